@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntFlag
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any, Literal, TypeAlias
 from weakref import WeakValueDictionary
 
@@ -246,6 +246,21 @@ def walk(*roots: Term) -> Iterator[Term]:
         yield from visit(root)
 
 
+def outermost(roots: Iterable[Term], accepts: Callable[[Term], bool]) -> list[Term]:
+    """The accepted subterms that can be reached without passing through another."""
+    seen: dict[Term, bool] = {}
+
+    def visit(each: Term) -> None:
+        if each not in seen:
+            seen[each] = accepts(each)
+            for arg in () if seen[each] else each.args:
+                visit(arg)
+
+    for root in roots:
+        visit(root)
+    return [each for each, accepted in seen.items() if accepted]
+
+
 def inputs_of(*roots: Term) -> list[Term]:
     return sorted((each for each in walk(*roots) if each.op == "input"), key=lambda each: each.value.name)
 
@@ -272,6 +287,7 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
     return visit(root)
 
 
+@lru_cache(maxsize=256)
 def unfold(recursion: Term) -> Term:
     """The body of a backward recursion, with the recursion in place of its reference to itself."""
     return substitute(recursion.args[0], {SELF: recursion})

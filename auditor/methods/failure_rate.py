@@ -16,12 +16,12 @@ from auditor.methods.controls import mildest_caught
 from auditor.methods.evidence import Evidence, Job, Refutation
 from auditor.methods.exact_runs import allowance_on, confirms_failure, unmet_assumption
 from auditor.methods.long_runs import describe
-from auditor.methods.monitors import NEVER
 from auditor.methods.outcome import Outcome
 from auditor.methods.run_search import Exploration, seeds
 from auditor.methods.trials import Trial, run_trial, skipping_note
 from auditor.runs.instance import Instance
 from auditor.runs.lanes import LANES
+from auditor.runs.watch import NEVER
 
 RUNS, SHORT_RUN = 64, 20_000
 LEVEL, CONFIDENCE = Fraction(1, 10**6), 0.95

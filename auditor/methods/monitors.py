@@ -1,6 +1,5 @@
 """The monitors of a problem: terms that the kernel updates in every episode, in constant memory."""
 
-import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import Generic, NamedTuple, TypeVar
@@ -12,9 +11,9 @@ from auditor.algebra.lowering import lower
 from auditor.algebra.terms import TRUE, Reducer, Term, where
 from auditor.runs.agent import Plan
 from auditor.runs.run_state import EPISODE, Q_VALUE, VALUE
+from auditor.runs.watch import NEVER, first_episode, is_about_counts
 
 T = TypeVar("T")
-NEVER = math.inf
 
 
 class Readings(NamedTuple, Generic[T]):
@@ -31,7 +30,7 @@ class Readings(NamedTuple, Generic[T]):
 
 @lru_cache(maxsize=64)
 def monitors(conditions: tuple[Condition, ...], event: tuple[Condition, ...], plan: Plan) -> Readings[Term]:
-    left_event_at = _first(_any(each.nominated for each in event)) if event else terms.term(NEVER)
+    left_event_at = _left_at(event)
     inside = left_event_at > EPISODE if event else TRUE
 
     def extreme(reducer: Reducer, cell: Callable[[Condition], Term]) -> Term:
@@ -44,13 +43,13 @@ def monitors(conditions: tuple[Condition, ...], event: tuple[Condition, ...], pl
         return where(each.guard, where(each.trivial > 0, each.right / each.trivial, 1e300), NEVER)
 
     return Readings(
-        violated_at=_first(inside & _any(each.nominated for each in conditions)),
-        undefined_at=_first(inside & _any(each.guard & ~(each.size < NEVER) for each in conditions)),
+        violated_at=first_episode(inside & _any(each.nominated for each in conditions)),
+        undefined_at=first_episode(inside & _any(each.guard & ~(each.size < NEVER) for each in conditions)),
         left_event_at=left_event_at,
         closeness=extreme("max", lambda each: where(each.guard, each.ratio, -NEVER)),
         tightness=extreme("max", lambda each: where(_informative(each, plan), each.ratio, -NEVER)),
         distance=extreme("min", distance),
-        bites_from=_first(inside & _any(_informative(_at_any_length(each), plan) for each in conditions)),
+        bites_from=first_episode(inside & _any(_informative(_at_any_length(each), plan) for each in conditions)),
     )
 
 
@@ -65,6 +64,14 @@ def tightest_sides(conditions: Iterable[Condition], plan: Plan) -> list[Term]:
         return _over_conditions("max", (where(here, -NEVER if t is None else t, -NEVER) for here, t in chosen))
 
     return [side(lambda c: c.left), side(lambda c: c.right), side(lambda c: c.trivial)]
+
+
+def _left_at(event: Iterable[Condition]) -> Term:
+    """The conditions about the counts are kept apart from the others, so that the watch can take them."""
+    groups: dict[bool, list[Term]] = {}
+    for each in event:
+        groups.setdefault(is_about_counts(each.nominated), []).append(each.nominated)
+    return terms.extreme("min", [first_episode(_any(group)) for group in groups.values()] or [NEVER])
 
 
 def _informative(condition: Condition, plan: Plan) -> Term:
@@ -86,7 +93,3 @@ def _over_conditions(reducer: Reducer, cells: Iterable[Term]) -> Term:
 
 def _any(truths: Iterable[Term]) -> Term:
     return _over_conditions("max", (where(each, 1, 0) for each in truths)) > 0
-
-
-def _first(truth: Term) -> Term:
-    return terms.over("running", "min", where(truth, EPISODE, NEVER))

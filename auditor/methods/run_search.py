@@ -8,11 +8,11 @@ from auditor.mdp.draws import Draw
 from auditor.methods.case_search import refuting
 from auditor.methods.evidence import Evidence, Job, Vacuity
 from auditor.methods.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
-from auditor.methods.monitors import NEVER
 from auditor.methods.searching import Judged, Search
 from auditor.methods.trials import Trial, run_trial
 from auditor.runs.instance import EPISODES, Instance
 from auditor.runs.lanes import LANES
+from auditor.runs.watch import NEVER
 from auditor.runs.world import Steering
 
 EXAMPLES, SHORTEST = 90, 1000

@@ -14,10 +14,11 @@ from auditor.claims.finding import Plot, Series
 from auditor.claims.problem import Problem
 from auditor.claims.witness import MdpCase
 from auditor.mdp.model import Floats
-from auditor.methods.monitors import NEVER, Readings, monitors, tightest_sides
+from auditor.methods.monitors import Readings, monitors, tightest_sides
 from auditor.runs.block import Block
 from auditor.runs.followers import RecordedBlock, start_runs
 from auditor.runs.instance import EPISODES, Instance
+from auditor.runs.watch import NEVER
 from auditor.runs.world import Steering
 
 CHECKPOINTS = 36

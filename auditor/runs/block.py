@@ -1,6 +1,6 @@
 """A block: up to eight runs of one agent on one instance, advanced together by the kernel."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from auditor.algebra.arithmetic import BALLS, FLOATS
 from auditor.algebra.terms import CELL, Axis, Term
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
-from auditor.runs import kernel
+from auditor.runs import kernel, staging, streams
 from auditor.runs import run_state as run
 from auditor.runs.agent import Plan
 from auditor.runs.emitter import NEUTRAL
@@ -27,7 +27,7 @@ CELLS_PER_CALL = 30_000_000
 # Static tables of smaller MDPs are computed exactly, so that equal values get equal floats.
 MOST_EXACT_CELLS = 2000
 # Compiling for one MDP takes about a second, which pays once episodes times cells reach this.
-WORK_TO_UNROLL, MOST_UNROLLED_EDGES = 300_000_000, 1000
+WORK_TO_TUNE = 300_000_000
 
 NO_RECORD = np.zeros((0, 0, 0), dtype=np.uint64)
 
@@ -53,11 +53,14 @@ class Block:
         self._targets = {term: terms.variable(f"monitor {i}", Axis.EPISODE) for i, term in enumerate(monitors)}
         watched = {target: term for term, target in self._targets.items()}
         planned = plan.assignments(instance.ties) if plan else {}
-        if run.Q_VALUE not in terms.inputs_of(*watched.values()):
-            planned.pop(run.Q_VALUE, None)
-        self._sizes, self._routines = np.array([instance.mdp.horizon]), list[Routine]()
-        self._link(planned, watched)
+        is_long = instance.episodes * self._cells >= WORK_TO_TUNE
+        self._shape, self._sizes = Shape.of(layout, unrolled=is_long), np.array([layout.mdp.horizon, layout.widest_row])
+        self._routines: list[Routine] = []
+        self._arguments: list[Integers] = []
         self._world = build_world(layout, steering)
+        arrange = staging.tuned if is_long and plan else staging.apart
+        derived = (staging.DERIVED_COUNTS,) if self._world.derives_counts else ()
+        self._link(*arrange(planned, watched, layered=layout.mdp.is_layered), derived)
         self._runs = self._start(np.resize(np.array(seeds, dtype=np.uint64), LANES))
 
     @property
@@ -93,18 +96,13 @@ class Block:
         self.played += episodes
         return History.traced(self._layout, trace)
 
-    def _link(self, *routines: Mapping[Term, Term]) -> None:
-        """Compile these assignments, and list each routine with its argument in `_calls`."""
-        shape = Shape.of(self._layout, unrolled=self._worth_unrolling())
-        self._routines += [compile_routine(tuple(each.items()), shape) for each in routines]
+    def _link(self, *routines: staging.Stages) -> None:
+        """Compile these routines, and list each with its argument in `_calls`."""
+        self._routines += [compile_routine(stages, self._shape) for stages in routines]
         self._check_memory()
-        self._arguments = [self._addresses(routine) for routine in self._routines]
+        self._arguments += map(self._addresses, self._routines[len(self._arguments) :])
         calls = zip(self._routines, self._arguments, strict=True)
-        self._calls = np.array([(routine.address, tables.ctypes.data) for routine, tables in calls]).ravel()
-
-    def _worth_unrolling(self) -> bool:
-        work = self.instance.episodes * self._cells
-        return len(self._layout.successors) <= MOST_UNROLLED_EDGES and work >= WORK_TO_UNROLL
+        self._calls = np.array([(routine.address, tables.ctypes.data) for routine, tables in calls])
 
     def _check_memory(self) -> None:
         tables = {table for routine in self._routines for table in routine.tables}
@@ -138,7 +136,9 @@ class Block:
         inputs = (run.EPISODE, run.PRIORITY, run.POLICY, *run.TRAJECTORY, *run.COUNTS)
         tables = [np.zeros((0, LANES)) if table in skipped else self._table(table) for table in inputs]
         trace = np.zeros((self.instance.mdp.horizon, 3, LANES), dtype=np.uint64)
-        return kernel.Runs._make([seeds, seeds.copy(), np.zeros_like(seeds), trace, *tables])
+        starts, moves, pays = map(kernel.is_drawn, (self._world.starts, self._world.moves, self._world.pays))
+        counters = streams.counters(seeds, starts + len(trace) * (moves + pays))
+        return kernel.Runs._make([seeds, counters, np.zeros_like(counters), np.zeros_like(seeds), trace, *tables])
 
 
 def _aligned_zeros(n_cells: int) -> Floats:

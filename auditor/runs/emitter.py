@@ -1,189 +1,241 @@
 """From terms to the LLVM function that computes them for one episode of eight runs."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import reduce
 
 from auditor.algebra import quantities as q
 from auditor.algebra import terms
 from auditor.algebra.lowering import lower, played
-from auditor.algebra.terms import LOGICAL, NODE, PAIR, POINTWISE, Axis, Term
+from auditor.algebra.terms import LOGICAL, NODE, PAIR, POINTWISE, TRUE, Axis, Term
 from auditor.errors import DeclarationError
 from auditor.runs import run_state as run
-from auditor.runs.lanes import DOUBLE, VECTOR, Lanes, Value, constant
+from auditor.runs.lanes import Lanes, Value, constant
 from auditor.runs.layout import cell_axes
-from auditor.runs.loops import LAYOUT_ARRAYS, Loops, Scope, Shape
+from auditor.runs.loops import Loops, Scope, Shape
+from auditor.runs.memory import Memory
+from auditor.runs.rewriting import is_tabulated
+from auditor.runs.stage import Pass, Passes, Stage, at_visited_pair
 
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
-_TAKEN = lower(q.state).equals(run.VISITED_STATE) & lower(q.action).equals(run.VISITED_ACTION)
+_ACTION = lower(q.action)
 _WITHIN_A_NODE = POINTWISE | {"over_actions", "over_successors", "argmax"}
-_SWEEPS = ("over_states", "over_first_layer")
 
 
-class Emitter:
-    """Writes ``target = term`` for each assignment. ``tables`` lists the storage that the function needs.
+def emit(stages: Sequence[Stage], shape: Shape, name: str) -> tuple[str, list[Term]]:
+    """A function that runs the stages in turn, and the tables that it needs."""
+    memory = Memory(Loops(shape, name))
+    for stage in stages:
+        if stage.only_if is TRUE:
+            _Emitter(stage, memory).write()
+        else:
+            guard = _Emitter(Stage(((stage.only_if, stage.only_if),)), memory)
+            with memory.loops.if_any(guard.value(stage.only_if, memory.loops.root)):
+                _Emitter(stage, memory).write()
+    return memory.loops.finish(), memory.tables
 
-    A static table holds one number a cell, and the caller fills it. Any other holds one for each lane.
-    """
 
-    def __init__(self, assignments: Mapping[Term, Term], shape: Shape, name: str) -> None:
-        self.tables: list[Term] = []
-        self._loops = Loops(shape, name)
+class _Emitter:
+    """A value is written when it is first asked for. If that takes a pass, the whole pass is written."""
+
+    def __init__(self, stage: Stage, memory: Memory) -> None:
+        self._stage, self._memory, self._loops = stage, memory, memory.loops
         self._root = self._loops.root
-        self._stored: dict[Term, Term] = {}
-        self._sweeps = _by_depth(terms.walk(*assignments.values()), _SWEEPS)
+        self._loops.forget()
+        self._passes = Passes(stage, layered=self._loops.shape.layered)
+        self._filled, self._filling = set(stage.given), set[Term]()
         self._edge_loops: list[dict[Term, list[Term]]] = []
-        self._fill({target: term for target, term in assignments.items() if target.axes & Axis.STATE})
-        for target, term in assignments.items():
-            if not target.axes & Axis.STATE:
-                self._store(target, self._root, self._value(term, self._root))
-        self.code = self._loops.finish()
 
-    def _value(self, term: Term, scope: Scope) -> Value:
-        needed = cell_axes(term.axes, self._loops.shape.layered)
-        while scope.parent is not None and not needed & ~scope.parent.axes:
-            scope = scope.parent
+    def write(self) -> None:
+        """Numbers are stored last, so that one may be computed from what its table held before."""
+        numbers = {t: self.value(term, self._root) for t, term in self._stage.outputs if not t.axes & Axis.STATE}
+        for term in self._passes.tables:
+            if term not in self._filled:
+                self._write_pass(self._passes.of[term])
+        for table, value in numbers.items():
+            self._memory.store(table, self._root, value)
+
+    def value(self, term: Term, scope: Scope) -> Value:
+        term = self._passes.meanings.get(term, term)
+        scope = scope.outer(cell_axes(term.axes, self._loops.shape.layered))
         if term not in scope.known:
-            scope.known[term] = self._compute(term, scope)
+            scope.known[term] = self._obtain(term, scope)
         return scope.known[term]
 
-    def _compute(self, term: Term, scope: Scope) -> Value:
+    def _obtain(self, term: Term, scope: Scope) -> Value:
         if term.op == "const":
             return constant(term.value)
-        if term.is_static or term.op == "input" or term in self._stored:
-            return self._load(term, scope)
+        if term is _ACTION and isinstance(scope.action, int):
+            return constant(scope.action)
+        if term in self._filling and not scope.is_ahead:
+            value = self._compute(term, scope)
+            for table in self._passes.tables.get(term, [term]):
+                self._memory.store(table, self._place(term, scope), value)
+            return value
+        if term in self._passes.of and term not in self._filled | self._filling:
+            self._write_pass(self._passes.of[term])
+        if term in scope.known:
+            return scope.known[term]
+        is_held = term in self._filled or term in self._filling
+        return self._load(term, scope) if is_held or not self._passes.operands(term) else self._compute(term, scope)
+
+    def _compute(self, term: Term, scope: Scope) -> Value:
         lanes = Lanes(scope.builder)
         if term.op == "pow" and term.args[0] is terms.term(2) and term.args[1].op == "floor_log2":
-            return lanes.power_of_two_below(self._value(term.args[1].args[0], scope))
+            return lanes.power_of_two_below(self.value(term.args[1].args[0], scope))
+        if term.op == "add" and self._is_worth_fusing(term.args[1]):
+            return self._plus(self.value(term.args[0], scope), term.args[1], scope)
         if term.op in POINTWISE:
-            return lanes.apply(term.op, *(self._value(arg, scope) for arg in term.args))
+            return lanes.apply(term.op, *(self.value(arg, scope) for arg in term.args))
         match term.op:
             case "next":
                 return self._next(term.args[0], scope)
             case "over_actions" if _is_played(term):
                 return self._played(term.args[0], scope)
             case "over_actions":
-                values = [self._value(term.args[0], inner) for inner in self._loops.actions(scope)]
+                values = [self.value(term.args[0], inner) for inner in self._loops.actions(scope)]
                 return reduce(lambda left, right: lanes.apply(term.value, left, right), values)
             case "argmax":
                 return self._argmax(term, scope)
             case "over_successors":
                 group = self._edge_loops[-1].get(term, [term])
-                return self._reduce(group, scope, self._loops.edges(scope))[term]
-            case "over_states" | "over_first_layer":
-                return self._sweep(term)
+                self._reduce({each: each.args[0] for each in group}, scope, self._loops.edges(scope))
+                return scope.known[term]
             case "running":
-                updated = lanes.apply(term.value, self._load(term, scope), self._value(term.args[0], scope))
-                self._store(term, scope, updated)
+                updated = lanes.apply(term.value, self._load(term, scope), self.value(term.args[0], scope))
+                if term not in self._filling:
+                    self._memory.store(term, scope, updated)
                 return updated
             case "backward":
-                self._fill({term: term})
+                return self.value(terms.unfold(term), scope)
             case "undoubled":
                 self._undoubled(term)
-            case _:
-                raise DeclarationError(f"{term.op} cannot be used in a statement about a run")
-        return self._load(term, scope)
+                return self._load(term, scope)
+        raise DeclarationError(f"{term.op} cannot be used in a statement about a run")
 
-    def _address(self, table: Term, scope: Scope) -> Value:
-        if table not in self.tables:
-            self.tables.append(table)
-        array, position = (len(LAYOUT_ARRAYS) + self.tables.index(table), self._loops.position(scope, table.axes))
-        return self._loops.element(scope, array, DOUBLE if table.is_static else VECTOR, position)
+    def _is_worth_fusing(self, term: Term) -> bool:
+        return term.op == "mul" and not is_tabulated(term, self._loops.shape.layered)
+
+    def _plus(self, total: Value, product: Term, scope: Scope) -> Value:
+        left, right = (self.value(factor, scope) for factor in product.args)
+        return Lanes(scope.builder).multiply_add(left, right, total)
+
+    def _place(self, term: Term, scope: Scope) -> Scope:
+        return self._memory.rolled(scope) if term in self._passes.rolling else scope
 
     def _load(self, term: Term, scope: Scope) -> Value:
-        lanes, address = Lanes(scope.builder), self._address(self._stored.get(term, term), scope)
-        if term.is_static:
-            value = lanes.broadcast(scope.builder.load(address, typ=DOUBLE))
+        value = self._memory.load(self._passes.tables.get(term, [term])[0], self._place(term, scope))
+        return Lanes(scope.builder).apply("lt", constant(0), value) if term.op in LOGICAL else value
+
+    def _write_pass(self, each: Pass) -> None:
+        members = self._passes.members(each)
+        tables = [term for term in members if term in self._passes.tables]
+        summands = {term: at_visited_pair(term) or term.args[0] for term in members if term not in tables}
+        if each.over == "visited pairs":
+            self._fill(tables, summands, self._visited_pairs(backwards=True))
+        elif each.over == "first layer":
+            self._fill(tables, summands, self._loops.states(self._root.inner(Axis.STEP)))
         else:
-            value = scope.builder.load(address, typ=VECTOR)
-        return lanes.apply("lt", constant(0), value) if term.op in LOGICAL else value
+            if each.axes & Axis.STEP and not self._loops.shape.layered:
+                self._hoist([*tables, *summands.values()])
+            self._fill(tables, summands, self._loops.nodes(each.axes))
 
-    def _store(self, table: Term, scope: Scope, value: Value) -> None:
-        if value.type != VECTOR:
-            value = scope.builder.select(value, constant(1), constant(0))
-        scope.builder.store(value, self._address(table, scope))
-
-    def _fill(self, assignments: Mapping[Term, Term]) -> None:
-        """Compute tables in one pass. A recursion reads its own table, which is why the last step is first."""
-        if not assignments:
-            return
-        recursions = {term: target for target, term in assignments.items() if term.op == "backward"}
-        self._stored |= recursions
-        bodies = {target: terms.unfold(t) if t in recursions else t for target, t in assignments.items()}
-        axes = terms.axes_of(assignments)
-        self._begin_pass(bodies.values(), axes)
-        for node in self._loops.nodes(axes):
-            for target, body in bodies.items():
-                for cell in self._loops.cells(node, target.axes):
-                    self._store(target, cell, self._value(body, cell))
-        self._edge_loops.pop()
-        self._stored |= {term: target for target, term in assignments.items()}
-
-    def _begin_pass(self, bodies: Iterable[Term], axes: Axis) -> None:
+    def _hoist(self, bodies: Sequence[Term]) -> None:
         """Before a pass over every step, tabulate what does not depend on the step."""
-        hoisting = axes & Axis.STEP and not self._loops.shape.layered
+        inline = self._inline(bodies, [each for each in bodies if each.axes & Axis.STEP])
+        on_steps = [each for each in inline if each.axes & Axis.STEP]
+        read = dict.fromkeys([*bodies, *(operand for each in on_steps for operand in self._passes.operands(each))])
+        hoisted = [each for each in read if each in inline and not each.axes & Axis.STEP]
+        if hoisted:
+            self._fill(hoisted, {}, self._loops.nodes(Axis.STATE))
+
+    def _inline(self, bodies: Iterable[Term], tables: Sequence[Term]) -> dict[Term, None]:
+        """What a pass that fills these tables computes at each node, operands first."""
         inline: dict[Term, None] = {}
-        hoisted: dict[Term, Term] = {}
 
         def visit(term: Term) -> None:
-            if term.is_static or term.op not in _WITHIN_A_NODE or term in self._stored or term in inline:
+            if term in inline or term in self._filled or term.is_static or not term.axes & Axis.STATE:
                 return
-            if hoisting and term.axes & Axis.STATE and not term.axes & Axis.STEP:
-                hoisted[term] = term
-            elif term.axes & Axis.STATE:
-                for arg in term.args:
-                    visit(arg)
+            if term in tables if term in self._passes.tables else term.op in _WITHIN_A_NODE:
+                for operand in self._passes.operands(term):
+                    visit(operand)
                 inline[term] = None
 
         for body in bodies:
             visit(body)
-        self._fill(hoisted)
-        self._edge_loops.append(_by_depth(inline, ("over_successors",)))
+        return inline
 
-    def _sweep(self, term: Term) -> Value:
-        """Compute this reduction, and every other that can share its pass."""
-        axes = term.args[0].axes & NODE
-        group = [t for t in self._sweeps.get(term, [term]) if (t.op, t.args[0].axes & NODE) == (term.op, axes)]
-        self._begin_pass([each.args[0] for each in group], axes)
-        first_layer = self._loops.states(self._root.inner(Axis.STEP))
-        results = self._reduce(group, self._root, self._loops.nodes(axes) if term.op == _SWEEPS[0] else first_layer)
+    def _fill(self, tables: Sequence[Term], summands: Mapping[Term, Term], nodes: Iterable[Scope]) -> None:
+        def after_the_tables() -> Iterator[Scope]:
+            for node in nodes:
+                for term in tables:
+                    for cell in [node] if node.is_scattered else self._loops.cells(node, term.axes):
+                        self.value(term, cell)
+                yield node
+
+        self._filling.update(tables)
+        self._edge_loops.append(self._sharing_loops(self._inline([*tables, *summands.values()], tables)))
+        self._reduce(summands, self._root, after_the_tables())
         self._edge_loops.pop()
-        return results[term]
+        self._filling.difference_update(tables)
+        self._filled.update(tables)
 
-    def _reduce(self, group: Sequence[Term], scope: Scope, cells: Iterable[Scope]) -> dict[Term, Value]:
-        # Adding to -0.0 changes no bit, so the compiler drops the first addition of an unrolled sum.
-        totals = {term: self._loops.variable(scope, constant(NEUTRAL[term.value] or -0.0)) for term in group}
+    def _sharing_loops(self, inline: Iterable[Term]) -> dict[Term, list[Term]]:
+        """For each sum over successors, those that are nested as deeply, and so cannot depend on it."""
+        depths: dict[Term, int] = {}
+        groups: dict[int, list[Term]] = {}
+        for term in inline:
+            depths[term] = max((depths.get(operand, 0) for operand in self._passes.operands(term)), default=0)
+            if term.op == "over_successors":
+                depths[term] += 1
+                if term not in self._filling:
+                    groups.setdefault(depths[term], []).append(term)
+        return {term: group for group in groups.values() for term in group}
+
+    def _reduce(self, summands: Mapping[Term, Term], scope: Scope, cells: Iterable[Scope]) -> None:
+        totals = {term: self._loops.variable(scope, self._start(term, scope)) for term in summands}
         for cell in cells:
             for term, total in totals.items():
-                value = self._value(term.args[0], cell)
-                cell.builder.store(Lanes(cell.builder).apply(term.value, cell.builder.load(total), value), total)
+                b, summand = cell.builder, summands[term]
+                if term.value == "add" and term.op == "over_successors" and self._is_worth_fusing(summand):
+                    updated = self._plus(b.load(total), summand, cell)
+                else:
+                    updated = Lanes(b).apply(term.value, b.load(total), self.value(summand, cell))
+                b.store(updated if cell.exists is None else b.select(cell.exists, updated, b.load(total)), total)
         scope.known |= {term: scope.builder.load(total) for term, total in totals.items()}
-        return scope.known
+
+    def _start(self, reduction: Term, scope: Scope) -> Value:
+        # Adding to -0.0 changes no bit, so the compiler drops the first addition of an unrolled sum.
+        _, *seed = reduction.args
+        return self.value(seed[0], scope) if seed else constant(NEUTRAL[reduction.value] or -0.0)
+
+    def _visited_pairs(self, *, backwards: bool) -> Iterator[Scope]:
+        for step in self._loops.steps(backwards=backwards):
+            node = step.inner(Axis.STATE, state=self._memory.indices(run.VISITED_STATE, step))
+            yield node.inner(Axis.ACTION, action=self._memory.indices(run.VISITED_ACTION, step))
 
     def _next(self, value: Term, scope: Scope) -> Value:
-        if value.op == "over_actions" and not value.is_static and value not in self._stored:
-            self._fill({value: value})
-        if value.op in POINTWISE and not value.is_static:
-            args = [self._next(arg, scope) if arg.axes & NODE else self._value(arg, scope) for arg in value.args]
+        if value.op in POINTWISE and not value.is_static and value not in self._passes.tables:
+            args = [self._next(arg, scope) if arg.axes & NODE else self.value(arg, scope) for arg in value.args]
             return Lanes(scope.builder).apply(value.op, *args)
-        return self._value(value, self._loops.following(scope))
+        return self.value(value, self._loops.following(scope))
 
     def _played(self, masked: Term, scope: Scope) -> Value:
         chosen, amount, _ = masked.args
         first, *others = self._loops.actions(scope)
-        value = self._value(amount, first)
+        value = self.value(amount, first)
         for inner in others:
-            value = scope.builder.select(self._value(chosen, inner), self._value(amount, inner), value)
+            value = scope.builder.select(self.value(chosen, inner), self.value(amount, inner), value)
         return value
 
     def _argmax(self, term: Term, scope: Scope) -> Value:
         lanes, b = Lanes(scope.builder), scope.builder
-        tolerance = self._value(run.TIE_TOLERANCE, scope)
+        tolerance = self.value(run.TIE_TOLERANCE, scope)
         first, *others = self._loops.actions(scope)[:: -1 if term.value == "last" else 1]
-        best = [constant(first.action), *(self._value(arg, first) for arg in term.args)]
+        best = [constant(first.action), *(self.value(arg, first) for arg in term.args)]
         for inner in others:
-            mine = [constant(inner.action), *(self._value(arg, inner) for arg in term.args)]
+            mine = [constant(inner.action), *(self.value(arg, inner) for arg in term.args)]
             better = lanes.apply("lt", b.fadd(best[1], tolerance), mine[1])
             if term.value == "random":
                 tied = lanes.apply("le", b.fsub(best[1], tolerance), mine[1])
@@ -194,32 +246,19 @@ class Emitter:
     def _undoubled(self, term: Term) -> None:
         """1 at the steps before a pair's count, over the counted episodes, has more than doubled."""
         before, now = (terms.variable(f"{name} {term.digest}", PAIR | Axis.EPISODE) for name in ("before", "now"))
-        counted = self._value(term.args[0], self._root)
+        counted, memory = self.value(term.args[0], self._root), self._memory
         flag = self._loops.variable(self._root, counted)
-        for step in self._loops.steps(backwards=False):
-            for node in self._loops.states(step):
-                for cell in self._loops.actions(node):
-                    b, taken = cell.builder, self._value(_TAKEN, cell)
-                    count = b.fadd(self._load(now, cell), b.select(taken, counted, constant(0)))
-                    self._store(now, cell, count)
-                    doubled = b.fcmp_ordered(">", count, b.fmul(self._load(before, cell), constant(2)))
-                    b.store(b.select(b.and_(taken, doubled), constant(0), b.load(flag)), flag)
-            self._store(term, step, step.builder.load(flag))
-        self._fill({before: now})
-        del self._stored[now]
-        self._stored[term] = term
+        for pair in self._visited_pairs(backwards=False):
+            b = pair.builder
+            memory.store(now, pair, count := b.fadd(memory.load(now, pair), counted))
+            doubled = b.fcmp_ordered(">", count, b.fmul(memory.load(before, pair), constant(2)))
+            b.store(b.select(doubled, constant(0), b.load(flag)), flag)
+            memory.store(term, pair.outer(Axis.STEP), b.load(flag))
+        for node in self._loops.nodes(PAIR):
+            for pair in self._loops.actions(node):
+                memory.store(before, pair, memory.load(now, pair))
+        self._filled.add(term)
 
 
 def _is_played(term: Term) -> bool:
     return term.args[0].op == "where" and term is played(term.args[0].args[1])
-
-
-def _by_depth(ordered: Iterable[Term], ops: Sequence[str]) -> dict[Term, list[Term]]:
-    """For each reduction, those that are nested as deeply, and so cannot depend on it. Operands come first."""
-    depths: dict[Term, int] = {}
-    groups: dict[int, list[Term]] = {}
-    for term in ordered:
-        depths[term] = max((depths.get(arg, 0) for arg in term.args), default=0) + (term.op in ops)
-        if term.op in ops and not term.is_static:
-            groups.setdefault(depths[term], []).append(term)
-    return {term: group for group in groups.values() for term in group}

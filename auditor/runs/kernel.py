@@ -23,6 +23,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 Words: TypeAlias = NDArray[uint64]
 
 PAIR, EDGE, PAYMENT = 0, 1, 2  # the parts of a trace
+PLAN, MONITOR, DERIVE = 0, 1, 2  # the routines
 
 
 class Laws(NamedTuple):
@@ -50,11 +51,13 @@ class World(NamedTuple):
     pays: Laws
     rewards: Floats
     steered: bool
+    derives_counts: bool
 
 
 class Runs(NamedTuple):
     seeds: Words
-    streams: Words
+    streams: Words  # the state of each lane's generator at each draw of the next episode
+    draws: Words
     states: Words
     trace: Words  # shape (step, part, lane)
     episode: Floats
@@ -87,18 +90,38 @@ _mix = inlined(streams.mix)
 
 
 @inlined
-def _drawn(laws: Laws, law: Any, runs: Runs, lane: int) -> Any:
+def run(routines: Integers, which: int) -> None:
+    """Each row of ``routines`` has the address of one, and that of its argument."""
+    call(routines[which, 0], routines[which, 1])
+
+
+@inlined
+def _draw_bits(runs: Runs) -> None:
+    """All the draws of an episode at once, which the compiler turns into vector instructions."""
+    counters, draws, stride = runs.streams.flat, runs.draws.flat, uint64(len(runs.draws)) * INCREMENT
+    for place in range(runs.draws.size):
+        draws[place] = _mix(counters[place]) >> uint64(64 - DRAW_BITS)
+        counters[place] += stride
+
+
+@inlined
+def _at(cell: Any, lane: int) -> Any:
+    """A place in a flattened table. Indexing by cell and lane would multiply by a width that numba does not know."""
+    return uint64(cell) * uint64(LANES) + uint64(lane)
+
+
+@inlined
+def _drawn(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
     """The alias method, with no branch for the CPU to mispredict."""
-    runs.streams[lane] += INCREMENT
     first, stop = laws.first[law], laws.first[law + uint64(1)]
-    scaled = (_mix(runs.streams[lane]) >> uint64(64 - DRAW_BITS)) * (stop - first)
+    scaled = bits * (stop - first)
     column = first + (scaled >> uint64(DRAW_BITS))
     moved = uint64(scaled & uint64(2**DRAW_BITS - 1) >= laws.keep[column])
     return laws.alias[column + column + moved]
 
 
 @inlined
-def _most_owed(laws: Laws, law: Any, runs: Runs, lane: int) -> Any:
+def _most_owed(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
     chosen = laws.first[law]
     for outcome in range(laws.first[law], laws.first[law + uint64(1)]):
         laws.owed[outcome, lane] += laws.weights[outcome, lane]
@@ -108,35 +131,49 @@ def _most_owed(laws: Laws, law: Any, runs: Runs, lane: int) -> Any:
     return chosen
 
 
-@inlined
-def _is_certain(laws: Laws) -> bool:
-    return len(laws.keep) < len(laws.first)
+def is_drawn(laws: Laws) -> bool:
+    return len(laws.keep) >= len(laws.first)
 
 
-def _player(outcome: Callable[[Laws, Any, Runs, int], Any]) -> Callable[[World, Runs], None]:
+_is_drawn = inlined(is_drawn)
+
+
+def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[World, Runs], None], ...]:
+    @inlined
+    def start(world: World, runs: Runs) -> None:
+        for lane in range(LANES):
+            place = (
+                outcome(world.starts, uint64(0), runs.draws[0, lane], lane) if _is_drawn(world.starts) else uint64(0)
+            )
+            runs.states[lane] = world.start_states[place]
+            runs.start_state[0, lane] = np.int64(runs.states[lane])
+
     @inlined
     def play(world: World, runs: Runs) -> None:
-        for lane in range(LANES):
-            start = uint64(0) if _is_certain(world.starts) else outcome(world.starts, uint64(0), runs, lane)
-            runs.states[lane] = world.start_states[start]
-            runs.start_state[0, lane] = np.int64(runs.states[lane])
+        draws, trace, draw = runs.draws.flat, runs.trace.flat, int(_is_drawn(world.starts))
         for step in range(world.horizon):
-            first_node, first_state, trace = world.first_node[step], world.first_state[step], runs.trace[step]
+            first_node, first_state = world.first_node[step], world.first_state[step]
+            pairs, edges, payments = 3 * step + PAIR, 3 * step + EDGE, 3 * step + PAYMENT
             for lane in range(LANES):
                 state = runs.states[lane]
-                action = uint64(np.int64(runs.policy[first_node + state, lane]))
-                pair = (first_state + state) * world.n_actions + action
-                edge = pair if _is_certain(world.moves) else outcome(world.moves, pair, runs, lane)
+                action = uint64(np.int64(runs.policy.flat[_at(first_node + state, lane)]))
+                pair = edge = (first_state + state) * world.n_actions + action
+                if _is_drawn(world.moves):
+                    edge = outcome(world.moves, pair, draws[_at(draw, lane)], lane)
                 runs.states[lane] = world.successors[edge]
-                trace[PAIR, lane], trace[EDGE, lane], trace[PAYMENT, lane] = pair, edge, pair
-            if not _is_certain(world.pays):
+                trace[_at(pairs, lane)], trace[_at(edges, lane)], trace[_at(payments, lane)] = pair, edge, pair
+            draw += _is_drawn(world.moves)
+            if _is_drawn(world.pays):
                 for lane in range(LANES):
-                    trace[PAYMENT, lane] = outcome(world.pays, trace[PAIR, lane], runs, lane)
+                    trace[_at(payments, lane)] = outcome(
+                        world.pays, trace[_at(pairs, lane)], draws[_at(draw, lane)], lane
+                    )
+                draw += 1
 
-    return play
+    return start, play
 
 
-_play, _steer = _player(_drawn), _player(_most_owed)
+(_start, _play), (_steer_start, _steer) = _player(_drawn), _player(_most_owed)
 
 
 @inlined
@@ -158,38 +195,44 @@ def _show_trajectory(world: World, runs: Runs) -> None:
 
 
 @inlined
-def _count(world: World, runs: Runs) -> None:
+def _count(world: World, runs: Runs, routines: Integers) -> None:
+    trace = runs.trace.flat
     for step in range(world.horizon):
-        trace = runs.trace[step]
         for lane in range(LANES):
-            pair, edge, payment = trace[PAIR, lane], trace[EDGE, lane], trace[PAYMENT, lane]
-            visits, arrivals = runs.visits[pair, lane], runs.arrivals[edge, lane]
-            reward_total = runs.reward_total[pair, lane] + world.rewards[payment]
-            runs.visits[pair, lane] = visits + 1
-            runs.arrivals[edge, lane] = arrivals + 1
-            runs.reward_total[pair, lane] = reward_total
+            runs.arrivals.flat[_at(trace[_at(3 * step + EDGE, lane)], lane)] += 1
+        if not world.derives_counts:
+            for lane in range(LANES):
+                pair, payment = trace[_at(3 * step + PAIR, lane)], trace[_at(3 * step + PAYMENT, lane)]
+                runs.visits.flat[_at(pair, lane)] += 1
+                runs.reward_total.flat[_at(pair, lane)] += world.rewards[payment]
         for lane in range(LANES if len(runs.node_visits) else 0):
-            state = trace[PAIR, lane] // world.n_actions - world.first_state[step]
+            state = runs.trace[step, PAIR, lane] // world.n_actions - world.first_state[step]
             runs.node_visits[world.first_node[step] + state, lane] += 1
+    if world.derives_counts:
+        run(routines, DERIVE)
 
 
 def _advance(world: World, runs: Runs, routines: Integers, episodes: int, record: Words, lane: int) -> None:
     """Play more episodes. If ``record`` has rows, one lane's traces are copied into it."""
-    plan, plan_tables, monitor, monitor_tables = routines[0], routines[1], routines[2], routines[3]
     for row in range(episodes):
         for each in range(LANES):
             runs.episode[0, each] += 1
         if len(runs.priority):
             _draw_priorities(runs)
-        call(plan, plan_tables)
+        _draw_bits(runs)
+        if world.steered:
+            _steer_start(world, runs)
+        else:
+            _start(world, runs)
+        run(routines, PLAN)
         if world.steered:
             _steer(world, runs)
         else:
             _play(world, runs)
         if len(runs.visited_state):
             _show_trajectory(world, runs)
-        call(monitor, monitor_tables)
-        _count(world, runs)
+        run(routines, MONITOR)
+        _count(world, runs, routines)
         for step in range(world.horizon if len(record) else 0):
             for part in (PAIR, EDGE, PAYMENT):
                 record[row, step, part] = runs.trace[step, part, lane]
@@ -224,8 +267,8 @@ def _follow(
                     runs.trace[step, part, lane] = traces[row, step, part]
         if len(runs.visited_state):
             _show_trajectory(world, runs)
-        call(routines[2], routines[3])
-        _count(world, runs)
+        run(routines, MONITOR)
+        _count(world, runs, routines)
 
 
 advance, follow = (numba.njit(f, cache=True, nogil=True, error_model="numpy", _nrt=False) for f in (_advance, _follow))

@@ -6,6 +6,7 @@ a run gives the same bits on every CPU.
 
 import math
 import struct
+from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -50,9 +51,18 @@ class Lanes:
             return self._intrinsic("fabs" if op == "abs" else op, *args)
         return getattr(self, f"_{op}")(*args)
 
+    def multiply_add(self, left: Value, right: Value, total: Value) -> Value:
+        return self._intrinsic("fmuladd", left, right, total)
+
     def broadcast(self, number: Value) -> Value:
         first = self.builder.insert_element(ir.Constant(VECTOR, ir.Undefined), number, ir.IntType(32)(0))
         return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+
+    def gathered(self, numbers: Sequence[Value]) -> Value:
+        vector = ir.Constant(ir.VectorType(numbers[0].type, LANES), ir.Undefined)
+        for lane, number in enumerate(numbers):
+            vector = self.builder.insert_element(vector, number, INDEX(lane))
+        return vector
 
     def power_of_two_below(self, value: Value) -> Value:
         return self.builder.bitcast(self.builder.and_(self._as_bits(value), _bits(_EXPONENT)), VECTOR)

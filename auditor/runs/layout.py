@@ -28,6 +28,7 @@ class Layout:
         self.first_node = np.cumsum([0, *(mdp.layer_size(step) for step in steps.tolist())])
         self.first_state = self.first_node if mdp.is_layered else np.zeros_like(self.first_node)
         self.first_edge = np.cumsum([0, *(len(p.successors) for p in mdp.flat)])
+        self.widest_row = int(np.diff(self.first_edge).max())
         self.successors = np.concatenate([stage.edge_successors for stage in mdp.stages])
         self.edge_shift = steps * (0 if mdp.is_layered else len(self.successors))
         self._edges: dict[int, tuple[Integers, Integers]] = {}

@@ -1,33 +1,50 @@
 """The loops of a compiled routine, over steps, states, actions and successors."""
 
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from llvmlite import ir
 
 from auditor.algebra.terms import NODE, Axis, Term
-from auditor.runs.lanes import INDEX, Value
+from auditor.runs.lanes import INDEX, LANES, Lanes, Value
 from auditor.runs.layout import Layout, cell_axes
 
 # The integer arrays of a `Layout` that a routine reads. Their addresses come first in its argument.
 LAYOUT_ARRAYS = ("sizes", "first_node", "first_edge", "successors", "edge_shift")
 
 
+MOST_UNROLLED_EDGES, WIDEST_UNROLLED_ROW = 1000, 8
+
+
 @dataclass(frozen=True)
 class Shape:
-    """What a routine is compiled for. With ``rows``, each pair's successors, it is unrolled for one MDP."""
+    """What a routine is compiled for.
+
+    With ``rows``, each pair's successors, it is unrolled for one MDP, whose numbers become constants.
+    With ``support``, the number of successors that every pair has, only the loops over these are.
+    """
 
     n_actions: int
     layered: bool
     rows: tuple[tuple[int, ...], ...] | None = None
+    chances: tuple[float, ...] = ()
+    rewards: tuple[float, ...] = ()
+    support: int | None = None
 
     @classmethod
     def of(cls, layout: Layout, *, unrolled: bool) -> "Shape":
         mdp = layout.mdp
-        if mdp.is_layered or not unrolled:
+        if not unrolled:
             return cls(mdp.n_actions, mdp.is_layered)
-        return cls(mdp.n_actions, False, tuple(tuple(s for s, _ in p.successors) for p in mdp.stage(0).flat))
+        if not mdp.is_layered and len(layout.successors) <= MOST_UNROLLED_EDGES:
+            rows = tuple(tuple(successor for successor, _ in pair.successors) for pair in mdp.flat)
+            chances = tuple(float(chance) for pair in mdp.flat for _, chance in pair.successors)
+            return cls(mdp.n_actions, False, rows, chances, tuple(float(pair.mean_reward) for pair in mdp.flat))
+        is_even = layout.widest_row * len(mdp.flat) == len(layout.successors)
+        support = layout.widest_row if is_even and layout.widest_row <= WIDEST_UNROLLED_ROW else None
+        return cls(mdp.n_actions, mdp.is_layered, support=support)
 
 
 @dataclass
@@ -36,6 +53,9 @@ class Scope:
 
     While an inner loop is being written, the builder still stands before it. So a value that needs fewer
     axes is simply written into an outer scope, and is computed once.
+
+    Along a trajectory each lane is somewhere else, and an index is a tuple. ``exists`` then marks the lanes
+    whose pair has this many edges.
     """
 
     builder: ir.IRBuilder
@@ -43,14 +63,28 @@ class Scope:
     axes: Axis = Axis.NONE
     step: Any = 0
     state: Any = 0
-    action: int = 0
+    action: Any = 0
     edge: Any = 0
     successor: Any = 0
+    exists: Value | None = None
+    is_ahead: bool = False
     known: dict[Term, Value] = field(default_factory=dict)
     actions: list["Scope"] = field(default_factory=list)
+    ahead: dict[int, "Scope"] = field(default_factory=dict)
+
+    @property
+    def is_scattered(self) -> bool:
+        return isinstance(self.state, tuple)
 
     def inner(self, axis: Axis, **indices: Any) -> "Scope":
-        return replace(self, parent=self, axes=self.axes | axis, known={}, actions=[], **indices)
+        return replace(self, parent=self, axes=self.axes | axis, known={}, actions=[], ahead={}, **indices)
+
+    def outer(self, axes: Axis) -> "Scope":
+        """The outermost scope in which these axes are fixed."""
+        return self.parent.outer(axes) if self.parent and not axes & ~self.parent.axes else self
+
+    def of_lane(self, lane: int) -> "Scope":
+        return replace(self, **{name: each[lane] for name, each in vars(self).items() if isinstance(each, tuple)})
 
 
 def _index(value: Any) -> Value:
@@ -63,6 +97,8 @@ class Loops:
     def __init__(self, shape: Shape, name: str) -> None:
         self.shape, self.module = shape, ir.Module()
         self._function = ir.Function(self.module, ir.FunctionType(ir.VoidType(), [ir.PointerType()]), name)
+        self._function.attributes.add("nounwind")
+        self._function.attributes.alignstack = 64  # or spilled vectors straddle cache lines
         self._entry = ir.IRBuilder(self._function.append_basic_block())
         self._body = self._function.append_basic_block()
         self._addresses: dict[int, Value] = {}
@@ -74,6 +110,17 @@ class Loops:
         self.root.builder.ret_void()
         return str(self.module)
 
+    def forget(self) -> None:
+        """From here on, nothing computed earlier is used: it may be out of date, or have been branched around."""
+        self.root.known.clear()
+        self._addresses.clear()
+
+    def if_any(self, truth: Value) -> AbstractContextManager[object]:
+        """What is written meanwhile runs only if this holds in some lane."""
+        b, mask = self.root.builder, ir.IntType(LANES)
+        branch: AbstractContextManager[object] = b.if_then(b.icmp_unsigned("!=", b.bitcast(truth, mask), mask(0)))
+        return branch
+
     def variable(self, scope: Scope, initial: Value) -> Value:
         slot = self._entry.alloca(initial.type)
         scope.builder.store(initial, slot)
@@ -82,8 +129,8 @@ class Loops:
     def element(self, scope: Scope, array: int, kind: Any, position: Any) -> Value:
         """The address of one element of the array whose address is at a given place in the argument."""
         if array not in self._addresses:
-            place = self._entry.gep(self._function.args[0], [INDEX(array)], source_etype=INDEX)
-            self._addresses[array] = self._entry.load(place, typ=ir.PointerType())
+            place = self.root.builder.gep(self._function.args[0], [INDEX(array)], source_etype=INDEX)
+            self._addresses[array] = self.root.builder.load(place, typ=ir.PointerType())
         return scope.builder.gep(self._addresses[array], [_index(position)], source_etype=kind)
 
     def position(self, scope: Scope, axes: Axis) -> Any:
@@ -96,7 +143,7 @@ class Loops:
             return scope.step if axes else 0
         first = self._first_node(scope, scope.step) if axes & Axis.STEP else 0
         state = b.add(_index(first), _index(scope.state))
-        return b.add(b.mul(state, INDEX(self.shape.n_actions)), INDEX(scope.action)) if axes & Axis.ACTION else state
+        return b.add(b.mul(state, INDEX(self.shape.n_actions)), _index(scope.action)) if axes & Axis.ACTION else state
 
     def nodes(self, axes: Axis) -> Iterator[Scope]:
         """Over the steps, last first, and the states, as far as a table with these axes has them."""
@@ -105,7 +152,7 @@ class Loops:
             yield from self.states(scope) if axes & Axis.STATE else [scope]
 
     def steps(self, *, backwards: bool) -> Iterator[Scope]:
-        for builder, count in self._loop(self.root, 0, self.horizon):
+        for builder, count in self._loop(self.root, self.horizon):
             step = builder.sub(builder.sub(self.horizon, INDEX(1)), count) if backwards else count
             yield self.root.inner(Axis.STEP, builder=builder, step=step)
 
@@ -115,7 +162,7 @@ class Loops:
             size = scope.builder.sub(following, self._first_node(scope, scope.step))
         else:
             size = len(self.shape.rows) // self.shape.n_actions
-        for builder, state in self._loop(scope, 0, size):
+        for builder, state in self._loop(scope, size):
             yield scope.inner(Axis.STATE, builder=builder, state=state)
 
     def actions(self, scope: Scope) -> list[Scope]:
@@ -124,17 +171,18 @@ class Loops:
         return scope.actions
 
     def edges(self, scope: Scope) -> Iterator[Scope]:
-        if self.shape.rows is not None:
+        if scope.is_scattered:
+            yield from self._scattered_edges(scope)
+        elif self.shape.rows is not None:
             pair = scope.state * self.shape.n_actions + scope.action
             for edge, successor in enumerate(self.shape.rows[pair], sum(map(len, self.shape.rows[:pair]))):
                 yield scope.inner(Axis.SUCCESSOR, edge=edge, successor=successor)
-            return
-        pair = self.position(scope, Axis.ACTION)
-        first, stop = (self._layout(scope, "first_edge", scope.builder.add(pair, INDEX(end))) for end in (0, 1))
-        for builder, edge in self._loop(scope, first, stop):
-            inner = scope.inner(Axis.SUCCESSOR, builder=builder, edge=edge)
-            inner.successor = self._layout(inner, "successors", edge)
-            yield inner
+        else:
+            first, count = self._row(scope)
+            for builder, place in self._loop(scope, count):
+                inner = scope.inner(Axis.SUCCESSOR, builder=builder, edge=builder.add(first, _index(place)))
+                inner.successor = self._layout(inner, "successors", inner.edge)
+                yield inner
 
     def cells(self, node: Scope, axes: Axis) -> Iterator[Scope]:
         """Over the actions and successors of one node, as far as a table with these axes has them."""
@@ -142,9 +190,32 @@ class Loops:
             yield from self.edges(scope) if axes & Axis.SUCCESSOR else [scope]
 
     def following(self, scope: Scope) -> Scope:
-        """The node that an edge leads to."""
+        """The node that an edge leads to. Unrolled edges that meet share it, and so load its values once."""
         step = scope.builder.add(_index(scope.step), INDEX(1))
-        return Scope(scope.builder, self.root, NODE, step=step, state=scope.successor)
+        node = Scope(scope.builder, self.root, NODE, step=step, state=scope.successor, is_ahead=True)
+        if isinstance(scope.successor, int):
+            return scope.outer(Axis.STEP).ahead.setdefault(scope.successor, node)
+        return node
+
+    def _row(self, scope: Scope) -> tuple[Value, Any]:
+        """A pair's first edge, and how many it has."""
+        b, pair = scope.builder, self.position(scope, Axis.ACTION)
+        if self.shape.support:
+            return b.mul(pair, INDEX(self.shape.support)), self.shape.support
+        first, stop = (self._layout(scope, "first_edge", b.add(pair, INDEX(end))) for end in (0, 1))
+        return first, b.sub(stop, first)
+
+    def _scattered_edges(self, scope: Scope) -> Iterator[Scope]:
+        """A lane whose pair has no more edges stays at its first."""
+        firsts, counts = zip(*(self._row(scope.of_lane(lane)) for lane in range(LANES)), strict=True)
+        counts = tuple(map(_index, counts))
+        widths = Lanes(scope.builder).gathered(counts)
+        for b, place in self._loop(scope, self.shape.support or self._layout(scope, "sizes", 1)):
+            offsets = (b.select(b.icmp_signed("<", _index(place), n), _index(place), INDEX(0)) for n in counts)
+            inner = scope.inner(Axis.SUCCESSOR, builder=b, edge=tuple(map(b.add, firsts, offsets)))
+            inner.exists = b.icmp_signed("<", Lanes(b).gathered([_index(place)] * LANES), widths)
+            inner.successor = tuple(self._layout(inner, "successors", edge) for edge in inner.edge)
+            yield inner
 
     def _layout(self, scope: Scope, name: str, position: Any) -> Value:
         address = self.element(scope, LAYOUT_ARRAYS.index(name), INDEX, position)
@@ -157,12 +228,12 @@ class Loops:
             return self._layout(scope, "first_node", step)
         return scope.builder.mul(_index(step), INDEX(len(self.shape.rows) // self.shape.n_actions))
 
-    def _loop(self, scope: Scope, first: Any, stop: Any) -> Iterator[tuple[ir.IRBuilder, Any]]:
-        """A loop that runs at least once. With bounds that are known now, it is unrolled."""
+    def _loop(self, scope: Scope, stop: Any) -> Iterator[tuple[ir.IRBuilder, Any]]:
+        """A loop that runs at least once. With a length that is known now, it is unrolled."""
         if isinstance(stop, int):
-            yield from ((scope.builder, count) for count in range(first, stop))
+            yield from ((scope.builder, count) for count in range(stop))
             return
-        counter, body = self.variable(scope, _index(first)), self._function.append_basic_block()
+        counter, body = self.variable(scope, INDEX(0)), self._function.append_basic_block()
         builder = ir.IRBuilder(body)
         count = builder.load(counter)
         yield builder, count

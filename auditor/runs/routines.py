@@ -8,8 +8,9 @@ from llvmlite import binding as llvm
 from numba import config
 
 from auditor.algebra.terms import Term
-from auditor.runs.emitter import Emitter
+from auditor.runs.emitter import emit
 from auditor.runs.loops import Shape
+from auditor.runs.stage import Stage
 
 _NAME = "routine"
 
@@ -24,10 +25,10 @@ class Routine:
 
 
 @lru_cache(maxsize=256)
-def compile_routine(assignments: tuple[tuple[Term, Term], ...], shape: Shape) -> Routine:
-    emitter = Emitter(dict(assignments), shape, _NAME)
+def compile_routine(stages: tuple[Stage, ...], shape: Shape) -> Routine:
+    code, tables = emit(stages, shape, _NAME)
     machine = target_machine()
-    module = llvm.parse_assembly(emitter.code)
+    module = llvm.parse_assembly(code)
     module.triple = machine.triple
     passes = llvm.create_new_module_pass_manager()
     passes.add_sroa_pass()
@@ -36,7 +37,7 @@ def compile_routine(assignments: tuple[tuple[Term, Term], ...], shape: Shape) ->
     passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
-    return Routine(engine.get_function_address(_NAME), tuple(emitter.tables), engine)
+    return Routine(engine.get_function_address(_NAME), tuple(tables), engine)
 
 
 def target_machine() -> Any:

@@ -1,8 +1,10 @@
 """The inputs that a run fills in as it goes."""
 
+from collections.abc import Container
+
 from auditor.algebra import quantities as q
 from auditor.algebra.lowering import lower
-from auditor.algebra.terms import NODE, PAIR, Axis, variable
+from auditor.algebra.terms import NODE, PAIR, Axis, Term, outermost, variable
 
 EPISODE = lower(q.episode)
 VISITS, ARRIVALS, REWARD_TOTAL = map(lower, (q.visits, q.arrivals, q.reward_total))
@@ -17,6 +19,16 @@ COUNTS = (VISITS, ARRIVALS, REWARD_TOTAL, NODE_VISITS)
 PLAN = (VALUE, Q_VALUE, POLICY)
 TRAJECTORY = (START_STATE, VISITED_STATE, VISITED_ACTION, VISITED_SUCCESSOR)
 RUN_INPUTS = frozenset({EPISODE, PRIORITY, *COUNTS, *PLAN, *TRAJECTORY})
+
+
+def changes_only_with(term: Term, causes: Container[Term]) -> bool:
+    """Whether the term stays the same from one episode to the next as long as these do."""
+
+    def is_source(each: Term) -> bool:
+        return each in causes or each.is_static or each.op in ("input", "running", "undoubled")
+
+    sources = outermost([term], is_source)
+    return not term.axes & Axis.OPEN and all(each in causes or each.is_static for each in sources)
 
 
 def tie_tolerance(horizon: int) -> float:

@@ -29,6 +29,11 @@ def mix(bits: Any) -> Any:
     return bits ^ (bits >> np.uint64(31))
 
 
+def counters(seeds: NDArray[np.uint64], n_draws: int) -> NDArray[np.uint64]:
+    """What `mix` turns into the first draws of each stream; shape (draw, seed)."""
+    return seeds + np.arange(1, n_draws + 1, dtype=np.uint64)[:, None] * INCREMENT
+
+
 def tie_priorities(seed: int, episodes: Integers, n_choices: int) -> NDArray[np.uint64]:
     """What the kernel draws to break ties at random; shape (episode, choice)."""
     keys = mix(episodes.astype(np.uint64)[:, None] * INCREMENT ^ np.uint64(seed))

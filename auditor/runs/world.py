@@ -31,6 +31,8 @@ def build_world(layout: Layout, steering: Steering | None) -> World:
         pays=_laws([pair.rewards for pair in pairs], steering),
         rewards=np.array([float(value) for pair in pairs for value, _ in pair.rewards]),
         steered=steering is not None,
+        # With few edges, summing the arrivals of all pairs at once is quicker than counting visits one by one.
+        derives_counts=all(len(pair.rewards) == 1 for pair in pairs) and len(layout.successors) <= 2 * mdp.horizon,
     )
 
 

@@ -142,7 +142,7 @@ def test_unrolling_changes_no_bit(monkeypatch):
     agent, instance = eqo_on("riverswim:3", 20_000)
     results = []
     for work in (math.inf, 0):
-        monkeypatch.setattr(blocks, "WORK_TO_UNROLL", work)
+        monkeypatch.setattr(blocks, "WORK_TO_TUNE", work)
         block = Block(agent.plan, instance, [REGRET], range(8))
         block.advance(20_000)
         results.append(block.read(REGRET).tolist())

@@ -17,8 +17,10 @@ from auditor.runs.history import History
 from auditor.runs.instance import Instance
 from auditor.runs.kernel import Words
 from auditor.runs.lanes import LANES
+from auditor.runs.rewriting import cheapest
 from auditor.runs.skipping import certificate as inputs
 from auditor.runs.skipping import loop
+from auditor.runs.stage import Stage
 
 # Below this, compiling the certificate costs more than skipping saves.
 FEWEST_EPISODES = 10_000_000
@@ -39,8 +41,8 @@ class SkippingBlock(Block):
         mdp = instance.mdp
         found = inputs.certificate(plan, monitors, instance.ties, one_start=len(mdp.start) == 1)
         super().__init__(plan, instance, monitors, seeds)
-        self._tables |= {alias: self._table(term) for term, alias in found.aliases.items()}
-        self._link(found.check, found.credit)
+        self._tables |= {alias: self._table(cheapest(term, mdp.is_layered)) for term, alias in found.aliases.items()}
+        self._link(*((Stage(tuple(each.items())),) for each in (found.check, found.credit)))
         starts = [state for state, _ in mdp.start]
         self._table(inputs.FIRST_START)[:], self._table(inputs.LAST_START)[:] = min(starts), max(starts)
         self._generators = tuple(map(np.random.default_rng, self._runs.seeds))
@@ -78,7 +80,7 @@ class SkippingBlock(Block):
         """Routines work on all lanes at once, so a run that has arrived is set aside, and put back at the end."""
         episode, active, work = self._table(run.EPISODE)[0], self._skips.active[0], CELLS_PER_CALL // self._cells + 1
         state: list[Any] = [table for term, table in self._tables.items() if not term.is_static]
-        state += [self._runs.streams[None], self._skips.wished]
+        state += [self._runs.streams, self._skips.wished]
         arrived: dict[int, list[Any]] = {}
         while True:
             arrived |= {n: [t[:, n].copy() for t in state] for n in lanes if n not in arrived and episode[n] >= until}

@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-from auditor.algebra import operators, terms
 from auditor.algebra import quantities as q
+from auditor.algebra import terms
 from auditor.algebra.conditions import all_of
-from auditor.algebra.intervals import Bounds, Intervals, NoBounds, hull
+from auditor.algebra.intervals import Bounds, NoBounds
 from auditor.algebra.lowering import lower
 from auditor.algebra.terms import CELL, PAIR, Axis, Term, where
 from auditor.runs import run_state as run
 from auditor.runs.agent import Plan
-from auditor.runs.instance import SIZES, Ties
+from auditor.runs.drift import Drift
+from auditor.runs.instance import Ties
 
 SPAN, CERTIFIED, STARTED, FIRST_START, LAST_START = (
     terms.variable(name, Axis.EPISODE) for name in ("span", "certified", "started", "first start", "last start")
@@ -24,7 +25,7 @@ ROOM = terms.variable("room", PAIR | Axis.EPISODE)
 # A least or largest value that nothing else reads may be missed by this share of itself. Its sign is exact.
 PRECISION = Fraction(1, 100)
 
-_PER_VISIT, _ACTION = lower(operators.per_visit), lower(q.action)
+_ACTION = lower(q.action)
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,10 @@ def certificate(plan: Plan, monitors: Sequence[Term], ties: Ties, *, one_start: 
     for each in everything:
         if each in run.TRAJECTORY[1:] or (each.op == "running" and each.axes & (CELL | Axis.OPEN)):
             raise NoBounds(each.op)
-    stretch = _Stretch(plan, one_start=one_start)
+    stretch = Drift(SPAN, ROOM)
+    if not one_start:
+        stretch.known[run.START_STATE] = Bounds(FIRST_START, LAST_START)
+    stretch.known |= {run.VALUE: stretch.of(plan.value), run.Q_VALUE: stretch.of(plan.q_value)}
     needed = [_keeps_policy(stretch.of(plan.q_value), ties)]
     read = {arg for each in everything for arg in each.args}
     found = Certificate({}, {}, {})
@@ -66,54 +70,6 @@ def certificate(plan: Plan, monitors: Sequence[Term], ties: Ties, *, one_start: 
         found.credit[so_far] = where(STARTED > 0, so_far + STARTED * amount, so_far)
     found.check[CERTIFIED] = where(all_of(needed), 1, 0)
     return found
-
-
-class _Stretch(Intervals):
-    """Bounds over the next `SPAN` episodes, if the policy stays."""
-
-    def __init__(self, plan: Plan, *, one_start: bool) -> None:
-        super().__init__({*SIZES, lower(q.probability), run.EPISODE, run.VISITS, run.ARRIVALS})
-        self._rewards = Bounds(lower(q.least_reward), lower(q.largest_reward))
-        paid = terms.extreme("min", [0, self._rewards.low]), terms.extreme("max", [0, self._rewards.high])
-        self.known |= {
-            run.EPISODE: Bounds(run.EPISODE + 1, run.EPISODE + SPAN),
-            run.VISITS: Bounds(run.VISITS, run.VISITS + ROOM),
-            run.ARRIVALS: Bounds(run.ARRIVALS, run.ARRIVALS + ROOM),
-            run.NODE_VISITS: Bounds(run.NODE_VISITS, run.NODE_VISITS + SPAN),
-            run.REWARD_TOTAL: Bounds(*(run.REWARD_TOTAL + ROOM * each for each in paid)),
-        }
-        if not one_start:
-            self.known[run.START_STATE] = Bounds(FIRST_START, LAST_START)
-        self.known |= {run.VALUE: self.of(plan.value), run.Q_VALUE: self.of(plan.q_value)}
-
-    def derive(self, term: Term) -> Bounds:
-        """A sum of samples over their number is a mean, which moves far less than its two factors do."""
-        factors = terms.operands_of("mul", term)
-        for factor in factors if _PER_VISIT in factors else ():
-            if mean := self._mean(factor):
-                factors.remove(factor)
-                factors.remove(_PER_VISIT)
-                rest = terms.multiply(factors)
-                return self.product((rest, self.of(rest)), (factor, mean)) if factors else mean
-        return super().derive(term)
-
-    def _mean(self, total: Term) -> Bounds | None:
-        """The mean moves furthest if every new sample is the most extreme one."""
-        if total is run.REWARD_TOTAL:
-            sums, samples = Bounds(total, total), self._rewards
-        elif (total.op, total.value) == ("over_successors", "add"):
-            factors = terms.operands_of("mul", total.args[0])
-            if run.ARRIVALS not in factors:
-                return None
-            factors.remove(run.ARRIVALS)
-            low, high = self.of(terms.multiply(factors))
-            sums = Bounds(*(terms.over("over_successors", "add", run.ARRIVALS * each) for each in (low, high)))
-            samples = Bounds(terms.over("over_successors", "min", low), terms.over("over_successors", "max", high))
-        else:
-            return None
-        share = terms.apply("inv", terms.extreme("max", [1, run.VISITS + ROOM]))
-        ends = ([now * _PER_VISIT, (now + ROOM * new) * share] for now, new in zip(sums, samples, strict=True))
-        return hull(*ends)
 
 
 def _is_steady(amount: Term) -> bool:

@@ -11,12 +11,14 @@ import numpy as np
 
 from auditor.mdp.model import Floats, Integers
 from auditor.runs import kernel
-from auditor.runs.kernel import EDGE, PAIR, PAYMENT, Runs, Words, World, call, inlined
+from auditor.runs.kernel import EDGE, PAIR, PAYMENT, Runs, Words, World, inlined, run
 from auditor.runs.lanes import LANES
 
 # A stretch costs about as much as SHORTEST ordinary episodes. A run that cannot skip tries again after PATIENCE.
 SHORTEST, PATIENCE = 32, 256
 GROWTH, RETREAT, LONGEST_SHARE = 1.2, 0.6, 1 / 128
+
+CHECK, CREDIT = 3, 4  # the routines after the kernel's
 
 
 class Split(NamedTuple):
@@ -123,7 +125,7 @@ def _draw(world: World, runs: Runs, skips: Skips, lane: int, generator: Any, rec
 
 @inlined
 def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, record: Words) -> None:
-    call(routines[0], routines[1])
+    run(routines, CHECK)
     skips.by_start[:] = 0
     for lane in range(LANES):
         span = skips.span[0, lane]
@@ -136,7 +138,7 @@ def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators
         for lane in range(LANES):
             runs.start_state[0, lane] = np.int64(world.start_states[start])
             skips.started[0, lane] = skips.by_start[start, lane]
-        call(routines[2], routines[3])
+        run(routines, CREDIT)
 
 
 def _advance(
@@ -151,7 +153,7 @@ def _advance(
         for lane in range(LANES):
             proposed |= _propose(world, runs, skips, lane)
         if proposed:
-            _skip(world, runs, skips, routines[4:], generators, record)
+            _skip(world, runs, skips, routines, generators, record)
         steps, left, recorded = PATIENCE, until, 0
         for lane in range(LANES):
             if skips.active[0, lane]:

@@ -1,0 +1,103 @@
+"""What an episode computes before it is played, and what after."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import reduce
+from typing import TypeAlias
+
+from auditor.algebra import quantities as q
+from auditor.algebra import terms
+from auditor.algebra.lowering import lower
+from auditor.algebra.terms import CELL, ROUNDING, Axis, Term
+from auditor.runs import run_state as run
+from auditor.runs import watch
+from auditor.runs.rewriting import cheapest, is_about_one_pair
+from auditor.runs.stage import Stage
+
+Assignments: TypeAlias = Mapping[Term, Term]
+Stages: TypeAlias = tuple[Stage, ...]
+
+_DEAR = frozenset({"inv", "sqrt", "log", "exp", "pow"})
+_UP_TO_DATE_IN = terms.variable("up to date in", Axis.EPISODE)
+
+_ARRIVED = terms.over("over_successors", "add", run.ARRIVALS)
+DERIVED_COUNTS = Stage(((run.VISITS, _ARRIVED), (run.REWARD_TOTAL, _ARRIVED * lower(q.reward))))
+"""Where rewards are sure, the arrivals determine the other counts."""
+
+
+def apart(planned: Assignments, monitors: Assignments, *, layered: bool) -> tuple[Stages, Stages]:
+    """The plan and then the monitors. This compiles fastest, as every claim about an agent shares the first."""
+    planned, monitors = _cheapened(planned, layered), _cheapened(monitors, layered)
+    read = {run.VALUE, run.POLICY, *terms.inputs_of(*monitors.values())}
+    return (Stage(_those(planned, read)),), (Stage(tuple(monitors.items())),)
+
+
+def tuned(planned: Assignments, monitors: Assignments, *, layered: bool) -> tuple[Stages, Stages]:
+    """The same bits as `apart`, for a long run.
+
+    Monitors share the planner's pass unless they need the trajectory, and what changes seldom is computed seldom.
+    """
+    watched = {cheapest(first, layered): truth for first, truth in watch.relations_in(monitors.values()).items()}
+    planned, monitors = _cheapened(planned, layered), _cheapened(monitors, layered)
+    roots = [*planned.values(), *monitors.values()]
+    before = _by_epoch(roots) + (_by_visit(roots) if layered else [])
+    before += watch.stages(watched, _given_by(before)) if watched else []
+    given = _given_by(before)
+    handed = [term for term in terms.outermost(monitors.values(), _is_known_before_playing) if term not in given]
+    outputs = _those(planned, {run.POLICY, *handed}) + _own_tables(term for term in handed if term.op != "input")
+    before.append(Stage(outputs, meanings=tuple(planned.items()), given=given))
+    return tuple(before), (Stage(tuple(monitors.items()), given=_given_by(before)),)
+
+
+def _by_epoch(roots: Sequence[Term]) -> list[Stage]:
+    """A schedule that reads the episode only after rounding it is computed anew when the rounded number changes."""
+    everything = terms.walk(*roots)
+    epochs = {t for t in everything if t.op in ROUNDING and _is_number(t) and run.changes_only_with(t, {run.EPISODE})}
+    slow = terms.outermost(roots, lambda term: _is_number(term) and run.changes_only_with(term, epochs))
+    if not (slow := [term for term in slow if _is_dear(term)]):
+        return []
+    seen = {terms.variable(f"seen {t.digest}", Axis.EPISODE): t for t in terms.walk(*slow) if t in epochs}
+    changed = reduce(Term.__or__, (~last.equals(now) for last, now in seen.items()), run.EPISODE <= 1)
+    return [Stage((*_own_tables(slow), *seen.items()), only_if=changed)]
+
+
+def _by_visit(roots: Sequence[Term]) -> list[Stage]:
+    """An episode changes the counts of only H pairs of a layered MDP, and with them what is derived from these."""
+    if not (derived := _own_tables(filter(_is_dear, terms.outermost(roots, is_about_one_pair)))):
+        return []
+    return [
+        Stage(derived, only_if=~_UP_TO_DATE_IN.equals(run.EPISODE)),  # at the start, and after skipping ahead
+        Stage((*derived, (_UP_TO_DATE_IN, run.EPISODE + 1)), visited_only=True),
+    ]
+
+
+def _is_number(term: Term) -> bool:
+    return not term.is_static and not term.axes & CELL
+
+
+def _is_dear(term: Term) -> bool:
+    return any(each.op in _DEAR and not each.is_static for each in terms.walk(term))
+
+
+def _is_known_before_playing(term: Term) -> bool:
+    """Of the terms with cells, only those count that have to be kept in a table anyway."""
+    if term.is_static or term.axes & Axis.OPEN:
+        return False
+    if term.axes & CELL and term.op not in ("backward", "running") and term not in run.PLAN:
+        return False
+    return not any(each.op == "undoubled" or each in run.TRAJECTORY[1:] for each in terms.walk(term))
+
+
+def _cheapened(assignments: Assignments, layered: bool) -> Assignments:
+    return {table: cheapest(term, layered) for table, term in assignments.items()}
+
+
+def _those(planned: Assignments, tables: set[Term]) -> tuple[tuple[Term, Term], ...]:
+    return tuple((table, term) for table, term in planned.items() if table in tables)
+
+
+def _own_tables(each: Iterable[Term]) -> tuple[tuple[Term, Term], ...]:
+    return tuple((term, term) for term in each)
+
+
+def _given_by(stages: Iterable[Stage]) -> frozenset[Term]:
+    return frozenset(term for stage in stages for table, term in stage.outputs if table is term)
