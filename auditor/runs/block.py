@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from auditor.algebra import terms
-from auditor.algebra.arithmetic import BALLS, FLOATS
+from auditor.algebra.arithmetic import BALLS, FLOATS, Array
 from auditor.algebra.terms import CELL, Axis, Term
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
@@ -117,7 +118,9 @@ class Block:
                 values = self._static.arithmetic.floats(self._static.flat(table)[0])
                 self._tables[table] = np.ascontiguousarray(values)
             else:
-                self._tables[table] = _aligned_zeros(self._layout.size(table.axes))
+                self._tables[table] = _aligned_zeros(
+                    self._layout.size(table.axes), np.int32 if table is run.POLICY else float
+                )
                 if table.op == "running":
                     self._tables[table][:] = NEUTRAL[table.value]
         return self._tables[table]
@@ -135,14 +138,17 @@ class Block:
             skipped.update(run.TRAJECTORY[1:])
         inputs = (run.EPISODE, run.PRIORITY, run.POLICY, *run.TRAJECTORY, *run.COUNTS)
         tables = [np.zeros((0, LANES)) if table in skipped else self._table(table) for table in inputs]
-        trace = np.zeros((self.instance.mdp.horizon, 3, LANES), dtype=np.uint64)
-        starts, moves, pays = map(kernel.is_drawn, (self._world.starts, self._world.moves, self._world.pays))
-        counters = streams.counters(seeds, starts + len(trace) * (moves + pays))
-        return kernel.Runs._make([seeds, counters, np.zeros_like(counters), np.zeros_like(seeds), trace, *tables])
+        self._table(run.START_STATE)[:] = self._world.start_states[0]
+        horizon, world = self.instance.mdp.horizon, self._world
+        starts, moves, pays = map(kernel.is_drawn, (world.starts, world.moves, world.pays))
+        n_draws = starts + horizon * (moves + pays)
+        counters, draws, states, trace = (_aligned_zeros(n, np.uint64) for n in (n_draws, n_draws, 1, 3 * horizon))
+        counters[:] = streams.counters(seeds, n_draws)
+        return kernel.Runs._make([seeds, counters, draws, states[0], trace.reshape(horizon, 3, LANES), *tables])
 
 
-def _aligned_zeros(n_cells: int) -> Floats:
-    """Shape (cell, lane), with each cell on a cache line of its own, as vector loads require."""
-    raw = np.zeros((n_cells + 1) * LANES)
+def _aligned_zeros(n_cells: int, dtype: DTypeLike) -> Array:
+    """Shape (cell, lane), starting on a cache line, as vector loads require."""
+    raw = np.zeros(n_cells * LANES + _ALIGNMENT, dtype)
     skipped = -raw.ctypes.data % _ALIGNMENT // raw.itemsize
     return raw[skipped : skipped + n_cells * LANES].reshape(n_cells, LANES)

@@ -1,23 +1,43 @@
-"""Bounds on whatever is computed from the counts, over all that the next episodes can bring."""
+"""Bounds on whatever is computed from the counts, over what the next episodes can bring."""
+
+from typing import NamedTuple
 
 from auditor.algebra import operators, terms
 from auditor.algebra import quantities as q
 from auditor.algebra.intervals import Bounds, Intervals, hull
 from auditor.algebra.lowering import lower
-from auditor.algebra.terms import Term
+from auditor.algebra.terms import Reducer, Term
 from auditor.runs import run_state as run
 from auditor.runs.instance import SIZES
 
-_PER_VISIT = lower(operators.per_visit)
+_PER_VISIT, _CHANCE = lower(operators.per_visit), lower(q.probability)
+_REWARDS = Bounds(lower(q.least_reward), lower(q.largest_reward))
+
+
+class Leeway(NamedTuple):
+    """How far the new arrivals at an edge, and the new rewards of a pair, may be from their expectation."""
+
+    arrivals: Term
+    rewards: Term
+
+
+class _Side(NamedTuple):
+    """After n more visits, a sum of samples is bounded on one side by ``now + n * each``."""
+
+    now: Term
+    each: Term
 
 
 class Drift(Intervals):
-    """Over the next ``span`` episodes, as long as they bring no pair more than ``room`` visits."""
+    """Over the next ``span`` episodes, as long as they bring no pair more than ``room`` visits.
 
-    def __init__(self, span: Term, room: Term) -> None:
-        super().__init__({*SIZES, lower(q.probability), run.EPISODE, run.VISITS, run.ARRIVALS})
-        self._room, self._rewards = room, Bounds(lower(q.least_reward), lower(q.largest_reward))
-        paid = terms.extreme("min", [0, self._rewards.low]), terms.extreme("max", [0, self._rewards.high])
+    The bounds hold for every outcome or, given a ``leeway``, for those within it.
+    """
+
+    def __init__(self, span: Term, room: Term, leeway: Leeway | None = None) -> None:
+        super().__init__({*SIZES, _CHANCE, run.EPISODE, run.VISITS, run.ARRIVALS})
+        self._room, self._leeway = room, leeway
+        paid = terms.extreme("min", [0, _REWARDS.low]), terms.extreme("max", [0, _REWARDS.high])
         self.known |= {
             run.EPISODE: Bounds(run.EPISODE + 1, run.EPISODE + span),
             run.VISITS: Bounds(run.VISITS, run.VISITS + room),
@@ -30,27 +50,42 @@ class Drift(Intervals):
         """A sum of samples over their number is a mean, which moves far less than its two factors do."""
         factors = terms.operands_of("mul", term)
         for factor in factors if _PER_VISIT in factors else ():
-            if mean := self._mean(factor):
+            if sides := self._sides(factor):
                 factors.remove(factor)
                 factors.remove(_PER_VISIT)
-                rest = terms.multiply(factors)
+                rest, mean = terms.multiply(factors), self._mean(sides)
                 return self.product((rest, self.of(rest)), (factor, mean)) if factors else mean
         return super().derive(term)
 
-    def _mean(self, total: Term) -> Bounds | None:
-        """The mean moves furthest if every new sample is the most extreme one."""
-        if total is run.REWARD_TOTAL:
-            sums, samples = Bounds(total, total), self._rewards
-        elif (total.op, total.value) == ("over_successors", "add"):
-            factors = terms.operands_of("mul", total.args[0])
-            if run.ARRIVALS not in factors:
-                return None
-            factors.remove(run.ARRIVALS)
-            low, high = self.of(terms.multiply(factors))
-            sums = Bounds(*(terms.over("over_successors", "add", run.ARRIVALS * each) for each in (low, high)))
-            samples = Bounds(terms.over("over_successors", "min", low), terms.over("over_successors", "max", high))
-        else:
-            return None
+    def _mean(self, sides: list[_Side]) -> Bounds:
+        """Each bound is monotone in the number of new visits, and so is furthest out with none or with all."""
         share = terms.apply("inv", terms.extreme("max", [1, run.VISITS + self._room]))
-        ends = ([now * _PER_VISIT, (now + self._room * new) * share] for now, new in zip(sums, samples, strict=True))
-        return hull(*ends)
+        return hull(*([now * _PER_VISIT, (now + self._room * each) * share] for now, each in sides))
+
+    def _sides(self, total: Term) -> list[_Side] | None:
+        if total is run.REWARD_TOTAL:
+            if self._leeway:
+                return [_Side(total + self._leeway.rewards * sign, lower(q.reward)) for sign in (-1, 1)]
+            return [_Side(total, each) for each in _REWARDS]
+        if total is run.ARRIVALS and self._leeway:
+            return [_Side(total + self._leeway.arrivals * sign, _CHANCE) for sign in (-1, 1)]
+        factors = (
+            terms.operands_of("mul", total.args[0]) if (total.op, total.value) == ("over_successors", "add") else []
+        )
+        if run.ARRIVALS not in factors:
+            return None
+        factors.remove(run.ARRIVALS)
+        low, high = self.of(terms.multiply(factors))
+        return [self._side_of_sum(low, -1), self._side_of_sum(high, 1)]
+
+    def _side_of_sum(self, values: Term, sign: int) -> _Side:
+        now = _over_edges("add", run.ARRIVALS * values)
+        if not self._leeway:
+            return _Side(now, _over_edges("min" if sign < 0 else "max", values))
+        # A pair's arrivals stray by amounts that add up to 0, so only differences between the values count.
+        error = _over_edges("add", self._leeway.arrivals * (values - _over_edges("min", values)))
+        return _Side(now + error * sign, _over_edges("add", _CHANCE * values))
+
+
+def _over_edges(reducer: Reducer, values: Term) -> Term:
+    return terms.over("over_successors", reducer, values)

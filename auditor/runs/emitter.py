@@ -19,6 +19,9 @@ from auditor.runs.stage import Pass, Passes, Stage, at_visited_pair
 
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
+# Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
+_PIN, _PINNED_EVERY = terms.variable("pin", Axis.EPISODE), 4
+
 _ACTION = lower(q.action)
 _WITHIN_A_NODE = POINTWISE | {"over_actions", "over_successors", "argmax"}
 
@@ -27,6 +30,8 @@ def emit(stages: Sequence[Stage], shape: Shape, name: str) -> tuple[str, list[Te
     """A function that runs the stages in turn, and the tables that it needs."""
     memory = Memory(Loops(shape, name))
     for stage in stages:
+        # A stage that seldom runs is not worth the time that unrolling takes.
+        memory.loops.shape = shape if stage.only_if is TRUE else shape.rolled
         if stage.only_if is TRUE:
             _Emitter(stage, memory).write()
         else:
@@ -203,6 +208,8 @@ class _Emitter:
                 else:
                     updated = Lanes(b).apply(term.value, b.load(total), self.value(summand, cell))
                 b.store(updated if cell.exists is None else b.select(cell.exists, updated, b.load(total)), total)
+                if term.op == "over_states" and isinstance(cell.state, int) and cell.state % _PINNED_EVERY == 0:
+                    self._memory.store(_PIN, cell, updated)
         scope.known |= {term: scope.builder.load(total) for term, total in totals.items()}
 
     def _start(self, reduction: Term, scope: Scope) -> Value:

@@ -62,7 +62,7 @@ class Runs(NamedTuple):
     trace: Words  # shape (step, part, lane)
     episode: Floats
     priority: Floats
-    policy: Floats
+    policy: NDArray[np.int32]
     start_state: Floats
     visited_state: Floats
     visited_action: Floats
@@ -96,11 +96,16 @@ def run(routines: Integers, which: int) -> None:
 
 
 @inlined
+def _bits(counter: Any) -> Any:
+    return _mix(counter) >> uint64(64 - DRAW_BITS)
+
+
+@inlined
 def _draw_bits(runs: Runs) -> None:
     """All the draws of an episode at once, which the compiler turns into vector instructions."""
     counters, draws, stride = runs.streams.flat, runs.draws.flat, uint64(len(runs.draws)) * INCREMENT
     for place in range(runs.draws.size):
-        draws[place] = _mix(counters[place]) >> uint64(64 - DRAW_BITS)
+        draws[place] = _bits(counters[place])
         counters[place] += stride
 
 
@@ -142,21 +147,20 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
     @inlined
     def start(world: World, runs: Runs) -> None:
         for lane in range(LANES):
-            place = (
-                outcome(world.starts, uint64(0), runs.draws[0, lane], lane) if _is_drawn(world.starts) else uint64(0)
-            )
-            runs.states[lane] = world.start_states[place]
-            runs.start_state[0, lane] = np.int64(runs.states[lane])
+            place = outcome(world.starts, uint64(0), _bits(runs.streams[0, lane]), lane)
+            runs.start_state[0, lane] = np.int64(world.start_states[place])
 
     @inlined
     def play(world: World, runs: Runs) -> None:
         draws, trace, draw = runs.draws.flat, runs.trace.flat, int(_is_drawn(world.starts))
+        for lane in range(LANES):
+            runs.states[lane] = np.int64(runs.start_state[0, lane])
         for step in range(world.horizon):
             first_node, first_state = world.first_node[step], world.first_state[step]
             pairs, edges, payments = 3 * step + PAIR, 3 * step + EDGE, 3 * step + PAYMENT
             for lane in range(LANES):
                 state = runs.states[lane]
-                action = uint64(np.int64(runs.policy.flat[_at(first_node + state, lane)]))
+                action = uint64(runs.policy.flat[_at(first_node + state, lane)])
                 pair = edge = (first_state + state) * world.n_actions + action
                 if _is_drawn(world.moves):
                     edge = outcome(world.moves, pair, draws[_at(draw, lane)], lane)
@@ -219,12 +223,12 @@ def _advance(world: World, runs: Runs, routines: Integers, episodes: int, record
             runs.episode[0, each] += 1
         if len(runs.priority):
             _draw_priorities(runs)
-        _draw_bits(runs)
-        if world.steered:
+        if _is_drawn(world.starts) and world.steered:
             _steer_start(world, runs)
-        else:
+        elif _is_drawn(world.starts):
             _start(world, runs)
         run(routines, PLAN)
+        _draw_bits(runs)
         if world.steered:
             _steer(world, runs)
         else:

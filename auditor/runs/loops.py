@@ -46,6 +46,10 @@ class Shape:
         support = layout.widest_row if is_even and layout.widest_row <= WIDEST_UNROLLED_ROW else None
         return cls(mdp.n_actions, mdp.is_layered, support=support)
 
+    @property
+    def rolled(self) -> "Shape":
+        return Shape(self.n_actions, self.layered, support=self.support)
+
 
 @dataclass
 class Scope:

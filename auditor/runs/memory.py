@@ -2,19 +2,24 @@
 
 from dataclasses import replace
 
+from llvmlite import ir
+
 from auditor.algebra import quantities as q
 from auditor.algebra.lowering import lower
 from auditor.algebra.terms import Term
 from auditor.runs.lanes import DOUBLE, INDEX, LANES, VECTOR, Lanes, Value, constant
 from auditor.runs.loops import LAYOUT_ARRAYS, Loops, Scope
+from auditor.runs.run_state import POLICY
 
 _CHANCE, _REWARD = lower(q.probability), lower(q.reward)
+_ACTION = ir.IntType(32)
 
 
 class Memory:
     """``tables`` lists the storage that the routine needs.
 
-    A static table holds one number a cell, and the caller fills it. Any other holds one for each lane.
+    A static table holds one float a cell, and the caller fills it. Any other holds one for each lane. Only the
+    policy holds integers, since each step of an episode has to wait for its action.
     """
 
     def __init__(self, loops: Loops) -> None:
@@ -22,22 +27,26 @@ class Memory:
         self.tables: list[Term] = []
 
     def load(self, table: Term, scope: Scope) -> Value:
-        lanes, b = Lanes(scope.builder), scope.builder
+        lanes, b, shape = Lanes(scope.builder), scope.builder, self.loops.shape
         if scope.is_scattered:
-            return lanes.gathered([b.load(address, typ=DOUBLE) for address in self._by_lane(table, scope)])
-        shape = self.loops.shape
-        if table is _CHANCE and shape.chances:
-            return constant(shape.chances[scope.edge])
-        if table is _REWARD and shape.rewards:
-            return constant(shape.rewards[scope.state * shape.n_actions + scope.action] or -0.0)
-        if table.is_static:
-            return lanes.broadcast(b.load(self._address(table, scope), typ=DOUBLE))
-        return b.load(self._address(table, scope), typ=VECTOR)
+            value = lanes.gathered([b.load(address, typ=_entry(table)) for address in self._by_lane(table, scope)])
+        elif table is _CHANCE and shape.rows:
+            value = constant(shape.chances[scope.edge])
+        elif table is _REWARD and shape.rows:
+            # Adding -0.0 changes no bit, so the compiler drops it.
+            value = constant(shape.rewards[scope.state * shape.n_actions + scope.action] or -0.0)
+        elif table.is_static:
+            value = lanes.broadcast(b.load(self._address(table, scope), typ=DOUBLE))
+        else:
+            value = b.load(self._address(table, scope), typ=_cell(table))
+        return b.sitofp(value, VECTOR) if table is POLICY else value
 
     def store(self, table: Term, scope: Scope, value: Value) -> None:
         b = scope.builder
         if value.type != VECTOR:
             value = b.select(value, constant(1), constant(0))
+        if table is POLICY:
+            value = b.fptosi(value, _cell(table))
         if scope.is_scattered:
             for lane, address in enumerate(self._by_lane(table, scope)):
                 b.store(b.extract_element(value, INDEX(lane)), address)
@@ -56,13 +65,21 @@ class Memory:
         return replace(scope, step=b.select(is_after, step, b.and_(step, INDEX(1))))
 
     def _by_lane(self, table: Term, scope: Scope) -> list[Value]:
-        addresses = [self._address(table, scope.of_lane(lane)) for lane in range(LANES)]
+        cells = [self._address(table, scope.of_lane(lane)) for lane in range(LANES)]
         if table.is_static:
-            return addresses
-        return [scope.builder.gep(each, [INDEX(lane)], source_etype=DOUBLE) for lane, each in enumerate(addresses)]
+            return cells
+        return [scope.builder.gep(cell, [INDEX(lane)], source_etype=_entry(table)) for lane, cell in enumerate(cells)]
 
     def _address(self, table: Term, scope: Scope) -> Value:
         if table not in self.tables:
             self.tables.append(table)
-        array, position = len(LAYOUT_ARRAYS) + self.tables.index(table), self.loops.position(scope, table.axes)
-        return self.loops.element(scope, array, DOUBLE if table.is_static else VECTOR, position)
+        array = len(LAYOUT_ARRAYS) + self.tables.index(table)
+        return self.loops.element(scope, array, _cell(table), self.loops.position(scope, table.axes))
+
+
+def _entry(table: Term) -> ir.Type:
+    return _ACTION if table is POLICY else DOUBLE
+
+
+def _cell(table: Term) -> ir.Type:
+    return DOUBLE if table.is_static else ir.VectorType(_entry(table), LANES)

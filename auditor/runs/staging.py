@@ -39,13 +39,18 @@ def tuned(planned: Assignments, monitors: Assignments, *, layered: bool) -> tupl
     watched = {cheapest(first, layered): truth for first, truth in watch.relations_in(monitors.values()).items()}
     planned, monitors = _cheapened(planned, layered), _cheapened(monitors, layered)
     roots = [*planned.values(), *monitors.values()]
-    before = _by_epoch(roots) + (_by_visit(roots) if layered else [])
-    before += watch.stages(watched, _given_by(before)) if watched else []
+    before = _by_epoch(roots)
+    if layered:  # keeping watch over every pair would then cost as much as looking
+        before += _by_visit(roots)
+    elif watched:
+        before += watch.stages(watched, _given_by(before))
     given = _given_by(before)
-    handed = [term for term in terms.outermost(monitors.values(), _is_known_before_playing) if term not in given]
+    early = {table: term for table, term in monitors.items() if _is_known_before_playing(term)}
+    late = {table: term for table, term in monitors.items() if table not in early}
+    handed = [term for term in terms.outermost(late.values(), _is_known_before_playing) if term not in given]
     outputs = _those(planned, {run.POLICY, *handed}) + _own_tables(term for term in handed if term.op != "input")
-    before.append(Stage(outputs, meanings=tuple(planned.items()), given=given))
-    return tuple(before), (Stage(tuple(monitors.items()), given=_given_by(before)),)
+    before.append(Stage((*outputs, *early.items()), meanings=tuple(planned.items()), given=given))
+    return tuple(before), (Stage(tuple(late.items()), given=_given_by(before)),)
 
 
 def _by_epoch(roots: Sequence[Term]) -> list[Stage]:

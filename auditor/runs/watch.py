@@ -6,26 +6,35 @@ Unlike skip-ahead it draws nothing, and changes no result.
 import math
 from collections.abc import Iterable, Mapping
 
+from auditor.algebra import quantities as q
 from auditor.algebra import terms
 from auditor.algebra.conditions import all_of
 from auditor.algebra.intervals import NoBounds
-from auditor.algebra.terms import CELL, PAIR, Axis, Term, where
-from auditor.runs.drift import Drift
-from auditor.runs.run_state import COUNTS, EPISODE, VISITS, changes_only_with
+from auditor.algebra.lowering import lower
+from auditor.algebra.terms import CELL, EDGE, PAIR, Axis, Term, where
+from auditor.runs.drift import Drift, Leeway
+from auditor.runs.run_state import ARRIVALS, COUNTS, EPISODE, REWARD_TOTAL, VISITS, changes_only_with
 from auditor.runs.stage import Stage
 
 NEVER = math.inf
 
-# Bounds cost about three looks, so they are tried at most once in this many episodes.
+# Bounds cost about four looks, so they are tried at most once in this many episodes.
 PATIENCE = 8
-# Sampling errors shrink with the root of a count, so a pair gets room for a multiple of that. The multiple adapts.
-GROWTH, RETREAT, LEAST_MULTIPLE, MOST_MULTIPLE = 1 + 1 / 64, 5 / 8, 1 / 64, 1024
-LONGEST_SHARE = 1 / 128
+# At a boldness of 1, a count N may grow by GROWTH N + ROOM sqrt(N), and stray from its expectation by STRAY sqrt(N).
+GROWTH, ROOM, STRAY = 1 / 8, 4, 2
+BOLDER, WARIER, LEAST_BOLDNESS = 9 / 8, 1 / 2, 1 / 1024
 
-_AWAKE, _ASLEEP_UNTIL, _NEXT_TRY, _MULTIPLE = (
-    terms.variable(name, Axis.EPISODE) for name in ("awake", "asleep until", "next try", "multiple")
+_AWAKE, _ASLEEP_UNTIL, _NEXT_TRY, _BOLDNESS = (
+    terms.variable(name, Axis.EPISODE) for name in ("awake", "asleep until", "next try", "boldness")
 )
-_MOST_VISITS = terms.variable("most visits", PAIR | Axis.EPISODE)
+_MOST_VISITS, _STRAY, _REWARD_ERROR_THEN = (
+    terms.variable(name, PAIR | Axis.EPISODE) for name in ("most visits", "stray", "reward error then")
+)
+_ARRIVAL_ERROR_THEN = terms.variable("arrival error then", EDGE | Axis.EPISODE)
+
+_ARRIVAL_ERROR = ARRIVALS - lower(q.probability) * VISITS
+_REWARD_ERROR = REWARD_TOTAL - lower(q.reward) * VISITS
+_REWARD_RANGE = lower(q.largest_reward - q.least_reward)
 
 
 def first_episode(truth: Term) -> Term:
@@ -45,23 +54,46 @@ def relations_in(monitors: Iterable[Term]) -> dict[Term, Term]:
 
 def stages(watched: Mapping[Term, Term], given: frozenset[Term]) -> list[Stage]:
     """They keep the tables of the ``watched`` terms up to date."""
-    multiple, span = where(_MULTIPLE > 0, _MULTIPLE, 1), EPISODE * LONGEST_SHARE
-    room = terms.apply("floor", multiple * terms.apply("sqrt", VISITS))
-    drift = Drift(span, room)
+    boldness = where(_BOLDNESS > 0, _BOLDNESS, 1)
+    root = terms.apply("sqrt", VISITS)
+    span, room = (terms.apply("floor", boldness * each) for each in (EPISODE * GROWTH, VISITS * GROWTH + root * ROOM))
+    stray = boldness * root * STRAY
+    drift = Drift(span, room, _leeway(stray))
     calm = all_of((first < NEVER) | ~drift.of(truth).high for first, truth in watched.items())
-    grown = terms.extreme("min", [multiple * GROWTH, MOST_MULTIPLE])
+    bolder, warier = (
+        terms.extreme("min", [boldness * BOLDER, 1]),
+        terms.extreme("max", [boldness * WARIER, LEAST_BOLDNESS]),
+    )
     bounded = {
         _MOST_VISITS: VISITS + room,
+        _STRAY: stray,
+        _ARRIVAL_ERROR_THEN: _ARRIVAL_ERROR,
+        _REWARD_ERROR_THEN: _REWARD_ERROR,
         _ASLEEP_UNTIL: where(calm, EPISODE + span, 0),
-        _MULTIPLE: where(calm, grown, terms.extreme("max", [multiple * RETREAT, LEAST_MULTIPLE])),
+        _BOLDNESS: where(calm, bolder, warier),
         _NEXT_TRY: EPISODE + PATIENCE,
     }
-    overrun = terms.over_cells("max", VISITS - _MOST_VISITS) > 0
     return [
-        Stage(((_AWAKE, overrun | (EPISODE > _ASLEEP_UNTIL)),)),
+        Stage(((_AWAKE, _is_out_of_bounds()),)),
         Stage(tuple((first, first) for first in watched), given=given, only_if=_AWAKE > 0),
         Stage(tuple(bounded.items()), given=frozenset(watched), only_if=(_AWAKE > 0) & (EPISODE >= _NEXT_TRY)),
     ]
+
+
+def _leeway(stray: Term) -> Leeway:
+    return Leeway(stray * terms.apply("sqrt", lower(q.probability)), stray * _REWARD_RANGE)
+
+
+def _is_out_of_bounds() -> Term:
+    """A sure reward strays only by rounding."""
+    leeway = _leeway(_STRAY)
+    excesses = [
+        VISITS - _MOST_VISITS,
+        abs(_ARRIVAL_ERROR - _ARRIVAL_ERROR_THEN) - leeway.arrivals,
+        where(_REWARD_RANGE > 0, abs(_REWARD_ERROR - _REWARD_ERROR_THEN) - leeway.rewards, 0),
+        EPISODE - _ASLEEP_UNTIL,
+    ]
+    return terms.extreme("max", [terms.over_cells("max", each) for each in excesses]) > 0
 
 
 def _relation(first: Term) -> Term:
