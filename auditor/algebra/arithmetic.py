@@ -131,7 +131,8 @@ class Balls(Arithmetic):
         return _each(lift, np.asarray(values, dtype=object))
 
     def floats(self, values: Array) -> NDArray[np.float64]:
-        return _each(_nearest_float, values).astype(np.float64)
+        with self.context():  # at the precision of a float, a rational would be cut off, not rounded
+            return _each(_nearest_float, values).astype(np.float64)
 
     def settle(self, values: Array) -> Array:
         # The denominator of a sum of rationals grows with every term.

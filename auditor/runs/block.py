@@ -122,7 +122,7 @@ class Block:
                     self._layout.size(table.axes), np.int32 if table is run.POLICY else float
                 )
                 if table.op == "running":
-                    self._tables[table][:] = NEUTRAL[table.value]
+                    self._tables[table][: self._layout.decided(table.axes)] = NEUTRAL[table.value]
         return self._tables[table]
 
     def _addresses(self, routine: Routine) -> Integers:

@@ -7,7 +7,7 @@ from functools import reduce
 from auditor.algebra import quantities as q
 from auditor.algebra import terms
 from auditor.algebra.lowering import lower, played
-from auditor.algebra.terms import LOGICAL, NODE, PAIR, POINTWISE, TRUE, Axis, Term
+from auditor.algebra.terms import CELL, LOGICAL, NODE, PAIR, POINTWISE, TRUE, Axis, Term
 from auditor.errors import DeclarationError
 from auditor.runs import run_state as run
 from auditor.runs.lanes import Lanes, Value, constant
@@ -54,7 +54,7 @@ class _Emitter:
 
     def write(self) -> None:
         """Numbers are stored last, so that one may be computed from what its table held before."""
-        numbers = {t: self.value(term, self._root) for t, term in self._stage.outputs if not t.axes & Axis.STATE}
+        numbers = {t: self.value(term, self._root) for t, term in self._stage.outputs if not t.axes & CELL}
         for term in self._passes.tables:
             if term not in self._filled:
                 self._write_pass(self._passes.of[term])

@@ -45,6 +45,13 @@ class Layout:
         n_states = int(self.first_node[-1]) if axes & Axis.STEP else self.mdp.n_states
         return n_states * (self.mdp.n_actions if axes & Axis.ACTION else 1)
 
+    def decided(self, axes: Axis) -> int:
+        """How many entries of a table come before the layer after the last decision, where nothing is computed."""
+        axes = self.axes(axes)
+        if not axes & Axis.STEP or axes & Axis.SUCCESSOR:
+            return self.size(axes)
+        return int(self.index(axes, self.mdp.horizon).min())
+
     def steps(self, axes: Axis) -> range:
         """The decision steps at which a table has entries of its own."""
         return range(self.mdp.horizon if self.axes(axes) & Axis.STEP else 1)

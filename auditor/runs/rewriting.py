@@ -72,11 +72,12 @@ def _seeded(total: Term, layered: bool) -> Term:
     """x + f * sum(g) is the sum of f * g that starts from x, and in a stationary MDP f * g is tabulated."""
     parts = terms.operands_of("add", total)
     rest = [each for each in parts if not is_tabulated(each, layered)]
-    if total.op != "add" or len(rest) != 1:
+    if total.op != "add" or total.axes & Axis.SUCCESSOR or len(rest) != 1:
         return total
     *weights, onward = terms.operands_of("mul", rest[0])
-    is_sum = (onward.op, onward.value, len(onward.args)) == ("over_successors", "add", 1)
-    if not is_sum or (layered and weights) or not all(is_tabulated(each, layered) for each in weights):
+    if (onward.op, onward.value, len(onward.args)) != ("over_successors", "add", 1):
+        return total
+    if weights and (layered or terms.axes_of(weights) & Axis.STEP):
         return total
     start = terms.add(each for each in parts if each is not rest[0])
     return terms.make("over_successors", (terms.multiply([*weights, onward.args[0]]), start), "add")

@@ -48,13 +48,14 @@ class Passes:
         self._depths: dict[Term, int] = {}
         self.tables: dict[Term, list[Term]] = {}
         for table, term in stage.outputs:
-            if table.axes & Axis.STATE:
-                self.tables.setdefault(term, []).append(table)
+            if table.axes & CELL:
+                # The first table is the one that is read, and a running term's own starts from its neutral value.
+                self.tables.setdefault(term, [term] if term.op == "running" and table is not term else []).append(table)
         self._outputs = set(self.tables)
         needed = list(self.reached([term for _, term in stage.outputs]))
         for term in needed:
             for kept in _kept_for(term) if self.operands(term) else ():
-                if self.operands(kept):
+                if kept.axes & CELL and self.operands(kept):
                     self.tables.setdefault(kept, [kept])
         sweeps = [term for term in needed if term.op in SWEEPS and self.operands(term)]
         self.of = {term: self._pass(term) for term in (*self.tables, *sweeps)}

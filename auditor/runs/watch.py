@@ -24,7 +24,7 @@ PATIENCE = 8
 GROWTH, ROOM, STRAY = 1 / 8, 4, 2
 BOLDER, WARIER, LEAST_BOLDNESS = 9 / 8, 1 / 2, 1 / 1024
 
-_AWAKE, _ASLEEP_UNTIL, _NEXT_TRY, _BOLDNESS = (
+AWAKE, _ASLEEP_UNTIL, _NEXT_TRY, _BOLDNESS = (
     terms.variable(name, Axis.EPISODE) for name in ("awake", "asleep until", "next try", "boldness")
 )
 _MOST_VISITS, _STRAY, _REWARD_ERROR_THEN = (
@@ -74,9 +74,9 @@ def stages(watched: Mapping[Term, Term], given: frozenset[Term]) -> list[Stage]:
         _NEXT_TRY: EPISODE + PATIENCE,
     }
     return [
-        Stage(((_AWAKE, _is_out_of_bounds()),)),
-        Stage(tuple((first, first) for first in watched), given=given, only_if=_AWAKE > 0),
-        Stage(tuple(bounded.items()), given=frozenset(watched), only_if=(_AWAKE > 0) & (EPISODE >= _NEXT_TRY)),
+        Stage(((AWAKE, _is_out_of_bounds()),)),
+        Stage(tuple((first, first) for first in watched), given=given, only_if=AWAKE > 0),
+        Stage(tuple(bounded.items()), given=frozenset(watched), only_if=(AWAKE > 0) & (EPISODE >= _NEXT_TRY)),
     ]
 
 

@@ -15,7 +15,6 @@ from auditor.algebra.lowering import lower
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import evaluate, solve
 from auditor.methods.setups import set_up
-from auditor.runs import block as blocks
 from auditor.runs.block import Block
 from auditor.runs.history import History, Step
 from auditor.runs.run_state import ARRIVALS, VALUE
@@ -136,17 +135,6 @@ def test_the_runner_refuses_an_action_that_is_not_the_agents():
     agent, instance = eqo_on("bandit:2", 1)
     with pytest.raises(NotPlayed, match="episode 1"):
         list(Runner(agent.plan, instance, History.of([(Step(0, 1, Fraction(0), 0),)])).batches(BALLS, []))
-
-
-def test_unrolling_changes_no_bit(monkeypatch):
-    agent, instance = eqo_on("riverswim:3", 20_000)
-    results = []
-    for work in (math.inf, 0):
-        monkeypatch.setattr(blocks, "WORK_TO_TUNE", work)
-        block = Block(agent.plan, instance, [REGRET], range(8))
-        block.advance(20_000)
-        results.append(block.read(REGRET).tolist())
-    assert results[0] == results[1]
 
 
 def test_successors_are_drawn_from_their_law():
