@@ -52,6 +52,17 @@ def test_it_finds_the_same_first_episode(monkeypatch, name):
     assert sum(1001 < episode < math.inf for episode in found[0]) >= 5
 
 
+def test_it_wakes_for_a_sudden_rush_to_one_pair(monkeypatch):
+    """The second arm is tried once, and then in every episode from 5001 on. So episode 5051 begins with 51 visits."""
+    late = a.Agent("late", bonus=a.where(a.episode > 5000, a.action, 1 - a.action) / 2)
+    instance = set_up(late, a.MDP.from_tables([[[1], [1]]], [[0, 0]], 1), K, {}).instance
+    first = watch.first_episode(terms.over_cells("max", lower(a.action * a.visits)) > 50)
+    monkeypatch.setattr(blocks, "WORK_TO_TUNE", 0)
+    block = Block(late.plan, instance, [first], [0])
+    block.advance(K)
+    assert block.read(first).tolist() == [5051]
+
+
 @pytest.mark.parametrize("name", RELATIONS)
 def test_it_sleeps_through_most_episodes(monkeypatch, name):
     block, _ = run(monkeypatch, RELATIONS[name], 0, [3])
