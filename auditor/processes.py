@@ -9,6 +9,11 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 
 
+def cores(jobs: int | None) -> int:
+    """How many to use: as many as were asked for, or all."""
+    return jobs or os.cpu_count() or 1
+
+
 @contextmanager
 def workers(count: int) -> Iterator[ProcessPoolExecutor]:
     others = set(multiprocessing.active_children())

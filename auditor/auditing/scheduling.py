@@ -1,6 +1,5 @@
 """Running many audits: from the cache if possible, and otherwise across processes or on a cluster."""
 
-import os
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, as_completed
 from contextlib import closing
@@ -11,7 +10,7 @@ from auditor.auditing.examination import Result
 from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selected
 from auditor.auditing.tasks import Task, failed, perform
-from auditor.processes import workers
+from auditor.processes import cores, workers
 
 # Below this many seconds of work, starting workers costs more than it saves.
 WORTH_WORKERS, WORTH_AN_ESTIMATE = 6, 120
@@ -23,7 +22,7 @@ def audit_all(
     selected: Sequence[Selected], settings: Settings, jobs: int | None, on_result: Callable[[Result], object]
 ) -> dict[str, Result]:
     """Results by id, in the order of the selection. Each is cached and shown to ``on_result`` as it finishes."""
-    jobs = jobs or os.cpu_count() or 1
+    jobs = cores(jobs)
     tasks = [Task.of(each, settings, jobs) for each in selected]
     results: dict[str, Result] = {}
     for task in [] if settings.fresh else tasks:

@@ -1,6 +1,5 @@
 """Running the benchmark, and counting what was caught."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -15,7 +14,7 @@ from auditor.calibration.mutants import Fate, fate, mutants
 from auditor.methods.evidence import Budget, Job
 from auditor.methods.selection import is_proved
 from auditor.methods.tightening import smallest_proved
-from auditor.processes import workers
+from auditor.processes import cores, workers
 from auditor.runs.agent import Agent
 
 STATEMENTS = Pack("calibration", "auditor.calibration")
@@ -83,7 +82,7 @@ def calibrate(seed: int, jobs: int | None, start: Callable[[int], Callable[[floa
         (score.true_claims if not is_planted(id) else score.agents if of_agent else score.false_claims)[id] = (
             result.finding.label
         )
-    with workers(jobs or os.cpu_count() or 1) as pool:
+    with workers(cores(jobs)) as pool:
         near = [pool.submit(_near_misses, agent, found, seed) for agent, found in subjects.items()]
         futures = {f"{agent}, {name}": pool.submit(_fate, agent, name, found, seed) for agent, name, found in tasks}
         for name, future in futures.items():

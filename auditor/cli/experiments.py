@@ -1,6 +1,5 @@
 """The commands that rerun experiments and compare agents."""
 
-import os
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
@@ -59,6 +58,7 @@ def compare(
     from auditor.claims.finding import Description, Finding, Findings
     from auditor.experiments import Lab, Runs
     from auditor.mdp.lookup import load_mdp
+    from auditor.processes import cores
     from auditor.report.page import write_report
 
     check_folder(out)
@@ -79,7 +79,7 @@ def compare(
         for name, agent in loaded.items()
     }
     with progress_bar("Running", 1) as advance, redirect_stdout(sys.stderr):
-        lab = Lab(seed or 0, jobs=jobs or os.cpu_count() or 1, on_batch=lambda _, total: advance(1 / total))
+        lab = Lab(seed or 0, jobs=cores(jobs), on_batch=lambda _, total: advance(1 / total))
         curves = lab.run(wanted)
     lab.show(f"{mdp}, H = {model.horizon}, {runs} runs, ties: {ties.value}", curves)
     claim = Description(pack="compare", title=f"Regret on {mdp}")

@@ -1,7 +1,6 @@
 """The command that runs an agent."""
 
 import math
-import os
 import sys
 from contextlib import redirect_stdout
 from typing import Annotated
@@ -35,6 +34,7 @@ def run(
     from auditor.agents.registry import load_agent
     from auditor.mdp.lookup import load_mdp
     from auditor.methods.setups import set_up
+    from auditor.processes import cores
     from auditor.runs.simulation import REGRET, margin_monitors, run_seeds, simulate
 
     chosen, length = load_agent(agent), options.count("--episodes", episodes)
@@ -51,7 +51,7 @@ def run(
         warn(f"warning: the theory of {chosen.name} does not cover this MDP: {setup.unmet}")
     watched = margin_monitors(chosen)
     with progress_bar("Running", length * runs) as advance, redirect_stdout(sys.stderr):
-        seeds, threads = run_seeds(seed or 0, runs), jobs or os.cpu_count() or 1
+        seeds, threads = run_seeds(seed or 0, runs), cores(jobs)
         monitors = [REGRET, *watched.values()]
         played = simulate(chosen, setup.instance, seeds, monitors, jobs=threads, skip=skip, on_progress=advance)
     readings, skipped = played.readings, float(played.skipped.mean()) / length

@@ -57,9 +57,8 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
     if evidence.tightness is None:
         return replace(evidence, scope=f"{evidence.scope} The bound stayed trivial there.", vacuity="trivial")
     bites_from = min(instance.episodes, *(trial.readings.bites_from.min() for trial in trials))
-    tightness = max(trial.tightness for trial in trials)
-    evidence.scope += f" There the bound bites from episode {bites_from:,.0f}, and the tightness is {tightness:.3g}."
-    return evidence
+    biting = f"There the bound bites from episode {bites_from:,.0f}, and the tightness is {evidence.tightness:.3g}."
+    return replace(evidence, scope=f"{evidence.scope} {biting}")
 
 
 def _tested(evidence: Evidence, trials: list[Trial]) -> Evidence:

@@ -17,9 +17,9 @@ from auditor.runs.emitter import NEUTRAL
 from auditor.runs.history import History
 from auditor.runs.instance import Instance
 from auditor.runs.lanes import LANES
-from auditor.runs.loops import Shape
 from auditor.runs.plain import Tables
 from auditor.runs.routines import Routine, compile_routine
+from auditor.runs.shape import Shape
 from auditor.runs.world import Steering, build_world
 
 MAX_TABLE_BYTES = 4 * 2**30
@@ -86,7 +86,7 @@ class Block:
         return self._table(self._targets[monitor])[0, : self.n_runs].copy()
 
     def table(self, table: Term) -> Floats:
-        """One of the run's inputs, such as the counts so far; shape (run, cell)."""
+        """One of the run's inputs, such as the counts so far; shape (run, cell). A long run keeps no V or Q."""
         return self._table(table).T[: self.n_runs].copy()
 
     def record(self, episodes: int, lane: int = 0) -> History:
@@ -118,9 +118,8 @@ class Block:
                 values = self._static.arithmetic.floats(self._static.flat(table)[0])
                 self._tables[table] = np.ascontiguousarray(values)
             else:
-                self._tables[table] = _aligned_zeros(
-                    self._layout.size(table.axes), np.int32 if table is run.POLICY else float
-                )
+                dtype = np.int32 if table is run.POLICY else np.float64
+                self._tables[table] = _aligned_zeros(self._layout.size(table.axes), dtype)
                 if table.op == "running":
                     self._tables[table][: self._layout.decided(table.axes)] = NEUTRAL[table.value]
         return self._tables[table]

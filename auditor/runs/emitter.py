@@ -12,10 +12,12 @@ from auditor.errors import DeclarationError
 from auditor.runs import run_state as run
 from auditor.runs.lanes import Lanes, Value, constant
 from auditor.runs.layout import cell_axes
-from auditor.runs.loops import Loops, Scope, Shape
+from auditor.runs.loops import Loops, Scope
 from auditor.runs.memory import Memory
+from auditor.runs.passes import Pass, Passes
 from auditor.runs.rewriting import is_tabulated
-from auditor.runs.stage import Pass, Passes, Stage, at_visited_pair
+from auditor.runs.shape import Shape
+from auditor.runs.stage import Stage
 
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
@@ -23,7 +25,6 @@ NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 _PIN, _PINNED_EVERY = terms.variable("pin", Axis.EPISODE), 4
 
 _ACTION = lower(q.action)
-_WITHIN_A_NODE = POINTWISE | {"over_actions", "over_successors", "argmax"}
 
 
 def emit(stages: Sequence[Stage], shape: Shape, name: str) -> tuple[str, list[Term]]:
@@ -78,12 +79,12 @@ class _Emitter:
             for table in self._passes.tables.get(term, [term]):
                 self._memory.store(table, self._place(term, scope), value)
             return value
-        if term in self._passes.of and term not in self._filled | self._filling:
-            self._write_pass(self._passes.of[term])
-        if term in scope.known:
-            return scope.known[term]
-        is_held = term in self._filled or term in self._filling
-        return self._load(term, scope) if is_held or not self._passes.operands(term) else self._compute(term, scope)
+        if term in self._filled or term in self._filling or not self._passes.operands(term):
+            return self._load(term, scope)
+        if term not in self._passes.of:
+            return self._compute(term, scope)
+        self._write_pass(self._passes.of[term])
+        return self._load(term, scope) if term in self._filled else scope.known[term]
 
     def _compute(self, term: Term, scope: Scope) -> Value:
         lanes = Lanes(scope.builder)
@@ -134,42 +135,15 @@ class _Emitter:
         return Lanes(scope.builder).apply("lt", constant(0), value) if term.op in LOGICAL else value
 
     def _write_pass(self, each: Pass) -> None:
-        members = self._passes.members(each)
-        tables = [term for term in members if term in self._passes.tables]
-        summands = {term: at_visited_pair(term) or term.args[0] for term in members if term not in tables}
+        tables, summands = self._passes.members(each)
         if each.over == "visited pairs":
             self._fill(tables, summands, self._visited_pairs(backwards=True))
         elif each.over == "first layer":
             self._fill(tables, summands, self._loops.states(self._root.inner(Axis.STEP)))
         else:
-            if each.axes & Axis.STEP and not self._loops.shape.layered:
-                self._hoist([*tables, *summands.values()])
+            if hoisted := self._passes.same_at_every_step(each, self._filled):
+                self._fill(hoisted, {}, self._loops.nodes(Axis.STATE))
             self._fill(tables, summands, self._loops.nodes(each.axes))
-
-    def _hoist(self, bodies: Sequence[Term]) -> None:
-        """Before a pass over every step, tabulate what does not depend on the step."""
-        inline = self._inline(bodies, [each for each in bodies if each.axes & Axis.STEP])
-        on_steps = [each for each in inline if each.axes & Axis.STEP]
-        read = dict.fromkeys([*bodies, *(operand for each in on_steps for operand in self._passes.operands(each))])
-        hoisted = [each for each in read if each in inline and not each.axes & Axis.STEP]
-        if hoisted:
-            self._fill(hoisted, {}, self._loops.nodes(Axis.STATE))
-
-    def _inline(self, bodies: Iterable[Term], tables: Sequence[Term]) -> dict[Term, None]:
-        """What a pass that fills these tables computes at each node, operands first."""
-        inline: dict[Term, None] = {}
-
-        def visit(term: Term) -> None:
-            if term in inline or term in self._filled or term.is_static or not term.axes & Axis.STATE:
-                return
-            if term in tables if term in self._passes.tables else term.op in _WITHIN_A_NODE:
-                for operand in self._passes.operands(term):
-                    visit(operand)
-                inline[term] = None
-
-        for body in bodies:
-            visit(body)
-        return inline
 
     def _fill(self, tables: Sequence[Term], summands: Mapping[Term, Term], nodes: Iterable[Scope]) -> None:
         def after_the_tables() -> Iterator[Scope]:
@@ -180,23 +154,11 @@ class _Emitter:
                 yield node
 
         self._filling.update(tables)
-        self._edge_loops.append(self._sharing_loops(self._inline([*tables, *summands.values()], tables)))
+        self._edge_loops.append(self._passes.sharing_edge_loops(tables, summands.values(), self._filled))
         self._reduce(summands, self._root, after_the_tables())
         self._edge_loops.pop()
         self._filling.difference_update(tables)
         self._filled.update(tables)
-
-    def _sharing_loops(self, inline: Iterable[Term]) -> dict[Term, list[Term]]:
-        """For each sum over successors, those that are nested as deeply, and so cannot depend on it."""
-        depths: dict[Term, int] = {}
-        groups: dict[int, list[Term]] = {}
-        for term in inline:
-            depths[term] = max((depths.get(operand, 0) for operand in self._passes.operands(term)), default=0)
-            if term.op == "over_successors":
-                depths[term] += 1
-                if term not in self._filling:
-                    groups.setdefault(depths[term], []).append(term)
-        return {term: group for group in groups.values() for term in group}
 
     def _reduce(self, summands: Mapping[Term, Term], scope: Scope, cells: Iterable[Scope]) -> None:
         totals = {term: self._loops.variable(scope, self._start(term, scope)) for term in summands}

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 import numba
 import numpy as np
-from llvmlite import ir
-from numba.extending import intrinsic
 from numpy import uint64
 from numpy.typing import NDArray
 
 from auditor.mdp.model import Floats, Integers
 from auditor.runs import streams
+from auditor.runs.intrinsics import call, draw_row
 from auditor.runs.lanes import LANES
 from auditor.runs.streams import DRAW_BITS, INCREMENT
 
@@ -77,15 +76,6 @@ def inlined(function: F) -> F:
     return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
 
 
-def _call_at(context: Any, routine: Any, argument: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        kind = ir.FunctionType(ir.VoidType(), [args[1].type])
-        builder.call(builder.inttoptr(args[0], kind.as_pointer()), [args[1]])
-
-    return numba.void(routine, argument), generate
-
-
-call = intrinsic(_call_at)
 _mix = inlined(streams.mix)
 
 
@@ -96,17 +86,10 @@ def run(routines: Integers, which: int) -> None:
 
 
 @inlined
-def _bits(counter: Any) -> Any:
-    return _mix(counter) >> uint64(64 - DRAW_BITS)
-
-
-@inlined
 def _draw_bits(runs: Runs) -> None:
-    """All the draws of an episode at once, which the compiler turns into vector instructions."""
-    counters, draws, stride = runs.streams.flat, runs.draws.flat, uint64(len(runs.draws)) * INCREMENT
-    for place in range(runs.draws.size):
-        draws[place] = _bits(counters[place])
-        counters[place] += stride
+    """All the draws of an episode at once. If the start is drawn, it has already used the first."""
+    for row in range(len(runs.draws)):
+        draw_row(runs.streams.ctypes.data, runs.draws.ctypes.data, row, uint64(len(runs.draws)) * INCREMENT)
 
 
 @inlined
@@ -137,6 +120,7 @@ def _most_owed(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
 
 
 def is_drawn(laws: Laws) -> bool:
+    """Whether some law has more than one outcome."""
     return len(laws.keep) >= len(laws.first)
 
 
@@ -147,8 +131,8 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
     @inlined
     def start(world: World, runs: Runs) -> None:
         for lane in range(LANES):
-            place = outcome(world.starts, uint64(0), _bits(runs.streams[0, lane]), lane)
-            runs.start_state[0, lane] = np.int64(world.start_states[place])
+            bits = _mix(runs.streams[0, lane]) >> uint64(64 - DRAW_BITS)
+            runs.start_state[0, lane] = np.int64(world.start_states[outcome(world.starts, uint64(0), bits, lane)])
 
     @inlined
     def play(world: World, runs: Runs) -> None:
@@ -169,9 +153,8 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
             draw += _is_drawn(world.moves)
             if _is_drawn(world.pays):
                 for lane in range(LANES):
-                    trace[_at(payments, lane)] = outcome(
-                        world.pays, trace[_at(pairs, lane)], draws[_at(draw, lane)], lane
-                    )
+                    pair = trace[_at(pairs, lane)]
+                    trace[_at(payments, lane)] = outcome(world.pays, pair, draws[_at(draw, lane)], lane)
                 draw += 1
 
     return start, play

@@ -1,7 +1,7 @@
 """The lane type: eight runs side by side in one LLVM vector.
 
-Only correctly rounded operations are used for sums, products, roots and logarithms, and none is fused, so
-a run gives the same bits on every CPU.
+Sums, products, roots and logarithms use only correctly rounded operations, so a run gives the same bits on every CPU
+that has a fused multiply-add. One without it rounds twice there, since emulating it would be far too slow.
 """
 
 import math
@@ -15,7 +15,7 @@ Value: TypeAlias = Any
 
 LANES = 8
 INDEX, DOUBLE = ir.IntType(64), ir.DoubleType()
-VECTOR, _BITS = ir.VectorType(DOUBLE, LANES), ir.VectorType(INDEX, LANES)
+VECTOR, WORDS = ir.VectorType(DOUBLE, LANES), ir.VectorType(INDEX, LANES)
 
 _EXPONENT = 0x7FF << 52
 _LOG_TERMS = 11  # the next term of the series is below 1e-18
@@ -26,8 +26,8 @@ def constant(number: float) -> Value:
     return ir.Constant(VECTOR, [float(number)] * LANES)
 
 
-def _bits(word: int) -> Value:
-    return ir.Constant(_BITS, [word] * LANES)
+def words(word: int) -> Value:
+    return ir.Constant(WORDS, [word] * LANES)
 
 
 def _word(number: float) -> int:
@@ -65,7 +65,7 @@ class Lanes:
         return vector
 
     def power_of_two_below(self, value: Value) -> Value:
-        return self.builder.bitcast(self.builder.and_(self._as_bits(value), _bits(_EXPONENT)), VECTOR)
+        return self.builder.bitcast(self.builder.and_(self._as_bits(value), words(_EXPONENT)), VECTOR)
 
     def _intrinsic(self, name: str, *args: Value) -> Value:
         module, full_name = self.builder.module, f"llvm.{name}.v{LANES}f64"
@@ -74,7 +74,7 @@ class Lanes:
         return self.builder.call(module.globals[full_name], args)
 
     def _as_bits(self, value: Value) -> Value:
-        return self.builder.bitcast(value, _BITS)
+        return self.builder.bitcast(value, WORDS)
 
     def _min(self, left: Value, right: Value) -> Value:
         return self.builder.select(self.apply("lt", right, left), right, left)
@@ -92,7 +92,7 @@ class Lanes:
     def _floor_log2(self, value: Value) -> Value:
         # The exponent is put in the mantissa of 2^52, because AVX2 cannot convert 64-bit integers.
         b = self.builder
-        biased = b.or_(b.lshr(self._as_bits(value), _bits(52)), _bits(_word(2.0**52)))
+        biased = b.or_(b.lshr(self._as_bits(value), words(52)), words(_word(2.0**52)))
         return b.fsub(b.bitcast(biased, VECTOR), constant(2.0**52 + 1023))
 
     def _log(self, value: Value) -> Value:

@@ -9,46 +9,11 @@ from llvmlite import ir
 
 from auditor.algebra.terms import NODE, Axis, Term
 from auditor.runs.lanes import INDEX, LANES, Lanes, Value
-from auditor.runs.layout import Layout, cell_axes
+from auditor.runs.layout import cell_axes
+from auditor.runs.shape import Shape
 
 # The integer arrays of a `Layout` that a routine reads. Their addresses come first in its argument.
 LAYOUT_ARRAYS = ("sizes", "first_node", "first_edge", "successors", "edge_shift")
-
-
-MOST_UNROLLED_EDGES, WIDEST_UNROLLED_ROW = 1000, 8
-
-
-@dataclass(frozen=True)
-class Shape:
-    """What a routine is compiled for.
-
-    With ``rows``, each pair's successors, it is unrolled for one MDP, whose numbers become constants.
-    With ``support``, the number of successors that every pair has, only the loops over these are.
-    """
-
-    n_actions: int
-    layered: bool
-    rows: tuple[tuple[int, ...], ...] | None = None
-    chances: tuple[float, ...] = ()
-    rewards: tuple[float, ...] = ()
-    support: int | None = None
-
-    @classmethod
-    def of(cls, layout: Layout, *, unrolled: bool) -> "Shape":
-        mdp = layout.mdp
-        if not unrolled:
-            return cls(mdp.n_actions, mdp.is_layered)
-        if not mdp.is_layered and len(layout.successors) <= MOST_UNROLLED_EDGES:
-            rows = tuple(tuple(successor for successor, _ in pair.successors) for pair in mdp.flat)
-            chances = tuple(float(chance) for pair in mdp.flat for _, chance in pair.successors)
-            return cls(mdp.n_actions, False, rows, chances, tuple(float(pair.mean_reward) for pair in mdp.flat))
-        is_even = layout.widest_row * len(mdp.flat) == len(layout.successors)
-        support = layout.widest_row if is_even and layout.widest_row <= WIDEST_UNROLLED_ROW else None
-        return cls(mdp.n_actions, mdp.is_layered, support=support)
-
-    @property
-    def rolled(self) -> "Shape":
-        return Shape(self.n_actions, self.layered, support=self.support)
 
 
 @dataclass

@@ -9,7 +9,7 @@ from numba import config
 
 from auditor.algebra.terms import Term
 from auditor.runs.emitter import emit
-from auditor.runs.loops import Shape
+from auditor.runs.shape import Shape
 from auditor.runs.stage import Stage
 
 _NAME = "routine"

@@ -10,8 +10,8 @@ from auditor.mdp.model import Floats, Integers
 
 # The constants of SplitMix64 (Steele, Lea and Flood, 2014).
 INCREMENT = np.uint64(0x9E3779B97F4A7C15)
-_FIRST, _SECOND = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
-
+MULTIPLIERS = np.uint64(0xBF58476D1CE4E5B9), np.uint64(0x94D049BB133111EB)
+SHIFTS = np.uint64(30), np.uint64(27), np.uint64(31)
 
 # A draw has this many bits, which leaves room to multiply it by the size of a law, up to four million.
 DRAW_BITS = 42
@@ -24,9 +24,9 @@ def derive(*parts: int | str) -> int:
 
 def mix(bits: Any) -> Any:
     """SplitMix64's output function, on one unsigned word or an array of them."""
-    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
-    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
-    return bits ^ (bits >> np.uint64(31))
+    bits = (bits ^ (bits >> SHIFTS[0])) * MULTIPLIERS[0]
+    bits = (bits ^ (bits >> SHIFTS[1])) * MULTIPLIERS[1]
+    return bits ^ (bits >> SHIFTS[2])
 
 
 def counters(seeds: NDArray[np.uint64], n_draws: int) -> NDArray[np.uint64]:

@@ -8,13 +8,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from auditor import P, along_undoubled, observed, optimal_value, total, value, variance
+from auditor import MDP, P, along_undoubled, observed, optimal_value, total, value, variance
 from auditor.agents.registry import load_agent
 from auditor.algebra.arithmetic import BALLS
 from auditor.algebra.lowering import lower
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import evaluate, solve
 from auditor.methods.setups import set_up
+from auditor.runs import streams
 from auditor.runs.block import Block
 from auditor.runs.history import History, Step
 from auditor.runs.run_state import ARRIVALS, VALUE
@@ -135,6 +136,16 @@ def test_the_runner_refuses_an_action_that_is_not_the_agents():
     agent, instance = eqo_on("bandit:2", 1)
     with pytest.raises(NotPlayed, match="episode 1"):
         list(Runner(agent.plan, instance, History.of([(Step(0, 1, Fraction(0), 0),)])).batches(BALLS, []))
+
+
+def test_the_draws_are_those_of_splitmix64():
+    """With the published first outputs for the seed 1234567. Of two equally likely outcomes, the top bit picks one."""
+    outputs = [6457827717110365317, 3203168211198807973, 9817491932198370423, 4593380528125082431, 16408922859458223821]
+    agent, coin = load_agent("eqo-constant"), MDP.from_tables([[[1]]], [[[[0, "1/2"], [1, "1/2"]]]], 1)
+    history = Block(agent.plan, set_up(agent, coin, 200, {}).instance, [], [1234567]).record(200)
+    stream = streams.mix(streams.counters(np.array([1234567], dtype=np.uint64), 200))[:, 0].tolist()
+    assert stream[:5] == outputs
+    assert [history.episodes[place][0].reward for place in history.order] == [bits >> 63 for bits in stream]
 
 
 def test_successors_are_drawn_from_their_law():
