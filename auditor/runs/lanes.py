@@ -103,7 +103,7 @@ class Lanes:
         ratio = b.fdiv(b.fsub(value, unit), b.fadd(value, unit))
         power, parts = b.fmul(ratio, ratio), [constant(2 / (2 * k + 1)) for k in range(_LOG_TERMS + 1)]
         while len(parts) > 1:  # Estrin's scheme, which has a shorter chain than Horner's
-            paired = [b.fadd(low, b.fmul(high, power)) for low, high in zip(parts[::2], parts[1::2], strict=False)]
+            paired = [self.multiply_add(high, power, low) for low, high in zip(parts[::2], parts[1::2], strict=False)]
             parts, power = paired + parts[2 * len(paired) :], b.fmul(power, power)
-        result = b.fadd(b.fmul(self._floor_log2(scaled), constant(math.log(2))), b.fmul(ratio, parts[0]))
+        result = self.multiply_add(ratio, parts[0], b.fmul(self._floor_log2(scaled), constant(math.log(2))))
         return b.select(self.apply("lt", constant(0), value), result, constant(math.nan))
