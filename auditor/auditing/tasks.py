@@ -51,7 +51,7 @@ class Task:
         claim, scale = self.selected.claim, self.budget.scale
         if self.lab:
             return 600 if self.lab.full else 5
-        distant = 600 * len(claim.domain.distant) * (scale > 1)
+        distant = 1500 * len(claim.domain.distant) * (scale > 1)
         return len(claim.agents) * ((3 + claim.domain.episodes / 500_000) * scale**1.5 + distant) or 0.5 * scale
 
     def prepared(self) -> tuple[Claim, Budget]:

@@ -8,6 +8,7 @@ import numpy as np
 
 from auditor.algebra import quantities as q
 from auditor.algebra.lowering import lower
+from auditor.algebra.terms import Term, walk
 from auditor.claims.domain import free_inputs, gaps_to_try
 from auditor.claims.finding import Plot, Series
 from auditor.mdp.draws import seeded
@@ -18,6 +19,7 @@ from auditor.methods.scaling_families import Family, families
 from auditor.runs.followers import start_runs
 from auditor.runs.instance import BETA, GAP, Instance
 from auditor.runs.lanes import LANES
+from auditor.runs.run_state import tie_tolerance
 
 BASES, DRAWS, FIRST_EPISODES, MOST_GAPS, BISECTIONS = 2, 12, 400, 3, 45
 # Early regret is linear, so a true bound's constant can rise for a long time. Only this much counts as growth.
@@ -135,9 +137,16 @@ def _implied_constant(job: Job, member: Instance) -> float | None:
         )
         block.advance(each.episodes)
         measured, order = (np.nan_to_num(block.read(side)) for side in sides)
+        measured[measured <= _rounding(condition.left, each)] = 0
         ratios = np.where(order > 0, measured / np.maximum(order, 1e-300), np.where(measured > 0, math.inf, 0))
         constants.append(float(np.sort(ratios)[len(ratios) // 2 - 1]))
     return max(0.0, *constants) if constants else None
+
+
+def _rounding(measured: Term, instance: Instance) -> float:
+    """What floats can make of nothing, as of an optimal policy's regret. It must not be taken for a constant."""
+    is_total = any((each.op, each.value) == ("running", "add") for each in walk(measured))
+    return tie_tolerance(instance.mdp.horizon) * (instance.episodes if is_total else 1)
 
 
 def _plot(tracks: list[Track]) -> Plot:

@@ -142,3 +142,11 @@ def test_the_best_constant_is_bracketed():
     claim = inequality("test.claim", given=[x >= 0, y >= 0], holds=(x + y) ** 2 <= c * (x**2 + y**2), constants={c: 7})
     found = tighten(claim, "c", Budget())
     assert 1.8 <= Fraction(found.refuted) < 2 == Fraction(found.proved)
+
+
+def test_rounding_in_a_regret_of_zero_is_no_growing_constant():
+    """With one action every policy is optimal, so any order at all bounds the regret."""
+    no_choice = a.Domain([a.MDP.load(f"dense:3,1,{seed}", 5) for seed in range(6)], episodes=5000)
+    claim = a.asymptotic("d.none", agent=ucbvi, on=no_choice, measured=a.regret, order=1 / a.episode**6)
+    finding = audit(claim)
+    assert (finding.reason, finding.tightness) == ("bounded", 0)
