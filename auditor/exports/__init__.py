@@ -2,15 +2,19 @@
 
 from auditor.claims.claim import Claim
 from auditor.claims.finding import Finding
-from auditor.claims.witness import Tally, Witness
+from auditor.claims.witness import MdpCase, Tally, Witness
 from auditor.exports.paragraph import to_paragraph
 from auditor.exports.script import to_script
+from auditor.runs.history import can_step_through
 
 
 def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[str, str]:
-    """Texts by file suffix. A finding that rests on rerunning an agent from seeds has no script."""
+    """Texts by file suffix. There is no script for reruns from seeds, nor for a history too long to step through."""
     if witness is None:
         return {}
     problem = next(each for each in claim.problems if each.agent == witness.agent)
-    stands_alone = not (isinstance(witness.case, Tally) or problem.runs_python)
+    case = witness.case
+    stands_alone = not (isinstance(case, Tally) or problem.runs_python)
+    if isinstance(case, MdpCase) and case.history:
+        stands_alone &= can_step_through(case.history.length, case.instance.mdp.horizon)
     return {".tex": to_paragraph(finding)} | ({".py": to_script(witness, problem)} if stands_alone else {})

@@ -15,7 +15,7 @@ from auditor.claims.problem import Problem
 from auditor.claims.witness import MdpCase
 from auditor.errors import InputError
 from auditor.methods.outcome import Outcome, Sheet, survey, unmet
-from auditor.runs.history import MAX_EPISODES, History
+from auditor.runs.history import MOST_EPISODES, History
 from auditor.runs.instance import EPISODES, Instance
 from auditor.runs.plain import Tables
 from auditor.runs.run_state import EPISODE
@@ -64,7 +64,7 @@ def check_instance(problem: Problem, instance: Instance, history: History | None
         raise InputError("the claim is about layered MDPs")
     if problem.kind != "structural":
         episodes = instance.parameters.get(EPISODES, Fraction(0))
-        if episodes.denominator != 1 or not (history.length if history else 1) <= episodes <= 1000 * MAX_EPISODES:
+        if episodes.denominator != 1 or not (history.length if history else 1) <= episodes <= MOST_EPISODES:
             raise InputError(f"{EPISODES} must be a whole number, and at least the length of the history")
     for each in free_inputs(problem):
         if each.value.sort == "integer" and any(entry.denominator != 1 for entry in instance.entries(each)):
@@ -79,10 +79,15 @@ def _examine(arithmetic: Arithmetic, problem: Problem, case: MdpCase) -> Outcome
     tables = tables_of(arithmetic, problem, case.instance)
     if case.history:
         premises = [*problem.event, *(each for each in problem.assumptions if not each.violated.is_static)]
+
+        def missed_in(tables: Tables) -> Outcome | None:
+            return unmet(_sheets(tables, premises), "the event's inequality")
+
         try:
             runner = Runner(problem.plan, tables.instance, case.history, case.tie_seed)
-            for tables in runner.batches(arithmetic, parts_of([*problem.conditions, *premises])):
-                if missed := unmet(_sheets(tables, premises), "the event's inequality"):
+            needed = parts_of([*problem.conditions, *premises])
+            for tables in runner.batches(arithmetic, needed, may_pass=lambda leap: not missed_in(leap)):
+                if missed := missed_in(tables):
                     return missed
         except (NotPlayed, Undecided) as error:
             return Outcome("outside" if isinstance(error, NotPlayed) else "undecided", str(error))
@@ -95,7 +100,7 @@ def _weigh(problem: Problem, case: MdpCase, history: History, outcome: Outcome) 
     assert outcome.violation
     with BALLS.context():
         chances = BALLS.lift(history.chances(case.instance.mdp))
-        counts = np.bincount(history.order, minlength=len(chances))
+        counts = history.counts()
         chance = np.prod(BALLS.apply("pow", chances, BALLS.lift(counts)), keepdims=True)
         allowance = tables_of(BALLS, problem, case.instance).series(problem.allowance)
         likelier = BALLS.apply("lt", allowance, chance)[0] == YES

@@ -17,6 +17,7 @@ from auditor.errors import InputError
 from auditor.methods.exact_runs import allowance_on, unmet_assumption
 from auditor.methods.replay import replay
 from auditor.methods.trials import run_trial
+from auditor.runs.history import can_step_through
 from auditor.runs.instance import EPISODES
 from auditor.runs.lanes import LANES
 from auditor.runs.runner import Runner
@@ -62,12 +63,14 @@ def frames_of(problem: Problem, case: Case) -> list[Frame]:
     if not isinstance(case, MdpCase) or not case.history:
         return []
     history, sides = case.history, _nearest_sides(problem)
+    if not can_step_through(history.length, case.instance.mdp.horizon):
+        return []
     runner = Runner(problem.plan, case.instance.with_parameters(problem.constants), history, case.tie_seed)
     values = np.hstack([[tables.series(side) for side in sides] for tables in runner.batches(FLOATS, sides)])
     spread = np.geomspace(1, history.length, FRAMES // 2).round().astype(int).tolist()
 
     def frame(episode: int) -> Frame:
-        moves = history.episodes[history.order[episode - 1]]
+        moves = history.episodes[history.places(episode - 1, episode)[0]]
         left, right = (f"{v:.8g}" if math.isfinite(v) else "not asserted" for v in values[:, episode - 1])
         path = " → ".join(f"s{move.state} a{move.action} (reward {move.reward})" for move in moves)
         return Frame(episode=episode, path=path, left=left, right=right)

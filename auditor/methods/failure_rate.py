@@ -87,7 +87,7 @@ def examine_tally(problem: Problem, tally: Tally) -> Outcome:
         outcome
         for trial in _trials(problem, tally.instance, list(dict.fromkeys(tally.failed)))
         for run, episode in enumerate(trial.readings.violated_at)
-        if trial.can_record(episode) and (outcome := confirms_failure(problem, trial.case(run, int(episode)))).violation
+        if (case := trial.case(run, episode)) and (outcome := confirms_failure(problem, case)).violation
     ]
     allowance = allowance_on(problem, tally.instance)
     counted = f"at least {len(confirmed)} of {len(tally.seeds)} runs fail, against an allowance of {allowance:g}"

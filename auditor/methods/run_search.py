@@ -10,6 +10,7 @@ from auditor.methods.evidence import Evidence, Job, Vacuity
 from auditor.methods.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
 from auditor.methods.searching import Judged, Search
 from auditor.methods.trials import Trial, run_trial
+from auditor.runs.history import MOST_REPLAYED_STEPS
 from auditor.runs.instance import EPISODES, Instance
 from auditor.runs.lanes import LANES
 from auditor.runs.watch import NEVER
@@ -33,6 +34,8 @@ class Exploration:
 
     def explore(self, examples: int = EXAMPLES, steering: Callable[[Draw], Steering] | None = None) -> None:
         longest = self.job.scaled(self.job.claim.domain.episodes)
+        if steering:  # such runs cannot skip ahead, and a longer one could not be replayed
+            longest = min(longest, MOST_REPLAYED_STEPS)
         slowdown = PYTHON_SLOWDOWN if self.job.problem.runs_python else 1
         self._search(max(longest // FIRST_SHARE, min(longest, SHORTEST // slowdown**2)), examples // slowdown, steering)
         pool = self.trials
@@ -90,10 +93,10 @@ class Exploration:
         """The failing trial's earliest violation, if it replays exactly."""
         if not self.failing:
             return None
-        if not self.failing.can_record(first := self.failing.readings.violated_at.min()):
+        if not (case := self.failing.earliest(self.failing.readings.violated_at)):
+            first = self.failing.readings.violated_at.min()
             late = f"With {self.failing.instance.describe()}, episode {first:,.0f} fails, too late to replay exactly."
             return Evidence(method, "A candidate was found.", undecided=late)
-        case = self.failing.earliest(self.failing.readings.violated_at)
         outcome = examine_run(self.job.problem, case)
         if outcome.status == "undecided" or (outcome.status == "outside" and self.job.problem.runs_python):
             return Evidence(method, "A candidate was found.", undecided=f"With {case.describe()}, {outcome.detail}.")
@@ -103,8 +106,8 @@ class Exploration:
         """What the trials show when no violation stands."""
         evidence, best = Evidence(method, scope), self.best
         for trial in self.trials:
-            if trial.can_record(trial.readings.undefined_at.min()) and not evidence.undecided:
-                outcome = confirms_failure(trial.problem, trial.earliest(trial.readings.undefined_at))
+            if not evidence.undecided and (case := trial.earliest(trial.readings.undefined_at)):
+                outcome = confirms_failure(trial.problem, case)
                 if outcome.status == "undecided":
                     evidence.undecided = f"With {trial.instance.describe()}, {outcome.detail}."
         if best is None:

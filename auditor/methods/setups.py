@@ -15,9 +15,9 @@ from auditor.exact import exact
 from auditor.mdp.model import MDP
 from auditor.methods.exact_runs import unmet_assumption
 from auditor.runs.agent import Agent
+from auditor.runs.history import MOST_EPISODES
 from auditor.runs.instance import EPISODES, MODEL_INPUTS, Instance, Ties
 
-MOST_EPISODES = 10**13
 DEFAULT_DELTA = Fraction(1, 10)
 
 

@@ -17,12 +17,12 @@ from auditor.mdp.model import Floats
 from auditor.methods.monitors import Readings, monitors, tightest_sides
 from auditor.runs.block import Block
 from auditor.runs.followers import RecordedBlock, start_runs
+from auditor.runs.history import TooLong
 from auditor.runs.instance import EPISODES, Instance
 from auditor.runs.watch import NEVER
 from auditor.runs.world import Steering
 
 CHECKPOINTS = 36
-MOST_RECORDED_STEPS = 30_000_000
 
 
 @final
@@ -58,18 +58,21 @@ class Trial:
         """Informative trials rank by their tightness, and the others by how soon they may become so."""
         return self.informative, self.tightness if self.informative else -float(self.readings.distance.min())
 
-    def can_record(self, episode: float) -> bool:
-        return episode * self.instance.mdp.horizon <= MOST_RECORDED_STEPS
-
-    def earliest(self, episodes: Floats) -> MdpCase:
+    def earliest(self, episodes: Floats) -> MdpCase | None:
         """The history of the run that reached one of these episodes first, up to that episode."""
-        return self.case(int(episodes.argmin()), int(episodes.min()))
+        return self.case(int(episodes.argmin()), episodes.min())
 
-    def case(self, run: int, episodes: int) -> MdpCase:
-        block = _block(self.problem, self.instance, self.seeds, self.steering)
+    def case(self, run: int, episode: float) -> MdpCase | None:
+        """None if the episode never came, or too late for the history to be replayed."""
+        if episode == NEVER:
+            return None
+        try:
+            history = _block(self.problem, self.instance, self.seeds, self.steering).record(int(episode), run)
+        except TooLong:
+            return None
         knows_length = lower(q.episodes) in self.problem.inputs or self.problem.runs_python
-        instance = self.instance if knows_length else self.instance.with_parameters({EPISODES: Fraction(episodes)})
-        return MdpCase(instance, block.record(episodes, run), self.seeds[run])
+        instance = self.instance if knows_length else self.instance.with_parameters({EPISODES: Fraction(int(episode))})
+        return MdpCase(instance, history, self.seeds[run])
 
     def plot(self) -> Plot:
         """Both sides along the tightest run."""
@@ -100,7 +103,9 @@ def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steeri
         failed = block.read(watched.violated_at) < NEVER
         if (failed.any() and problem.allowance is None) or (failed | (block.read(watched.left_event_at) < NEVER)).all():
             break
-    skipped = float(block.skipped.mean()) / block.played
+    skipped = min(
+        float(block.skipped.mean()) / block.played, 1
+    )  # a run that ended early may have gone a little further
     return Trial(problem, instance, seeds, steering, Readings._make(map(block.read, watched)), skipped)
 
 

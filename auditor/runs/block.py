@@ -14,7 +14,7 @@ from auditor.runs import kernel, staging, streams
 from auditor.runs import run_state as run
 from auditor.runs.agent import Plan
 from auditor.runs.emitter import NEUTRAL
-from auditor.runs.history import History
+from auditor.runs.history import History, TooLong, can_step_through
 from auditor.runs.instance import Instance
 from auditor.runs.lanes import LANES
 from auditor.runs.plain import Tables
@@ -92,6 +92,8 @@ class Block:
     def record(self, episodes: int, lane: int = 0) -> History:
         """Play the first episodes, and return those of one run."""
         mdp = self.instance.mdp
+        if not can_step_through(episodes, mdp.horizon):
+            raise TooLong
         trace = np.zeros((episodes, mdp.horizon, 3), dtype=np.uint64)
         kernel.advance(self._world, self._runs, self._calls, episodes, trace, lane)
         self.played += episodes

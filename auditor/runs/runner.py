@@ -1,21 +1,22 @@
 """The plain runner: it walks through a given history, and plans every episode anew in any arithmetic."""
 
-import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import combinations
 
 import numpy as np
 
 from auditor.algebra import terms
-from auditor.algebra.arithmetic import FLOATS, SYMBOLS, UNKNOWN, YES, Arithmetic, Array
+from auditor.algebra.arithmetic import BALLS, FLOATS, SYMBOLS, UNKNOWN, YES, Arithmetic, Array
 from auditor.algebra.terms import CELL, EDGE, NODE, PAIR, Axis, Term
 from auditor.errors import InputError
 from auditor.mdp.model import Integers
 from auditor.runs import run_state as run
 from auditor.runs.agent import Plan
+from auditor.runs.counting import Counter
 from auditor.runs.followers import flattened
-from auditor.runs.history import History
-from auditor.runs.instance import Instance
+from auditor.runs.history import History, can_step_through
+from auditor.runs.instance import Instance, Ties
+from auditor.runs.leaps import Leap, TooFar, leap_over
 from auditor.runs.plain import Tables
 from auditor.runs.python_agents import PythonPlan, recording
 from auditor.runs.session import Recording
@@ -23,6 +24,8 @@ from auditor.runs.streams import tie_priorities
 
 CELLS_PER_BATCH = 8192
 MOST_SYMBOLIC_EPISODES = 3000
+# Shorter histories are replayed one by one. An attempt to leap takes as long as this many episodes of a batch.
+SHORTEST_LEAPT, EPISODES_PER_LEAP = 100_000, 50
 
 
 class Undecided(ArithmeticError):
@@ -45,37 +48,80 @@ class Runner:
         self._remembers = any(term.op == "running" for term in terms.walk(*self._plan.values()))
         self._layout = instance.layout
         self._symbolic = Tables(SYMBOLS, instance)
-        self._symbolic_episodes = 0
-        moves = np.array([[(m.state, m.action, m.successor) for m in each] for each in history.episodes])
-        self._states, self._actions, self._successors = np.moveaxis(moves, 2, 0)
-        self._pairs = (self._layout.first_state[:-2] + self._states) * instance.mdp.n_actions + self._actions
-        self._edges = np.vectorize(self._edge)(self._pairs, self._successors)
-        # Rewards are counted in a common unit, so that their totals are sums of integers.
-        self._unit = math.lcm(*(move.reward.denominator for each in history.episodes for move in each))
-        self._rewards = np.array(
-            [[int(move.reward * self._unit) for move in each] for each in history.episodes], dtype=object
-        )
+        self._symbolic_episodes = self._spent = 0
+        self._counter = Counter(self._layout, history)
 
-    def batches(self, arithmetic: Arithmetic, needed: Sequence[Term]) -> Iterator[Tables]:
-        """Tables for consecutive batches, in which the ``needed`` terms can be evaluated.
+    def batches(
+        self, arithmetic: Arithmetic, needed: Sequence[Term], may_pass: Callable[[Tables], bool] | None = None
+    ) -> Iterator[Tables]:
+        """Tables for consecutive batches, in which the ``needed`` terms can be evaluated. A runner gives them once.
 
-        Every action is checked to be the agent's own.
+        Every action is checked to be the agent's own. In balls, a long history's streaks are leapt over, and left
+        out, wherever ``may_pass`` accepts the tables of the leap.
         """
         static = tables = Tables(arithmetic, self.instance)
-        inputs = terms.inputs_of(*needed, *self._plan.values())
-        carried = [
-            term for term in terms.walk(*needed) if term.op in ("running", "undoubled") and not term.axes & Axis.OPEN
-        ]
-        for counted in self._count():
-            tables = self._tables(static, counted, inputs, tables)
+        inputs, counter = terms.inputs_of(*needed, *self._plan.values()), self._counter
+        carried = list(filter(_has_memory, terms.walk(*needed)))
+
+        def leaps(repeats: int) -> bool:
+            nonlocal tables
+            self._spend(EPISODES_PER_LEAP)
+            ends = counter.ends_of(repeats)
+            try:
+                leap = Leap(static, self._lifted(static, ends, inputs), repeats, tables.carried)
+                self._plan_leap(leap, ends, inputs)
+                self._carry(leap, carried)
+            except TooFar:
+                return False
+            if passes := bool(may_pass and may_pass(leap)):
+                counter.pass_over(repeats)
+                tables = leap
+            return passes
+
+        is_free = any(table.axes == Axis.EPISODE and table not in run.RUN_INPUTS for table in inputs)
+        can_leap = may_pass and arithmetic is BALLS and not self._recorded and not is_free
+        for episodes in self._batch_sizes(leaps if can_leap and self.history.length >= SHORTEST_LEAPT else None):
+            self._spend(episodes)
+            counted = counter.take(episodes)
+            tables = static.during(episodes, self._lifted(static, counted, inputs), tables.carried)
             if self._plan:
                 self._replan(tables, counted, inputs)
             if self._recorded:
                 self._read_plans(tables, self._recorded, counted[run.EPISODE][:, 0] - 1)
-            for term in carried:
-                for step in self._layout.steps(term.axes):
-                    tables.at(term, step)
+            self._carry(tables, carried)
             yield tables
+
+    def _batch_sizes(self, leaps: Callable[[int], bool] | None) -> Iterator[int]:
+        """Leaps are made between batches. The last batch is the same with them as without."""
+        size, counter = max(1, CELLS_PER_BATCH // self._layout.size(CELL)), self._counter
+        last_batch = (self.history.length - 1) // size * size
+
+        def up_to(stop: int) -> Iterator[int]:
+            while counter.done < stop:
+                yield min(size, stop - counter.done)
+
+        if leaps:
+            for streak in self.history.streaks:
+                stop, patience = min(streak.stop, last_batch), 1
+                yield from up_to(min(max(streak.start, 1), stop))
+                while counter.done < stop:
+                    before = counter.done
+                    leap_over(stop - before, leaps)
+                    patience = 2 * patience if counter.done == before else 1
+                    yield from up_to(min(counter.done + patience * EPISODES_PER_LEAP, stop))
+        yield from up_to(last_batch)
+        yield self.history.length - last_batch
+
+    def _spend(self, episodes: int) -> None:
+        """A history that is too long to go through one by one has to be covered mostly by leaps."""
+        self._spent += episodes
+        if not can_step_through(min(self._spent, self.history.length), self.instance.mdp.horizon):
+            raise Undecided("the history is too long to replay")
+
+    def _carry(self, tables: Tables, carried: Sequence[Term]) -> None:
+        for term in carried:
+            for step in self._layout.steps(term.axes):
+                tables.at(term, step)
 
     def _read_plans(self, tables: Tables, recorded: Recording, rows: Integers) -> None:
         """A Python agent's floats count as the rationals that they are."""
@@ -83,53 +129,39 @@ class Runner:
             if values.shape[1]:
                 tables.inputs[table] = tables.arithmetic.lift(flattened(self.instance, values[rows]))
 
-    def _edge(self, pair: int, successor: int) -> int:
-        first, stop = self._layout.first_edge[pair : pair + 2]
-        return int(first + np.flatnonzero(self._layout.successors[first:stop] == successor)[0])
-
-    def _count(self) -> Iterator[dict[Term, Array]]:
-        """The run's inputs as integers; shape (episode, cell)."""
-        size = max(1, CELLS_PER_BATCH // self._layout.size(CELL))
-        totals: dict[Term, Array] = {}
-        for first in range(0, self.history.length, size):
-            order = self.history.order[first : first + size]
-            counted = {run.EPISODE: first + 1 + np.arange(len(order))[:, None]}
-            for table, cells, amounts in (
-                (run.VISITS, self._pairs, np.ones_like(self._pairs)),
-                (run.ARRIVALS, self._edges, np.ones_like(self._pairs)),
-                (run.REWARD_TOTAL, self._pairs, self._rewards),
-                (run.NODE_VISITS, self._layout.first_node[:-2] + self._states, np.ones_like(self._pairs)),
-            ):
-                added = np.zeros((len(order), self._layout.size(table.axes)), dtype=amounts.dtype)
-                np.add.at(added, (np.arange(len(order))[:, None], cells[order]), amounts[order])
-                after = totals.get(table, 0) + np.cumsum(added, axis=0)
-                counted[table], totals[table] = after - added, after[-1]
-            counted[run.START_STATE] = self._states[order, :1]
-            moves = (self._states, self._actions, self._successors)
-            for table, values in zip(run.TRAJECTORY[1:], moves, strict=True):
-                counted[table] = np.pad(values[order], ((0, 0), (0, 1)))
-            yield counted
-
-    def _tables(self, static: Tables, counted: dict[Term, Array], used: list[Term], last: Tables) -> Tables:
+    def _lifted(self, static: Tables, counted: dict[Term, Array], used: list[Term]) -> dict[Term, Array]:
         lift = static.arithmetic.lift
         wanted = {*used, run.EPISODE, run.VISITED_STATE, run.VISITED_ACTION}
         inputs = {table: lift(values) for table, values in counted.items() if table in wanted}
         if run.REWARD_TOTAL in inputs:
-            inputs[run.REWARD_TOTAL] = inputs[run.REWARD_TOTAL] / lift(self._unit)
+            inputs[run.REWARD_TOTAL] = inputs[run.REWARD_TOTAL] / lift(self._counter.unit)
         for table in used:
             if table.axes == Axis.EPISODE and table not in run.RUN_INPUTS:
                 inputs[table] = lift(self.instance.entries(table)[counted[run.EPISODE] - 1])
-        return static.during(len(counted[run.EPISODE]), inputs, last.carried)
+        return inputs
+
+    def _plan_leap(self, leap: Leap, ends: dict[Term, Array], used: list[Term]) -> None:
+        """Random ties go another way in each episode, so the policy must be the same whichever way they go."""
+        if self._plan:
+            rules: list[Ties] = ["first", "last"] if self.instance.ties == "random" else [self.instance.ties]
+            policy, *others = (self._greedy(leap, self._in_order(rule)) for rule in rules)
+            if (policy < 0).any() or any((policy != other).any() for other in others):
+                raise TooFar
+            self._adopt(leap, policy, ends, used)
 
     def _replan(self, tables: Tables, counted: dict[Term, Array], used: list[Term]) -> None:
-        policy = self._greedy(tables, counted)
+        policy = self._greedy(tables, self._priorities(counted))
         unsure = np.flatnonzero((policy < 0).any(axis=1))
         self._symbolic_episodes += len(unsure)
         if len(unsure) and self._symbolic_episodes <= MOST_SYMBOLIC_EPISODES and not self._remembers:
             subset = {table: values[unsure] for table, values in counted.items()}
-            policy[unsure] = self._greedy(self._tables(self._symbolic, subset, used, self._symbolic), subset)
+            symbolic = self._symbolic.during(len(unsure), self._lifted(self._symbolic, subset, used), {})
+            policy[unsure] = self._greedy(symbolic, self._priorities(subset))
         if (policy < 0).any():
             raise Undecided("two actions are too close to tell which the agent takes")
+        self._adopt(tables, policy, counted, used)
+
+    def _adopt(self, tables: Tables, policy: Integers, counted: dict[Term, Array], used: list[Term]) -> None:
         nodes = self._layout.first_node[:-2] + counted[run.VISITED_STATE][:, :-1]
         wrong = np.take_along_axis(policy, nodes, axis=1) != counted[run.VISITED_ACTION][:, :-1]
         for episode, step in np.argwhere(wrong):
@@ -139,10 +171,9 @@ class Runner:
         for table in {run.VALUE, run.Q_VALUE}.intersection(used):
             tables.inputs[table] = tables.flat(self._plan[table], table.axes)
 
-    def _greedy(self, tables: Tables, counted: dict[Term, Array]) -> Integers:
+    def _greedy(self, tables: Tables, priorities: Array) -> Integers:
         """The greedy action at each node, or -1 where arithmetic cannot tell; shape (episode, node)."""
         policy = np.zeros((tables.n_episodes, self._layout.size(NODE)), dtype=np.int64)
-        priorities = self._priorities(counted[run.EPISODE][:, 0])
         for step in range(self.instance.mdp.horizon):
             choices = self._layout.index(NODE | PAIR, step)[..., 0]
             values = tables.at(self._plan[run.Q_VALUE], step)[..., 0]
@@ -179,11 +210,20 @@ class Runner:
             alike &= (values[:, :, one] == values[:, :, other]).all(axis=2)
         return alike
 
-    def _priorities(self, episodes: Integers) -> Array:
-        n_choices = self._layout.size(NODE | PAIR)
+    def _priorities(self, counted: dict[Term, Array]) -> Array:
         if self.instance.ties == "random":
-            return tie_priorities(self._tie_seed, episodes, n_choices)
-        return np.arange(n_choices)[None] * (1 if self.instance.ties == "last" else -1)
+            return tie_priorities(self._tie_seed, counted[run.EPISODE][:, 0], self._layout.size(NODE | PAIR))
+        return self._in_order(self.instance.ties)
+
+    def _in_order(self, ties: Ties) -> Array:
+        return np.arange(self._layout.size(NODE | PAIR))[None] * (1 if ties == "last" else -1)
+
+
+def _has_memory(term: Term) -> bool:
+    """Whether it must be evaluated in every batch. What remembers inside a recursion is evaluated with that."""
+    if term.op == "backward":
+        return any(each.op == "running" and each.axes & Axis.OPEN for each in terms.walk(term))
+    return term.op in ("running", "undoubled") and not term.axes & Axis.OPEN
 
 
 def _rerun(plan: PythonPlan, instance: Instance, history: History, seed: int) -> Recording:

@@ -77,7 +77,7 @@ def azar_q(c, k, K, h, s, a, onward, shaping, bernstein=False):
 def plain_loop(q_value, projected, mdp, history, K):
     """Regret and the last V of an agent that follows a history, whose every action must be greedy."""
     counts, best, regret = Counts(mdp), solve(mdp), 0.0
-    for k, place in enumerate(history.order.tolist(), 1):
+    for k, place in enumerate(history.places(0, K).tolist(), 1):
         values, policy = [[0.0] * mdp.layer_size(mdp.horizon)], []
         for h in reversed(range(mdp.horizon)):
             rows = [
@@ -145,7 +145,7 @@ def test_the_draws_are_those_of_splitmix64():
     history = Block(agent.plan, set_up(agent, coin, 200, {}).instance, [], [1234567]).record(200)
     stream = streams.mix(streams.counters(np.array([1234567], dtype=np.uint64), 200))[:, 0].tolist()
     assert stream[:5] == outputs
-    assert [history.episodes[place][0].reward for place in history.order] == [bits >> 63 for bits in stream]
+    assert [history.episodes[place][0].reward for place in history.places(0, 200)] == [bits >> 63 for bits in stream]
 
 
 def test_successors_are_drawn_from_their_law():

@@ -33,6 +33,7 @@ from auditor.algebra.arithmetic import FLOATS
 from auditor.algebra.lowering import lower
 from auditor.methods import trials
 from auditor.methods.setups import set_up
+from auditor.runs import history as histories
 from auditor.runs.block import Block
 from auditor.runs.run_state import ARRIVALS, EPISODE, NODE_VISITS, REWARD_TOTAL, VISITS
 from auditor.runs.runner import Runner
@@ -124,8 +125,29 @@ def test_a_violation_behind_skipped_episodes_is_found_at_its_first_episode_and_r
     assert (finding.verdict, finding.example.episodes) == ("refuted", 12_347)
 
 
+def test_a_violation_after_a_billion_episodes_gets_a_witness_that_replays(cli, draft):
+    """The worse arm is tried a few times, and every other episode pays a random reward."""
+    late = draft("""
+        from auditor.agents.eqo import constant_bonus
+        arms = MDP.from_tables([[[1], [1]]], [[0, [[0, "1/2"], [1, "1/2"]]]], 1)
+        on = Domain([arms], episodes=2 * 10**9, ties=["first"])
+        late = invariant("d.late", agent=constant_bonus, on=on, holds=episode - regret <= 10**9)
+    """)
+    (finding,) = cli("check", late, "--json").json["findings"]
+    assert finding["verdict"] == "refuted"
+    assert 10**9 < finding["example"]["episodes"] < 10**9 + 10
+    assert cli("replay", finding["witness"]).code == 0
+
+
+def test_a_log_that_overflows_gives_no_history(monkeypatch):
+    monkeypatch.setattr(histories, "MOST_REPLAYED_STEPS", 9000)
+    agent, instance = prepared("eqo-constant", TWO_STARTS, 10**7)
+    with pytest.raises(histories.TooLong):
+        SkippingBlock(agent.plan, instance, [REGRET], [7]).record(10**7)
+
+
 def test_a_violation_too_late_to_replay_is_no_refutation(monkeypatch):
-    monkeypatch.setattr(trials, "MOST_RECORDED_STEPS", 100)
+    monkeypatch.setattr(histories, "MOST_REPLAYED_STEPS", 100)
     sure = Domain([MDP.from_tables([[[1]]], [[1]], 1)], episodes=1000, ties=["first"])
     finding = audit(invariant("d.late", agent=constant_bonus, on=sure, holds=visits <= 500))
     assert finding.verdict == "undecided"

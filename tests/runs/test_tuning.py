@@ -126,7 +126,7 @@ def test_counts_that_are_derived_from_the_arrivals_are_those_of_the_history():
     plan, instance = prepared("eqo-constant", load_mdp("riverswim:3", 8), 500)
     block, visits, paid = Block(plan, instance, [REGRET], [1]), np.zeros((3, 2)), np.zeros((3, 2))
     history = block.record(500)
-    for place in history.order:
+    for place in history.places(0, 500):
         for move in history.episodes[place]:
             visits[move.state, move.action] += 1
             paid[move.state, move.action] += float(move.reward)

@@ -10,12 +10,12 @@ import numpy as np
 from auditor.algebra.intervals import NoBounds
 from auditor.algebra.terms import Term
 from auditor.mdp.model import Floats
+from auditor.runs import history
 from auditor.runs import run_state as run
 from auditor.runs.agent import Plan
-from auditor.runs.block import CELLS_PER_CALL, NO_RECORD, Block
-from auditor.runs.history import History
+from auditor.runs.block import CELLS_PER_CALL, Block
+from auditor.runs.history import History, TooLong
 from auditor.runs.instance import Instance
-from auditor.runs.kernel import Words
 from auditor.runs.lanes import LANES
 from auditor.runs.rewriting import cheapest
 from auditor.runs.skipping import certificate as inputs
@@ -68,15 +68,23 @@ class SkippingBlock(Block):
         return self._skips.skipped[0, : self.n_runs].copy()
 
     def stretches(self, until: int) -> Iterator[int]:
-        return self._stretches(until, range(self.n_runs), NO_RECORD)
+        return self._stretches(until, range(self.n_runs), self._log(0))
 
     def record(self, episodes: int, lane: int = 0) -> History:
-        trace = np.zeros((episodes + 1, self.instance.mdp.horizon, 3), dtype=np.uint64)
-        for _ in self._stretches(episodes, [lane], trace):
-            pass
-        return History.traced(self._layout, trace[:episodes])
+        log = self._log(min(2 * episodes, history.MOST_REPLAYED_STEPS // self.instance.mdp.horizon) + 1)
+        for _ in self._stretches(episodes, [lane], log):
+            if log.used[0] == len(log.repeats):
+                raise TooLong
+        # The run may have gone further than was asked.
+        ends = np.minimum(log.repeats[: log.used[0]].cumsum(), episodes)
+        rows = ends.searchsorted(episodes) + 1
+        return History.traced(self._layout, log.traces[:rows], np.diff(ends[:rows], prepend=0))
 
-    def _stretches(self, until: int, lanes: Sequence[int], record: Words) -> Iterator[int]:
+    def _log(self, rows: int) -> loop.Log:
+        traces = np.zeros((rows, self.instance.mdp.horizon, 3), dtype=np.uint64)
+        return loop.Log(traces, np.zeros(rows, dtype=np.int64), np.zeros(1, dtype=np.int64))
+
+    def _stretches(self, until: int, lanes: Sequence[int], log: loop.Log) -> Iterator[int]:
         """Routines work on all lanes at once, so a run that has arrived is set aside, and put back at the end."""
         episode, active, work = self._table(run.EPISODE)[0], self._skips.active[0], CELLS_PER_CALL // self._cells + 1
         state: list[Any] = [table for term, table in self._tables.items() if not term.is_static]
@@ -89,7 +97,7 @@ class SkippingBlock(Block):
             yield self.played - before
             if not active.any():
                 break
-            loop.advance(self._world, self._runs, self._skips, self._calls, self._generators, until, work, record)
+            loop.advance(self._world, self._runs, self._skips, self._calls, self._generators, until, work, log)
         for lane, columns in arrived.items():
             for table, column in zip(state, columns, strict=True):
                 table[:, lane] = column

@@ -47,6 +47,19 @@ class Skips(NamedTuple):
     pays: Split
 
 
+class Log(NamedTuple):
+    """One run's episodes: ``used[0]`` rows of traces, each played ``repeats`` times. Without rows, nothing is kept."""
+
+    traces: Words
+    repeats: Integers
+    used: Integers
+
+
+@inlined
+def _is_full(log: Log) -> bool:
+    return bool(log.used[0] == len(log.repeats))
+
+
 @inlined
 def _pair(world: World, runs: Runs, step: int, state: int, lane: int) -> int:
     action = np.int64(runs.policy[np.int64(world.first_node[step]) + state, lane])
@@ -88,20 +101,45 @@ def _split(split: Split, law: int, count: int, generator: Any) -> range:
 
 
 @inlined
-def _take(split: Split, law: int) -> int:
+def _first_left(split: Split, law: int) -> int:
     outcome = int(split.first[law])
     while not split.counts[outcome]:
         outcome += 1
-    split.counts[outcome] -= 1
     return outcome
 
 
 @inlined
-def _draw(world: World, runs: Runs, skips: Skips, lane: int, generator: Any, record: Words) -> None:
-    """Add a stretch to the counts. ``record`` gets episodes with these counts: any order of them is a history."""
+def _log_step(world: World, runs: Runs, skips: Skips, lane: int, log: Log, row: int, step: int) -> None:
+    """Share out one step's outcomes among the rows from this one on. Episodes that part ways get a new row."""
+    while row < log.used[0] and not _is_full(log):
+        trace = log.traces[row]
+        state = world.successors[trace[step - 1, EDGE]] if step else trace[0, PAIR]
+        pair = _pair(world, runs, step, int(np.int64(state)), lane)
+        edge, payment = _first_left(skips.moves, pair), _first_left(skips.pays, pair)
+        alike = min(log.repeats[row], skips.moves.counts[edge], skips.pays.counts[payment])
+        if alike < log.repeats[row]:
+            for earlier in range(step + 1):
+                for part in (PAIR, EDGE, PAYMENT):
+                    log.traces[log.used[0], earlier, part] = trace[earlier, part]
+            log.repeats[log.used[0]], log.repeats[row] = log.repeats[row] - alike, alike
+            log.used[0] += 1
+        skips.moves.counts[edge] -= alike
+        skips.pays.counts[payment] -= alike
+        trace[step, PAIR], trace[step, EDGE], trace[step, PAYMENT] = pair, edge, payment
+        row += 1
+
+
+@inlined
+def _draw(world: World, runs: Runs, skips: Skips, lane: int, generator: Any, log: Log) -> None:
+    """Add a stretch to the counts. The log gets episodes with these counts: any order of them is a history."""
+    first_row = log.used[0]
     skips.crowd[0] = 0
     for start in _split(skips.starts, 0, int(skips.span[0, lane]), generator):
         skips.crowd[0, world.start_states[start]] = skips.by_start[start, lane] = skips.starts.counts[start]
+        if skips.starts.counts[start] and not _is_full(log):  # a new row holds its start until its first step is known
+            log.traces[log.used[0], 0, PAIR] = world.start_states[start]
+            log.repeats[log.used[0]] = skips.starts.counts[start]
+            log.used[0] += 1
     for step in range(world.horizon):
         here, there = skips.crowd[step % 2], skips.crowd[1 - step % 2]
         there[:] = 0
@@ -117,21 +155,18 @@ def _draw(world: World, runs: Runs, skips: Skips, lane: int, generator: Any, rec
                 there[world.successors[edge]] += skips.moves.counts[edge]
             for payment in _split(skips.pays, pair, here[state], generator):
                 runs.reward_total[pair, lane] += skips.pays.counts[payment] * world.rewards[payment]
-        for row in range(min(len(record), int(skips.span[0, lane]))):
-            at = world.successors[record[row, step - 1, EDGE]] if step else world.start_states[_take(skips.starts, 0)]
-            record[row, step, PAIR] = pair = _pair(world, runs, step, int(np.int64(at)), lane)
-            record[row, step, EDGE], record[row, step, PAYMENT] = _take(skips.moves, pair), _take(skips.pays, pair)
+        _log_step(world, runs, skips, lane, log, first_row, step)
 
 
 @inlined
-def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, record: Words) -> None:
+def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, log: Log) -> None:
     run(routines, CHECK)
     skips.by_start[:] = 0
     for lane in range(LANES):
         span = skips.span[0, lane]
         skips.wished[0, lane] = span * (GROWTH if skips.certified[0, lane] else RETREAT)
         if span and skips.certified[0, lane]:
-            _draw(world, runs, skips, lane, generators[lane], record[int(runs.episode[0, lane]) :])
+            _draw(world, runs, skips, lane, generators[lane], log)
             runs.episode[0, lane] += span
             skips.skipped[0, lane] += span
     for start in range(len(world.start_states)):
@@ -142,18 +177,18 @@ def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators
 
 
 def _advance(
-    world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, until: int, work: int, record: Words
+    world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, until: int, work: int, log: Log
 ) -> None:
     """Stop once an active run has played an ordinary episode at or after ``until``, or after about ``work`` of them.
 
-    Where it stops changes no run. With a ``record``, only one lane may be active.
+    Where it stops changes no run. With a log, only one lane may be active.
     """
     while work > 0:
         proposed = False
         for lane in range(LANES):
             proposed |= _propose(world, runs, skips, lane)
         if proposed:
-            _skip(world, runs, skips, routines, generators, record)
+            _skip(world, runs, skips, routines, generators, log)
         steps, left, recorded = PATIENCE, until, 0
         for lane in range(LANES):
             if skips.active[0, lane]:
@@ -161,7 +196,13 @@ def _advance(
                 steps = min(steps, 1 if skips.wished[0, lane] else PATIENCE - played % PATIENCE)
                 left = min(left, max(until - played, 1))
         steps = min(steps, left)
-        kernel.advance(world, runs, routines, steps, record[int(runs.episode[0, recorded]) :], recorded)
+        rows = log.traces[log.used[0] : log.used[0] + steps]
+        if len(log.repeats) and len(rows) < steps:
+            log.used[0] = len(log.repeats)
+            return
+        kernel.advance(world, runs, routines, steps, rows, recorded)
+        log.repeats[log.used[0] : log.used[0] + steps] = 1
+        log.used[0] += len(rows)
         work = 0 if steps == left else work - steps - SHORTEST * proposed
 
 
