@@ -165,10 +165,14 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
 
 @inlined
 def _draw_priorities(runs: Runs) -> None:
+    """Lanes are the inner loop, so that the table is written in order."""
+    keys = runs.states  # free until the episode is played
     for lane in range(LANES):
-        key = _mix(uint64(runs.episode[0, lane]) * INCREMENT ^ runs.seeds[lane])
-        for choice in range(len(runs.priority)):
-            runs.priority[choice, lane] = np.int64(_mix(key + uint64(choice) * INCREMENT) >> uint64(12))
+        keys[lane] = _mix(uint64(runs.episode[0, lane]) * INCREMENT ^ runs.seeds[lane])
+    for choice in range(len(runs.priority)):
+        for lane in range(LANES):
+            bits = _mix(keys[lane] + uint64(choice) * INCREMENT)
+            runs.priority.flat[_at(choice, lane)] = np.int64(bits >> uint64(12))
 
 
 @inlined
