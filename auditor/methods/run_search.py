@@ -18,6 +18,7 @@ from auditor.runs.world import Steering
 
 EXAMPLES, SHORTEST = 90, 1000
 PYTHON_SLOWDOWN = 4
+SECOND_CHOICES = 3
 # Each round runs this many instances, for this share of the domain's episodes.
 FIRST_SHARE, ROUNDS = 100, ((8, 10), (2, 1))
 
@@ -90,12 +91,21 @@ class Exploration:
         return max(informative, key=lambda t: (self._excess(t), t.instance.episodes, t.tightness), default=None)
 
     def refutation(self, method: str) -> Evidence | None:
-        """The failing trial's earliest violation, if it replays exactly."""
+        """The failing trial's earliest violation, if it replays exactly.
+
+        Shrinking may have ended at one that is mere rounding, so those that fail most clearly are tried next.
+        """
         if not self.failing:
             return None
-        if not (case := self.failing.earliest(self.failing.readings.violated_at)):
-            first = self.failing.readings.violated_at.min()
-            late = f"With {self.failing.instance.describe()}, episode {first:,.0f} fails, too late to replay exactly."
+        others = [trial for trial in self.trials if trial is not self.failing and self._fails(trial)]
+        more = SECOND_CHOICES if self.job.problem.allowance is None else 0  # else the failure rate is tested next
+        candidates = [self.failing, *sorted(others, key=lambda trial: -trial.closeness)[:more]]
+        return next(filter(None, (self._replayed(method, trial) for trial in candidates)), None)
+
+    def _replayed(self, method: str, trial: Trial) -> Evidence | None:
+        if not (case := trial.earliest(trial.readings.violated_at)):
+            first = trial.readings.violated_at.min()
+            late = f"With {trial.instance.describe()}, episode {first:,.0f} fails, too late to replay exactly."
             return Evidence(method, "A candidate was found.", undecided=late)
         outcome = examine_run(self.job.problem, case)
         if outcome.status == "undecided" or (outcome.status == "outside" and self.job.problem.runs_python):

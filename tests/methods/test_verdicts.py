@@ -20,8 +20,10 @@ from auditor.methods.evidence import Budget, Job
 from auditor.methods.failure_rate import critical_count, upper_limit
 from auditor.methods.proofs.boxes import bisect_boxes
 from auditor.methods.replay import replay
+from auditor.methods.run_search import Exploration
 from auditor.methods.selection import refute
 from auditor.methods.tightening import tighten
+from auditor.methods.trials import run_trial
 from auditor.methods.worst_laws import optimise_laws
 
 x, y, c = a.reals("x y c")
@@ -150,3 +152,19 @@ def test_rounding_in_a_regret_of_zero_is_no_growing_constant():
     claim = a.asymptotic("d.none", agent=ucbvi, on=no_choice, measured=a.regret, order=1 / a.episode**6)
     finding = audit(claim)
     assert (finding.reason, finding.tightness) == ("bounded", 0)
+
+
+def test_a_simplest_candidate_that_is_only_rounding_does_not_hide_a_clear_one():
+    """49 * (1/49) is below 1 in floats, so the sure MDP is nominated. Only the other has a violation."""
+    sure, noisy = a.MDP.from_tables([[[1]]], [[1]], 1), a.MDP.from_tables([[["1/2", "1/2"]]] * 2, [[1], [0]], 2)
+    holds = a.Abs(a.empirical_probability - a.probability) <= 0
+    claim = a.invariant("d.exact", agent=ucbvi, on=[sure, noisy], given=a.visits > 0, holds=holds)
+    (problem,) = claim.problems
+    rounding, clear = (run_trial(problem, claim.domain.draw(end, problem, 100), [0]) for end in (min, max))
+    job = Job(claim, problem, Budget())
+    assert rounding.failures
+    assert Exploration(job, [rounding], rounding).refutation("runs") is None
+    assert (
+        Exploration(job, [rounding, clear], rounding).refutation("runs").refutation.case.instance.mdp
+        == clear.instance.mdp
+    )
