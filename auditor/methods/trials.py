@@ -103,9 +103,8 @@ def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steeri
         failed = block.read(watched.violated_at) < NEVER
         if (failed.any() and problem.allowance is None) or (failed | (block.read(watched.left_event_at) < NEVER)).all():
             break
-    skipped = min(
-        float(block.skipped.mean()) / block.played, 1
-    )  # a run that ended early may have gone a little further
+    # A run that ended early may have gone a little further than was asked.
+    skipped = min(float(block.skipped.mean()) / block.played, 1)
     return Trial(problem, instance, seeds, steering, Readings._make(map(block.read, watched)), skipped)
 
 

@@ -59,9 +59,8 @@ class History:
 
     @classmethod
     def of(cls, episodes: Sequence[Episode]) -> "History":
-        places: dict[Episode, int] = {}
-        order = np.array([places.setdefault(episode, len(places)) for episode in episodes])
-        return cls(tuple(places), _blocks(order))
+        distinct, order = _numbered(episodes)
+        return cls(distinct, _blocks(order))
 
     @classmethod
     def traced(cls, layout: Layout, trace: NDArray[np.uint64], repeats: Integers | None = None) -> "History":
@@ -78,9 +77,9 @@ class History:
             return Step(state - int(layout.first_state[step]), action, rewards[payment], int(layout.successors[edge]))
 
         listed = [tuple(move(step, *row) for step, row in enumerate(each)) for each in distinct.tolist()]
-        places: dict[Episode, int] = {}
-        order = np.array([places.setdefault(episode, len(places)) for episode in listed])[order.ravel()]
-        return cls(tuple(places), _blocks(order) if repeats is None else _with_streaks(order, repeats, mdp.horizon))
+        episodes, places = _numbered(listed)
+        order = places[order.ravel()]
+        return cls(episodes, _blocks(order) if repeats is None else _with_streaks(order, repeats, mdp.horizon))
 
     @cached_property
     def length(self) -> int:
@@ -118,6 +117,13 @@ class History:
     def chances(self, mdp: MDP) -> list[Fraction]:
         """The probability of each distinct episode, given its actions. An impossible one is an error."""
         return [_chance(mdp, episode, place) for place, episode in enumerate(self.episodes)]
+
+
+def _numbered(episodes: Sequence[Episode]) -> tuple[tuple[Episode, ...], Integers]:
+    """The distinct episodes, and the place of each given one among them."""
+    places: dict[Episode, int] = {}
+    order = np.array([places.setdefault(episode, len(places)) for episode in episodes])
+    return tuple(places), order
 
 
 def _chance(mdp: MDP, episode: Episode, place: int) -> Fraction:

@@ -70,9 +70,11 @@ def _choice_inside(choice: Term, layered: bool) -> Term:
 
 def _seeded(total: Term, layered: bool) -> Term:
     """x + f * sum(g) is the sum of f * g that starts from x, and in a stationary MDP f * g is tabulated."""
+    if total.op != "add" or total.axes & Axis.SUCCESSOR:
+        return total
     parts = terms.operands_of("add", total)
     rest = [each for each in parts if not is_tabulated(each, layered)]
-    if total.op != "add" or total.axes & Axis.SUCCESSOR or len(rest) != 1:
+    if len(rest) != 1:
         return total
     *weights, onward = terms.operands_of("mul", rest[0])
     if (onward.op, onward.value, len(onward.args)) != ("over_successors", "add", 1):

@@ -36,11 +36,13 @@ def tuned(planned: Assignments, monitors: Assignments, *, layered: bool) -> tupl
 
     Monitors share the planner's pass unless they need the trajectory, and what changes seldom is computed seldom.
     """
-    watched = {cheapest(first, layered): truth for first, truth in watch.relations_in(monitors.values()).items()}
+    # In a layered MDP, keeping watch over every pair would cost as much as looking.
+    relations = {} if layered else watch.relations_in(monitors.values())
+    watched = {cheapest(first, layered): truth for first, truth in relations.items()}
     planned, monitors = _cheapened(planned, layered), _cheapened(monitors, layered)
     roots = [*planned.values(), *monitors.values()]
     before = _by_epoch(roots)
-    if layered:  # keeping watch over every pair would then cost as much as looking
+    if layered:
         before += _by_visit(roots)
     elif watched:
         before += watch.stages(watched, _given_by(before))
