@@ -1,6 +1,58 @@
-from .algebra.conditions import when
-from .algebra.notation import Expr, named, operator, to_latex
-from .algebra.operators import (
+from .auditing.api import assert_holds, audit
+from .claims.claim import Claim, Event
+from .claims.constructors import (
+    asymptotic,
+    concentration,
+    event,
+    experiment,
+    high_probability,
+    inequality,
+    invariant,
+    observation,
+    sequence,
+    structural,
+    unchecked,
+)
+from .claims.domain import Domain
+from .claims.ready_made import conforms, optimistic, quasi_optimistic, regret_at_most, sublinear_regret
+from .claims.source import Paper
+from .errors import DeclarationError, InputError
+from .findings.finding import Finding
+from .mdp.model import MDP
+from .simulate.python_agents import library_agent, python_agent
+from .simulate.session import Trajectory
+from .terms.notation import Expr, named, operator, to_latex
+from .terms.symbols import (
+    Abs,
+    E,
+    Max,
+    Min,
+    Var,
+    distribution,
+    e,
+    equal,
+    exp,
+    floor,
+    floor_log2,
+    indicator,
+    integers,
+    law,
+    literal,
+    log,
+    random_variable,
+    reals,
+    sample_counts,
+    sample_size,
+    sample_sum,
+    series,
+    sqrt,
+    summed,
+    vector,
+    where,
+)
+from .theory.agent import Agent
+from .theory.conditions import when
+from .theory.operators import (
     P,
     Phat,
     along,
@@ -33,7 +85,7 @@ from .algebra.operators import (
     worst_regret,
     worst_value,
 )
-from .algebra.quantities import (
+from .theory.quantities import (
     action,
     arrivals,
     beta,
@@ -63,58 +115,6 @@ from .algebra.quantities import (
     value,
     visits,
 )
-from .algebra.symbols import (
-    Abs,
-    E,
-    Max,
-    Min,
-    Var,
-    distribution,
-    e,
-    equal,
-    exp,
-    floor,
-    floor_log2,
-    indicator,
-    integers,
-    law,
-    literal,
-    log,
-    random_variable,
-    reals,
-    sample_counts,
-    sample_size,
-    sample_sum,
-    series,
-    sqrt,
-    summed,
-    vector,
-    where,
-)
-from .auditing.api import assert_holds, audit
-from .claims.claim import Claim, Event
-from .claims.constructors import (
-    asymptotic,
-    concentration,
-    event,
-    experiment,
-    high_probability,
-    inequality,
-    invariant,
-    observation,
-    sequence,
-    structural,
-    unchecked,
-)
-from .claims.domain import Domain
-from .claims.finding import Finding
-from .claims.ready_made import conforms, optimistic, quasi_optimistic, regret_at_most, sublinear_regret
-from .claims.source import Paper
-from .errors import DeclarationError, InputError
-from .mdp.model import MDP
-from .runs.agent import Agent
-from .runs.python_agents import library_agent, python_agent
-from .runs.session import Trajectory
 
 __all__ = [
     "MDP",

@@ -1,9 +1,9 @@
 """Jupyter's hook for the core types."""
 
-import importlib
-
 
 class Displayed:
     def _repr_html_(self) -> str:
-        # The report builds on the core types, so it is looked up only when a notebook asks.
-        return str(importlib.import_module("auditor.report.notebook").as_html(self))
+        # The one import against the layers, which pyproject.toml lists. It runs only when a notebook asks.
+        from auditor.report.notebook import as_html
+
+        return as_html(self)

@@ -42,12 +42,12 @@ class ClaimItem(pytest.Item):
         from auditor.auditing.check import check
         from auditor.auditing.settings import Settings
         from auditor.auditing.targets import Selection
-        from auditor.claims.wording import summary_lines
+        from auditor.findings.wording import summary_lines
 
         audit = check(Selection({self.pack: [self.name]}), Settings(self.config.getoption("audit_profile")), jobs=1)
         if folder := self.config.getoption("audit_html"):
             self.user_properties += [(FINDING, each.model_dump_json()) for each in audit.findings(folder).findings]
-        if complaints := audit.comparison.complaints:
+        if complaints := audit.complaints:
             details = [line for result in audit.results.values() for line in summary_lines(result.finding)]
             raise Unexpected("\n".join([*map(str, complaints), *details]))
 
@@ -93,8 +93,8 @@ class HtmlReport:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from auditor.auditing.packs import natural_order
         from auditor.caching import versions
-        from auditor.claims.finding import Finding, Findings
-        from auditor.claims.graph import with_reliances
+        from auditor.findings.finding import Finding, Findings
+        from auditor.findings.graph import with_reliances
         from auditor.report.page import write_report
 
         by_id = {finding.id: finding for finding in map(Finding.model_validate_json, self.findings)}

@@ -4,7 +4,7 @@ import ctypes
 
 from llvmlite import binding as llvm
 
-from auditor.runs.routines import target_machine
+from auditor.simulate.compile.routines import target_machine
 from benchmarks.timing import rate
 
 CHAINS, VECTOR = 12, "<8 x double>"

@@ -5,7 +5,7 @@ import subprocess
 import sys
 
 from auditor import MDP
-from auditor.methods.monitors import monitors
+from auditor.methods.search.monitors import monitors
 from benchmarks import numpy_agents
 from benchmarks.peak import fma_peak
 from benchmarks.timing import kernel_rate, rate

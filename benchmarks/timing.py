@@ -4,9 +4,9 @@ import time
 
 from auditor.agents.registry import load_agent
 from auditor.methods.setups import set_up
-from auditor.runs.block import Block
-from auditor.runs.lanes import LANES
-from auditor.runs.simulation import REGRET, margin_monitors
+from auditor.simulate.block import Block
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.simulation import REGRET, margin_monitors
 
 SECONDS, REPEATS = 0.4, 3
 

@@ -7,8 +7,8 @@ import numba
 import numpy as np
 
 from auditor.mdp.model import Floats, Integers
-from auditor.runs.python_agents import PythonAgent, python_agent
-from auditor.runs.session import Trajectory
+from auditor.simulate.python_agents import PythonAgent, python_agent
+from auditor.simulate.session import Trajectory
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -3,9 +3,11 @@
 The counts rest on episodes 1 to k - 1, and the cap is H at every step of Algorithm 1.
 """
 
-from auditor.algebra.notation import named
-from auditor.algebra.operators import optimal_value, per_visit
-from auditor.algebra.quantities import (
+from auditor.terms.notation import named
+from auditor.terms.symbols import Min, floor_log2, log, reals, sqrt
+from auditor.theory.agent import Agent
+from auditor.theory.operators import optimal_value, per_visit
+from auditor.theory.quantities import (
     delta,
     episode,
     episodes,
@@ -16,8 +18,6 @@ from auditor.algebra.quantities import (
     n_states,
     step,
 )
-from auditor.algebra.symbols import Min, floor_log2, log, reals, sqrt
-from auditor.runs.agent import Agent
 
 H, S, A = horizon, n_states, n_actions
 lam, iota, eps, c_bonus = reals("lambda iota epsilon c_bonus")

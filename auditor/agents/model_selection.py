@@ -13,8 +13,8 @@ import numpy as np
 from auditor.agents.empirical import compiled
 from auditor.agents.shaped_learner import ShapedLearner
 from auditor.mdp.model import Floats
-from auditor.runs.python_agents import python_agent
-from auditor.runs.session import Trajectory
+from auditor.simulate.python_agents import python_agent
+from auditor.simulate.session import Trajectory
 
 
 class Master:

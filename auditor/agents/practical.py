@@ -1,10 +1,10 @@
 """The agents of the experiments in "Unpacking Reward Shaping" (Appendices E and J), with their simpler bonuses."""
 
 from auditor.agents.ucbvi_shaped import Vmax
-from auditor.algebra.operators import per_visit
-from auditor.algebra.quantities import beta, horizon, reward, shaping
-from auditor.algebra.symbols import sqrt
-from auditor.runs.agent import Agent
+from auditor.terms.symbols import sqrt
+from auditor.theory.agent import Agent
+from auditor.theory.operators import per_visit
+from auditor.theory.quantities import beta, horizon, reward, shaping
 
 C = 0.1
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditor import agents
 from auditor.errors import InputError
-from auditor.runs.agent import Agent
+from auditor.theory.agent import Agent
 
 
 @cache

@@ -10,7 +10,7 @@ import numpy as np
 
 from auditor.agents.empirical import PUBLISHED, Learner, Model, compiled, greedy, moments, reward_moments
 from auditor.mdp.model import Floats, Integers
-from auditor.runs.python_agents import python_agent
+from auditor.simulate.python_agents import python_agent
 
 
 class StrongEuler(Learner):

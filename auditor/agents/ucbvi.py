@@ -3,8 +3,10 @@
 The print shows no cap and does not define K. We cap at H, use H where N = 0, and take K as the run's length.
 """
 
-from auditor.algebra.operators import per_visit
-from auditor.algebra.quantities import (
+from auditor.terms.symbols import log, sqrt
+from auditor.theory.agent import Agent
+from auditor.theory.operators import per_visit
+from auditor.theory.quantities import (
     delta,
     episodes,
     horizon,
@@ -14,8 +16,6 @@ from auditor.algebra.quantities import (
     n_states,
     reward,
 )
-from auditor.algebra.symbols import log, sqrt
-from auditor.runs.agent import Agent
 
 bonus = 2 * horizon * sqrt(log(n_states * n_actions * horizon * episodes / delta) * per_visit)
 

@@ -4,12 +4,12 @@ At a pair that was never visited, the bonus is its cap and the empirical model h
 """
 
 from auditor.agents.ucbvi import ucbvi
-from auditor.algebra.notation import Expr, named
-from auditor.algebra.operators import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
-from auditor.algebra.quantities import beta, delta, episode, free_table, n_actions, n_states, reward, shaping
-from auditor.algebra.quantities import visits as N
-from auditor.algebra.symbols import Min, log, sqrt, where
-from auditor.runs.agent import Agent
+from auditor.terms.notation import Expr, named
+from auditor.terms.symbols import Min, log, sqrt, where
+from auditor.theory.agent import Agent
+from auditor.theory.operators import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
+from auditor.theory.quantities import beta, delta, episode, free_table, n_actions, n_states, reward, shaping
+from auditor.theory.quantities import visits as N
 
 L0 = named("L0", log(2 * n_states * n_actions / delta), "L_0")
 Lt = named("Lt", log(2 * n_states * n_actions * episode / delta), "L_t")

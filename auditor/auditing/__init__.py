@@ -1,1 +1,1 @@
-"""Discovery, scheduling, the verdict rule and the lock."""
+"""Discovery, scheduling and the lock."""

@@ -8,12 +8,12 @@ from auditor.auditing.examination import examine
 from auditor.auditing.reproduction import reproduce
 from auditor.auditing.settings import Profile, Settings
 from auditor.claims.claim import Claim
-from auditor.claims.description import describe
-from auditor.claims.finding import Finding
-from auditor.claims.wording import summary_lines
 from auditor.errors import InputError
-from auditor.exact import brief
 from auditor.experiments import Lab
+from auditor.findings.description import describe
+from auditor.findings.finding import Finding
+from auditor.findings.wording import summary_lines
+from auditor.numbers.exact import brief
 
 _TEST = ContextVar[tuple[Profile, Callable[[Finding], object]]]("test", default=("standard", id))
 

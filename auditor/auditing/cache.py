@@ -1,24 +1,25 @@
 """Results of earlier audits, keyed on everything that could change them."""
 
 import inspect
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 
-from auditor.auditing.artefacts import Artefacts
 from auditor.auditing.examination import Result
+from auditor.auditing.exhibits import Exhibit, digests, read_exhibits, write_exhibit
 from auditor.caching import cache_folder, engine_digest
 from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
-from auditor.claims.finding import Finding
-from auditor.claims.problem import digest
 from auditor.errors import InputError
 from auditor.files import write_json
+from auditor.findings.finding import Finding
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
 from auditor.mdp.recipes import Recipe
 from auditor.methods.evidence import Budget
-from auditor.runs.python_agents import PythonAgent
 from auditor.schema import Record, read_record
+from auditor.simulate.python_agents import PythonAgent
+from auditor.theory.problem import digest
 
 SAMPLED_MDPS = 8
 
@@ -29,7 +30,7 @@ class _Entry(Record):
     replayed: bool
 
 
-def key_of(claim: Claim, budget: Budget, stored: Artefacts) -> str | None:
+def key_of(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> str | None:
     codes = [agent.identity for agent in claim.agents if isinstance(agent, PythonAgent)]
     if None in codes:
         return None
@@ -45,23 +46,23 @@ def key_of(claim: Claim, budget: Budget, stored: Artefacts) -> str | None:
         codes,
         _searched(claim.domain),
     ]
-    return digest(repr([engine_digest(), declared, budget, stored.digests]))
+    return digest(repr([engine_digest(), declared, budget, list(map(digests, stored))]))
 
 
 def load(key: str) -> Result | None:
     """A damaged entry counts as missing."""
     with suppress(InputError):
         entry = read_record(cache_folder() / f"{key}.json", _Entry, "result", 1)
-        artefacts = Artefacts.read(cache_folder(), key)
-        return Result(entry.finding, artefacts, entry.replayed) if artefacts.digests == entry.digests else None
+        exhibit = next(iter(read_exhibits(cache_folder(), key)), None)
+        return Result(entry.finding, exhibit, entry.replayed) if digests(exhibit) == entry.digests else None
     return None
 
 
 def save(key: str, result: Result) -> None:
     """A cache that cannot be written only costs time."""
-    entry = _Entry(finding=result.finding, digests=result.artefacts.digests, replayed=result.replayed)
+    entry = _Entry(finding=result.finding, digests=digests(result.exhibit), replayed=result.replayed)
     with suppress(InputError):
-        result.artefacts.write(cache_folder(), key)
+        write_exhibit(cache_folder(), key, result.exhibit)
         write_json(cache_folder() / f"{key}.json", {"format": "result/1", **entry.model_dump(mode="json")}, depth=0)
 
 

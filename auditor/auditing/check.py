@@ -4,18 +4,22 @@ import os
 import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
-from auditor.auditing.drift import DRIFT, OPEN, Comparison, compare
+from auditor.auditing.drift import DRIFT, OPEN, Complaint, compare
 from auditor.auditing.examination import Result
+from auditor.auditing.exhibits import carrying, write_exhibit
 from auditor.auditing.lock import entries_of
+from auditor.auditing.packs import Pack
 from auditor.auditing.scheduling import audit_all
 from auditor.auditing.settings import Settings
-from auditor.auditing.targets import Selected, Selection
+from auditor.auditing.targets import Selection
 from auditor.caching import versions
-from auditor.claims.description import describe
-from auditor.claims.finding import Finding, Findings
-from auditor.claims.graph import with_reliances
+from auditor.claims.claim import Claim
+from auditor.findings.description import describe
+from auditor.findings.finding import Finding, Findings
+from auditor.findings.graph import with_reliances
 
 MOST_NAMED = 8
 
@@ -26,14 +30,14 @@ class Audit:
     settings: Settings
     results: dict[str, Result]
 
-    @property
-    def comparison(self) -> Comparison:
+    @cached_property
+    def complaints(self) -> list[Complaint]:
         return compare(self.selection, self.results, self.settings)
 
     @property
     def accepting_command(self) -> str | None:
         """Only the standard audit can be pinned."""
-        ids = [each.id for each in self.comparison.complaints if each.code in (DRIFT, OPEN)]
+        ids = [each.id for each in self.complaints if each.code in (DRIFT, OPEN)]
         if not ids or not self.settings.is_pinned:
             return None
         files = [os.path.relpath(pack.origin) for pack in self.selection.patterns if pack.is_draft]
@@ -44,21 +48,20 @@ class Audit:
 
     def findings(self, out: Path) -> Findings:
         """Witnesses are written under ``out``, so that the folder can be sent as it is."""
-        findings = [self._finding(each, out) for each in self.selection.claims]
+        findings = [self._finding(pack, claim, out) for pack, claim in self.selection.claims]
         return Findings(
             findings=with_reliances(findings),
             profile=self.settings.profile,
             seed=self.settings.seed,
             versions=versions(),
-            drift=list(map(str, self.comparison.complaints)),
+            drift=list(map(str, self.complaints)),
             accept=self.accepting_command,
         )
 
-    def _finding(self, selected: Selected, out: Path) -> Finding:
-        result = self.results[selected.id]
-        description = describe(selected.claim, selected.pack.name)
-        description.file = os.path.relpath(selected.pack.origin) if selected.pack.is_draft else None
-        return result.finding.model_copy(update={"claim": description, **result.artefacts.write(out, selected.id)})
+    def _finding(self, pack: Pack, claim: Claim, out: Path) -> Finding:
+        result, description = self.results[claim.id], describe(claim, pack.name)
+        description.file = os.path.relpath(pack.origin) if pack.is_draft else None
+        return result.finding.model_copy(update={"claim": description, **write_exhibit(out, claim.id, result.exhibit)})
 
 
 def check(
@@ -67,8 +70,7 @@ def check(
     for pack in selection.patterns:
         entries_of(pack)  # a damaged lock should stop the audit before it starts
     results = audit_all(selection.claims, settings, jobs, on_result)
-    return Audit(selection, settings, {each.id: _portable(each, results[each.id]) for each in selection.claims})
-
-
-def _portable(selected: Selected, result: Result) -> Result:
-    return replace(result, artefacts=result.artefacts.carrying(selected.claim)) if selected.pack.is_draft else result
+    for pack, claim in selection.claims:
+        if pack.is_draft:
+            results[claim.id] = replace(results[claim.id], exhibit=carrying(claim, results[claim.id].exhibit))
+    return Audit(selection, settings, results)

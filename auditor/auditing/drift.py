@@ -1,9 +1,10 @@
 """How an audit differs from the lock, and the exit code that follows."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
 from auditor.auditing.examination import Result
+from auditor.auditing.exhibits import digests
 from auditor.auditing.lock import Entry, entries_of
 from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selection
@@ -22,17 +23,12 @@ class Complaint:
         return f"{self.id}: {self.message}"
 
 
-@dataclass(frozen=True)
-class Comparison:
-    complaints: list[Complaint] = field(default_factory=list)
-
-    @property
-    def exit_code(self) -> int:
-        codes = {complaint.code for complaint in self.complaints}
-        return next((code for code in _PRECEDENCE if code in codes), AS_EXPECTED)
+def exit_code(complaints: Iterable[Complaint]) -> int:
+    codes = {complaint.code for complaint in complaints}
+    return next((code for code in _PRECEDENCE if code in codes), AS_EXPECTED)
 
 
-def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> Comparison:
+def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> list[Complaint]:
     complaints = []
     for pack in selection.patterns:
         entries = entries_of(pack)
@@ -42,7 +38,7 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
                 complaints.append(Complaint(id, DRIFT, "is in the lock, but no longer declared"))
-    return Comparison(complaints)
+    return complaints
 
 
 def _complaints(result: Result, entry: Entry | None, settings: Settings, *, locked: bool) -> Iterator[tuple[int, str]]:
@@ -62,5 +58,5 @@ def _complaints(result: Result, entry: Entry | None, settings: Settings, *, lock
         yield DRIFT, "its declaration has changed since it was pinned"
     elif strict and entry.digests and not result.replayed:
         yield DRIFT, f"its pinned {' and '.join(entry.digests)} is missing, or no longer replays"
-    elif strict and entry.digests and result.artefacts.digests != entry.digests:
+    elif strict and entry.digests and digests(result.exhibit) != entry.digests:
         yield DRIFT, f"its {' and '.join(entry.digests)} is not the one that was pinned"

@@ -1,89 +1,56 @@
 """The audit of one claim: gather evidence for each of its agents, decide, and write it up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from auditor.auditing.artefacts import Artefacts
-from auditor.auditing.verdicts import decide, severity
-from auditor.certificates.certificate import Certificate
+from auditor.auditing.exhibits import Exhibit
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Constant, Example, Finding
-from auditor.claims.witness import MdpCase, PointCase, Witness
 from auditor.errors import InputError
-from auditor.mdp import tables
-from auditor.methods.case_search import refuting
-from auditor.methods.evidence import Budget, Evidence, Job, Refutation
-from auditor.methods.replay import replay
+from auditor.findings.finding import Finding
+from auditor.findings.writing import write_up
+from auditor.logic.certificate import Certificate
+from auditor.methods.evidence import Budget, Evidence, Job, refuting
+from auditor.methods.figures import Constant
+from auditor.methods.replaying import replay
 from auditor.methods.selection import gather
 from auditor.methods.tightening import tighten
-
-LARGEST_DRAWN_MDP = 60
-NOTHING_STORED = Artefacts()
+from auditor.replay.witness import Witness
+from auditor.theory.problem import Problem
 
 
 @dataclass(frozen=True)
 class Result:
-    """``replayed`` says that the witness or the certificate is the stored one."""
+    """``replayed`` says that the exhibit is the stored one."""
 
     finding: Finding
-    artefacts: Artefacts = NOTHING_STORED
+    exhibit: Exhibit | None = None
     replayed: bool = False
 
+    @property
+    def witness(self) -> Witness | None:
+        return self.exhibit if isinstance(self.exhibit, Witness) else None
 
-def examine(claim: Claim, budget: Budget, stored: Artefacts = NOTHING_STORED) -> Result:
-    derivations = stored.certificate.derivations if stored.certificate else {}
+
+def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Result:
+    derivations = next((each.derivations for each in stored if isinstance(each, Certificate)), {})
     jobs = [Job(claim, problem, budget, derivations.get(problem.agent)) for problem in claim.problems]
-    known = stored.witness and next(filter(None, (_replayed(job, stored.witness) for job in jobs)), None)
-    gathered = []
-    for job in (each for each in jobs if not known or (stored.witness and each.problem.agent == stored.witness.agent)):
-        gathered.append(gather(job, known))
-        if any(each.refutation for each in gathered[-1]):
+    known = {job.problem: again for job in jobs for each in stored if (again := _replayed(job, each))}
+    gathered: dict[Problem, list[Evidence]] = {}
+    for job in [each for each in jobs if each.problem in known] or jobs:
+        gathered[job.problem] = gather(job, known.get(job.problem))
+        if any(each.refutes for each in gathered[job.problem]):
             break
-    finding = _write_up(claim, gathered)
+    finding = write_up(claim, gathered)
     finding.constants = _constants(claim, finding, budget)
-    for refutation in (each.refutation for each in gathered[-1] if each.refutation):
-        witness = Witness(claim.id, refutation.problem.agent, refutation.problem.fingerprint, refutation.case)
-        return Result(finding, Artefacts(witness=witness), replayed=bool(known))
-    found = {
-        job.problem.agent: e.derivation for job, part in zip(jobs, gathered, strict=True) for e in part if e.derivation
-    }
+    evidence = [(problem, each) for problem, part in gathered.items() for each in part]
+    for problem, each in evidence:
+        if each.refutes and each.case:
+            return Result(finding, Witness(claim.id, problem.agent, problem.fingerprint, each.case), bool(known))
+    found = {problem.agent: each.derivation for problem, each in evidence if each.derivation}
     if finding.verdict != "proved" or len(found) < len(jobs):
         return Result(finding)
     replayed = all(derivation is derivations.get(agent) for agent, derivation in found.items())
-    return Result(finding, Artefacts(certificate=Certificate(claim.id, found)), replayed)
-
-
-def worked_example(refutation: Refutation) -> Example:
-    case, violation = refutation.case, refutation.violation
-    values = refutation.problem.describe_values(case.describe(), violation.left, violation.right)
-    example = Example(values=values, violation=violation, agent=refutation.problem.agent)
-    if not isinstance(case, PointCase):
-        mdp = case.instance.mdp
-        example.ties = case.instance.ties if refutation.problem.plan else None
-        example.mdp = tables.to_data(mdp) if mdp.n_states * mdp.n_actions <= LARGEST_DRAWN_MDP else None
-        example.episodes = case.history.length if isinstance(case, MdpCase) and case.history else None
-    return example
-
-
-def _write_up(claim: Claim, gathered: list[list[Evidence]]) -> Finding:
-    evidence = min(gathered, key=lambda each: severity(decide(each)))
-    verdict, reason = decide(evidence)
-    shown = next(filter(None, (each.refutation or each.example for each in evidence)), None)
-    everything = [each for each in evidence if each.refutation] or [each for part in gathered for each in part]
-    controls = [each.control for each in everything if each.control and not each.refutation]
-    return Finding(
-        id=claim.id,
-        kind=claim.kind,
-        verdict=verdict,
-        reason=reason or (" ".join(claim.reading.split()) if verdict == "unchecked" else None),
-        tightness=max((each.tightness for each in everything if each.tightness is not None), default=None),
-        bites_from=min((each.bites_from for each in everything if each.bites_from), default=None),
-        control=min(controls).description if controls else None,
-        scopes=[f"{each.scope} {each.undecided or ''}".strip() for each in everything],
-        example=shown and worked_example(shown),
-        sums=next((each.sums for each in evidence if each.sums and verdict == "proved"), []),
-        plots=[plot for each in everything for plot in each.plots if verdict != "proved" or claim.agents],
-        fingerprint=claim.fingerprint,
-    )
+    return Result(finding, Certificate(claim.id, found), replayed)
 
 
 def _constants(claim: Claim, finding: Finding, budget: Budget) -> list[Constant]:
@@ -99,12 +66,12 @@ def _constants(claim: Claim, finding: Finding, budget: Budget) -> list[Constant]
     ]
 
 
-def _replayed(job: Job, stored: Witness) -> Evidence | None:
+def _replayed(job: Job, stored: Exhibit) -> Evidence | None:
     """A stored case is tried on the claim as it is now declared. If it no longer fits, the search runs."""
-    if stored.agent != job.problem.agent:
+    if not isinstance(stored, Witness) or stored.agent != job.problem.agent:
         return None
     try:
         outcome = replay(job.problem, stored.case)
     except InputError:
         return None
-    return refuting("stored witness", job.problem, stored.case, outcome) if outcome.violation else None
+    return refuting("stored witness", stored.case, outcome) if outcome.violation else None

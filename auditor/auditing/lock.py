@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pydantic import Field
 
-from auditor.auditing.artefacts import paths
 from auditor.auditing.examination import Result
+from auditor.auditing.exhibits import digests, paths, write_exhibit
 from auditor.auditing.packs import Pack, natural_order
 from auditor.auditing.targets import Selection
-from auditor.claims.finding import ID_PATTERN, Verdict, is_false, label
+from auditor.claims.claim import ID_PATTERN
 from auditor.errors import InputError
 from auditor.files import write_json
+from auditor.findings.finding import Verdict, is_false, label
 from auditor.schema import Record, read_record
 
 KIND, VERSION = "lock", 1
@@ -64,7 +65,7 @@ def pin(selection: Selection, results: Mapping[str, Result]) -> None:
         kept = [e for e in read_lock(pack.lock) if e.pack != pack.name or not selection.covers(pack, e.id)]
         pinned = [results[id] for id in pack.claims if id in results and pack.claims[id].pinned]
         for result in pinned:
-            result.artefacts.write(pack.folder, result.finding.id)
+            write_exhibit(pack.folder, result.finding.id, result.exhibit)
         entries = [*kept, *(_entry(pack, result, old.get(result.finding.id)) for result in pinned)]
         entries.sort(key=lambda entry: (entry.pack, natural_order(entry.id)))
         data = [entry.model_dump(exclude_none=True) for entry in entries]
@@ -84,5 +85,5 @@ def _entry(pack: Pack, result: Result, old: Entry | None) -> Entry:
         reason=finding.reason if finding.label != finding.verdict else None,
         fingerprint=finding.fingerprint,
         note=old.note if old else "",
-        **result.artefacts.digests,
+        **digests(result.exhibit),
     )

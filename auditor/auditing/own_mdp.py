@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Finding
-from auditor.claims.problem import ABOUT_NUMBERS
 from auditor.errors import InputError
+from auditor.findings.finding import Finding
+from auditor.findings.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget
-from auditor.methods.exact_runs import unmet_assumption
+from auditor.replay.exact_runs import unmet_assumption
+from auditor.theory.problem import ABOUT_NUMBERS
 
 DRAWS, USUAL_CELLS, MOST_CELLS = 12, 50, 200_000
 
@@ -43,4 +44,4 @@ def inapplicable(claim: Claim) -> Finding | None:
             return None
         detail = missed.detail
     scope = f"On this MDP, {detail}. If its rewards are the cause, --rescale maps them into [0, 1]."
-    return Finding(id=claim.id, kind=claim.kind, verdict="unchecked", reason="inapplicable", scopes=[scope])
+    return finding_of(claim, "unchecked", "inapplicable", scopes=[scope])

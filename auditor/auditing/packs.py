@@ -14,8 +14,8 @@ from pathlib import Path
 from types import ModuleType
 
 from auditor.claims.claim import Claim
-from auditor.claims.problem import digest
 from auditor.errors import DeclarationError, InputError
+from auditor.theory.problem import digest
 
 ENTRY_POINTS, LOCK_NAME = "auditor.packs", "verdicts.lock"
 

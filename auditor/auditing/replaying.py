@@ -5,15 +5,15 @@ from pathlib import Path
 
 from auditor.auditing.packs import installed_packs
 from auditor.auditing.targets import select_one
-from auditor.certificates import certificate_file
-from auditor.certificates.certificate import verify
-from auditor.certificates.checker import Invalid
-from auditor.claims.finding import Violation
-from auditor.claims.problem import Problem
-from auditor.claims.witness_file import read_witness
 from auditor.errors import InputError
 from auditor.files import read_json
-from auditor.methods.replay import replay
+from auditor.findings import certificate_file
+from auditor.findings.witness_file import read_witness
+from auditor.logic.checker import Invalid
+from auditor.logic.theorem import by_certificate
+from auditor.methods.replaying import replay
+from auditor.replay.outcome import Violation
+from auditor.theory.problem import Problem
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ def problems_for(id: str, carried: list[Problem], draft: Path | None) -> list[Pr
     installed = any(id in pack.claims for pack in installed_packs() if id.startswith(f"{pack.name}."))
     if not (installed or carried or draft):
         raise InputError(f"{id} is not installed; name the file that declares it with --file")
-    return carried if carried and draft is None and not installed else list(select_one(id, draft).claim.problems)
+    return carried if carried and draft is None and not installed else list(select_one(id, draft)[1].problems)
 
 
 def _witness(path: Path, draft: Path | None) -> Replay:
@@ -67,7 +67,7 @@ def _certificate(path: Path, draft: Path | None) -> Replay:
         try:
             if problem.agent not in certificate.derivations:
                 raise Invalid("it has no derivation for this agent")
-            cases = verify(problem, certificate.derivations[problem.agent])
+            cases = by_certificate(problem, certificate.derivations[problem.agent]).cases
         except Invalid as error:
             return Replay(certificate.claim, False, [f"{subject}: the certificate proves nothing: {error}"])
         lines.append(f"{subject}: in all {len(cases)} cases, the terms add up exactly.")

@@ -7,9 +7,10 @@ from contextlib import closing
 from auditor.auditing import cache
 from auditor.auditing.cluster import cluster
 from auditor.auditing.examination import Result
+from auditor.auditing.packs import Pack
 from auditor.auditing.settings import Settings
-from auditor.auditing.targets import Selected
 from auditor.auditing.tasks import Task, failed, perform
+from auditor.claims.claim import Claim
 from auditor.processes import cores, workers
 
 # Below this many seconds of work, starting workers costs more than it saves.
@@ -19,25 +20,25 @@ _LOST = "The process that audited this claim died."
 
 
 def audit_all(
-    selected: Sequence[Selected], settings: Settings, jobs: int | None, on_result: Callable[[Result], object]
+    selected: Sequence[tuple[Pack, Claim]], settings: Settings, jobs: int | None, on_result: Callable[[Result], object]
 ) -> dict[str, Result]:
     """Results by id, in the order of the selection. Each is cached and shown to ``on_result`` as it finishes."""
     jobs = cores(jobs)
-    tasks = [Task.of(each, settings, jobs) for each in selected]
+    tasks = [Task.of(pack, claim, settings, jobs) for pack, claim in selected]
     results: dict[str, Result] = {}
     for task in [] if settings.fresh else tasks:
         if (key := task.key) and (cached := cache.load(key)):
-            on_result(results.setdefault(task.selected.id, cached))
+            on_result(results.setdefault(task.id, cached))
     # The longest go first, so that no worker is left alone with one at the end.
-    waiting = sorted((task for task in tasks if task.selected.id not in results), key=lambda task: -task.seconds)
+    waiting = sorted((task for task in tasks if task.id not in results), key=lambda task: -task.seconds)
     if (seconds := sum(task.seconds for task in waiting)) > WORTH_AN_ESTIMATE:
         settings.say(f"{len(waiting)} to audit: very roughly {seconds / 60:.0f} CPU-minutes. Finished work is kept.")
     with closing(_perform_all(waiting, 1 if settings.full else jobs, settings.scheduler)) as finished:
         for task, result in finished:
             if result.finding.verdict != "error" and not settings.fresh and (key := task.key):
                 cache.save(key, result)
-            on_result(results.setdefault(task.selected.id, result))
-    return {each.id: results[each.id] for each in selected}
+            on_result(results.setdefault(task.id, result))
+    return {task.id: results[task.id] for task in tasks}
 
 
 def _perform_all(tasks: list[Task], jobs: int, scheduler: str | None) -> Generator[tuple[Task, Result], None, None]:

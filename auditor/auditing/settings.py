@@ -9,7 +9,7 @@ from auditor.auditing.own_mdp import check_size
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget
-from auditor.runs.streams import derive
+from auditor.theory.streams import derive
 
 Profile: TypeAlias = Literal["standard", "deep"]
 

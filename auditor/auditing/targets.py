@@ -12,24 +12,14 @@ from auditor.errors import InputError
 
 
 @dataclass(frozen=True)
-class Selected:
-    pack: Pack
-    id: str
-
-    @property
-    def claim(self) -> Claim:
-        return self.pack.claims[self.id]
-
-
-@dataclass(frozen=True)
 class Selection:
     """``patterns`` say which of a pack's ids were asked for, whether or not they still exist."""
 
     patterns: dict[Pack, list[str]]
 
     @property
-    def claims(self) -> list[Selected]:
-        return [Selected(pack, id) for pack in self.patterns for id in pack.claims if self.covers(pack, id)]
+    def claims(self) -> list[tuple[Pack, Claim]]:
+        return [(pack, each) for pack in self.patterns for id, each in pack.claims.items() if self.covers(pack, id)]
 
     def covers(self, pack: Pack, id: str) -> bool:
         return any(fnmatchcase(id, pattern) for pattern in self.patterns[pack])
@@ -53,9 +43,9 @@ def select(targets: Sequence[str]) -> Selection:
     return selection
 
 
-def select_one(id: str, file: Path | None = None) -> Selected:
+def select_one(id: str, file: Path | None = None) -> tuple[Pack, Claim]:
     found = select([id] if file is None else [str(file), id]).claims
-    exact = [each for each in found if each.id == id] or found
+    exact = [(pack, claim) for pack, claim in found if claim.id == id] or found
     if len(exact) != 1:
         raise InputError(f"{id} names {len(exact)} claims; give one id")
     return exact[0]
@@ -72,10 +62,10 @@ def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list
     raise InputError(f"no claim matches {pattern!r}; {hint}")
 
 
-def _check_distinct(claims: list[Selected]) -> None:
+def _check_distinct(claims: list[tuple[Pack, Claim]]) -> None:
     if not claims:
         raise InputError("no claim is installed; name a .py file")
     packs: dict[str, Pack] = {}
-    for each in claims:
-        if (first := packs.setdefault(each.id.lower(), each.pack)) != each.pack:
-            raise InputError(f"{first.origin} and {each.pack.origin} both declare {each.id}")
+    for pack, claim in claims:
+        if (first := packs.setdefault(claim.id.lower(), pack)) != pack:
+            raise InputError(f"{first.origin} and {pack.origin} both declare {claim.id}")

@@ -5,20 +5,21 @@ import traceback
 from dataclasses import dataclass, field, replace
 
 from auditor.auditing import cache
-from auditor.auditing.artefacts import Artefacts
 from auditor.auditing.examination import Result, examine
+from auditor.auditing.exhibits import Exhibit, read_exhibits
 from auditor.auditing.own_mdp import inapplicable, narrowed
+from auditor.auditing.packs import Pack
 from auditor.auditing.reproduction import reproduce
 from auditor.auditing.settings import Settings
-from auditor.auditing.targets import Selected
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Finding
-from auditor.claims.problem import ABOUT_NUMBERS
 from auditor.errors import InputError
 from auditor.experiments import Lab
+from auditor.findings.writing import finding_of
+from auditor.logic.certificate import Certificate
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget
+from auditor.theory.problem import ABOUT_NUMBERS
 
 # Arb's precision and the global random generators are shared by the threads of a cluster's worker.
 _ONE_AT_A_TIME = threading.Lock()
@@ -26,16 +27,22 @@ _ONE_AT_A_TIME = threading.Lock()
 
 @dataclass(frozen=True)
 class Task:
-    selected: Selected
+    pack: Pack
+    id: str
     budget: Budget
-    stored: Artefacts
+    stored: tuple[Exhibit, ...]
     mdp: MDP | None = None
     lab: Lab | None = None
     engine: str = field(default_factory=engine_digest)
 
     @classmethod
-    def of(cls, selected: Selected, settings: Settings, jobs: int) -> "Task":
-        return cls(selected, settings.budget, _stored(selected, settings), settings.mdp, _lab(selected, settings, jobs))
+    def of(cls, pack: Pack, claim: Claim, settings: Settings, jobs: int) -> "Task":
+        stored, lab = _stored(pack, claim, settings), _lab(claim, settings, jobs)
+        return cls(pack, claim.id, settings.budget, stored, settings.mdp, lab)
+
+    @property
+    def claim(self) -> Claim:
+        return self.pack.claims[self.id]
 
     @property
     def key(self) -> str | None:
@@ -48,14 +55,14 @@ class Task:
     @property
     def seconds(self) -> float:
         """A rough cost in CPU time. A larger budget makes runs both longer and more numerous."""
-        claim, scale = self.selected.claim, self.budget.scale
+        claim, scale = self.claim, self.budget.scale
         if self.lab:
             return 600 if self.lab.full else 5
         distant = 1500 * len(claim.domain.distant) * (scale > 1)
         return len(claim.agents) * ((3 + claim.domain.episodes / 500_000) * scale**1.5 + distant) or 0.5 * scale
 
     def prepared(self) -> tuple[Claim, Budget]:
-        claim = self.selected.claim
+        claim = self.claim
         return narrowed(claim, self.budget, self.mdp) if self.mdp else (claim, self.budget)
 
 
@@ -80,28 +87,24 @@ def _performed(task: Task) -> Result:
 
 
 def failed(task: Task, message: str, reason: str = "crash") -> Result:
-    claim = task.selected.claim
-    return Result(Finding(id=claim.id, kind=claim.kind, verdict="error", reason=reason, scopes=[message]))
+    return Result(finding_of(task.claim, "error", reason, scopes=[message]))
 
 
-def _lab(selected: Selected, settings: Settings, jobs: int) -> Lab | None:
+def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
     """At full size the experiments take turns, and each spreads its runs over the workers."""
-    if selected.claim.kind != "experiment":
+    if claim.kind != "experiment":
         return None
     lab = Lab(settings.budget.seed, settings.full, settings.data, fresh=settings.fresh)
 
     def remark(done: int, total: int) -> None:
         if total > 10 and done * 10 // total > (done - 1) * 10 // total:
-            settings.say(f"  {selected.id}: {done} of {total} batches of runs")
+            settings.say(f"  {claim.id}: {done} of {total} batches of runs")
 
     return replace(lab, jobs=jobs, on_batch=remark) if settings.full else lab
 
 
-def _stored(selected: Selected, settings: Settings) -> Artefacts:
+def _stored(pack: Pack, claim: Claim, settings: Settings) -> tuple[Exhibit, ...]:
     """A stored witness is about another MDP than the user's, while a certificate is about all of them."""
-    stored = Artefacts() if settings.fresh else Artefacts.read(selected.pack.folder, selected.id)
-    return (
-        Artefacts(certificate=stored.certificate)
-        if settings.mdp and selected.claim.kind not in ABOUT_NUMBERS
-        else stored
-    )
+    stored = () if settings.fresh else read_exhibits(pack.folder, claim.id)
+    is_narrowed = settings.mdp and claim.kind not in ABOUT_NUMBERS
+    return tuple(each for each in stored if isinstance(each, Certificate) or not is_narrowed)

@@ -7,17 +7,17 @@ from fractions import Fraction
 
 import sympy
 
-from auditor.algebra.conditions import Statement
-from auditor.algebra.notation import Expr, expression
-from auditor.algebra.symbols import equal
-from auditor.algebra.terms import Term
 from auditor.auditing.examination import Result
 from auditor.claims.claim import Claim
-from auditor.claims.description import spelled
-from auditor.claims.problem import ABOUT_NUMBERS
 from auditor.errors import InputError
-from auditor.methods.exploration import frames_of, map_region, parameters_of
-from auditor.runs.runner import NotPlayed
+from auditor.findings.description import spelled
+from auditor.methods.surroundings import frames_of, map_region, parameters_of
+from auditor.replay.runner import NotPlayed
+from auditor.terms.canonical import Term
+from auditor.terms.notation import Expr, expression
+from auditor.terms.symbols import equal
+from auditor.theory.conditions import Statement
+from auditor.theory.problem import ABOUT_NUMBERS
 
 
 def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]) -> Claim:
@@ -59,7 +59,7 @@ def premises(claim: Claim) -> list[Expr]:
 
 def with_surroundings(claim: Claim, result: Result, axes: Sequence[str]) -> Result:
     """The result, with the region around its witness and the steps of its run."""
-    if not (witness := result.artefacts.witness):
+    if not (witness := result.witness):
         return result
     problem = next(each for each in claim.problems if each.agent == witness.agent)
     known = list(parameters_of(problem, witness.case))

@@ -1,6 +1,8 @@
 """Textbook inequalities about numbers and finite laws, with and without a planted slip."""
 
-from auditor.algebra.symbols import (
+from auditor.calibration.answers import with_slips
+from auditor.claims.constructors import inequality
+from auditor.terms.symbols import (
     Abs,
     E,
     Max,
@@ -17,8 +19,6 @@ from auditor.algebra.symbols import (
     sqrt,
     summed,
 )
-from auditor.calibration.answers import with_slips
-from auditor.claims.constructors import inequality
 
 x, y, a, b, C, lam = reals("x y a b C lambda")
 i, n = integers("i n")

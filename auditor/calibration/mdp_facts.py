@@ -1,9 +1,16 @@
 """Textbook facts about MDPs, counts and runs, with and without a planted slip."""
 
 from auditor.agents.ucbvi import ucbvi
-from auditor.algebra import operators as op
-from auditor.algebra import quantities as q
-from auditor.algebra.operators import (
+from auditor.calibration.answers import with_slips
+from auditor.claims.constructors import asymptotic, high_probability, invariant, sequence, structural
+from auditor.claims.domain import Domain
+from auditor.mdp import families, recipes
+from auditor.mdp.draws import Draw
+from auditor.mdp.model import MDP
+from auditor.terms.symbols import Abs, Min, equal, log, sqrt, summed
+from auditor.theory import operators as op
+from auditor.theory import quantities as q
+from auditor.theory.operators import (
     P,
     along,
     at_start,
@@ -14,13 +21,6 @@ from auditor.algebra.operators import (
     per_visit,
     total,
 )
-from auditor.algebra.symbols import Abs, Min, equal, log, sqrt, summed
-from auditor.calibration.answers import with_slips
-from auditor.claims.constructors import asymptotic, high_probability, invariant, sequence, structural
-from auditor.claims.domain import Domain
-from auditor.mdp import families, recipes
-from auditor.mdp.draws import Draw
-from auditor.mdp.model import MDP
 
 S, A, H, N, k, h, delta, r = q.n_states, q.n_actions, q.horizon, q.visits, q.episode, q.step, q.delta, q.reward
 V_star, Q_star, V_pi, V = op.optimal_value, op.optimal_q, op.policy_value, q.value

@@ -7,14 +7,14 @@ from typing import Literal, TypeAlias
 
 import sympy
 
-from auditor.algebra import quantities as q
-from auditor.algebra.notation import Expr, Notation, Opaque, expression, to_text
-from auditor.algebra.operators import per_visit
-from auditor.algebra.symbols import sqrt
 from auditor.claims.claim import Claim
 from auditor.methods.evidence import Budget, Job
-from auditor.methods.selection import is_proved, refute
-from auditor.runs.agent import Agent
+from auditor.methods.selection import prove, refute
+from auditor.terms.notation import Expr, Notation, Opaque, expression, to_text
+from auditor.terms.symbols import sqrt
+from auditor.theory import quantities as q
+from auditor.theory.agent import Agent
+from auditor.theory.operators import per_visit
 
 Fate: TypeAlias = Literal["refuted", "lost proof", "harmless"]
 
@@ -35,7 +35,7 @@ def fate(mutant: Agent, claims: list[Claim], budget: Budget) -> Fate:
     """``claims`` are those that are proved for the sound agent. Their events stay as printed."""
     mutated = [replace(claim, agents=(mutant,)) for claim in claims]
     jobs = [Job(claim, claim.problems[0], replace(budget, controls=False)) for claim in mutated]
-    unproved = [job for job in jobs if not is_proved(job)]
+    unproved = [job for job in jobs if not prove(job)]
     return "refuted" if any(map(refute, unproved)) else "lost proof" if unproved else "harmless"
 
 

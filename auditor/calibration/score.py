@@ -8,14 +8,15 @@ from auditor.auditing.lock import entries_of
 from auditor.auditing.packs import Pack, installed_packs
 from auditor.auditing.scheduling import audit_all
 from auditor.auditing.settings import Settings
-from auditor.auditing.targets import Selected, Selection
+from auditor.auditing.targets import Selection
 from auditor.calibration.answers import is_planted
 from auditor.calibration.mutants import Fate, fate, mutants
+from auditor.claims.claim import Claim
 from auditor.methods.evidence import Budget, Job
-from auditor.methods.selection import is_proved
+from auditor.methods.selection import prove
 from auditor.methods.tightening import smallest_proved
 from auditor.processes import cores, workers
-from auditor.runs.agent import Agent
+from auditor.theory.agent import Agent
 
 STATEMENTS = Pack("calibration", "auditor.calibration")
 JUST_BELOW = Fraction(97, 100)
@@ -92,31 +93,35 @@ def calibrate(seed: int, jobs: int | None, start: Callable[[int], Callable[[floa
     return score
 
 
-def _subjects() -> dict[str, list[Selected]]:
+def _subjects() -> dict[str, list[tuple[Pack, str]]]:
     """The installed claims that can be proved, by the name of their first agent. The lock is only a shortlist."""
-    subjects: dict[str, list[Selected]] = {}
+    subjects: dict[str, list[tuple[Pack, str]]] = {}
     for pack in installed_packs():
         for id in (entry.id for entry in entries_of(pack).values() if entry.certificate and entry.id in pack.claims):
             claim = pack.claims[id]
-            if claim.agents and is_proved(Job(claim, claim.problems[0], Budget())):
-                subjects.setdefault(claim.agents[0].name, []).append(Selected(pack, id))
+            if claim.agents and prove(Job(claim, claim.problems[0], Budget())):
+                subjects.setdefault(claim.agents[0].name, []).append((pack, id))
     return subjects
 
 
-def _agent(name: str, found: list[Selected]) -> Agent:
-    return next(agent for agent in found[0].claim.agents if agent.name == name)
+def _claims(found: list[tuple[Pack, str]]) -> list[Claim]:
+    return [pack.claims[id] for pack, id in found]
 
 
-def _fate(agent: str, mutation: str, found: list[Selected], seed: int) -> Fate:
-    return fate(mutants(_agent(agent, found))[mutation], [each.claim for each in found], Budget(seed))
+def _agent(name: str, found: list[tuple[Pack, str]]) -> Agent:
+    return next(agent for agent in _claims(found)[0].agents if agent.name == name)
 
 
-def _near_misses(agent: str, found: list[Selected], seed: int) -> list[tuple[str, str]]:
+def _fate(agent: str, mutation: str, found: list[tuple[Pack, str]], seed: int) -> Fate:
+    return fate(mutants(_agent(agent, found))[mutation], _claims(found), Budget(seed))
+
+
+def _near_misses(agent: str, found: list[tuple[Pack, str]], seed: int) -> list[tuple[str, str]]:
     """Each constant of the agent, a little below the smallest value that is proved."""
-    claim, outcomes = found[0].claim, []
+    claim, outcomes = _claims(found)[0], []
     for name in _agent(agent, found).constant_values:
         if smallest := smallest_proved(claim, name, Budget(seed)):
             job = Job(claim, claim.problems[0].with_constants({name: smallest * JUST_BELOW}), Budget(seed))
             label = f"{claim.id} with {name} = {float(smallest * JUST_BELOW):g}, 3% below the smallest proved"
-            outcomes.append((label, "still proved" if is_proved(job) else "lost proof"))
+            outcomes.append((label, "still proved" if prove(job) else "lost proof"))
     return outcomes

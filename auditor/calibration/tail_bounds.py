@@ -1,9 +1,9 @@
 """Textbook concentration bounds, with and without a planted slip."""
 
-from auditor.algebra.conditions import when
-from auditor.algebra.notation import Expr
-from auditor.algebra.quantities import delta
-from auditor.algebra.symbols import (
+from auditor.calibration.answers import with_slips
+from auditor.claims.constructors import concentration
+from auditor.terms.notation import Expr
+from auditor.terms.symbols import (
     Abs,
     E,
     Max,
@@ -20,8 +20,8 @@ from auditor.algebra.symbols import (
     sqrt,
     summed,
 )
-from auditor.calibration.answers import with_slips
-from auditor.claims.constructors import concentration
+from auditor.theory.conditions import when
+from auditor.theory.quantities import delta
 
 C, lam = reals("C lambda")
 m, n, X = integers("m"), sample_size, random_variable("X")

@@ -1,1 +1,1 @@
-"""Claims as data: how they are declared, what they are lowered to, and what is found about them."""
+"""Claims as data: how they are declared, where they are printed, and where to search."""

@@ -6,19 +6,20 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from auditor.algebra import terms
-from auditor.algebra.conditions import Condition, Statement, listed, relation
-from auditor.algebra.lowering import lower, name_of
-from auditor.algebra.notation import Expr
 from auditor.claims.domain import Domain
-from auditor.claims.finding import ID_PATTERN
-from auditor.claims.problem import ABOUT_NUMBERS, Kind, Problem, digest
 from auditor.claims.source import Source
-from auditor.claims.validation import validate
 from auditor.displayed import Displayed
 from auditor.errors import DeclarationError, InputError
-from auditor.exact import Number, exact
-from auditor.runs.agent import Agent
+from auditor.numbers.exact import Number, exact
+from auditor.terms import canonical
+from auditor.terms.notation import Expr
+from auditor.theory.agent import Agent
+from auditor.theory.conditions import Condition, Statement, listed, relation
+from auditor.theory.lowering import lower, name_of
+from auditor.theory.problem import ABOUT_NUMBERS, Kind, Problem, digest
+from auditor.theory.validation import validate
+
+ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}"
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class Claim(Displayed):
 
         inherited = statements_of(agent.assumes) if agent else ()
         # An event keeps its printed constants when a control tightens the claim's.
-        in_event = {lower(c): terms.term(exact(v)) for c, v in self.event.constants.items()} if self.event else {}
+        in_event = {lower(c): canonical.term(exact(v)) for c, v in self.event.constants.items()} if self.event else {}
         event = conditions(self.event.statements if self.event else ())
         constants = {name_of(symbol): exact(value) for symbol, value in self.constants.items()}
         return Problem(
@@ -148,7 +149,7 @@ class Claim(Displayed):
             fields[name] = convert(value)
         if "holds" in changes:
             parts = (part for each in statements_of(changes["holds"]) for part in (each.relation, *each.given))
-            mentioned = set(terms.inputs_of(*map(lower, parts)))
+            mentioned = set(canonical.inputs_of(*map(lower, parts)))
             fields.setdefault("constants", {c: v for c, v in self.constants.items() if lower(c) in mentioned})
         return replace(self, id=id, **fields)
 

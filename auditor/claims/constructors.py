@@ -3,17 +3,17 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypedDict, Unpack
 
-from auditor.algebra.conditions import Statement, listed, relation
-from auditor.algebra.notation import Expr, expression
 from auditor.claims.claim import Claim, Event, statements_of
 from auditor.claims.domain import Domain
-from auditor.claims.problem import Kind
 from auditor.claims.source import Source
 from auditor.errors import DeclarationError, InputError
-from auditor.exact import Number
 from auditor.mdp.model import MDP
-from auditor.runs.agent import Agent
-from auditor.runs.python_agents import PythonAgent
+from auditor.numbers.exact import Number
+from auditor.simulate.python_agents import PythonAgent
+from auditor.terms.notation import Expr, expression
+from auditor.theory.agent import Agent
+from auditor.theory.conditions import Statement, listed, relation
+from auditor.theory.problem import Kind
 
 
 class Details(TypedDict, total=False):

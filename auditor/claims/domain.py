@@ -6,20 +6,18 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self, get_args
 
-from auditor.algebra import quantities as q
-from auditor.algebra.lowering import lower, name_of
-from auditor.algebra.notation import Expr
-from auditor.algebra.terms import Axis, Term
-from auditor.claims.problem import Problem
 from auditor.errors import DeclarationError
-from auditor.exact import Number, exact
 from auditor.mdp import recipes
 from auditor.mdp.draws import Draw, pick
 from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.recipes import Recipe
-from auditor.runs.instance import BETA, EPISODES, GAP, MODEL_INPUTS, PRUNING_SETS, Instance, Ties
-from auditor.runs.run_state import RUN_INPUTS
+from auditor.numbers.exact import Number, exact
+from auditor.terms.notation import Expr
+from auditor.theory import quantities as q
+from auditor.theory.instance import BETA, EPISODES, GAP, PRUNING_SETS, Instance, Ties
+from auditor.theory.lowering import lower, name_of
+from auditor.theory.problem import Problem
 
 _USUAL: dict[str, Sequence[Number]] = {name_of(q.delta): ["1/10", "1/2", "1/100"], BETA: [1, "6/5", 2]}
 
@@ -69,13 +67,13 @@ class Domain:
         return {name: [exact(value) for value in values] for name, values in given.items()}
 
     def check_covers(self, problem: Problem) -> None:
-        for each in free_inputs(problem):
+        for each in problem.free_inputs:
             if each.value.name not in {*self.ladders, GAP}:
                 name = each.value.name
                 raise DeclarationError(f"{name} has no values; add on=Domain(values={{{name}: [...]}})")
 
     def draw(self, draw: Draw, problem: Problem, episodes: int) -> Instance:
-        free = free_inputs(problem)
+        free = problem.free_inputs
         names = sorted({each.value.name for each in free if not each.axes} & set(self.ladders))
         parameters = {name: pick(draw, self.ladders[name]) for name in names}
         if problem.kind != "structural":
@@ -87,7 +85,7 @@ class Domain:
 
     def complete(self, draw: Draw, problem: Problem, instance: Instance) -> Instance:
         """Draw what an instance still lacks: a shaping, the layered form, a gap and the free tables."""
-        mdp, parameters, free = instance.mdp, dict(instance.parameters), free_inputs(problem)
+        mdp, parameters, free = instance.mdp, dict(instance.parameters), problem.free_inputs
         beta = parameters.get(BETA, Fraction(1))
         if mdp.shaping is None and not _SHAPED.isdisjoint(problem.inputs):
             mdp = recipes.shape(draw, mdp, beta, sandwich=self.sandwich)
@@ -116,12 +114,3 @@ def gaps_to_try(mdp: MDP, beta: Fraction) -> list[Fraction]:
     """Every gap at which the pruning sets change, largest first, and 1, where papers tend to cut off."""
     thresholds = Pruning(mdp, beta).thresholds()
     return [*thresholds[::-1], *([] if 1 in thresholds else [Fraction(1)])]
-
-
-def free_inputs(problem: Problem) -> list[Term]:
-    """The parameters and tables that an instance must supply."""
-    free = [each for each in problem.inputs if each not in MODEL_INPUTS | RUN_INPUTS]
-    if not PRUNING_SETS.isdisjoint(problem.inputs):
-        free += [each for each in (lower(q.beta), _GAP) if each not in free]
-    supplied = {each.value.name for each in MODEL_INPUTS if each.axes == Axis.NONE} | {EPISODES}
-    return [each for each in free if each.axes or each.value.name not in supplied]

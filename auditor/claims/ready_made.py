@@ -3,17 +3,17 @@
 from dataclasses import replace
 from typing import Any
 
-from auditor.algebra import operators as op
-from auditor.algebra import quantities as q
-from auditor.algebra.notation import Expr, expression, named
-from auditor.algebra.symbols import Abs, Min
 from auditor.claims.claim import Claim
 from auditor.claims.constructors import asymptotic, high_probability, invariant
 from auditor.claims.domain import Domain
-from auditor.exact import exact
 from auditor.mdp import recipes
-from auditor.runs.agent import Agent
-from auditor.runs.python_agents import PythonAgent
+from auditor.numbers.exact import exact
+from auditor.simulate.python_agents import PythonAgent
+from auditor.terms.notation import Expr, expression, named
+from auditor.terms.symbols import Abs, Min
+from auditor.theory import operators as op
+from auditor.theory import quantities as q
+from auditor.theory.agent import Agent
 
 _UNIT_REWARDS = (recipes.coin, recipes.gamble, recipes.small_mdp, recipes.dense_mdp)
 

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from auditor.auditing.check import Audit
     from auditor.auditing.examination import Result
     from auditor.auditing.settings import Settings
-    from auditor.claims.finding import Findings
+    from auditor.findings.finding import Findings
 
 # With more claims than this, only those that need attention are spelled out.
 FEW = 3
@@ -73,6 +73,7 @@ def check(
 def audit_and_report(
     targets: list[str], settings: "Settings", jobs: int | None, out: Path, json: bool
 ) -> tuple[int, "Findings"]:
+    from auditor.auditing.drift import exit_code
     from auditor.report.page import write_report
 
     check_folder(out)
@@ -90,20 +91,21 @@ def audit_and_report(
         warn(f"To accept that: {findings.accept}")
     if json:
         print_json(findings.to_data())
-    return audit.comparison.exit_code, findings
+    return exit_code(audit.complaints), findings
 
 
 def pin(targets: Targets = None, jobs: Jobs = None) -> int:
     """Audit claims, and write their verdicts and witnesses into the lock."""
     from auditor.auditing import lock
     from auditor.auditing.configuration import configuration
+    from auditor.auditing.drift import exit_code
     from auditor.auditing.settings import Settings
 
     usual = configuration()
     audit = _audit(targets or usual.targets, Settings(), jobs or usual.jobs)
     if any(result.finding.verdict == "error" for result in audit.results.values()):
         warn("Nothing was pinned, because a claim could not be audited.")
-        return audit.comparison.exit_code
+        return exit_code(audit.complaints)
     lock.pin(audit.selection, audit.results)
     print(f"Pinned {len(audit.results)} in {', '.join(sorted({str(p.lock) for p in audit.selection.patterns}))}")
     return 0
@@ -114,7 +116,7 @@ def report(
     out: Annotated[Path | None, Option(help="The folder for the report; by default, that of the file.")] = None,
 ) -> None:
     """Render saved findings, and run no check."""
-    from auditor.claims.finding import read_findings
+    from auditor.findings.finding import read_findings
     from auditor.report.page import write_page
 
     print(write_page(read_findings(file), out or file.parent))
@@ -126,7 +128,7 @@ def diff(
     json: Json = False,
 ) -> int:
     """Show what changed between two audits. The exit code is 1 if anything did."""
-    from auditor.claims.finding import read_findings
+    from auditor.findings.finding import read_findings
     from auditor.report.differences import differences
 
     changes = differences(*(read_findings(path / "findings.json" if path.is_dir() else path) for path in (old, new)))
@@ -141,7 +143,7 @@ def _audit(targets: list[str], settings: "Settings", jobs: int | None) -> "Audit
     from auditor.auditing.check import check as run_audit
     from auditor.auditing.lock import entries_of
     from auditor.auditing.targets import select
-    from auditor.claims.wording import summary_lines
+    from auditor.findings.wording import summary_lines
 
     selection = select(targets)
     total = len(selection.claims)

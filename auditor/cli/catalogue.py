@@ -10,7 +10,7 @@ from auditor.cli.options import ClaimId, Draft, Json, Targets
 from auditor.cli.output import print_json
 
 if TYPE_CHECKING:
-    from auditor.claims.finding import Assertion, Description
+    from auditor.findings.finding import Assertion, Description
 
 
 def list_claims(targets: Targets = None, json: Json = False) -> None:
@@ -18,7 +18,7 @@ def list_claims(targets: Targets = None, json: Json = False) -> None:
     from auditor.auditing.targets import select
 
     with redirect_stdout(sys.stderr):
-        claims = [each.claim for each in select(targets or []).claims]
+        claims = [claim for _, claim in select(targets or []).claims]
     if json:
         print_json({"claims": [{"id": claim.id, "kind": claim.kind, "title": claim.title} for claim in claims]})
         return
@@ -31,12 +31,12 @@ def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     """Show one claim, with its reading and its dependencies."""
     from auditor.auditing.targets import select_one
     from auditor.auditing.what_if import premises
-    from auditor.claims.description import describe, spelled
+    from auditor.findings.description import describe, spelled
 
     with redirect_stdout(sys.stderr):
-        selected = select_one(id, file)
-    claim, others = selected.claim, selected.pack.claims.values()
-    description = describe(claim, selected.pack.name)
+        pack, claim = select_one(id, file)
+    others = pack.claims.values()
+    description = describe(claim, pack.name)
     links = {
         "uses": list(claim.uses),
         "used by": [other.id for other in others if claim.id in other.uses],

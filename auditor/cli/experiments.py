@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from auditor.cli import options
 from auditor.cli.audits import audit_and_report
-from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Out, Rescale, Seed, Ties
+from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Out, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar
 from auditor.errors import InputError
 from auditor.files import check_folder
@@ -30,7 +30,7 @@ def reproduce(
     from auditor.auditing.targets import select
 
     with redirect_stdout(sys.stderr):
-        ids = [each.id for each in select(experiments).claims if each.claim.kind == "experiment"]
+        ids = [claim.id for _, claim in select(experiments).claims if claim.kind == "experiment"]
     if not ids:
         raise InputError(f"{' '.join(experiments)} is no experiment; `auditor list '*.exp*'` shows them")
     targets = [*(each for each in experiments if each.endswith(".py")), *ids]
@@ -43,7 +43,7 @@ def compare(
     mdp: Annotated[str, Option(help="A family such as riverswim:10, a file, or gym:NAME.")],
     episodes: Annotated[str, Option(metavar="K", help="Episodes in each run.")] = "10000",
     runs: Annotated[int, Option(min=2, max=10**4, help="Runs of each agent.")] = 5,
-    ties: Annotated[Ties, Option(help="Which of several best actions is taken.")] = Ties.first,
+    ties: Annotated[TiesChoice, Option(help="Which of several best actions is taken.")] = TiesChoice.first,
     parameters: Assignments = None,
     horizon: Horizon = None,
     layout: Layout = None,
@@ -55,8 +55,8 @@ def compare(
 ) -> None:
     """Plot the regret of several agents on one MDP."""
     from auditor.agents.registry import load_agent
-    from auditor.claims.finding import Description, Finding, Findings
     from auditor.experiments import Lab, Runs
+    from auditor.findings.finding import Description, Finding, Findings
     from auditor.mdp.lookup import load_mdp
     from auditor.processes import cores
     from auditor.report.page import write_report

@@ -18,7 +18,7 @@ from auditor.cli.options import (
     Json,
     Layout,
     OwnMdp,
-    Profile,
+    ProfileChoice,
     ProfileOption,
     Rescale,
     Seed,
@@ -41,7 +41,7 @@ def explore(
     layout: Layout = None,
     rescale: Rescale = False,
     file: Draft = None,
-    profile: ProfileOption = Profile.standard,
+    profile: ProfileOption = ProfileChoice.standard,
     seed: Seed = 0,
     out: Annotated[Path, Option(help="The folder for the page and the exported witness.")] = Path("reports/explore"),
     json: Json = False,
@@ -49,38 +49,37 @@ def explore(
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.auditing import own_mdp, what_if
     from auditor.auditing.examination import Result, examine
+    from auditor.auditing.exhibits import carrying, write_exhibit
     from auditor.auditing.settings import Settings
     from auditor.auditing.targets import select_one
-    from auditor.claims.description import describe
-    from auditor.claims.finding import Findings
-    from auditor.claims.wording import summary_lines
     from auditor.exports import exported
+    from auditor.findings.description import describe
+    from auditor.findings.finding import Findings
+    from auditor.findings.wording import summary_lines
     from auditor.mdp.lookup import load_mdp
     from auditor.report.page import write_report
 
     check_folder(out)
     model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
-    settings = Settings((profile or Profile.standard).value, seed or 0, mdp=model)
+    settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
     with redirect_stdout(sys.stderr), progress_bar("Exploring", None):
-        selected = select_one(id, file)
-        if selected.claim.kind in ("experiment", "unchecked"):
-            raise InputError(f"{selected.id} has no statement to search")
-        claim = what_if.altered(selected.claim, options.assignments(values), drop or [])
+        pack, printed = select_one(id, file)
+        if printed.kind in ("experiment", "unchecked"):
+            raise InputError(f"{printed.id} has no statement to search")
+        claim = what_if.altered(printed, options.assignments(values), drop or [])
         constants = {name for problem in claim.problems for name in problem.constants}
         for unknown in set(tighten or ()) - constants:
-            raise InputError(
-                f"{selected.id} has no constant {unknown}; it has {', '.join(sorted(constants)) or 'none'}"
-            )
+            raise InputError(f"{printed.id} has no constant {unknown}; it has {', '.join(sorted(constants)) or 'none'}")
         budget = replace(settings.budget, tightened=tuple(tighten or ()))
         claim, budget = own_mdp.narrowed(claim, budget, model) if model else (claim, budget)
         missed = own_mdp.inapplicable(claim) if model else None
         result = Result(missed) if missed else examine(claim, budget)
         result = what_if.with_surroundings(claim, result, [name.strip() for name in over.split(",")] if over else [])
-    paths = result.artefacts.carrying(claim).write(out, claim.id)
-    finding = result.finding.model_copy(update={"claim": describe(claim, selected.pack.name), **paths})
+    paths = write_exhibit(out, claim.id, carrying(claim, result.exhibit))
+    finding = result.finding.model_copy(update={"claim": describe(claim, pack.name), **paths})
     findings = Findings(findings=[finding], profile=settings.profile, seed=settings.seed, versions=versions())
     written = [write_report(findings, out)]
-    for suffix, text in exported(finding, claim, result.artefacts.witness).items():
+    for suffix, text in exported(finding, claim, result.witness).items():
         written.append(out / f"{claim.id}{suffix}")
         write_text(written[-1], text)
     if json:

@@ -9,15 +9,15 @@ from typing import Annotated
 from typer import Argument, Option
 
 from auditor.errors import InputError
-from auditor.exact import exact, whole
+from auditor.numbers.exact import exact, whole
 
 
-class Profile(StrEnum):
+class ProfileChoice(StrEnum):
     standard = "standard"
     deep = "deep"
 
 
-class Ties(StrEnum):
+class TiesChoice(StrEnum):
     first = "first"
     last = "last"
     random = "random"
@@ -35,7 +35,9 @@ Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing 
 Out = Annotated[Path | None, Option(help="The folder for the report; `reports` by default.")]
 Seed = Annotated[int | None, Option(min=0, max=2**63, help="The root of every random choice.")]
 Jobs = Annotated[int | None, Option(min=1, max=1024, help="Workers; by default, one for each core.")]
-ProfileOption = Annotated[Profile | None, Option(help="The deep profile has other seeds and ten times the budget.")]
+ProfileOption = Annotated[
+    ProfileChoice | None, Option(help="The deep profile has other seeds and ten times the budget.")
+]
 Assignments = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", help="A parameter's value.")]
 
 

@@ -8,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from auditor.cli import options
-from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, MdpArgument, Rescale, Seed, Ties
+from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, MdpArgument, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar, warn
 from auditor.errors import InputError
 
@@ -22,7 +22,7 @@ def run(
     jobs: Jobs = None,
     delta: Annotated[str | None, Option(metavar="D", help="The confidence parameter; 0.1 by default.")] = None,
     beta: Annotated[str | None, Option(metavar="B", help="The shaping's multiplier; 1 by default.")] = None,
-    ties: Annotated[Ties, Option(help="Which of several best actions is taken.")] = Ties.first,
+    ties: Annotated[TiesChoice, Option(help="Which of several best actions is taken.")] = TiesChoice.first,
     skip: Annotated[bool, Option(help="From 1e7 episodes, skip ahead wherever a certificate allows it.")] = True,
     parameters: Assignments = None,
     horizon: Horizon = None,
@@ -35,7 +35,7 @@ def run(
     from auditor.mdp.lookup import load_mdp
     from auditor.methods.setups import set_up
     from auditor.processes import cores
-    from auditor.runs.simulation import REGRET, margin_monitors, run_seeds, simulate
+    from auditor.simulate.simulation import REGRET, margin_monitors, run_seeds, simulate
 
     chosen, length = load_agent(agent), options.count("--episodes", episodes)
     typed = {"delta": delta, "beta": beta}

@@ -8,14 +8,14 @@ from fractions import Fraction
 import numpy as np
 
 from auditor.caching import cache_folder, engine_digest
-from auditor.claims.problem import digest
 from auditor.errors import InputError
 from auditor.files import write_json
-from auditor.runs.agent import Agent
-from auditor.runs.instance import EPISODES, Instance
-from auditor.runs.python_agents import PythonAgent
-from auditor.runs.simulation import REGRET, simulate
 from auditor.schema import Record, read_record
+from auditor.simulate.python_agents import PythonAgent
+from auditor.simulate.simulation import REGRET, simulate
+from auditor.theory.agent import Agent
+from auditor.theory.instance import EPISODES, Instance
+from auditor.theory.problem import digest
 
 CHECKPOINTS = 24
 

@@ -7,12 +7,12 @@ from typing import TypeAlias
 import numpy as np
 from scipy import stats
 
-from auditor.claims.finding import HeatMap, Plot, Series
-from auditor.exact import Number
 from auditor.mdp.mazes import Maze
 from auditor.mdp.model import MDP, Floats
-from auditor.runs.agent import Agent
-from auditor.runs.instance import Ties
+from auditor.methods.figures import HeatMap, Plot, Series
+from auditor.numbers.exact import Number
+from auditor.theory.agent import Agent
+from auditor.theory.instance import Ties
 
 Answer: TypeAlias = bool | None
 """None where the interval allows either answer."""

@@ -9,15 +9,15 @@ from typing import Literal, TypeVar
 
 import numpy as np
 
-from auditor.claims.finding import HeatMap, Plot
-from auditor.exact import Number, exact
 from auditor.experiments.batches import Batch, Outcomes, outcomes_of
 from auditor.experiments.curves import Answer, Curves, Runs, all_hold, figure
+from auditor.methods.figures import HeatMap, Plot
 from auditor.methods.setups import set_up
+from auditor.numbers.exact import Number, exact
 from auditor.processes import workers
-from auditor.runs.lanes import LANES
-from auditor.runs.python_agents import PythonAgent
-from auditor.runs.streams import derive
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.python_agents import PythonAgent
+from auditor.theory.streams import derive
 
 K = TypeVar("K", bound=Hashable)
 T = TypeVar("T")

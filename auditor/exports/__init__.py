@@ -1,11 +1,11 @@
 """A witness for someone who does not have the auditor: as a script, and as a paragraph."""
 
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Finding
-from auditor.claims.witness import MdpCase, Tally, Witness
 from auditor.exports.paragraph import to_paragraph
 from auditor.exports.script import to_script
-from auditor.runs.history import can_step_through
+from auditor.findings.finding import Finding
+from auditor.replay.witness import MdpCase, Tally, Witness
+from auditor.theory.history import can_step_through
 
 
 def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[str, str]:

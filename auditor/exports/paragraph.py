@@ -2,7 +2,7 @@
 
 import re
 
-from auditor.claims.finding import Assertion, Finding
+from auditor.findings.finding import Assertion, Finding
 
 _SPECIAL = {
     "\\": r"\textbackslash{}",

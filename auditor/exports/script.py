@@ -8,23 +8,23 @@ from typing import Any
 
 import numpy as np
 
-from auditor.algebra import terms
-from auditor.algebra.arithmetic import BALLS
-from auditor.algebra.conditions import Condition
-from auditor.algebra.terms import Axis, Term
-from auditor.claims.problem import Problem
-from auditor.claims.witness import MdpCase, PointCase, Tally, Witness
-from auditor.exports.source import Source
-from auditor.methods.outcome import SIGNS
-from auditor.runs.instance import Instance
-from auditor.runs.plain import Tables
-from auditor.runs.run_state import RUN_INPUTS
+from auditor.exports.program import Program
+from auditor.numbers.arithmetic import BALLS
+from auditor.replay.outcome import SIGNS
+from auditor.replay.tables import Tables
+from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
+from auditor.terms import canonical
+from auditor.terms.canonical import Axis, Term
+from auditor.theory.conditions import Condition
+from auditor.theory.instance import Instance
+from auditor.theory.problem import Problem
+from auditor.theory.run_state import RUN_INPUTS
 
 
 def to_script(witness: Witness, problem: Problem) -> str:
     case = witness.case
     assert not isinstance(case, Tally)
-    source = Source(problem, layered=isinstance(case, MdpCase) and case.instance.mdp.is_layered)
+    source = Program(problem, layered=isinstance(case, MdpCase) and case.instance.mdp.is_layered)
     groups = {"premises": (*problem.assumptions, *problem.event), "claims": problem.conditions}
     parts = {name: "".join(_condition(source, each) for each in conditions) for name, conditions in groups.items()}
     parts["allowance"] = "None" if problem.allowance is None else f"lambda: {source.of(problem.allowance)}"
@@ -34,7 +34,7 @@ def to_script(witness: Witness, problem: Problem) -> str:
     return Template(template.read_text(encoding="utf-8")).substitute(parts)
 
 
-def _condition(source: Source, condition: Condition) -> str:
+def _condition(source: Program, condition: Condition) -> str:
     code = (f"lambda h, s, a, y: {source.of(part)}" for part in (condition.guard, condition.left, condition.right))
     fields = [
         repr(f" {SIGNS[condition.comparison]} ".join(condition.names)),
@@ -51,11 +51,11 @@ def _point(problem: Problem, case: PointCase) -> dict[str, str]:
     return {"values": pformat(spelled), "samples": str(case.samples)}
 
 
-def _run(source: Source, problem: Problem, case: MdpCase) -> dict[str, str]:
+def _run(source: Program, problem: Problem, case: MdpCase) -> dict[str, str]:
     instance, history = case.instance.with_parameters(problem.constants), case.history
     tables = {
         each.value.name: _entries(source, instance, each)
-        for each in terms.inputs_of(*problem.roots)
+        for each in canonical.inputs_of(*problem.roots)
         if each not in RUN_INPUTS
     }
     model = [
@@ -83,7 +83,7 @@ def _run(source: Source, problem: Problem, case: MdpCase) -> dict[str, str]:
     }
 
 
-def _entries(source: Source, instance: Instance, table: Term) -> dict[tuple[int, ...], str]:
+def _entries(source: Program, instance: Instance, table: Term) -> dict[tuple[int, ...], str]:
     """The entries that are not 0, by the indices that the table has."""
     if table.axes & Axis.EPISODE:
         return {(episode,): str(value) for episode, value in enumerate(instance.entries(table), 1) if value}

@@ -6,9 +6,9 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
-from auditor.exact import Number, exact
 from auditor.mdp.draws import Draw, fraction, state_law
 from auditor.mdp.model import MDP, Pair, RewardLaw, Stage, StateLaw
+from auditor.numbers.exact import Number, exact
 
 T = TypeVar("T", int, Fraction)
 

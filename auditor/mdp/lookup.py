@@ -6,7 +6,6 @@ from fractions import Fraction
 from pathlib import Path
 
 from auditor.errors import InputError
-from auditor.exact import whole
 from auditor.mdp import families, mazes
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
@@ -14,6 +13,7 @@ from auditor.mdp.npz import read_npz
 from auditor.mdp.rescaling import rescaled
 from auditor.mdp.tables import read_mdp
 from auditor.mdp.toy_text import from_gym, make_environment
+from auditor.numbers.exact import whole
 
 MAX_TRANSITIONS = 5_000_000
 

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from auditor.errors import InputError
 from auditor.mdp.model import MDP, Integers
 
-Array: TypeAlias = NDArray[Any]
 Policy: TypeAlias = Sequence[Sequence[int]] | Sequence[Integers]
 
 
@@ -23,7 +22,7 @@ class Solution:
     """
 
     mdp: MDP
-    v: list[Array]
+    v: list[NDArray[Any]]
     policy: list[Integers]
 
     @property
@@ -31,17 +30,17 @@ class Solution:
         """The value under the start law."""
         return sum(chance * self.v[0][state] for state, chance in self.mdp.start)
 
-    def q(self, step: int) -> Array:
+    def q(self, step: int) -> NDArray[Any]:
         """Shape (state, action)."""
         return backup(self.mdp, step, self.v[step + 1])
 
-    def gaps(self, step: int) -> Array:
+    def gaps(self, step: int) -> NDArray[Any]:
         """What each action loses against the policy's own; shape (state, action)."""
-        gaps: Array = self.v[step][:, None] - self.q(step)
+        gaps: NDArray[Any] = self.v[step][:, None] - self.q(step)
         return gaps
 
 
-def backup(mdp: MDP, step: int, next_values: Array) -> Array:
+def backup(mdp: MDP, step: int, next_values: NDArray[Any]) -> NDArray[Any]:
     """Mean reward plus expected next value, exact if the values are; shape (state, action)."""
     stage = mdp.stage(step)
     if next_values.dtype != object:
@@ -72,7 +71,7 @@ def evaluate(mdp: MDP, policy: Policy, *, exact: bool = False) -> Solution:
 
 
 def _induct(mdp: MDP, policy: Policy | None, exact: bool) -> Solution:
-    values: list[Array] = [np.full(mdp.layer_size(mdp.horizon), Fraction(0) if exact else 0.0)]
+    values: list[NDArray[Any]] = [np.full(mdp.layer_size(mdp.horizon), Fraction(0) if exact else 0.0)]
     choices: list[Integers] = []
     for step in reversed(range(mdp.horizon)):
         q = backup(mdp, step, values[-1])

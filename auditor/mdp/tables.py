@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.exact import brief, exact, spelled, whole
 from auditor.files import check_format, read_json, write_json
 from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, Pair, RewardLaw, Stage, StateLaw, Table
+from auditor.numbers.exact import brief, exact, spelled, whole
 
 KIND, VERSION = "mdp", 1
 

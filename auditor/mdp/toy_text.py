@@ -7,9 +7,9 @@ from fractions import Fraction
 from typing import Any
 
 from auditor.errors import InputError
-from auditor.exact import brief, exact, whole
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
+from auditor.numbers.exact import brief, exact, whole
 
 
 def make_environment(name: str) -> Any:

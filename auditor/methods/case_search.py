@@ -4,19 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from auditor.claims.finding import Plot, Series
-from auditor.claims.problem import Problem
-from auditor.claims.witness import Case, MdpCase, PointCase
 from auditor.mdp.draws import Draw, pick
-from auditor.methods.controls import mildest_caught
-from auditor.methods.evidence import Evidence, Job, Refutation, Vacuity
-from auditor.methods.exact_points import examine_point
-from auditor.methods.exact_runs import examine_run
-from auditor.methods.outcome import Outcome
-from auditor.methods.points import PointRecipe
-from auditor.methods.searching import Judged, Search
-from auditor.runs.history import Episode, History, Step
-from auditor.runs.instance import Instance
+from auditor.methods.evidence import Evidence, Job, Vacuity, refuting
+from auditor.methods.figures import Plot, Series
+from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.searching import Judged, Search
+from auditor.replay.exact_points import examine_point
+from auditor.replay.exact_runs import examine_run
+from auditor.replay.outcome import Outcome
+from auditor.replay.witness import MdpCase, PointCase
+from auditor.theory.history import Episode, History, Step
+from auditor.theory.instance import Instance
+from auditor.theory.problem import Problem
 
 EXAMPLES = {"inequality": 450, "structural": 120, "sequence": 150}
 CASES_FOR_CONTROLS = 25
@@ -46,7 +46,7 @@ def search_cases(job: Job, *, share: float = 1) -> Evidence:
     search = Search(attempt, job.seed("search"))
     found = search.run(round(job.scaled(EXAMPLES[problem.kind]) * share))
     if found:
-        return refuting("search", problem, found.case, found.outcome)
+        return refuting("search", found.case, found.outcome)
     tried = search.results
     informative = [each for each in tried if each.outcome.informative]
     evidence = Evidence("search", f"{len(tried):,} {_NOUNS[problem.kind]} that meet the premises, decided exactly.")
@@ -67,13 +67,6 @@ def search_cases(job: Job, *, share: float = 1) -> Evidence:
 
 def examine(problem: Problem, case: PointCase | MdpCase) -> Outcome:
     return examine_point(problem, case) if isinstance(case, PointCase) else examine_run(problem, case)
-
-
-def refuting(method: str, problem: Problem, case: Case, outcome: Outcome) -> Evidence:
-    assert outcome.violation
-    refutation = Refutation(problem, case, outcome.violation)
-    scope = "A case that replays in exact arithmetic."
-    return Evidence(method, scope, refutation, tightness=outcome.tightness)
 
 
 def _vacuity(tried: list[Examined]) -> Vacuity:

@@ -1,39 +1,27 @@
-"""The exact probability that a bound on samples ever fails, by dynamic programming on laws with few atoms.
+"""The search for a law on which a bound on samples fails too often.
 
 This can refute a time-uniform bound, and never prove one.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import lru_cache, reduce
-from typing import Any
 
 import numpy as np
 
-from auditor.algebra.arithmetic import BALLS, FLOATS, YES, Arithmetic, Array, show
-from auditor.algebra.evaluation import Point
-from auditor.algebra.lowering import name_of
-from auditor.algebra.symbols import law
-from auditor.algebra.terms import Term
-from auditor.claims.finding import Plot, Series, Violation
-from auditor.claims.problem import Problem
-from auditor.claims.validation import SAMPLE_COUNTS, SAMPLE_SIZE
-from auditor.claims.witness import PointCase
-from auditor.errors import InputError
 from auditor.mdp.draws import Draw
-from auditor.methods.case_search import refuting
-from auditor.methods.controls import mildest_caught
-from auditor.methods.evidence import Evidence, Job
-from auditor.methods.exact_points import evaluator, unmet_premise
-from auditor.methods.outcome import Outcome
-from auditor.methods.points import PointRecipe
-from auditor.methods.searching import Judged, Search
+from auditor.methods.evidence import Evidence, Job, refuting
+from auditor.methods.figures import Plot, Series
+from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.searching import Judged, Search
+from auditor.numbers.arithmetic import BALLS, FLOATS, Array
+from auditor.replay.crossings import MOST_SAMPLES, chances_of_failing, examine_crossing, weights_of
+from auditor.replay.exact_points import evaluator, unmet_premise
+from auditor.replay.witness import PointCase
+from auditor.theory.problem import Problem
 
 EXAMPLES, CASES_FOR_CONTROLS = 450, 6
 # By the number of atoms: the samples for a first look, for a closer one, and at most.
-SAMPLES = {2: (60, 1000, 4000), 3: (16, 60, 120), 4: (8, 20, 30)}
-POINTS_PER_BATCH = 50_000
+SAMPLES = {2: (60, 1000, MOST_SAMPLES[2]), 3: (16, 60, MOST_SAMPLES[3]), 4: (8, 20, MOST_SAMPLES[4])}
 
 
 @dataclass(frozen=True)
@@ -77,7 +65,7 @@ def cross(job: Job) -> Evidence:
     )
     for case in filter(None, (each.candidate for each in longer)):
         if (outcome := examine_crossing(problem, case)).violation:
-            return refuting("crossing", problem, case, outcome)
+            return refuting("crossing", case, outcome)
     longest = max((len(each.chances) for each in longer), default=0)
     scope = f"{len(tried)} laws on 2 to {max(SAMPLES)} atoms, and the worst three up to {longest:,} samples."
     if not tried:
@@ -90,81 +78,11 @@ def cross(job: Job) -> Evidence:
     return Evidence("crossing", scope, control=control, tightness=worst.share, plots=[_plot(worst)])
 
 
-def examine_crossing(problem: Problem, case: PointCase) -> Outcome:
-    """A count that balls cannot decide is taken not to fail, so the probability is a lower bound."""
-    assert problem.allowance is not None
-    if not 1 <= case.samples <= SAMPLES.get(len(_weights(case)), (0,))[-1]:
-        limits = ", ".join(f"{most:,} on {atoms} atoms" for atoms, (*_, most) in SAMPLES.items())
-        raise InputError(f"a crossing is followed for at least one sample, and at most {limits}")
-    if missed := unmet_premise(BALLS, problem, case):
-        return missed
-    with BALLS.context():
-        chance = _chances(BALLS, problem, case, case.samples)[-1:]
-        allowance = evaluator(BALLS, problem, case)(problem.allowance)[0]
-        violation = Violation(
-            left=f"the probability of a failure within {case.samples} samples",
-            comparison="<=",
-            right="the allowance",
-            left_value=show(chance[0]),
-            right_value=show(allowance[0]),
-        )
-        if BALLS.apply("lt", allowance, chance)[0] != YES:
-            return Outcome("holds", f"{violation.left} is {violation.left_value}")
-        share = BALLS.floats(chance)[0] / max(BALLS.floats(allowance)[0], 1e-300)
-    return Outcome("violates", violation=violation, tightness=float(share))
-
-
 def _in_floats(problem: Problem, case: PointCase, look: int = 0) -> Crossing:
-    samples = SAMPLES[len(_weights(case))][look]
+    samples = SAMPLES[len(weights_of(case))][look]
     assert problem.allowance is not None
     allowance = evaluator(FLOATS, problem, case)(problem.allowance).item()
-    return Crossing(case, _chances(FLOATS, problem, case, samples), allowance)
-
-
-def _weights(case: PointCase) -> tuple[Fraction, ...]:
-    weights = case.values.get(name_of(law), ())
-    return weights if isinstance(weights, tuple) else ()
-
-
-def _chances(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Array:
-    """``alive`` is the chance of each vector of counts with no failure yet. The first atom's count is implied."""
-    first, *others = arithmetic.lift(_weights(case))
-    zero = arithmetic.lift([0])
-    alive, failed = arithmetic.lift(np.ones((1,) * len(others), dtype=int)), []
-    for size, failing in enumerate(_failing_counts(arithmetic, problem, case, samples), 1):
-        before, alive = alive, np.full((size + 1,) * len(others), zero[0], dtype=zero.dtype)
-        for axis, weight in enumerate([*others, first]):
-            alive[tuple(slice(1, None) if each == axis else slice(-1) for each in range(len(others)))] += (
-                before * weight
-            )
-        failed.append(alive[failing].sum() + zero[0])
-        alive[failing] = zero[0]
-    return np.cumsum(np.array(failed, dtype=zero.dtype))
-
-
-def _failing_counts(
-    arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int
-) -> Iterator[tuple[Array, ...]]:
-    """For each sample size, the counts of the atoms after the first at which the bound fails."""
-    broken = (each.nominated if arithmetic is FLOATS else each.violated for each in problem.conditions)
-    failure, n_atoms = reduce(Term.__or__, broken), len(_weights(case))
-    per_batch = POINTS_PER_BATCH // samples ** (n_atoms - 1) + 1
-    for first in range(1, samples + 1, per_batch):
-        groups = [_counts(size, n_atoms) for size in range(first, min(first + per_batch, samples + 1))]
-        counts = np.vstack(groups)
-        inputs: dict[str, Any] = {**case.values, **problem.constants}
-        inputs |= {SAMPLE_SIZE.value.name: counts.sum(axis=1, keepdims=True), SAMPLE_COUNTS.value.name: counts}
-        fails = np.broadcast_to((Point(arithmetic, inputs)(failure) == YES).any(axis=1), len(counts))
-        for group, failing in zip(groups, np.split(fails, np.cumsum(list(map(len, groups)))[:-1]), strict=True):
-            yield tuple(group[failing, 1:].T)
-
-
-@lru_cache(maxsize=256)
-def _counts(size: int, n_atoms: int) -> Array:
-    """Every way to share the samples among the atoms; shape (way, atom)."""
-    later = np.indices((size + 1,) * (n_atoms - 1)).reshape(n_atoms - 1, -1).T
-    later = later[later.sum(axis=1) <= size]
-    return np.column_stack([size - later.sum(axis=1), later])
+    return Crossing(case, chances_of_failing(FLOATS, problem, case, samples), allowance)
 
 
 def _plot(crossing: Crossing) -> Plot:

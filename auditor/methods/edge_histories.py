@@ -13,7 +13,7 @@ from auditor.mdp.draws import Draw
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import control_on
-from auditor.methods.run_search import Exploration
+from auditor.methods.search.run_search import Exploration
 
 EXAMPLES = 240
 

@@ -3,13 +3,15 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, final
 
-from auditor.certificates.certificate import Derivation
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Plot, Violation, WorkedSum
-from auditor.claims.problem import Problem
-from auditor.claims.witness import Case
-from auditor.runs.agent import Agent
-from auditor.runs.streams import derive
+from auditor.logic.certificate import Derivation
+from auditor.logic.theorem import Theorem
+from auditor.methods.figures import Plot, WorkedSum
+from auditor.replay.outcome import Outcome, Violation
+from auditor.replay.witness import Case
+from auditor.theory.agent import Agent
+from auditor.theory.problem import Problem
+from auditor.theory.streams import derive
 
 Vacuity: TypeAlias = Literal["premise", "allowance", "trivial", "saturated", "blind"]
 
@@ -48,16 +50,6 @@ class Job:
         return max(1, round(amount * self.budget.scale * self.budget.share))
 
 
-@final
-@dataclass(frozen=True)
-class Refutation:
-    """A case that has been replayed exactly, and what the replay showed."""
-
-    problem: Problem
-    case: Case
-    violation: Violation
-
-
 class Contradiction(RuntimeError):
     """Two methods disagree, so the auditor itself is at fault."""
 
@@ -73,20 +65,33 @@ class Caught(NamedTuple):
 @final
 @dataclass
 class Evidence:
-    """``scope`` says in a sentence what the method covered. ``vacuity`` says why nothing could have failed."""
+    """``scope`` says in a sentence what the method covered. ``vacuity`` says why nothing could have failed.
+
+    A ``case`` has been replayed exactly, and showed the ``violation``.
+    """
 
     method: str
     scope: str
-    refutation: Refutation | None = None
-    example: Refutation | None = None
-    proved: bool = False
+    case: Case | None = None
+    violation: Violation | None = None
+    theorem: Theorem | None = None
     derivation: Derivation | None = None
     sums: list[WorkedSum] = field(default_factory=list)
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
-    unchecked: str | None = None
     undecided: str | None = None
     vacuity: Vacuity | None = None
     control: Caught | None = None
     tightness: float | None = None
     bites_from: int | None = None
     plots: list[Plot] = field(default_factory=list)
+
+    @property
+    def refutes(self) -> bool:
+        """The case of a remark that something fails often is only an example."""
+        return self.violation is not None and not self.measured
+
+
+def refuting(method: str, case: Case, outcome: Outcome) -> Evidence:
+    assert outcome.violation
+    scope = "A case that replays in exact arithmetic."
+    return Evidence(method, scope, case, outcome.violation, tightness=outcome.tightness)

@@ -2,29 +2,27 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from fractions import Fraction
-from math import comb
 
 from scipy import stats
 
 from auditor.claims.domain import Domain
-from auditor.claims.problem import Problem
-from auditor.claims.witness import Tally
-from auditor.errors import InputError
 from auditor.mdp.draws import seeded
-from auditor.methods.controls import mildest_caught
-from auditor.methods.evidence import Evidence, Job, Refutation
-from auditor.methods.exact_runs import allowance_on, confirms_failure, unmet_assumption
+from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import describe
-from auditor.methods.outcome import Outcome
-from auditor.methods.run_search import Exploration, seeds
-from auditor.methods.trials import Trial, run_trial, skipping_note
-from auditor.runs.instance import Instance
-from auditor.runs.lanes import LANES
-from auditor.runs.watch import NEVER
+from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.run_search import Exploration, seeds
+from auditor.methods.search.trials import Trial, run_trial, skipping_note
+from auditor.replay.exact_runs import allowance_on, unmet_assumption
+from auditor.replay.outcome import Outcome
+from auditor.replay.tallies import critical_count, examine_tally
+from auditor.replay.witness import Tally
+from auditor.simulate.accelerate.watch import NEVER
+from auditor.simulate.compile.lanes import LANES
+from auditor.theory.instance import Instance
+from auditor.theory.problem import Problem
 
 RUNS, SHORT_RUN = 64, 20_000
-LEVEL, CONFIDENCE = Fraction(1, 10**6), 0.95
+CONFIDENCE = 0.95
 
 
 def count_failures(job: Job) -> Evidence:
@@ -41,7 +39,7 @@ def count_failures(job: Job) -> Evidence:
     fresh = seeds(job, "test", 1 if _is_certain(problem, instance) else runs * min(job.budget.scale, 5))
     evidence.plots, evidence.tightness = [frozen.plot()], max(trial.tightness for trial in exploration.trials)
     evidence = _tested(evidence, list(_trials(problem, instance, fresh)))
-    if not evidence.refutation:
+    if not evidence.refutes:
         evidence.control = mildest_caught(job, lambda control: _rejects(control, instance, fresh, allowance))
     return evidence
 
@@ -70,46 +68,18 @@ def _tested(evidence: Evidence, trials: list[Trial]) -> Evidence:
     evidence.tightness = max((each for each in seen if each is not None and each > -NEVER), default=None)
     if failures >= critical:
         tally = Tally(instance, fresh, _earliest_failing(trials)[:critical])
-        if violation := examine_tally(problem, tally).violation:
-            return replace(evidence, refutation=Refutation(problem, tally, violation))
+        if violation := replay_tally(problem, tally).violation:
+            return replace(evidence, case=tally, violation=violation)
     if failures and upper_limit(failures, len(fresh)) > allowance:
         evidence.undecided = f"The failure rate may exceed the allowance of {allowance:g}, but is not shown to."
     return evidence
 
 
-def examine_tally(problem: Problem, tally: Tally) -> Outcome:
-    """Rerun each failed seed, confirm its violation exactly, and redo the binomial test."""
-    if len(set(tally.seeds)) < len(tally.seeds) or not set(tally.failed) <= set(tally.seeds):
-        raise InputError("the seeds must differ, and include those that failed")
-    if missed := unmet_assumption(problem, tally.instance):
-        return missed
-    confirmed = [
-        outcome
-        for trial in _trials(problem, tally.instance, list(dict.fromkeys(tally.failed)))
-        for run, episode in enumerate(trial.readings.violated_at)
-        if (case := trial.case(run, episode)) and (outcome := confirms_failure(problem, case)).violation
-    ]
-    allowance = allowance_on(problem, tally.instance)
-    counted = f"at least {len(confirmed)} of {len(tally.seeds)} runs fail, against an allowance of {allowance:g}"
-    if len(confirmed) < critical_count(len(tally.seeds), allowance) or not confirmed[0].violation:
-        return Outcome("holds", f"{counted}, which the binomial test does not reject")
-    chance = f"{counted}, which the binomial test rejects at {float(LEVEL):g}"
-    return replace(confirmed[0], violation=confirmed[0].violation.model_copy(update={"chance": chance}))
-
-
-def critical_count(runs: int, allowance: float) -> int:
-    """The fewest failures whose exact binomial tail is at most `LEVEL`; above ``runs`` if there is none.
-
-    >>> critical_count(64, 0.1)
-    21
-    """
-    rate = Fraction(int(min(max(allowance, 0), 1) * 2**40) + 1, 2**40)  # rounded up, in the claim's favour
-    tail = Fraction(0)
-    for failures in range(runs, 0, -1):
-        tail += comb(runs, failures) * rate**failures * (1 - rate) ** (runs - failures)
-        if tail > LEVEL:
-            return failures + 1
-    return 1
+def replay_tally(problem: Problem, tally: Tally) -> Outcome:
+    """Each failed seed is run again, for the history that exact replay then has to confirm."""
+    trials = _trials(problem, tally.instance, list(dict.fromkeys(tally.failed)))
+    cases = (trial.case(run, episode) for trial in trials for run, episode in enumerate(trial.readings.violated_at))
+    return examine_tally(problem, tally, filter(None, cases))
 
 
 def upper_limit(failures: int, runs: int) -> float:

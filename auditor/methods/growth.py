@@ -5,14 +5,14 @@ from fractions import Fraction
 
 import numpy as np
 
-from auditor.claims.finding import Plot, Series
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job
-from auditor.methods.exact_runs import unmet_assumption
-from auditor.methods.run_search import seeds
-from auditor.runs.instance import EPISODES, Instance
-from auditor.runs.simulation import simulate
+from auditor.methods.figures import Plot, Series
+from auditor.methods.search.run_search import seeds
+from auditor.replay.exact_runs import unmet_assumption
+from auditor.simulate.simulation import simulate
+from auditor.theory.instance import EPISODES, Instance
 
 INSTANCES, FINALISTS, RUNS, SHORT_SHARE, DOUBLINGS = 12, 2, 4, 16, 9
 # The rate of sqrt(K) regret halves over two doublings, and that of linear regret stays.

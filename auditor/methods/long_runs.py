@@ -1,11 +1,11 @@
 """Long monitored runs, for a claim that one history inside its event would refute."""
 
-from auditor.claims.problem import Problem
-from auditor.methods.controls import mildest_caught
 from auditor.methods.evidence import Caught, Evidence, Job
-from auditor.methods.run_search import Exploration
-from auditor.methods.trials import Trial, run_trial, skipping_note
-from auditor.runs.lanes import LANES
+from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.run_search import Exploration
+from auditor.methods.search.trials import Trial, run_trial, skipping_note
+from auditor.simulate.compile.lanes import LANES
+from auditor.theory.problem import Problem
 
 
 def run_long(job: Job) -> Evidence:

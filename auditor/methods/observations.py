@@ -1,6 +1,7 @@
 """A remark that a property fails often. It is the test of a 1 - delta claim, with the roles reversed."""
 
 from dataclasses import replace
+from typing import Literal
 
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.failure_rate import count_failures
@@ -8,5 +9,5 @@ from auditor.methods.failure_rate import count_failures
 
 def observe(job: Job) -> Evidence:
     evidence = count_failures(job)
-    measured = replace(evidence, refutation=None, undecided=None, vacuity=None, control=None, bites_from=None)
-    return replace(measured, measured="agrees" if evidence.refutation else "unclear", example=evidence.refutation)
+    measured: Literal["agrees", "unclear"] = "agrees" if evidence.refutes else "unclear"
+    return replace(evidence, measured=measured, undecided=None, vacuity=None, control=None, bites_from=None)

@@ -6,20 +6,20 @@ from fractions import Fraction
 
 import numpy as np
 
-from auditor.algebra import quantities as q
-from auditor.algebra.lowering import lower
-from auditor.algebra.terms import Term, walk
-from auditor.claims.domain import free_inputs, gaps_to_try
-from auditor.claims.finding import Plot, Series
+from auditor.claims.domain import gaps_to_try
 from auditor.mdp.draws import seeded
 from auditor.methods.evidence import Evidence, Job
-from auditor.methods.exact_runs import unmet_assumption
-from auditor.methods.run_search import seeds
-from auditor.methods.scaling_families import Family, families
-from auditor.runs.followers import start_runs
-from auditor.runs.instance import BETA, GAP, Instance
-from auditor.runs.lanes import LANES
-from auditor.runs.run_state import tie_tolerance
+from auditor.methods.figures import Plot, Series
+from auditor.methods.search.run_search import seeds
+from auditor.methods.search.scaling_families import Ladder, families
+from auditor.replay.exact_runs import unmet_assumption
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.followers import start_runs
+from auditor.terms.canonical import Term, walk
+from auditor.theory import quantities as q
+from auditor.theory.instance import BETA, GAP, Instance
+from auditor.theory.lowering import lower
+from auditor.theory.run_state import tie_tolerance
 
 BASES, DRAWS, FIRST_EPISODES, MOST_GAPS, BISECTIONS = 2, 12, 400, 3, 45
 # Early regret is linear, so a true bound's constant can rise for a long time. Only this much counts as growth.
@@ -92,7 +92,7 @@ def _bases(job: Job) -> list[Instance]:
     ]
 
 
-def _follow(job: Job, family: Family, base: Instance) -> Track:
+def _follow(job: Job, family: Ladder, base: Instance) -> Track:
     """Where the order stops being positive, close in on that size: the constant has a pole there."""
     points: dict[Fraction, float] = {}
     for size in family.sizes:
@@ -122,7 +122,7 @@ def _implied_constant(job: Job, member: Instance) -> float | None:
     if member.parameters.get(BETA, 1) < 1:
         return None
     instance = job.claim.domain.complete(seeded(job.seed("tables")), problem, member)
-    gaps = gaps_to_try(instance.mdp, instance.parameters[BETA]) if lower(q.gap) in free_inputs(problem) else []
+    gaps = gaps_to_try(instance.mdp, instance.parameters[BETA]) if lower(q.gap) in problem.free_inputs else []
     constants = []
     for each in [instance.with_parameters({GAP: gap}) for gap in gaps[:MOST_GAPS]] or [instance]:
         if unmet_assumption(problem, each):

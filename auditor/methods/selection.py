@@ -2,21 +2,22 @@
 
 from collections.abc import Callable, Iterator
 
-from auditor.claims.problem import Kind
+from auditor.logic.theorem import Theorem
+from auditor.methods.boxes import bisect_boxes
 from auditor.methods.case_search import search_cases
+from auditor.methods.certify import certify, checked_derivation
 from auditor.methods.crossing import cross
 from auditor.methods.edge_histories import construct_histories
-from auditor.methods.evidence import Evidence, Job, Refutation
-from auditor.methods.exact_points import variables
+from auditor.methods.evidence import Evidence, Job
 from auditor.methods.failure_rate import count_distant_failures, count_failures
 from auditor.methods.growth import study_growth
 from auditor.methods.long_runs import run_long
 from auditor.methods.observations import observe
-from auditor.methods.proofs.boxes import bisect_boxes
-from auditor.methods.proofs.certify import certify, checked_derivation
-from auditor.methods.proofs.solver import ask_solver
 from auditor.methods.scaling import study_scaling
+from auditor.methods.solver import ask_solver
 from auditor.methods.worst_laws import optimise_laws
+from auditor.replay.exact_points import variables
+from auditor.theory.problem import Kind
 
 # A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
 GUARDING_SHARE = 0.15
@@ -41,23 +42,26 @@ def gather(job: Job, known: Evidence | None = None) -> list[Evidence]:
     With a ``known`` refutation only the provers run, which must then fail.
     """
     if known:
-        return [known, *([Evidence("prover", "", proved=True)] if is_proved(job) else [])]
+        return [known, *([Evidence("prover", "", theorem=theorem)] if (theorem := prove(job)) else [])]
     gathered = []
     for evidence in filter(None, _about_numbers(job) if job.problem.kind == "inequality" else _about_mdps(job)):
         gathered.append(evidence)
-        if evidence.refutation:
+        if evidence.refutes:
             break
     return gathered
 
 
-def is_proved(job: Job) -> bool:
-    provers = (ask_solver, bisect_boxes) if job.problem.kind == "inequality" else ()
-    return any(e and e.proved for e in (prove(job) for prove in provers)) or checked_derivation(job) is not None
+def prove(job: Job) -> Theorem | None:
+    for prover in (ask_solver, bisect_boxes) if job.problem.kind == "inequality" else ():
+        if (evidence := prover(job)) and evidence.theorem:
+            return evidence.theorem
+    found = checked_derivation(job)
+    return found[1] if found else None
 
 
-def refute(job: Job) -> Refutation | None:
+def refute(job: Job) -> Evidence | None:
     found = (search(job) for search in _SEARCHES[job.problem.kind])
-    return next((evidence.refutation for evidence in found if evidence and evidence.refutation), None)
+    return next((evidence for evidence in found if evidence and evidence.refutes), None)
 
 
 def _about_mdps(job: Job) -> Iterator[Evidence | None]:
@@ -69,7 +73,7 @@ def _about_mdps(job: Job) -> Iterator[Evidence | None]:
 
 def _about_numbers(job: Job) -> Iterator[Evidence | None]:
     answer = ask_solver(job)
-    proof = answer if answer and answer.proved else None if answer else certify(job)
+    proof = answer if answer and answer.theorem else None if answer else certify(job)
     yield proof
     if not variables(job.problem):
         yield search_cases(job, share=0)

@@ -4,19 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from auditor.algebra import quantities as q
-from auditor.algebra.lowering import name_of
-from auditor.algebra.terms import CELL, inputs_of
 from auditor.claims.claim import statements_of
-from auditor.claims.domain import free_inputs
-from auditor.claims.problem import Problem
 from auditor.errors import InputError
-from auditor.exact import exact
 from auditor.mdp.model import MDP
-from auditor.methods.exact_runs import unmet_assumption
-from auditor.runs.agent import Agent
-from auditor.runs.history import MOST_EPISODES
-from auditor.runs.instance import EPISODES, MODEL_INPUTS, Instance, Ties
+from auditor.numbers.exact import exact
+from auditor.replay.exact_runs import unmet_assumption
+from auditor.terms.canonical import CELL, inputs_of
+from auditor.theory import quantities as q
+from auditor.theory.agent import Agent
+from auditor.theory.history import MOST_EPISODES
+from auditor.theory.instance import EPISODES, MODEL_INPUTS, Instance, Ties
+from auditor.theory.lowering import name_of
+from auditor.theory.problem import Problem
 
 DEFAULT_DELTA = Fraction(1, 10)
 
@@ -35,7 +34,7 @@ def set_up(agent: Agent, mdp: MDP, episodes: int, given: Mapping[str, Fraction],
     assumptions = tuple(c.map(agent.expand) for each in statements_of(agent.assumes) for c in each.conditions())
     problem = Problem("invariant", (), assumptions, constants=agent.constant_values, plan=agent.plan)
     defaults = {name_of(q.delta): DEFAULT_DELTA} | {name_of(s): exact(v) for s, v in agent.defaults.items()}
-    needed = [each.value.name for each in free_inputs(problem) if not each.axes]
+    needed = [each.value.name for each in problem.free_inputs if not each.axes]
     needed += [name for name in map(name_of, agent.defaults) if name not in needed and problem.runs_python]
     if not 0 < given.get(name_of(q.delta), DEFAULT_DELTA) <= 1:
         raise InputError(f"delta must be in (0, 1], not {given[name_of(q.delta)]}")

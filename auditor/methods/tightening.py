@@ -7,9 +7,9 @@ from fractions import Fraction
 from itertools import count
 
 from auditor.claims.claim import Claim
-from auditor.claims.finding import Constant
 from auditor.methods.evidence import Budget, Job
-from auditor.methods.selection import is_proved, refute
+from auditor.methods.figures import Constant
+from auditor.methods.selection import prove, refute
 
 # Bisection stops once the two ends are within this factor.
 PROOF_PRECISION, REFUTATION_PRECISION = Fraction(101, 100), Fraction(11, 10)
@@ -36,7 +36,7 @@ def tighten(claim: Claim, name: str, budget: Budget) -> Constant:
 
 def smallest_proved(claim: Claim, name: str, budget: Budget) -> Fraction | None:
     def proves(value: Fraction) -> bool:
-        return all(map(is_proved, _jobs(claim, name, value, budget)))
+        return all(map(prove, _jobs(claim, name, value, budget)))
 
     return _threshold(proves, _printed(claim, name), PROOF_PRECISION)[1]
 

@@ -7,17 +7,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from auditor.algebra.arithmetic import FLOATS
-from auditor.algebra.evaluation import Point
-from auditor.algebra.terms import TRUE, Term
-from auditor.claims.problem import Problem
-from auditor.claims.witness import PointCase
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import Floats
-from auditor.methods.case_search import refuting
-from auditor.methods.evidence import Evidence, Job
-from auditor.methods.exact_points import examine_point, variables
-from auditor.methods.points import PointRecipe
+from auditor.methods.evidence import Evidence, Job, refuting
+from auditor.methods.search.points import PointRecipe
+from auditor.numbers.arithmetic import FLOATS
+from auditor.replay.exact_points import examine_point, variables
+from auditor.replay.points import Point
+from auditor.replay.witness import PointCase
+from auditor.terms.canonical import TRUE, Term
+from auditor.theory.problem import Problem
 
 SUPPORTS, RADII, NUDGE = 8, (1, 0.5, 0.25, 0.1, 0.03), 1e-7
 
@@ -37,7 +36,7 @@ def optimise_laws(job: Job) -> Evidence | None:
             for grain in (12, 1000):
                 candidate = PointCase({**case.values, law: _rounded(weights, grain)})
                 if (outcome := examine_point(problem, candidate)).violation:
-                    return refuting("worst laws", problem, candidate, outcome)
+                    return refuting("worst laws", candidate, outcome)
     return Evidence("worst laws", f"The weights on {count} supports were optimised by linear programs.")
 
 

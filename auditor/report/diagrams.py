@@ -7,8 +7,8 @@ from typing import Any
 
 import networkx as nx
 
-from auditor.claims.finding import Finding
-from auditor.claims.graph import dependency_graph
+from auditor.findings.finding import Finding
+from auditor.findings.graph import dependency_graph
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 

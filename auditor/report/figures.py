@@ -8,7 +8,8 @@ from typing import Any
 
 import vl_convert
 
-from auditor.claims.finding import Finding, HeatMap, Plot
+from auditor.findings.finding import Finding
+from auditor.methods.figures import HeatMap, Plot
 from auditor.report import charts
 
 

@@ -7,7 +7,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from auditor.claims.finding import Formula
+from auditor.findings.finding import Formula
 
 _TAGS = frozenset(
     "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover "

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from auditor.claims.finding import Citation, Finding
+from auditor.findings.finding import Citation, Finding
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from auditor.claims import wording
-from auditor.claims.finding import Finding, Findings, write_findings
-from auditor.exact import exact
 from auditor.files import write_text
+from auditor.findings import wording
+from auditor.findings.finding import Finding, Findings, write_findings
+from auditor.numbers.exact import exact
 from auditor.report import charts
 from auditor.report.diagrams import dependencies, mdp_diagram
 from auditor.report.figures import figure_files

@@ -12,7 +12,7 @@ from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.methods.setups import set_up
 from auditor.report.diagrams import mdp_diagram
-from auditor.runs.simulation import run_seeds, simulate
+from auditor.simulate.simulation import run_seeds, simulate
 
 BETAS = ("1", "1.2", "1.5", "2")
 GAPS = ("0.25", "0.5", "1", "2")

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from xml.etree import ElementTree
 
-from auditor.claims.finding import Findings
-from auditor.claims.wording import meaning, summary_lines
+from auditor.findings.finding import Findings
+from auditor.findings.wording import meaning, summary_lines
 
 
 def junit(audit: Findings) -> str:

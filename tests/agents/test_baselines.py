@@ -23,7 +23,7 @@ from auditor.agents.ucrl2 import Ucrl2
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import solve
 from auditor.methods.setups import set_up
-from auditor.runs.simulation import REGRET, simulate
+from auditor.simulate.simulation import REGRET, simulate
 
 S, A, H, K, DELTA = 3, 2, 3, 20_000, 0.1
 

@@ -5,8 +5,6 @@ from xml.etree import ElementTree
 import pytest
 
 from auditor.auditing import tasks
-from auditor.auditing.verdicts import decide
-from auditor.methods.evidence import Contradiction, Evidence, Refutation
 
 TRUE = 'a = inequality("d.a", given=[x > 0], holds=log(x) <= x - 1)\n'
 FALSE = 'b = inequality("d.b", given=[x > 0], holds=x <= x**2)\n'
@@ -92,11 +90,6 @@ def test_an_unchanged_claim_comes_from_the_cache_and_an_edited_one_does_not(cli,
 def test_workers_give_the_same_findings_as_one_process(cli):
     targets = ["eqo.lemma-5", "eqo.lemma-8", "eqo.lemma-35", "shaping.eq-3b", "--fresh", "--json"]
     assert cli("check", *targets, "--jobs", 1).json == cli("check", *targets, "--jobs", 2).json
-
-
-def test_a_proof_beside_a_witness_is_an_error():
-    with pytest.raises(Contradiction):
-        decide([Evidence("a", "", proved=True), Evidence("b", "", Refutation(None, None, None))])
 
 
 def test_settings_come_from_pyproject(cli, draft):

@@ -12,7 +12,7 @@ import theorems
 from auditor import InputError
 from auditor.auditing.lock import read_lock
 from auditor.auditing.replaying import replay_file
-from auditor.claims.finding import read_findings
+from auditor.findings.finding import read_findings
 from auditor.mdp.tables import read_mdp
 from auditor.report.page import render
 
@@ -61,7 +61,7 @@ def test_any_tampering_gives_a_result_or_a_clear_error(tmp_path_factory, name, c
 @pytest.mark.parametrize("name", READERS)
 def test_a_truncated_or_newer_file_is_explained(tmp_path, name):
     text = (RELEASED / name).read_text()
-    for damaged, cause in [(text[: len(text) // 2], "not valid JSON"), (text.replace('/1"', '/2"', 1), "upgrade")]:
+    for damaged, cause in [(text[: len(text) // 2], "not valid JSON"), (text.replace('/1"', '/99"', 1), "upgrade")]:
         (tmp_path / name).write_text(damaged)
         with pytest.raises(InputError, match=cause):
             READERS[name](tmp_path / name)

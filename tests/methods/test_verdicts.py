@@ -12,19 +12,20 @@ import auditor as a
 from auditor import E, Var, audit, delta, exp, inequality, log, sample_size, sample_sum, sqrt
 from auditor.agents.eqo import fixed_lambda, lam
 from auditor.agents.ucbvi import ucbvi
-from auditor.claims.witness import PointCase
 from auditor.mdp import recipes
 from auditor.mdp.rescaling import with_rewards
-from auditor.methods.crossing import examine_crossing
+from auditor.methods.boxes import bisect_boxes
 from auditor.methods.evidence import Budget, Job
-from auditor.methods.failure_rate import critical_count, upper_limit
-from auditor.methods.proofs.boxes import bisect_boxes
-from auditor.methods.replay import replay
-from auditor.methods.run_search import Exploration
+from auditor.methods.failure_rate import upper_limit
+from auditor.methods.replaying import replay
+from auditor.methods.search.run_search import Exploration
+from auditor.methods.search.trials import run_trial
 from auditor.methods.selection import refute
 from auditor.methods.tightening import tighten
-from auditor.methods.trials import run_trial
 from auditor.methods.worst_laws import optimise_laws
+from auditor.replay.crossings import examine_crossing
+from auditor.replay.tallies import critical_count
+from auditor.replay.witness import PointCase
 
 x, y, c = a.reals("x y c")
 n, X = a.integers("n"), a.random_variable("X")
@@ -64,13 +65,13 @@ def test_boxes_prove_only_what_is_true():
     def boxed(bound):
         return bisect_boxes(job_of(inequality("test.claim", given=[x >= 1, x <= 3], holds=x * exp(-x / 2) <= bound)))
 
-    assert boxed(0.74).proved
+    assert boxed(0.74).theorem
     assert boxed(0.7357) is None  # the maximum is 2/e = 0.73576
 
 
 def test_linear_programs_find_a_law_with_a_given_mean():
     claim = inequality("test.claim", given=[X >= 0, X <= 1, E(X) <= Fraction(1, 4)], holds=E(X**2) <= Fraction(1, 5))
-    assert optimise_laws(job_of(claim)).refutation
+    assert optimise_laws(job_of(claim)).refutes
 
 
 @pytest.mark.parametrize("weights", [(1, 2), (1, 2, 3)])
@@ -164,7 +165,4 @@ def test_a_simplest_candidate_that_is_only_rounding_does_not_hide_a_clear_one():
     job = Job(claim, problem, Budget())
     assert rounding.failures
     assert Exploration(job, [rounding], rounding).refutation("runs") is None
-    assert (
-        Exploration(job, [rounding, clear], rounding).refutation("runs").refutation.case.instance.mdp
-        == clear.instance.mdp
-    )
+    assert Exploration(job, [rounding, clear], rounding).refutation("runs").case.instance.mdp == clear.instance.mdp

@@ -39,7 +39,7 @@ def opened(browser):
 
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
-    from auditor.claims.finding import read_findings
+    from auditor.findings.finding import read_findings
     from auditor.report.page import write_page
 
     return write_page(read_findings(SAMPLE), tmp_path_factory.mktemp("report"))

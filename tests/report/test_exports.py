@@ -7,14 +7,14 @@ from pathlib import Path
 import pytest
 
 import auditor as a
-from auditor.auditing.artefacts import Artefacts
+from auditor.auditing.exhibits import read_exhibits
 from auditor.auditing.lock import entries_of
 from auditor.auditing.packs import installed_packs
-from auditor.claims.witness import MdpCase
 from auditor.exports.script import to_script
+from auditor.replay.witness import MdpCase
 
 STORED = {
-    id: (pack.claims[id], Artefacts.read(pack.folder, id).witness)
+    id: (pack.claims[id], *read_exhibits(pack.folder, id))
     for pack in installed_packs()
     for id, entry in entries_of(pack).items()
     if entry.witness and ".step-" not in id

@@ -1,1 +1,0 @@
-"""What a certificate is, what it has to show, and its exact check. Nothing here uses a solver."""

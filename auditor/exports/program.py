@@ -1,0 +1,105 @@
+"""Terms as Python expressions in the step h, the state s, the action a and the successor or atom y."""
+
+from auditor.terms import canonical
+from auditor.terms.canonical import Axis, Term
+from auditor.theory import run_state as run
+from auditor.theory.layout import cell_axes
+from auditor.theory.problem import ABOUT_NUMBERS, Problem
+
+_INDICES = {Axis.STEP: "h", Axis.STATE: "s", Axis.ACTION: "a", Axis.SUCCESSOR: "y"}
+_INFIX = {"add": " + ", "mul": " * ", "and": " and ", "or": " or "}
+_REDUCERS = {"add": "sum", "min": "least", "max": "most"}
+_RUN = {
+    run.EPISODE: "num(now.k)",
+    run.VISITS: "num(visits[stage(h), s, a])",
+    run.ARRIVALS: "num(arrivals[stage(h), s, a, y])",
+    run.REWARD_TOTAL: "num(paid[stage(h), s, a])",
+    run.NODE_VISITS: "num(node_visits[h, s])",
+    run.POLICY: "policy(h, s)",
+    run.START_STATE: "now.moves[0][0]",
+    run.VISITED_STATE: "now.moves[h][0]",
+    run.VISITED_ACTION: "now.moves[h][1]",
+    run.VISITED_SUCCESSOR: "now.moves[h][3]",
+}
+
+
+class Program:
+    """A recursion, a total or a sum over an MDP becomes a function of its own, which remembers its values."""
+
+    def __init__(self, problem: Problem, *, layered: bool) -> None:
+        self._problem, self._layered, self._on_mdp = problem, layered, problem.kind not in ABOUT_NUMBERS
+        self._names: dict[Term, str] = {}
+        self.functions: dict[Term, str] = {}
+
+    def indices(self, term: Term) -> str:
+        axes = cell_axes(term.axes, self._layered) if self._on_mdp else term.axes
+        return "".join(index for axis, index in _INDICES.items() if axes & axis)
+
+    def carried(self) -> list[Term]:
+        """What has to be evaluated in every episode, since it builds on the one before."""
+        return [term for term in self._names if term.op in ("running", "undoubled")]
+
+    def of(self, term: Term) -> str:
+        if term is canonical.TRUE:
+            return "True"
+        if term.op in _INFIX:
+            return "(" + _INFIX[term.op].join(map(self.of, canonical.operands_of(term.op, term))) + ")"
+        match term.op:
+            case "const":
+                return f'num("{term.value}")'
+            case "input":
+                return self._input(term)
+            case "inv":
+                return f"(1 / {self.of(term.args[0])})"
+            case "not":
+                return f"(not {self.of(term.args[0])})"
+            case "where":
+                return "({1} if {0} else {2})".format(*map(self.of, term.args))
+            case "min" | "max":
+                return f"{_REDUCERS[term.op]}([{', '.join(map(self.of, term.args))}])"
+            case "next":
+                return f"(lambda h, s: {self.of(term.args[0])})(h + 1, y)"
+            case "series":
+                body, index, first, last = term.args
+                return f"series(lambda: {self.of(body)}, {index.value.name!r}, {self.of(first)}, {self.of(last)})"
+            case "over_successors" if not self._on_mdp:
+                return f"{_REDUCERS[term.value]}({self.of(term.args[0])} for y in atoms)"
+        if term.op in canonical.POINTWISE:
+            return f"{'power' if term.op == 'pow' else term.op}({', '.join(map(self.of, term.args))})"
+        return self._call(term)
+
+    def _input(self, term: Term) -> str:
+        plan = self._problem.plan
+        if plan and term in (run.VALUE, run.Q_VALUE):
+            return self.of(plan.value if term is run.VALUE else plan.q_value)
+        if self._on_mdp and term in _RUN:
+            return _RUN[term]
+        indices = ["now.k"] if self._on_mdp and term.axes & Axis.EPISODE else self.indices(term)
+        return f"given({', '.join([repr(term.value.name), *indices])})"
+
+    def _call(self, term: Term) -> str:
+        arguments = ", ".join(self.indices(term))
+        if term not in self._names:
+            name = self._names[term] = f"{term.op}_{len(self._names) + 1}"
+            body = self._body(term, name, arguments)
+            ended = "num(0) if h == H else " if "h" in arguments else ""
+            defaults = "" if "h" in arguments else "    h = 0\n"
+            memory = "@cache" if term.is_static else "@this_episode"
+            self.functions[term] = f"{memory}\ndef {name}({arguments}):\n{defaults}    return {ended}{body}"
+        return f"{self._names[term]}({arguments})"
+
+    def _body(self, term: Term, name: str, arguments: str) -> str:
+        if term.op == "backward":
+            return self.of(canonical.unfold(term))
+        (inner,) = term.args
+        if term.op == "undoubled":
+            return f"undoubled({name!r}, {self.of(inner)})[h]"
+        if term.op == "running":
+            return f"carry(({name!r}, {arguments}), {_REDUCERS[term.value]}, {self.of(inner)})"
+        loops = {
+            "over_successors": "for y in model(h, s, a)[0]",
+            "over_actions": "for a in actions",
+            "over_states": f"for h, s, a, y in cells({self.indices(inner)!r})",
+            "over_first_layer": "for s in states(0)",
+        }
+        return f"{_REDUCERS[term.value]}({self.of(inner)} {loops[term.op]})"

@@ -1,0 +1,177 @@
+"""A finding: everything that an audit says about one claim, as plain data."""
+
+from pathlib import Path
+from typing import Any, Literal, TypeAlias, final
+
+from pydantic import Field
+
+from auditor.claims.claim import ID_PATTERN
+from auditor.displayed import Displayed
+from auditor.files import write_json
+from auditor.methods.figures import Constant, Frame, HeatMap, Plot, Region, WorkedSum
+from auditor.replay.outcome import Violation
+from auditor.schema import Record, read_record
+
+KIND, VERSION = "findings", 2
+
+Verdict: TypeAlias = Literal[
+    "refuted", "rejected", "proved", "measured", "unchecked", "undecided", "vacuous", "survived"
+]
+
+
+class Formula(Record):
+    text: str
+    latex: str
+
+
+class Assertion(Record):
+    holds: Formula
+    given: list[Formula] = Field(default_factory=list)
+
+
+@final
+class Citation(Record):
+    title: str
+    citation: str
+    text: str
+
+
+class Description(Record):
+    """A claim as a reader sees it, with its printed constants in place."""
+
+    pack: str = ""
+    file: str | None = None
+    title: str = ""
+    paper: Citation | None = None
+    place: str = ""
+    reconstructed: bool = False
+    headline: bool = False
+    mentions_pruning: bool = False
+    runs_python: bool = False
+    reading: str = ""
+    statements: list[Assertion] = Field(default_factory=list)
+    assumptions: list[Assertion] = Field(default_factory=list)
+    definitions: list[Formula] = Field(default_factory=list)
+    agents: list[str] = Field(default_factory=list)
+    event: str | None = None
+    allowance: Formula | None = None
+    uses: list[str] = Field(default_factory=list)
+    part_of: str | None = None
+    use_of: str | None = None
+    repairs: str | None = None
+    change: str = ""
+    one_symbol: bool = False
+    uses_made: list[str] | None = None
+
+    @property
+    def is_printed(self) -> bool:
+        """A repair, and a use made of one, are the auditor's own statements."""
+        return not (self.repairs or self.use_of)
+
+    @property
+    def parent(self) -> str | None:
+        return self.part_of or self.repairs or self.use_of
+
+
+class Example(Record):
+    """A case as a worked example. ``mdp`` is laid out as in an MDP file."""
+
+    values: str
+    violation: Violation
+    agent: str | None = None
+    ties: str | None = None
+    mdp: dict[str, Any] | None = None
+    episodes: int | None = None
+
+
+class Reliance(Record):
+    """A false statement under a proof. ``route`` leads from it to the claim that rests on it."""
+
+    route: list[str]
+    repair: str | None
+    repair_is_enough: bool | None
+
+
+@final
+class Finding(Displayed, Record):
+    """``verdict`` is "error" if the audit of the claim crashed. ``witness`` is a file's path.
+
+    ``tightness`` is the largest share of its room that the smaller side took, where the bound was informative.
+    """
+
+    id: str = Field(pattern=f"^{ID_PATTERN}$")
+    kind: str
+    verdict: Verdict | Literal["error"]
+    reason: str | None = None
+    witness: str | None = None
+    certificate: str | None = None
+    tightness: float | None = None
+    bites_from: int | None = None
+    control: str | None = None
+    scopes: list[str] = Field(default_factory=list)
+    example: Example | None = None
+    sums: list[WorkedSum] = Field(default_factory=list)
+    axioms: list[str] = Field(default_factory=list)
+    oracles: list[str] = Field(default_factory=list)
+    constants: list[Constant] = Field(default_factory=list)
+    plots: list[Plot] = Field(default_factory=list)
+    heat_maps: list[HeatMap] = Field(default_factory=list)
+    region: Region | None = None
+    frames: list[Frame] = Field(default_factory=list)
+    rests_on: list[Reliance] = Field(default_factory=list)
+    fingerprint: str = ""
+    claim: Description = Field(default_factory=Description)
+
+    @property
+    def is_false(self) -> bool:
+        return is_false(self.verdict, self.reason)
+
+    @property
+    def is_open(self) -> bool:
+        return self.verdict in ("vacuous", "undecided")
+
+    @property
+    def stands(self) -> bool:
+        return self.verdict in ("proved", "survived") or self.label in ("measured (bounded)", "measured (agrees)")
+
+    @property
+    def tone(self) -> str:
+        """The four looks of a verdict."""
+        return (
+            "false" if self.is_false else "proved" if self.verdict == "proved" else "stands" if self.stands else "open"
+        )
+
+    @property
+    def label(self) -> str:
+        return label(self.verdict, self.reason)
+
+
+class Findings(Record):
+    """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that."""
+
+    findings: list[Finding]
+    profile: str = "standard"
+    seed: int = 0
+    versions: dict[str, str] = Field(default_factory=dict)
+    drift: list[str] = Field(default_factory=list)
+    accept: str | None = None
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}
+
+
+def label(verdict: str, reason: str | None) -> str:
+    """A verdict with its reason, if that is one word."""
+    return f"{verdict} ({reason})" if reason and " " not in reason else verdict
+
+
+def is_false(verdict: str, reason: str | None) -> bool:
+    return label(verdict, reason) in ("refuted", "rejected", "measured (grows)")
+
+
+def read_findings(path: Path) -> Findings:
+    return read_record(path, Findings, KIND, VERSION)
+
+
+def write_findings(path: Path, findings: Findings) -> None:
+    write_json(path, findings.to_data())

@@ -1,0 +1,73 @@
+"""Findings in plain words, for the terminal and the report alike."""
+
+from auditor.findings.finding import Finding
+from auditor.numbers.exact import exact
+
+MEANINGS = {
+    "refuted": "False: a counterexample replays in exact arithmetic.",
+    "rejected": "Runs on fresh seeds fail more often than the statement allows, by an exact test at level 1e-6.",
+    "proved": "The premises can be met, and the statement holds on its whole domain.",
+    "survived": "No counterexample was found, by a check that did catch a false variant. This is not a proof.",
+    "measured (bounded)": "The hidden constant stayed bounded on every family tried. This is not a proof.",
+    "measured (grows)": "The hidden constant keeps growing along a family of instances, so no one constant fits.",
+    "measured (agrees)": "What was measured agrees with the paper.",
+    "measured (disagrees)": "What was measured disagrees with the paper, under our choices for what it leaves open.",
+    "measured (unclear)": "What was measured neither supports nor contradicts the paper.",
+    "measured": "A measurement, with no claim to compare it with.",
+    "undecided": "A possible counterexample was found, but could be neither confirmed nor dismissed.",
+    "vacuous (premise)": "Nothing could have failed: no case that was tried met the premises.",
+    "vacuous (allowance)": "Nothing could have failed: the statement allows itself to fail with probability 1.",
+    "vacuous (trivial)": "Nothing could have failed: the bound never came below the trivial one.",
+    "vacuous (saturated)": "Nothing could have failed: the estimates never left their cap.",
+    "vacuous (blind)": "The check shows nothing: it did not catch even a grossly false variant.",
+    "unchecked": "No method applies.",
+    "error": "The audit of this claim failed, so there is no verdict.",
+}
+
+
+def meaning(finding: Finding) -> str:
+    if finding.kind == "sublinear" and finding.verdict == "measured":
+        trend = "has stopped falling, so regret is linear" if finding.is_false else "keeps falling, or is gone,"
+        return f"The loss per episode {trend} at this length of run."
+    if finding.verdict == "refuted" and finding.claim.paper and finding.claim.is_printed:
+        return "False as printed in the audited text: a counterexample replays in exact arithmetic."
+    return MEANINGS.get(finding.label) or MEANINGS[finding.verdict]
+
+
+def decimal(number: str) -> str:
+    """A fraction as a decimal, if that is short and exact.
+
+    >>> decimal("99/25"), decimal("2/3")
+    ('3.96', '2/3')
+    """
+    short = f"{float(exact(number)):.6g}"
+    return short if exact(short) == exact(number) else number
+
+
+def measures(finding: Finding) -> dict[str, str]:
+    """The margin, and the evidence that the check could have failed."""
+    found = {}
+    if finding.tightness is not None and not finding.example:
+        found["implied constant" if finding.kind == "asymptotic" else "tightness"] = f"{finding.tightness:.3g}"
+    if finding.bites_from and finding.bites_from > 1:
+        found["informative from episode"] = f"{finding.bites_from:,}"
+    if finding.control:
+        found["mildest control caught"] = finding.control
+    return found
+
+
+def summary_lines(finding: Finding) -> list[str]:
+    lines = [meaning(finding)]
+    if finding.verdict == "unchecked" and finding.label == finding.verdict:
+        lines.append(finding.reason or "")
+    if finding.example:
+        lines += [f"with {finding.example.values}", *finding.example.violation.lines()]
+    if finding.verdict != "refuted":
+        lines += [*finding.scopes, *(f"{name}: {value}" for name, value in measures(finding).items())]
+    for each in (constant for constant in finding.constants if constant.searched):
+        found = (
+            f"smallest proved {decimal(each.proved) if each.proved else 'none'}, largest refuted "
+            f"{decimal(each.refuted) if each.refuted else 'none'}"
+        )
+        lines.append(f"constant {each.name}: printed {each.printed}, {found}")
+    return [f"{finding.id}: {finding.label}", *(f"  {line}" for line in lines)]

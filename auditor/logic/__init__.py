@@ -1,0 +1,1 @@
+"""`Theorem`, and the checker and oracles that can make one. This is all that `proved` trusts."""

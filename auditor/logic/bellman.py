@@ -1,0 +1,146 @@
+"""One step of a backward induction: terms over an MDP, at one state and one action."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from auditor.logic.atoms import Quotient, Range, Untranslatable, plain_name
+from auditor.logic.translation import NOTHING, UNIT, Translation
+from auditor.numbers.polynomials import Polynomial
+from auditor.terms import canonical
+from auditor.terms.canonical import CELL, TRUE, Axis, Term
+from auditor.theory import operators
+from auditor.theory import quantities as q
+from auditor.theory.agent import Plan
+from auditor.theory.conditions import Condition
+from auditor.theory.instance import SIZES
+from auditor.theory.lowering import lower
+from auditor.theory.run_state import ARRIVALS, EPISODE, POLICY, REWARD_TOTAL, RUN_INPUTS, VISITS
+
+STEP, HORIZON, PROBABILITY = lower(q.step), lower(q.horizon), lower(q.probability)
+IS_LAST, IS_UNVISITED = (STEP + 1).equals(HORIZON), VISITS.equals(0)
+IS_PLAYED = POLICY.equals(lower(q.action))
+
+_AT_LEAST_ONE = Range(Fraction(1))
+_COUNTING = SIZES | {EPISODE, lower(q.episodes)}
+_NAMES = {lower(operators.optimal_value): "V*", lower(operators.policy_value): "Vpi"}
+
+
+class BellmanStep(Translation):
+    """Recursions are unfolded once here, and are random atoms at the next state.
+
+    The action is one at which ``maximised`` is largest, or any action if that is None. Elsewhere, a maximum
+    over actions is only known to be at least its value at this one.
+    """
+
+    def __init__(self, choices: Sequence[bool], plan: Plan | None, maximised: Term | None) -> None:
+        super().__init__(choices)
+        self._maximised, self._is_played = maximised, plan is not None and maximised is plan.q_value
+        self._plan = plan
+        with self.branching():
+            self.is_last = bool(self.choose(IS_LAST))
+
+    @property
+    def action_condition(self) -> Term:
+        if self._is_played or self._maximised is None:
+            return IS_PLAYED if self._is_played else TRUE
+        return canonical.over("over_actions", "max", self._maximised) <= self._maximised
+
+    def truth(self, relation: Term) -> bool | None:
+        return True if relation is IS_PLAYED and self._is_played else super().truth(relation)
+
+    def derive(self, goal: Condition, facts: Sequence[tuple[str, Condition]]) -> None:
+        super().derive(goal, facts)
+        if STEP in self._values:
+            self.note("steps count from 0", self._values[STEP])
+
+    def _compute(self, term: Term) -> Quotient:
+        match term.op:
+            case "backward":
+                return self.value(canonical.unfold(term))
+            case "next":
+                return self._next(term.args[0])
+            case "over_actions":
+                return self._over_actions(term)
+            case "over_states" if all(each.op in ("input", "over_actions") for each in canonical.walk(*term.args)):
+                return self.opaque(term, Range())
+        return super()._compute(term)
+
+    def _input(self, term: Term) -> Quotient:
+        if term is STEP:
+            return self.value(HORIZON) - self._later_steps() - UNIT
+        if term is PROBABILITY:
+            return self.measure("P", term)
+        if term in (VISITS, ARRIVALS, REWARD_TOTAL):
+            return self._count(term)
+        if term in RUN_INPUTS - {EPISODE} or term.axes & Axis.SUCCESSOR:
+            raise Untranslatable(f"{term} is outside the fragment")
+        return self.opaque(term, _AT_LEAST_ONE if term in _COUNTING else Range())
+
+    def _later_steps(self) -> Quotient:
+        return NOTHING if self.is_last else self.atoms.add("(H-h-1)", HORIZON - STEP - 1, _AT_LEAST_ONE)
+
+    def _count(self, term: Term) -> Quotient:
+        if (unvisited := self.choose(IS_UNVISITED)) is None:
+            raise Untranslatable("the goal does not depend on the counts")
+        if unvisited:
+            return NOTHING
+        visits = self.opaque(VISITS, _AT_LEAST_ONE)
+        if term is ARRIVALS:
+            return visits * self.measure("Phat", ARRIVALS / VISITS)
+        return visits if term is VISITS else visits * self.atoms.add("rhat", REWARD_TOTAL / VISITS, Range())
+
+    def _over_actions(self, term: Term) -> Quotient:
+        (body,) = term.args
+        if term.value == "add":
+            if not (self._is_played and body.op == "where" and body.args[::2] == (IS_PLAYED, canonical.term(0))):
+                raise Untranslatable("a sum over actions is not about the action in hand")
+            return self.value(body.args[1])
+        if (body if term.value == "max" else -body) is self._maximised:
+            return self.value(body)
+        here = self.value(body)
+        atom = self.atoms.add(f"{term.value}_a#{term.digest[:6]}", term, Range())
+        self.note(f"a {term.value}imum over actions", atom - here if term.value == "max" else here - atom)
+        return atom
+
+    def _next(self, value: Term) -> Quotient:
+        """Pointwise operations commute with the move to the next state."""
+        if value is STEP:
+            return self.value(STEP) + UNIT
+        if value.op in canonical.POINTWISE:
+            return self.value(_moved(value))
+        if self.is_last and (value.op == "backward" or value is lower(q.shaping)):
+            return NOTHING
+        if value.op not in ("backward", "input", "over_actions"):
+            raise Untranslatable(f"{value.op} is outside the fragment")
+        return self.atoms.add(f"{table_name(value, self._plan)}'", canonical.following(value), Range(), random=True)
+
+    def _read_range(self, fact: Condition) -> None:
+        super()._read_range(fact)
+        if fact.guard is TRUE and fact.left.op == "const" and fact.right.op == "next":
+            for name in self.value(fact.right).top.atoms & self.atoms.random:
+                if self.value(fact.right) == Quotient(Polynomial.of(name)):
+                    self.atoms.add(name, self.atoms.meanings[name], Range(fact.left.value))
+
+    def _is_plain(self, term: Term) -> bool:
+        return super()._is_plain(term) and term is not STEP and term not in RUN_INPUTS
+
+    def _is_schedule(self, term: Term) -> bool:
+        return not term.axes & CELL
+
+
+def table_name(table: Term, plan: Plan | None) -> str:
+    return "V" if plan and table is plan.value else _NAMES.get(table) or plain_name(table)
+
+
+def at_next_state(fact: Condition) -> Condition | None:
+    """A fact about every step and state, said of the next ones."""
+    axes = canonical.axes_of(fact.parts)
+    if fact.guard is not TRUE or axes & (Axis.ACTION | Axis.SUCCESSOR) or not axes & Axis.STATE:
+        return None
+    return Condition(_moved(fact.left), fact.comparison, _moved(fact.right))
+
+
+def _moved(value: Term) -> Term:
+    if value.op in canonical.POINTWISE:
+        return canonical.rebuild(value, tuple(map(_moved, value.args)))
+    return canonical.following(value)

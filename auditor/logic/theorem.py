@@ -1,0 +1,63 @@
+"""Theorems. Only the functions of this module make one, and `proved` means that one of them has."""
+
+from collections.abc import Sequence
+from dataclasses import InitVar, dataclass
+from typing import final
+
+from auditor.logic import arb_oracle, z3_oracle
+from auditor.logic.certificate import CheckedCase, Derivation, verify
+from auditor.logic.facts import NoProof
+from auditor.theory.problem import Problem
+
+_KEY = object()
+
+# What the translations take as known about each function. Arb needs none of it, since it computes them.
+_AXIOMS = {"exp": ("exp",), "log": ("exp", "log"), "pow": ("exp", "log"), "sqrt": ("roots",), "floor": ("floor",)}
+_AXIOMS["floor_log2"] = (*_AXIOMS["log"], "floor")
+
+
+@final
+@dataclass(frozen=True, eq=False)
+class Theorem:
+    """The statement is defined and true on its whole domain, if the ``oracles`` are sound.
+
+    ``cases`` are the sums that the checker added up, where there was a certificate.
+    """
+
+    key: InitVar[object]
+    statement: Problem
+    oracles: tuple[str, ...]
+    axioms: tuple[str, ...] = ()
+    cases: Sequence[CheckedCase] = ()
+
+    def __post_init__(self, key: object) -> None:
+        if key is not _KEY:
+            raise TypeError("a Theorem comes only from by_certificate, by_z3 or by_arb")
+
+
+def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
+    """Raises `Invalid` at the first obligation that the derivation does not meet."""
+    oracles = ("moments",) if problem.kind == "inequality" else ("moments", "Bellman")
+    return Theorem(_KEY, problem, oracles, _axioms(problem), verify(problem, derivation))
+
+
+def by_z3(problem: Problem, effort: int = 1) -> Theorem:
+    """Raises `NoProof`. ``effort`` multiplies the steps that z3 may take."""
+    z3_oracle.decide(_about_numbers(problem), effort)
+    return Theorem(_KEY, problem, ("z3",), _axioms(problem))
+
+
+def by_arb(problem: Problem, boxes: int) -> Theorem:
+    """Raises `NoProof`, at the latest after so many boxes."""
+    arb_oracle.decide(_about_numbers(problem), boxes)
+    return Theorem(_KEY, problem, ("Arb",))
+
+
+def _about_numbers(problem: Problem) -> Problem:
+    if problem.kind != "inequality":
+        raise NoProof
+    return problem
+
+
+def _axioms(problem: Problem) -> tuple[str, ...]:
+    return tuple(sorted({axiom for each in problem.subterms for axiom in _AXIOMS.get(each.op, ())}))

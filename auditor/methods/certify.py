@@ -1,0 +1,56 @@
+"""Proofs by certificate, as a method: replay a stored derivation or find one, check it, and guard it."""
+
+from contextlib import suppress
+
+from auditor.claims.claim import Claim
+from auditor.logic.certificate import Derivation
+from auditor.logic.checker import Invalid
+from auditor.logic.theorem import Theorem, by_certificate
+from auditor.methods.evidence import Evidence, Job
+from auditor.methods.search.guard import monitor_premises
+from auditor.methods.search.worked_sums import worked_sums
+from auditor.numbers.exact import exact
+from auditor.tactics.derivations import derive
+from auditor.terms import canonical
+from auditor.theory.conditions import Condition
+from auditor.theory.lowering import lower
+
+
+def certify(job: Job) -> Evidence | None:
+    if not (found := checked_derivation(job)):
+        return None
+    derivation, theorem = found
+    cases = theorem.cases
+    count = f"{len(cases)} case{'s' * (len(cases) != 1)}"
+    if job.problem.kind == "inequality":
+        scope = f"Proved on the whole domain, for any number of atoms, by an exact certificate in {count}."
+    else:
+        scope = (
+            f"Proved{f' for {job.problem.agent}' if job.problem.agent else ''} for every S, A and H, by backward "
+            f"induction with an exact certificate in {count}. Real instances reached {monitor_premises(job, cases)} "
+            "of them, and met every derived premise there."
+        )
+    sums = worked_sums(job.claim, job.problem.agent, cases)
+    return Evidence("certificate", scope, theorem=theorem, derivation=derivation, sums=sums)
+
+
+def checked_derivation(job: Job) -> tuple[Derivation, Theorem] | None:
+    if job.problem.runs_python:
+        return None
+    if job.derivation:
+        with suppress(Invalid):
+            return job.derivation, by_certificate(job.problem, job.derivation)
+    derivation = derive(job.problem, _suggestions(job, job.claim))
+    return derivation and (derivation, by_certificate(job.problem, derivation))
+
+
+def _suggestions(job: Job, claim: Claim) -> list[Condition]:
+    """The statements that a claim uses, deepest first. They are proved again here, so no cycle can arise."""
+    agent = job.agent
+    found: list[Condition] = []
+    for lemma in claim.lemmas:
+        if lemma.kind == "structural" or (lemma.kind == "invariant" and agent):
+            numbers = {lower(symbol): canonical.term(exact(value)) for symbol, value in lemma.constants.items()}
+            stated = (condition.substitute(numbers) for each in lemma.statements for condition in each.conditions())
+            found += [*_suggestions(job, lemma), *(each.map(agent.expand) if agent else each for each in stated)]
+    return [each for each in dict.fromkeys(found) if each not in job.problem.event]

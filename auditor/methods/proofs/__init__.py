@@ -1,1 +1,0 @@
-"""The methods that can end in `proved`."""

@@ -1,0 +1,30 @@
+"""Replaying a witness, with no solver and no search."""
+
+from auditor.errors import InputError
+from auditor.methods.failure_rate import replay_tally
+from auditor.replay.crossings import examine_crossing
+from auditor.replay.exact_points import check_point, examine_point
+from auditor.replay.exact_runs import check_instance, examine_run
+from auditor.replay.outcome import Outcome
+from auditor.replay.witness import Case, PointCase, Tally
+from auditor.theory.problem import ABOUT_NUMBERS, Problem
+
+
+def replay(problem: Problem, case: Case) -> Outcome:
+    """A case that does not have the form that the problem needs is an `InputError`."""
+    if problem.kind in ("asymptotic", "sublinear", "experiment", "unchecked", "observation"):
+        raise InputError(f"no witness can refute a claim of kind {problem.kind}")
+    if isinstance(case, PointCase) != (problem.kind in ABOUT_NUMBERS):
+        raise InputError(f"this claim needs {'a point' if problem.kind in ABOUT_NUMBERS else 'an MDP'}")
+    if isinstance(case, PointCase):
+        check_point(problem, case)
+        return (examine_crossing if problem.kind == "concentration" else examine_point)(problem, case)
+    if isinstance(case, Tally):
+        if problem.kind != "high_probability":
+            raise InputError("only a 1 - delta claim can be rejected by a tally of runs")
+        check_instance(problem, case.instance, None)
+        return replay_tally(problem, case)
+    if (case.history is None) != (problem.kind == "structural"):
+        raise InputError(f"this claim {'takes no' if case.history else 'needs a'} history")
+    check_instance(problem, case.instance, case.history)
+    return examine_run(problem, case)

@@ -1,0 +1,119 @@
+"""Drawing points that meet a claim's premises: simple numbers, edges of the domain and extreme scales."""
+
+import math
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from typing import Any
+
+from flint import fmpq
+
+from auditor.mdp.draws import Draw, pick
+from auditor.numbers.arithmetic import BALLS
+from auditor.replay.exact_points import variables
+from auditor.replay.points import LONGEST_SERIES, Point
+from auditor.replay.witness import PointCase
+from auditor.terms import canonical
+from auditor.terms.canonical import TRUE, Axis, Term
+from auditor.theory.problem import Problem
+
+MOST_ATOMS = 4
+
+_SIMPLE = "0 1 2 1/2 3 4 1/4 3/2 5 3/4 7 10 1/10 16 30 100 1/100 1000 1/1000 1e4 1e6 1e-6 1e9 1e-9 1e15 1e-15"
+_DISTANCES = [Fraction(each) for each in _SIMPLE.split()]
+_SHARES = list(map(Fraction, "1 0 1/2 1/4 3/4 1/3 2/3 1/10 9/10 1/100 99/100 1e-4 0.9999 1e-9".split()))
+_WEIGHTS = [1, 2, 3, 4, 9, 19, 99, 999, 10**6]
+
+
+class PointRecipe:
+    """Draws the variables in turn, each between the bounds that the premises give it at that point."""
+
+    def __init__(self, problem: Problem, most_atoms: int = MOST_ATOMS) -> None:
+        self._problem, self._most_atoms = problem, most_atoms
+        self._variables = variables(problem)
+        self.bounds = {variable: list(_bounds(problem, variable)) for variable in self._variables}
+        self._needs = {bound: self._mentioned(bound) for each in self.bounds.values() for _, _, bound in each}
+        self._order: list[Term] = []
+        while remaining := [each for each in self._variables if each not in self._order]:
+            self._order.append(min(remaining, key=self._readiness))
+
+    def __call__(self, draw: Draw) -> PointCase:
+        n_atoms = draw(2, self._most_atoms) if any(each.axes for each in self._variables) else 1
+        values: dict[str, Any] = {}
+        for variable in self._order:
+            if variable.value.sort == "probability":
+                weights = [pick(draw, _WEIGHTS) for _ in range(n_atoms)]
+                values[variable.value.name] = tuple(Fraction(weight, sum(weights)) for weight in weights)
+            else:
+                entries = [self._number(draw, variable, values) for _ in range(n_atoms if variable.axes else 1)]
+                values[variable.value.name] = tuple(entries) if variable.axes else entries[0]
+        return PointCase(dict(sorted(values.items())))
+
+    def interval(self, variable: Term, known: Mapping[str, Any]) -> tuple[list[Any], list[bool]]:
+        """The lower and upper bound, or None, that the known values give; and whether each is excluded."""
+        point = Point(BALLS, {**known, **self._problem.constants})
+        ends: list[Any] = [None, None]
+        strict = [False, False]
+        for side, is_strict, bound in self.bounds[variable]:
+            if all(each.value.name in known for each in self._needs[bound]):
+                for entry in point(bound).ravel():
+                    value, sign = _rational(entry, side), 1 - 2 * side
+                    if value is not None and (ends[side] is None or sign * value >= sign * ends[side]):
+                        strict[side] = is_strict or (value == ends[side] and strict[side])
+                        ends[side] = value
+        return ends, strict
+
+    def _mentioned(self, bound: Term) -> set[Term]:
+        return set(canonical.inputs_of(bound)).intersection(self._variables)
+
+    def _readiness(self, variable: Term) -> tuple[int, bool]:
+        """Variables whose bounds are known come first, upper bounds above all: x in [0, H] waits for H."""
+        waiting = [side for side, _, bound in self.bounds[variable] if not self._needs[bound] <= set(self._order)]
+        return sum(1 + 2 * side for side in waiting), bool(variable.axes)
+
+    def _number(self, draw: Draw, variable: Term, known: Mapping[str, Any]) -> Fraction:
+        (low, high), strict = self.interval(variable, known)
+        whole = variable.value.sort == "integer"
+        if whole:
+            low = low if low is None else math.floor(low) + 1 if strict[0] else math.ceil(low)
+            high = high if high is None else math.ceil(high) - 1 if strict[1] else math.floor(high)
+            strict = [False, False]
+        if low is not None and high is not None:
+            shares = [s for s in _SHARES if not (s == 0 and strict[0]) and not (s == 1 and strict[1])]
+            value = low + (high - low) * _refined(draw, pick(draw, shares), limit=Fraction(1))
+        else:
+            distances = [d for d in _DISTANCES if (d or not any(strict)) and not (whole and d.denominator > 1)]
+            distance = _refined(draw, pick(draw, distances))
+            sign = pick(draw, [1, -1]) if low is None and high is None else 1 if high is None else -1
+            value = (low or high or 0) + sign * distance
+        return Fraction(round(value) if whole else value)
+
+
+def _refined(draw: Draw, value: Fraction, limit: Fraction | None = None) -> Fraction:
+    """Half the time the value itself, and otherwise up to twice or half of it."""
+    level = draw(0, 63) - 31
+    nudged = value * Fraction(32 + level, 32) if level > 0 else value
+    return nudged if limit is None or nudged < limit else value * value / nudged
+
+
+def _rational(value: Any, side: int) -> Fraction | None:
+    """A bound as a fraction. An irrational one is moved slightly inward."""
+    if isinstance(value, fmpq):
+        return Fraction(int(value.p), int(value.q))
+    if not value.is_finite() or not math.isfinite(float(value)):
+        return None
+    return Fraction(f"{float(value) + abs(float(value)) * (1e-5 if side == 0 else -1e-5):.6g}")
+
+
+def _bounds(problem: Problem, variable: Term) -> Iterator[tuple[int, bool, Term]]:
+    """The premises that bound one variable, as (0 for lower or 1 for upper, whether strict, the bound)."""
+    for premise in problem.assumptions:
+        for side, mine, other in ((1, premise.left, premise.right), (0, premise.right, premise.left)):
+            if premise.guard is not TRUE or variable in canonical.inputs_of(other) or other.axes & Axis.EPISODE:
+                continue
+            strict = premise.comparison == "lt"
+            if mine is variable:
+                yield from ((each, strict, other) for each in ((0, 1) if premise.comparison == "eq" else (side,)))
+            elif mine is abs(variable) and side == 1:
+                yield from ((1, strict, other), (0, strict, -other))
+    if any(each.op == "series" and each.args[3] is variable for each in problem.subterms):
+        yield 1, False, canonical.term(LONGEST_SERIES // 4)

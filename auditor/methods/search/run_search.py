@@ -1,0 +1,155 @@
+"""Looking for the instance on which runs come nearest to a violation: many short runs, then a few long."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+
+from auditor.mdp.draws import Draw
+from auditor.methods.evidence import Evidence, Job, Vacuity, refuting
+from auditor.methods.search.searching import Judged, Search
+from auditor.methods.search.trials import Trial, run_trial
+from auditor.replay.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
+from auditor.simulate.accelerate.watch import NEVER
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.world import Steering
+from auditor.theory.history import MOST_REPLAYED_STEPS
+from auditor.theory.instance import EPISODES, Instance
+
+EXAMPLES, SHORTEST = 90, 1000
+PYTHON_SLOWDOWN = 4
+SECOND_CHOICES = 3
+# Each round runs this many instances, for this share of the domain's episodes.
+FIRST_SHARE, ROUNDS = 100, ((8, 10), (2, 1))
+
+
+@dataclass
+class Exploration:
+    """``trials`` holds every trial, and ``failing`` the one that ended the search."""
+
+    job: Job
+    trials: list[Trial] = field(default_factory=list)
+    failing: Trial | None = None
+    missed: Vacuity = "premise"
+    unmet: str = ""
+
+    def explore(self, examples: int = EXAMPLES, steering: Callable[[Draw], Steering] | None = None) -> None:
+        longest = self.job.scaled(self.job.claim.domain.episodes)
+        if steering:  # such runs cannot skip ahead, and a longer one could not be replayed
+            longest = min(longest, MOST_REPLAYED_STEPS)
+        slowdown = PYTHON_SLOWDOWN if self.job.problem.runs_python else 1
+        self._search(max(longest // FIRST_SHARE, min(longest, SHORTEST // slowdown**2)), examples // slowdown, steering)
+        pool = self.trials
+        for count, share in ROUNDS:
+            episodes = {EPISODES: Fraction(max(longest // share, min(longest, SHORTEST // slowdown)))}
+            chosen = _most_promising(pool, count * min(self.job.budget.scale, 3))
+            pool = list(filter(None, (self._rerun(trial, episodes) for trial in chosen)))
+        if pool and not steering:
+            self._sweep(max(pool, key=_score))
+
+    def _search(self, episodes: int, examples: int, steering: Callable[[Draw], Steering] | None) -> None:
+        job, purpose = self.job, "steered" if steering else "sampled"
+
+        def attempt(draw: Draw) -> Judged[Trial] | None:
+            steer = steering(draw) if steering else None
+            trial = self._try(job.claim.domain.draw(draw, job.problem, episodes), seeds(job, purpose), steer)
+            return trial and Judged(trial, _score(trial), self._fails(trial))
+
+        search = Search(attempt, job.seed(purpose))
+        self.failing = search.run(job.scaled(examples))
+        self.trials += search.results
+
+    def _sweep(self, best: Trial) -> None:
+        """Short runs mislead about a parameter that sets the pace of learning, so each is varied at full length."""
+        for name, ladder in self.job.claim.domain.ladders.items():
+            others = [value for value in ladder if value != best.instance.parameters.get(name, value)]
+            best = max([best, *filter(None, (self._rerun(best, {name: value}) for value in others))], key=_score)
+
+    def _rerun(self, trial: Trial, parameters: Mapping[str, Fraction]) -> Trial | None:
+        if self.failing:
+            return None
+        rerun = self._try(trial.instance.retuned(parameters), trial.seeds, trial.steering)
+        if rerun:
+            self.trials = [*self.trials, rerun]
+            self.failing = rerun if self._fails(rerun) else None
+        return rerun
+
+    def _try(self, instance: Instance, run_seeds: Sequence[int], steering: Steering | None) -> Trial | None:
+        problem = self.job.problem
+        if outside := unmet_assumption(problem, instance):
+            self.unmet = outside.detail
+        elif allowance_on(problem, instance) >= 1:
+            self.missed = "allowance"
+        else:
+            return run_trial(problem, instance, run_seeds, steering)
+        return None
+
+    @property
+    def best(self) -> Trial | None:
+        """The informative trial with the most failures; then the longest, then the tightest."""
+        informative = [trial for trial in self.trials if trial.informative]
+        return max(informative, key=lambda t: (self._excess(t), t.instance.episodes, t.tightness), default=None)
+
+    def refutation(self, method: str) -> Evidence | None:
+        """The failing trial's earliest violation, if it replays exactly.
+
+        Shrinking may have ended at one that is mere rounding, so those that fail most clearly are tried next.
+        """
+        if not self.failing:
+            return None
+        others = [trial for trial in self.trials if trial is not self.failing and self._fails(trial)]
+        more = SECOND_CHOICES if self.job.problem.allowance is None else 0  # else the failure rate is tested next
+        candidates = [self.failing, *sorted(others, key=lambda trial: -trial.closeness)[:more]]
+        return next(filter(None, (self._replayed(method, trial) for trial in candidates)), None)
+
+    def _replayed(self, method: str, trial: Trial) -> Evidence | None:
+        if not (case := trial.earliest(trial.readings.violated_at)):
+            first = trial.readings.violated_at.min()
+            late = f"With {trial.instance.describe()}, episode {first:,.0f} fails, too late to replay exactly."
+            return Evidence(method, "A candidate was found.", undecided=late)
+        outcome = examine_run(self.job.problem, case)
+        if outcome.status == "undecided" or (outcome.status == "outside" and self.job.problem.runs_python):
+            return Evidence(method, "A candidate was found.", undecided=f"With {case.describe()}, {outcome.detail}.")
+        return refuting(method, case, outcome) if outcome.violation else None
+
+    def summary(self, method: str, scope: str) -> Evidence:
+        """What the trials show when no violation stands."""
+        evidence, best = Evidence(method, scope), self.best
+        for trial in self.trials:
+            if not evidence.undecided and (case := trial.earliest(trial.readings.undefined_at)):
+                outcome = confirms_failure(trial.problem, case)
+                if outcome.status == "undecided":
+                    evidence.undecided = f"With {trial.instance.describe()}, {outcome.detail}."
+        if best is None:
+            distance = min((trial.readings.distance.min() for trial in self.trials), default=NEVER)
+            evidence.vacuity = self.missed if distance == NEVER else "trivial" if distance >= 1 else "saturated"
+            evidence.scope += f" In the last instance drawn, {self.unmet}." if self.unmet and not self.trials else ""
+        else:
+            evidence.tightness = max(trial.tightness for trial in self.trials)
+            evidence.bites_from = int(min(best.readings.bites_from.min(), best.instance.episodes))
+        return evidence
+
+    def _excess(self, trial: Trial) -> float:
+        return trial.failures * (1 - allowance_on(trial.problem, trial.instance)) if trial.failures else 0
+
+    def _fails(self, trial: Trial) -> bool:
+        return trial.failures >= (1 if trial.problem.allowance is None else LANES)
+
+
+def seeds(job: Job, purpose: str, count: int = LANES) -> list[int]:
+    return [job.seed(purpose, run) for run in range(count)]
+
+
+def _score(trial: Trial) -> float:
+    """Where the bound is trivial nothing can fail, so informative cells count twice."""
+    return trial.closeness + max(trial.tightness, -1) + trial.failures
+
+
+def _most_promising(trials: list[Trial], count: int) -> list[Trial]:
+    """Take turns between the nearest to a violation and the most informative, and skip look-alikes."""
+    by_closeness = sorted(trials, key=_score, reverse=True)
+    by_promise = sorted(trials, key=lambda trial: trial.promise, reverse=True)
+    distinct: dict[tuple[str, float], Trial] = {}
+    for pair in zip(by_promise, by_closeness, strict=True):
+        for trial in pair:
+            distinct.setdefault((trial.instance.describe(), round(trial.closeness, 6)), trial)
+    return list(distinct.values())[:count]

@@ -1,0 +1,121 @@
+"""A trial: eight monitored runs on one instance, in floats."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import final
+
+import numpy as np
+
+from auditor.mdp.model import Floats
+from auditor.methods.figures import Plot, Series
+from auditor.methods.search.monitors import Readings, monitors, tightest_sides
+from auditor.replay.witness import MdpCase
+from auditor.simulate.accelerate.watch import NEVER
+from auditor.simulate.block import Block
+from auditor.simulate.followers import RecordedBlock, start_runs
+from auditor.simulate.world import Steering
+from auditor.theory import quantities as q
+from auditor.theory.history import TooLong
+from auditor.theory.instance import EPISODES, Instance
+from auditor.theory.lowering import lower
+from auditor.theory.problem import Problem
+
+CHECKPOINTS = 36
+
+
+@final
+@dataclass(frozen=True)
+class Trial:
+    """Each reading has shape (run,). ``skipped`` is the share of the episodes that skip-ahead covered."""
+
+    problem: Problem
+    instance: Instance
+    seeds: Sequence[int]
+    steering: Steering | None
+    readings: Readings[Floats]
+    skipped: float
+
+    @property
+    def failures(self) -> int:
+        return int((self.readings.violated_at < NEVER).sum())
+
+    @property
+    def closeness(self) -> float:
+        return float(np.clip(self.readings.closeness.max(), -1e6, 1e6))
+
+    @property
+    def tightness(self) -> float:
+        return float(self.readings.tightness.max())
+
+    @property
+    def informative(self) -> bool:
+        return self.tightness > -NEVER
+
+    @property
+    def promise(self) -> tuple[bool, float]:
+        """Informative trials rank by their tightness, and the others by how soon they may become so."""
+        return self.informative, self.tightness if self.informative else -float(self.readings.distance.min())
+
+    def earliest(self, episodes: Floats) -> MdpCase | None:
+        """The history of the run that reached one of these episodes first, up to that episode."""
+        return self.case(int(episodes.argmin()), episodes.min())
+
+    def case(self, run: int, episode: float) -> MdpCase | None:
+        """None if the episode never came, or too late for the history to be replayed."""
+        if episode == NEVER:
+            return None
+        try:
+            history = _block(self.problem, self.instance, self.seeds, self.steering).record(int(episode), run)
+        except TooLong:
+            return None
+        knows_length = lower(q.episodes) in self.problem.inputs or self.problem.runs_python
+        instance = self.instance if knows_length else self.instance.with_parameters({EPISODES: Fraction(int(episode))})
+        return MdpCase(instance, history, self.seeds[run])
+
+    def plot(self) -> Plot:
+        """Both sides along the tightest run."""
+        assert self.problem.plan
+        run, sides = (int(self.readings.tightness.argmax()), tightest_sides(self.problem.conditions, self.problem.plan))
+        instance = self.instance.with_parameters(self.problem.constants)
+        block = start_runs(self.problem.plan, instance, sides, self.seeds, self.steering)
+        last = min(instance.episodes, self.readings.left_event_at[run] - 1)
+        series = [Series(name=name, points=[]) for name in ("measured", "bound", "trivial bound")]
+        for episode in np.unique(np.geomspace(1, max(last, 1), CHECKPOINTS).round().astype(int)).tolist():
+            block.advance(episode)
+            for side, line in zip(sides, series, strict=True):
+                if math.isfinite(value := block.read(side)[run]):
+                    line.points.append((episode, float(f"{value:.5g}")))
+        title = f"The tightest run: {self.problem.agent}, {self.instance.describe()}, ties to the {instance.ties}"
+        shown = [line for line in series if line.points]
+        title = title.replace("to the random", "at random")
+        return Plot(title=title, x="episode", y="value where tightest", log_x=True, log_y=True, series=shown)
+
+
+def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None = None) -> Trial:
+    """Runs end early once each has failed or left the event, or, if one failure decides, at the first."""
+    assert problem.plan
+    watched = monitors(problem.conditions, problem.event, problem.plan)
+    block = _block(problem, instance, seeds, steering)
+    while block.played < instance.episodes:
+        block.advance(min(instance.episodes, 2 * block.played + 200))
+        failed = block.read(watched.violated_at) < NEVER
+        if (failed.any() and problem.allowance is None) or (failed | (block.read(watched.left_event_at) < NEVER)).all():
+            break
+    # A run that ended early may have gone a little further than was asked.
+    skipped = min(float(block.skipped.mean()) / block.played, 1)
+    return Trial(problem, instance, seeds, steering, Readings._make(map(block.read, watched)), skipped)
+
+
+def skipping_note(trials: Sequence[Trial]) -> str:
+    most = max((trial.skipped for trial in trials), default=0)
+    return f" Certified skip-ahead covered up to {most:.1%} of a trial's episodes." if most else ""
+
+
+def _block(
+    problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None
+) -> Block | RecordedBlock:
+    assert problem.plan
+    watched = monitors(problem.conditions, problem.event, problem.plan)
+    return start_runs(problem.plan, instance.with_parameters(problem.constants), watched, seeds, steering)

@@ -1,0 +1,1 @@
+"""Numbers as they were typed, three arithmetics to compute with them, and polynomials."""

@@ -1,0 +1,109 @@
+"""What exact arithmetic says about one case."""
+
+import math
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, final
+
+import numpy as np
+
+from auditor.numbers.arithmetic import NO, UNKNOWN, YES, Arithmetic, Array, show
+from auditor.schema import Record
+from auditor.terms.canonical import Term
+from auditor.theory.conditions import Condition
+
+Status: TypeAlias = Literal["violates", "holds", "outside", "undecided"]
+SIGNS = {"lt": "<", "le": "<=", "eq": "="}
+
+
+class Violation(Record):
+    """Both sides of a comparison that fails. ``chance`` says why that counts against a 1 - delta claim."""
+
+    left: str
+    comparison: str
+    right: str
+    left_value: str
+    right_value: str
+    place: str = ""
+    chance: str = ""
+
+    def lines(self) -> list[str]:
+        return [
+            f"claimed: {self.left} {self.comparison} {self.right}",
+            f"  left:  {self.left_value}",
+            f"  right: {self.right_value}",
+            *([f"  at {self.place}"] if self.place else []),
+            *([f"  {self.chance}"] if self.chance else []),
+        ]
+
+
+@final
+@dataclass(frozen=True)
+class Outcome:
+    """A case is "outside" if it misses a premise. ``closeness`` is in [-1, 1], and above 0 where a side fails."""
+
+    status: Status
+    detail: str = ""
+    violation: Violation | None = None
+    closeness: float = -1.0
+    tightness: float | None = None
+    asserted: bool = False
+    informative: bool = False
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """One condition, a way to evaluate it over some cells, and a way to name a cell from its index."""
+
+    condition: Condition
+    values: Callable[[Term], Array]
+    place: Callable[[tuple[int, ...]], str]
+
+
+def unmet(sheets: Iterable[Sheet], role: str) -> Outcome | None:
+    """Why these premises are not all known to hold, if they are not."""
+    for sheet in sheets:
+        broken = sheet.values(sheet.condition.violated)
+        if (broken != NO).any():
+            left, right = sheet.condition.names
+            index = np.unravel_index(broken.argmax(), broken.shape)
+            where = sheet.place(tuple(map(int, index)))
+            text = f"{role} {left} {SIGNS[sheet.condition.comparison]} {right}"
+            if broken.max() == YES:
+                return Outcome("outside", f"{text} fails{where and ' at ' + where}")
+            return Outcome("undecided", f"{text} cannot be decided{where and ' at ' + where}")
+    return None
+
+
+def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
+    """Look for a cell in which a condition surely fails, and measure how near the others come."""
+    closeness, tightness, asserted, doubt = -1.0, -math.inf, False, ""
+    for sheet in sheets:
+        condition = sheet.condition
+        exact = map(sheet.values, (condition.violated, condition.guard, condition.informative))
+        sides = map(sheet.values, (condition.left, condition.right))
+        rounded = (arithmetic.floats(sheet.values(t)) for t in (condition.excess, condition.size, condition.ratio))
+        broken, guard, informative, left, right, excess, size, ratio = np.broadcast_arrays(*exact, *sides, *rounded)
+        for index in map(tuple, np.argwhere(broken == YES)):
+            violation = Violation(
+                left=condition.names[0],
+                comparison=SIGNS[condition.comparison],
+                right=condition.names[1],
+                left_value=show(left[index]),
+                right_value=show(right[index]),
+                place=sheet.place(index),
+            )
+            share = float(ratio[index]) if math.isfinite(ratio[index]) else None
+            return Outcome("violates", "", violation, 1.0, share, asserted=True, informative=True)
+        # Sides that agree to every bit of the balls are no candidate, unless they have to differ.
+        unclear = (broken == UNKNOWN) & ((guard == UNKNOWN) | np.isnan(excess) | (condition.comparison == "lt"))
+        for index in map(tuple, np.argwhere(unclear)[:1]):
+            doubt = f"a side is undefined, or too close to call{sheet.place(index) and ' at ' + sheet.place(index)}"
+        with np.errstate(all="ignore"):
+            near = np.nan_to_num(excess / size, nan=-1.0, posinf=-1.0, neginf=-1.0)
+        asserted |= bool((guard == YES).any())
+        closeness = max(closeness, near.max(where=guard == YES, initial=-1))
+        ratios = np.nan_to_num(ratio, nan=0.0, posinf=0.0, neginf=0.0)
+        tightness = max(tightness, ratios.max(where=informative == YES, initial=-math.inf))
+    found = float(tightness) if tightness > -math.inf else None
+    return Outcome("undecided" if doubt else "holds", doubt, None, float(closeness), found, asserted, found is not None)

@@ -1,0 +1,44 @@
+"""The exact binomial test of a tally of runs."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from fractions import Fraction
+from math import comb
+
+from auditor.errors import InputError
+from auditor.replay.exact_runs import allowance_on, confirms_failure, unmet_assumption
+from auditor.replay.outcome import Outcome
+from auditor.replay.witness import MdpCase, Tally
+from auditor.theory.problem import Problem
+
+LEVEL = Fraction(1, 10**6)
+
+
+def examine_tally(problem: Problem, tally: Tally, failures: Iterable[MdpCase]) -> Outcome:
+    """``failures`` has a history for each failed seed. One counts only if its violation is confirmed exactly."""
+    if len(set(tally.seeds)) < len(tally.seeds) or not set(tally.failed) <= set(tally.seeds):
+        raise InputError("the seeds must differ, and include those that failed")
+    if missed := unmet_assumption(problem, tally.instance):
+        return missed
+    confirmed = [outcome for case in failures if (outcome := confirms_failure(problem, case)).violation]
+    allowance = allowance_on(problem, tally.instance)
+    counted = f"at least {len(confirmed)} of {len(tally.seeds)} runs fail, against an allowance of {allowance:g}"
+    if len(confirmed) < critical_count(len(tally.seeds), allowance) or not confirmed[0].violation:
+        return Outcome("holds", f"{counted}, which the binomial test does not reject")
+    chance = f"{counted}, which the binomial test rejects at {float(LEVEL):g}"
+    return replace(confirmed[0], violation=confirmed[0].violation.model_copy(update={"chance": chance}))
+
+
+def critical_count(runs: int, allowance: float) -> int:
+    """The fewest failures whose exact binomial tail is at most `LEVEL`; above ``runs`` if there is none.
+
+    >>> critical_count(64, 0.1)
+    21
+    """
+    rate = Fraction(int(min(max(allowance, 0), 1) * 2**40) + 1, 2**40)  # rounded up, in the claim's favour
+    tail = Fraction(0)
+    for failures in range(runs, 0, -1):
+        tail += comb(runs, failures) * rate**failures * (1 - rate) ** (runs - failures)
+        if tail > LEVEL:
+            return failures + 1
+    return 1

@@ -1,0 +1,233 @@
+"""From terms to the LLVM function that computes them for one episode of eight runs."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import reduce
+
+from auditor.errors import DeclarationError
+from auditor.simulate.compile.lanes import Lanes, Value, constant
+from auditor.simulate.compile.loops import Loops, Scope
+from auditor.simulate.compile.memory import Memory
+from auditor.simulate.compile.passes import Pass, Passes
+from auditor.simulate.compile.phase import Phase
+from auditor.simulate.compile.rewriting import is_tabulated
+from auditor.simulate.compile.shape import Shape
+from auditor.terms import canonical
+from auditor.terms.canonical import CELL, LOGICAL, NODE, PAIR, POINTWISE, TRUE, Axis, Term
+from auditor.theory import quantities as q
+from auditor.theory import run_state as run
+from auditor.theory.layout import cell_axes
+from auditor.theory.lowering import lower, played
+
+NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
+
+# Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
+_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4
+
+_ACTION = lower(q.action)
+
+
+def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Term]]:
+    """A function that runs the phases in turn, and the tables that it needs."""
+    memory = Memory(Loops(shape, name))
+    for phase in phases:
+        # A phase that seldom runs is not worth the time that unrolling takes.
+        memory.loops.shape = shape if phase.only_if is TRUE else shape.rolled
+        if phase.only_if is TRUE:
+            _Emitter(phase, memory).write()
+        else:
+            guard = _Emitter(Phase(((phase.only_if, phase.only_if),)), memory)
+            with memory.loops.if_any(guard.value(phase.only_if, memory.loops.root)):
+                _Emitter(phase, memory).write()
+    return memory.loops.finish(), memory.tables
+
+
+class _Emitter:
+    """A value is written when it is first asked for. If that takes a pass, the whole pass is written."""
+
+    def __init__(self, phase: Phase, memory: Memory) -> None:
+        self._phase, self._memory, self._loops = phase, memory, memory.loops
+        self._root = self._loops.root
+        self._loops.forget()
+        self._passes = Passes(phase, layered=self._loops.shape.layered)
+        self._filled, self._filling = set(phase.given), set[Term]()
+        self._edge_loops: list[dict[Term, list[Term]]] = []
+
+    def write(self) -> None:
+        """Numbers are stored last, so that one may be computed from what its table held before."""
+        numbers = {t: self.value(term, self._root) for t, term in self._phase.outputs if not t.axes & CELL}
+        for term in self._passes.tables:
+            if term not in self._filled:
+                self._write_pass(self._passes.of[term])
+        for table, value in numbers.items():
+            self._memory.store(table, self._root, value)
+
+    def value(self, term: Term, scope: Scope) -> Value:
+        term = self._passes.meanings.get(term, term)
+        scope = scope.outer(cell_axes(term.axes, self._loops.shape.layered))
+        if term not in scope.known:
+            scope.known[term] = self._obtain(term, scope)
+        return scope.known[term]
+
+    def _obtain(self, term: Term, scope: Scope) -> Value:
+        if term.op == "const":
+            return constant(term.value)
+        if term is _ACTION and isinstance(scope.action, int):
+            return constant(scope.action)
+        if term in self._filling and not scope.is_ahead:
+            value = self._compute(term, scope)
+            for table in self._passes.tables.get(term, [term]):
+                self._memory.store(table, self._place(term, scope), value)
+            return value
+        if term in self._filled or term in self._filling or not self._passes.operands(term):
+            return self._load(term, scope)
+        if term not in self._passes.of:
+            return self._compute(term, scope)
+        self._write_pass(self._passes.of[term])
+        return self._load(term, scope) if term in self._filled else scope.known[term]
+
+    def _compute(self, term: Term, scope: Scope) -> Value:
+        lanes = Lanes(scope.builder)
+        if term.op == "pow" and term.args[0] is canonical.term(2) and term.args[1].op == "floor_log2":
+            return lanes.power_of_two_below(self.value(term.args[1].args[0], scope))
+        if term.op == "add" and self._is_worth_fusing(term.args[1]):
+            return self._plus(self.value(term.args[0], scope), term.args[1], scope)
+        if term.op in POINTWISE:
+            return lanes.apply(term.op, *(self.value(arg, scope) for arg in term.args))
+        match term.op:
+            case "next":
+                return self._next(term.args[0], scope)
+            case "over_actions" if _is_played(term):
+                return self._played(term.args[0], scope)
+            case "over_actions":
+                values = [self.value(term.args[0], inner) for inner in self._loops.actions(scope)]
+                return reduce(lambda left, right: lanes.apply(term.value, left, right), values)
+            case "argmax":
+                return self._argmax(term, scope)
+            case "over_successors":
+                group = self._edge_loops[-1].get(term, [term])
+                self._reduce({each: each.args[0] for each in group}, scope, self._loops.edges(scope))
+                return scope.known[term]
+            case "running":
+                updated = lanes.apply(term.value, self._load(term, scope), self.value(term.args[0], scope))
+                if term not in self._filling:
+                    self._memory.store(term, scope, updated)
+                return updated
+            case "backward":
+                return self.value(canonical.unfold(term), scope)
+            case "undoubled":
+                self._undoubled(term)
+                return self._load(term, scope)
+        raise DeclarationError(f"{term.op} cannot be used in a statement about a run")
+
+    def _is_worth_fusing(self, term: Term) -> bool:
+        return term.op == "mul" and not is_tabulated(term, self._loops.shape.layered)
+
+    def _plus(self, total: Value, product: Term, scope: Scope) -> Value:
+        left, right = (self.value(factor, scope) for factor in product.args)
+        return Lanes(scope.builder).multiply_add(left, right, total)
+
+    def _place(self, term: Term, scope: Scope) -> Scope:
+        return self._memory.rolled(scope) if term in self._passes.rolling else scope
+
+    def _load(self, term: Term, scope: Scope) -> Value:
+        value = self._memory.load(self._passes.tables.get(term, [term])[0], self._place(term, scope))
+        return Lanes(scope.builder).apply("lt", constant(0), value) if term.op in LOGICAL else value
+
+    def _write_pass(self, each: Pass) -> None:
+        tables, summands = self._passes.members(each)
+        if each.over == "visited pairs":
+            self._fill(tables, summands, self._visited_pairs(backwards=True))
+        elif each.over == "first layer":
+            self._fill(tables, summands, self._loops.states(self._root.inner(Axis.STEP)))
+        else:
+            if hoisted := self._passes.same_at_every_step(each, self._filled):
+                self._fill(hoisted, {}, self._loops.nodes(Axis.STATE))
+            self._fill(tables, summands, self._loops.nodes(each.axes))
+
+    def _fill(self, tables: Sequence[Term], summands: Mapping[Term, Term], nodes: Iterable[Scope]) -> None:
+        def after_the_tables() -> Iterator[Scope]:
+            for node in nodes:
+                for term in tables:
+                    for cell in [node] if node.is_scattered else self._loops.cells(node, term.axes):
+                        self.value(term, cell)
+                yield node
+
+        self._filling.update(tables)
+        self._edge_loops.append(self._passes.sharing_edge_loops(tables, summands.values(), self._filled))
+        self._reduce(summands, self._root, after_the_tables())
+        self._edge_loops.pop()
+        self._filling.difference_update(tables)
+        self._filled.update(tables)
+
+    def _reduce(self, summands: Mapping[Term, Term], scope: Scope, cells: Iterable[Scope]) -> None:
+        totals = {term: self._loops.variable(scope, self._start(term, scope)) for term in summands}
+        for cell in cells:
+            for term, total in totals.items():
+                b, summand = cell.builder, summands[term]
+                if term.value == "add" and term.op == "over_successors" and self._is_worth_fusing(summand):
+                    updated = self._plus(b.load(total), summand, cell)
+                else:
+                    updated = Lanes(b).apply(term.value, b.load(total), self.value(summand, cell))
+                b.store(updated if cell.exists is None else b.select(cell.exists, updated, b.load(total)), total)
+                if term.op == "over_states" and isinstance(cell.state, int) and cell.state % _PINNED_EVERY == 0:
+                    self._memory.store(_PIN, cell, updated)
+        scope.known |= {term: scope.builder.load(total) for term, total in totals.items()}
+
+    def _start(self, reduction: Term, scope: Scope) -> Value:
+        # Adding to -0.0 changes no bit, so the compiler drops the first addition of an unrolled sum.
+        _, *seed = reduction.args
+        return self.value(seed[0], scope) if seed else constant(NEUTRAL[reduction.value] or -0.0)
+
+    def _visited_pairs(self, *, backwards: bool) -> Iterator[Scope]:
+        for step in self._loops.steps(backwards=backwards):
+            node = step.inner(Axis.STATE, state=self._memory.indices(run.VISITED_STATE, step))
+            yield node.inner(Axis.ACTION, action=self._memory.indices(run.VISITED_ACTION, step))
+
+    def _next(self, value: Term, scope: Scope) -> Value:
+        if value.op in POINTWISE and not value.is_static and value not in self._passes.tables:
+            args = [self._next(arg, scope) if arg.axes & NODE else self.value(arg, scope) for arg in value.args]
+            return Lanes(scope.builder).apply(value.op, *args)
+        return self.value(value, self._loops.following(scope))
+
+    def _played(self, masked: Term, scope: Scope) -> Value:
+        chosen, amount, _ = masked.args
+        first, *others = self._loops.actions(scope)
+        value = self.value(amount, first)
+        for inner in others:
+            value = scope.builder.select(self.value(chosen, inner), self.value(amount, inner), value)
+        return value
+
+    def _argmax(self, term: Term, scope: Scope) -> Value:
+        lanes, b = Lanes(scope.builder), scope.builder
+        tolerance = self.value(run.TIE_TOLERANCE, scope)
+        first, *others = self._loops.actions(scope)[:: -1 if term.value == "last" else 1]
+        best = [constant(first.action), *(self.value(arg, first) for arg in term.args)]
+        for inner in others:
+            mine = [constant(inner.action), *(self.value(arg, inner) for arg in term.args)]
+            better = lanes.apply("lt", b.fadd(best[1], tolerance), mine[1])
+            if term.value == "random":
+                tied = lanes.apply("le", b.fsub(best[1], tolerance), mine[1])
+                better = b.or_(better, b.and_(tied, lanes.apply("lt", best[2], mine[2])))
+            best = [b.select(better, new, old) for new, old in zip(mine, best, strict=True)]
+        return best[0]
+
+    def _undoubled(self, term: Term) -> None:
+        """1 at the steps before a pair's count, over the counted episodes, has more than doubled."""
+        before, now = (canonical.variable(f"{name} {term.digest}", PAIR | Axis.EPISODE) for name in ("before", "now"))
+        counted, memory = self.value(term.args[0], self._root), self._memory
+        flag = self._loops.variable(self._root, counted)
+        for pair in self._visited_pairs(backwards=False):
+            b = pair.builder
+            memory.store(now, pair, count := b.fadd(memory.load(now, pair), counted))
+            doubled = b.fcmp_ordered(">", count, b.fmul(memory.load(before, pair), constant(2)))
+            b.store(b.select(doubled, constant(0), b.load(flag)), flag)
+            memory.store(term, pair.outer(Axis.STEP), b.load(flag))
+        for node in self._loops.nodes(PAIR):
+            for pair in self._loops.actions(node):
+                memory.store(before, pair, memory.load(now, pair))
+        self._filled.add(term)
+
+
+def _is_played(term: Term) -> bool:
+    return term.args[0].op == "where" and term is played(term.args[0].args[1])

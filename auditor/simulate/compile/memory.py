@@ -1,0 +1,85 @@
+"""Loading and storing the entries of tables, in a compiled routine."""
+
+from dataclasses import replace
+
+from llvmlite import ir
+
+from auditor.simulate.compile.lanes import DOUBLE, INDEX, LANES, VECTOR, Lanes, Value, constant
+from auditor.simulate.compile.loops import LAYOUT_ARRAYS, Loops, Scope
+from auditor.terms.canonical import Term
+from auditor.theory import quantities as q
+from auditor.theory.lowering import lower
+from auditor.theory.run_state import POLICY
+
+_CHANCE, _REWARD = lower(q.probability), lower(q.reward)
+_ACTION = ir.IntType(32)
+
+
+class Memory:
+    """``tables`` lists the storage that the routine needs.
+
+    A static table holds one float a cell, and the caller fills it. Any other holds one for each lane. Only the
+    policy holds integers, since each step of an episode has to wait for its action.
+    """
+
+    def __init__(self, loops: Loops) -> None:
+        self.loops = loops
+        self.tables: list[Term] = []
+
+    def load(self, table: Term, scope: Scope) -> Value:
+        lanes, b, shape = Lanes(scope.builder), scope.builder, self.loops.shape
+        if scope.is_scattered:
+            value = lanes.gathered([b.load(address, typ=_entry(table)) for address in self._by_lane(table, scope)])
+        elif table is _CHANCE and shape.rows:
+            value = constant(shape.chances[scope.edge])
+        elif table is _REWARD and shape.rows:
+            # Adding -0.0 changes no bit, so the compiler drops it.
+            value = constant(shape.rewards[scope.state * shape.n_actions + scope.action] or -0.0)
+        elif table.is_static:
+            value = lanes.broadcast(b.load(self._address(table, scope), typ=DOUBLE))
+        else:
+            value = b.load(self._address(table, scope), typ=_cell(table))
+        return b.sitofp(value, VECTOR) if table is POLICY else value
+
+    def store(self, table: Term, scope: Scope, value: Value) -> None:
+        b = scope.builder
+        if value.type != VECTOR:
+            value = b.select(value, constant(1), constant(0))
+        if table is POLICY:
+            value = b.fptosi(value, _cell(table))
+        if scope.is_scattered:
+            for lane, address in enumerate(self._by_lane(table, scope)):
+                b.store(b.extract_element(value, INDEX(lane)), address)
+        else:
+            b.store(value, self._address(table, scope))
+
+    def indices(self, table: Term, scope: Scope) -> tuple[Value, ...]:
+        """A table of whole numbers, as one index for each lane."""
+        b = scope.builder
+        return tuple(b.fptosi(b.load(address, typ=DOUBLE), INDEX) for address in self._by_lane(table, scope))
+
+    def rolled(self, scope: Scope) -> Scope:
+        """Where a step is kept if steps take turns in two rows. The zeros after the last step stay where they are."""
+        b, step = scope.builder, INDEX(scope.step) if isinstance(scope.step, int) else scope.step
+        is_after = b.icmp_signed("==", step, self.loops.horizon)
+        return replace(scope, step=b.select(is_after, step, b.and_(step, INDEX(1))))
+
+    def _by_lane(self, table: Term, scope: Scope) -> list[Value]:
+        cells = [self._address(table, scope.of_lane(lane)) for lane in range(LANES)]
+        if table.is_static:
+            return cells
+        return [scope.builder.gep(cell, [INDEX(lane)], source_etype=_entry(table)) for lane, cell in enumerate(cells)]
+
+    def _address(self, table: Term, scope: Scope) -> Value:
+        if table not in self.tables:
+            self.tables.append(table)
+        array = len(LAYOUT_ARRAYS) + self.tables.index(table)
+        return self.loops.element(scope, array, _cell(table), self.loops.position(scope, table.axes))
+
+
+def _entry(table: Term) -> ir.Type:
+    return _ACTION if table is POLICY else DOUBLE
+
+
+def _cell(table: Term) -> ir.Type:
+    return DOUBLE if table.is_static else ir.VectorType(_entry(table), LANES)

@@ -1,0 +1,164 @@
+"""The passes over the MDP's nodes into which the work of a phase is packed."""
+
+from collections.abc import Container, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from auditor.simulate.compile.phase import Phase
+from auditor.terms import canonical
+from auditor.terms.canonical import CELL, NODE, Axis, Term
+from auditor.theory import quantities as q
+from auditor.theory import run_state as run
+from auditor.theory.layout import cell_axes
+from auditor.theory.lowering import lower
+
+_WITHIN_A_NODE = canonical.POINTWISE | {"over_actions", "over_successors", "argmax"}
+_SWEEPS = ("over_states", "over_first_layer")
+
+_TAKEN = lower(q.state).equals(run.VISITED_STATE), lower(q.action).equals(run.VISITED_ACTION)
+
+
+class Pass(NamedTuple):
+    """``depth`` counts the sweeps that have to end before it can begin."""
+
+    over: Literal["nodes", "first layer", "visited pairs"]
+    axes: Axis
+    depth: int
+
+
+class Passes:
+    """Whatever can be computed in one pass is, so that a value is used while it is still in a register."""
+
+    def __init__(self, phase: Phase, *, layered: bool) -> None:
+        self._phase, self._layered, self.meanings = phase, layered, dict(phase.meanings)
+        self._depths: dict[Term, int] = {}
+        self.tables: dict[Term, list[Term]] = {}
+        for table, term in phase.outputs:
+            if table.axes & CELL:
+                # The first table is the one that is read, and a running term's own starts from its neutral value.
+                self.tables.setdefault(term, [term] if term.op == "running" and table is not term else []).append(table)
+        self._outputs = set(self.tables)
+        needed = list(self._reached([term for _, term in phase.outputs]))
+        for term in needed:
+            for kept in _kept_for(term) if self.operands(term) else ():
+                if kept.axes & CELL and self.operands(kept):
+                    self.tables.setdefault(kept, [kept])
+        sweeps = [term for term in needed if term.op in _SWEEPS and self.operands(term)]
+        self.of = {term: self._pass(term) for term in (*self.tables, *sweeps)}
+
+    def members(self, each: Pass) -> tuple[list[Term], dict[Term, Term]]:
+        """The tables that a pass fills, and its sweeps, each with what it reduces."""
+        members = [term for term, own in self.of.items() if own == each]
+        summands = {term: _at_visited_pair(term) or term.args[0] for term in members if term not in self.tables}
+        return [term for term in members if term in self.tables], summands
+
+    def same_at_every_step(self, each: Pass, filled: Container[Term]) -> list[Term]:
+        """What is better tabulated before a pass over the steps than computed in it."""
+        if self._layered or not each.axes & Axis.STEP:
+            return []
+        tables, summands = self.members(each)
+        inline = self._inline(tables, summands.values(), filled)
+        read = [operand for term in inline if term.axes & Axis.STEP for operand in self.operands(term)]
+        return [term for term in dict.fromkeys(read) if term in inline and not term.axes & Axis.STEP]
+
+    def sharing_edge_loops(
+        self, tables: Sequence[Term], summands: Iterable[Term], filled: Container[Term]
+    ) -> dict[Term, list[Term]]:
+        """For each sum over successors, those that are nested as deeply, and so cannot depend on it."""
+        depths: dict[Term, int] = {}
+        groups: dict[int, list[Term]] = {}
+        for term in self._inline(tables, summands, filled):
+            depths[term] = max((depths.get(operand, 0) for operand in self.operands(term)), default=0)
+            if term.op == "over_successors":
+                depths[term] += 1
+                if term not in tables:
+                    groups.setdefault(depths[term], []).append(term)
+        return {term: group for group in groups.values() for term in group}
+
+    def operands(self, term: Term) -> tuple[Term, ...]:
+        """What is read to compute a term. One that is simply loaded has none."""
+        if term.is_static or term in self._phase.given:
+            return ()
+        args = (canonical.unfold(term),) if term.op == "backward" else term.args
+        return tuple(self.meanings.get(arg, arg) for arg in args)
+
+    def _reached(self, roots: Iterable[Term], stop: Iterable[Term] = ()) -> Iterator[Term]:
+        """The roots and what they read, operands first, without looking inside the terms of ``stop``."""
+        seen, closed = set[Term](), set(stop)
+
+        def visit(term: Term) -> Iterator[Term]:
+            if term not in seen:
+                seen.add(term)
+                for operand in () if term in closed else self.operands(term):
+                    yield from visit(operand)
+                yield term
+
+        for root in roots:
+            yield from visit(root)
+
+    @cached_property
+    def rolling(self) -> frozenset[Term]:
+        """The recursions of which only two steps are needed at a time, so that they stay in the first-level cache."""
+        recursions = {term for term in self.tables if term.op == "backward" and not self._layered} - self._outputs
+        for reader, own in self.of.items():
+            if own.over != "first layer":
+                read = self._reached(self.operands(reader), stop=self.of)
+                recursions -= {term for term in read if self.of.get(term) != own}
+        return frozenset(recursions)
+
+    def _inline(self, tables: Sequence[Term], summands: Iterable[Term], filled: Container[Term]) -> dict[Term, None]:
+        """What a pass computes at each node, operands first."""
+        inline: dict[Term, None] = {}
+
+        def visit(term: Term) -> None:
+            if term in inline or term in filled or term.is_static or not term.axes & Axis.STATE:
+                return
+            if term in tables or (term.op in _WITHIN_A_NODE and term not in self.tables):
+                for operand in self.operands(term):
+                    visit(operand)
+                inline[term] = None
+
+        for body in (*tables, *summands):
+            visit(self.meanings.get(body, body))
+        return inline
+
+    def _pass(self, term: Term) -> Pass:
+        is_sweep = term.op in _SWEEPS
+        axes = cell_axes((term.args[0] if is_sweep else term).axes, self._layered) & NODE
+        depth = self._depth(term) - is_sweep
+        if term.op == "over_first_layer":
+            return Pass("first layer", NODE, depth)
+        if self._phase.visited_only or _at_visited_pair(term):
+            return Pass("visited pairs", axes, depth)
+        return Pass("nodes", axes, depth)
+
+    def _depth(self, term: Term) -> int:
+        if term not in self._depths:
+            # A recursion is left folded here, or it would be its own operand.
+            args = [self.meanings.get(arg, arg) for arg in term.args] if self.operands(term) else []
+            self._depths[term] = max(map(self._depth, args), default=0) + bool(args and term.op in _SWEEPS)
+        return self._depths[term]
+
+
+def _at_visited_pair(sweep: Term) -> Term | None:
+    """The summand of a sum that is 0 off the episode's trajectory, as `along` writes it."""
+    if (sweep.op, sweep.value) != ("over_states", "add"):
+        return None
+    (inner,) = sweep.args
+    if (inner.op, inner.value) != ("over_actions", "add") or inner.args[0].op != "where":
+        return None
+    condition, value, otherwise = inner.args[0].args
+    parts = canonical.operands_of("and", condition)
+    if otherwise is not canonical.term(0) or not all(each in parts for each in _TAKEN):
+        return None
+    for further in (each for each in parts if each not in _TAKEN):
+        value = canonical.where(further, value, 0)
+    return value
+
+
+def _kept_for(term: Term) -> Iterator[Term]:
+    """The tables that a term needs: its own, or those that it reads at the next step."""
+    if term.op == "backward" or (term.op == "running" and term.axes & CELL):
+        yield term
+    if term.op == "next":
+        yield from canonical.outermost(term.args, lambda each: each.op not in canonical.POINTWISE)

@@ -1,0 +1,53 @@
+"""Compiling routines to machine code, in memory."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from llvmlite import binding as llvm
+from numba import config
+
+from auditor.simulate.compile.emitter import emit
+from auditor.simulate.compile.phase import Phase
+from auditor.simulate.compile.shape import Shape
+from auditor.terms.canonical import Term
+
+_NAME = "routine"
+
+
+@dataclass(frozen=True)
+class Routine:
+    """A compiled function of the addresses of a layout's arrays and then of ``tables``."""
+
+    address: int
+    tables: tuple[Term, ...]
+    engine: Any  # owns the machine code
+
+
+@lru_cache(maxsize=256)
+def compile_routine(phases: tuple[Phase, ...], shape: Shape) -> Routine:
+    code, tables = emit(phases, shape, _NAME)
+    machine = target_machine()
+    module = llvm.parse_assembly(code)
+    module.triple = machine.triple
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_instruction_combine_pass()
+    passes.add_simplify_cfg_pass()
+    passes.run(module, llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options()))
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    return Routine(engine.get_function_address(_NAME), tuple(tables), engine)
+
+
+def target_machine() -> Any:
+    """This CPU, unless NUMBA_CPU_NAME and NUMBA_CPU_FEATURES name another, as they do for the kernel."""
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    name, features = vars(config)["CPU_NAME"], vars(config)["CPU_FEATURES"]
+    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
+        cpu=llvm.get_host_cpu_name() if name is None else name,
+        features=llvm.get_host_cpu_features().flatten() if features is None else features,
+        opt=2,
+        jit=True,
+    )

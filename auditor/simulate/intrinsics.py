@@ -1,0 +1,35 @@
+"""What the kernel needs and numba's Python cannot say."""
+
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba.extending import intrinsic
+
+from auditor.simulate.compile.lanes import LANES, WORDS, Lanes, words
+from auditor.theory.streams import DRAW_BITS, MULTIPLIERS, SHIFTS
+
+
+def _call(context: Any, routine: Any, argument: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        kind = ir.FunctionType(ir.VoidType(), [args[1].type])
+        builder.call(builder.inttoptr(args[0], kind.as_pointer()), [args[1]])
+
+    return numba.void(routine, argument), generate
+
+
+def _draw_row(context: Any, counters: Any, draws: Any, row: Any, stride: Any) -> Any:
+    """`streams.mix` on a whole row of counters, which then move on. On its own, numba takes half a row at a time."""
+
+    def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
+        counter_at, draw_at = (b.gep(b.inttoptr(table, WORDS.as_pointer()), [args[2]]) for table in args[:2])
+        bits = b.load(counter_at, align=8)
+        b.store(b.add(bits, Lanes(b).gathered([args[3]] * LANES)), counter_at, align=8)
+        for shift, multiplier in zip(SHIFTS, (*map(int, MULTIPLIERS), 1), strict=True):
+            bits = b.mul(b.xor(bits, b.lshr(bits, words(int(shift)))), words(multiplier))
+        b.store(b.lshr(bits, words(64 - DRAW_BITS)), draw_at, align=8)
+
+    return numba.void(counters, draws, row, stride), generate
+
+
+call, draw_row = intrinsic(_call), intrinsic(_draw_row)

@@ -1,0 +1,265 @@
+"""The episode loop: plan, play, monitor, count. Tables have shape (cell, lane).
+
+Planning and monitoring are routines compiled from declarations; this loop is the same for every agent.
+Indices are unsigned where it matters, which spares numba its test for negative ones.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy import uint64
+from numpy.typing import NDArray
+
+from auditor.mdp.model import Floats, Integers
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.intrinsics import call, draw_row
+from auditor.theory import streams
+from auditor.theory.streams import DRAW_BITS, INCREMENT
+
+F = TypeVar("F", bound=Callable[..., Any])
+Words: TypeAlias = NDArray[uint64]
+
+PAIR, EDGE, PAYMENT = 0, 1, 2  # the parts of a trace
+PLAN, MONITOR, DERIVE = 0, 1, 2  # the routines
+
+
+class Laws(NamedTuple):
+    """Several finite laws. Law i has the outcomes from ``first[i]`` up to ``first[i + 1]``.
+
+    A steered run does not draw: it takes the outcome that is furthest behind its share in ``weights``.
+    """
+
+    first: Words
+    keep: Words
+    alias: Words
+    weights: Floats
+    owed: Floats
+
+
+class World(NamedTuple):
+    horizon: int
+    n_actions: uint64
+    first_node: Words
+    first_state: Words
+    starts: Laws
+    start_states: Words
+    moves: Laws
+    successors: Words
+    pays: Laws
+    rewards: Floats
+    steered: bool
+    derives_counts: bool
+
+
+class LaneStates(NamedTuple):
+    seeds: Words
+    streams: Words  # the state of each lane's generator at each draw of the next episode
+    draws: Words
+    states: Words
+    trace: Words  # shape (step, part, lane)
+    episode: Floats
+    priority: Floats
+    policy: NDArray[np.int32]
+    start_state: Floats
+    visited_state: Floats
+    visited_action: Floats
+    visited_successor: Floats
+    visits: Floats
+    arrivals: Floats
+    reward_total: Floats
+    node_visits: Floats
+
+
+def inlined(function: F) -> F:
+    return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
+
+
+_mix = inlined(streams.mix)
+
+
+@inlined
+def run(routines: Integers, which: int) -> None:
+    """Each row of ``routines`` has the address of one, and that of its argument."""
+    call(routines[which, 0], routines[which, 1])
+
+
+@inlined
+def _draw_bits(runs: LaneStates) -> None:
+    """All the draws of an episode at once. If the start is drawn, it has already used the first."""
+    for row in range(len(runs.draws)):
+        draw_row(runs.streams.ctypes.data, runs.draws.ctypes.data, row, uint64(len(runs.draws)) * INCREMENT)
+
+
+@inlined
+def _at(cell: Any, lane: int) -> Any:
+    """A place in a flattened table. Indexing by cell and lane would multiply by a width that numba does not know."""
+    return uint64(cell) * uint64(LANES) + uint64(lane)
+
+
+@inlined
+def _drawn(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
+    """The alias method, with no branch for the CPU to mispredict."""
+    first, stop = laws.first[law], laws.first[law + uint64(1)]
+    scaled = bits * (stop - first)
+    column = first + (scaled >> uint64(DRAW_BITS))
+    moved = uint64(scaled & uint64(2**DRAW_BITS - 1) >= laws.keep[column])
+    return laws.alias[column + column + moved]
+
+
+@inlined
+def _most_owed(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
+    chosen = laws.first[law]
+    for outcome in range(laws.first[law], laws.first[law + uint64(1)]):
+        laws.owed[outcome, lane] += laws.weights[outcome, lane]
+        if laws.owed[outcome, lane] > laws.owed[chosen, lane]:
+            chosen = uint64(outcome)
+    laws.owed[chosen, lane] -= 1
+    return chosen
+
+
+def is_drawn(laws: Laws) -> bool:
+    """Whether some law has more than one outcome."""
+    return len(laws.keep) >= len(laws.first)
+
+
+_is_drawn = inlined(is_drawn)
+
+
+def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[World, LaneStates], None], ...]:
+    @inlined
+    def start(world: World, runs: LaneStates) -> None:
+        for lane in range(LANES):
+            bits = _mix(runs.streams[0, lane]) >> uint64(64 - DRAW_BITS)
+            runs.start_state[0, lane] = np.int64(world.start_states[outcome(world.starts, uint64(0), bits, lane)])
+
+    @inlined
+    def play(world: World, runs: LaneStates) -> None:
+        draws, trace, draw = runs.draws.flat, runs.trace.flat, int(_is_drawn(world.starts))
+        for lane in range(LANES):
+            runs.states[lane] = np.int64(runs.start_state[0, lane])
+        for step in range(world.horizon):
+            first_node, first_state = world.first_node[step], world.first_state[step]
+            pairs, edges, payments = 3 * step + PAIR, 3 * step + EDGE, 3 * step + PAYMENT
+            for lane in range(LANES):
+                state = runs.states[lane]
+                action = uint64(runs.policy.flat[_at(first_node + state, lane)])
+                pair = edge = (first_state + state) * world.n_actions + action
+                if _is_drawn(world.moves):
+                    edge = outcome(world.moves, pair, draws[_at(draw, lane)], lane)
+                runs.states[lane] = world.successors[edge]
+                trace[_at(pairs, lane)], trace[_at(edges, lane)], trace[_at(payments, lane)] = pair, edge, pair
+            draw += _is_drawn(world.moves)
+            if _is_drawn(world.pays):
+                for lane in range(LANES):
+                    pair = trace[_at(pairs, lane)]
+                    trace[_at(payments, lane)] = outcome(world.pays, pair, draws[_at(draw, lane)], lane)
+                draw += 1
+
+    return start, play
+
+
+(_start, _play), (_steer_start, _steer) = _player(_drawn), _player(_most_owed)
+
+
+@inlined
+def _draw_priorities(runs: LaneStates) -> None:
+    """Lanes are the inner loop, so that the table is written in order."""
+    keys = runs.states  # free until the episode is played
+    for lane in range(LANES):
+        keys[lane] = _mix(uint64(runs.episode[0, lane]) * INCREMENT ^ runs.seeds[lane])
+    for choice in range(len(runs.priority)):
+        for lane in range(LANES):
+            bits = _mix(keys[lane] + uint64(choice) * INCREMENT)
+            runs.priority.flat[_at(choice, lane)] = np.int64(bits >> uint64(12))
+
+
+@inlined
+def _show_trajectory(world: World, runs: LaneStates) -> None:
+    for step in range(world.horizon):
+        for lane in range(LANES):
+            state = runs.visited_successor[step - 1, lane] if step else runs.start_state[0, lane]
+            runs.visited_state[step, lane] = state
+            runs.visited_action[step, lane] = runs.policy[world.first_node[step] + uint64(state), lane]
+            runs.visited_successor[step, lane] = np.int64(world.successors[runs.trace[step, EDGE, lane]])
+
+
+@inlined
+def _count(world: World, runs: LaneStates, routines: Integers) -> None:
+    trace = runs.trace.flat
+    for step in range(world.horizon):
+        for lane in range(LANES):
+            runs.arrivals.flat[_at(trace[_at(3 * step + EDGE, lane)], lane)] += 1
+        if not world.derives_counts:
+            for lane in range(LANES):
+                pair, payment = trace[_at(3 * step + PAIR, lane)], trace[_at(3 * step + PAYMENT, lane)]
+                runs.visits.flat[_at(pair, lane)] += 1
+                runs.reward_total.flat[_at(pair, lane)] += world.rewards[payment]
+        for lane in range(LANES if len(runs.node_visits) else 0):
+            state = runs.trace[step, PAIR, lane] // world.n_actions - world.first_state[step]
+            runs.node_visits[world.first_node[step] + state, lane] += 1
+    if world.derives_counts:
+        run(routines, DERIVE)
+
+
+def _advance(world: World, runs: LaneStates, routines: Integers, episodes: int, record: Words, lane: int) -> None:
+    """Play more episodes. If ``record`` has rows, one lane's traces are copied into it."""
+    for row in range(episodes):
+        for each in range(LANES):
+            runs.episode[0, each] += 1
+        if len(runs.priority):
+            _draw_priorities(runs)
+        if _is_drawn(world.starts) and world.steered:
+            _steer_start(world, runs)
+        elif _is_drawn(world.starts):
+            _start(world, runs)
+        run(routines, PLAN)
+        _draw_bits(runs)
+        if world.steered:
+            _steer(world, runs)
+        else:
+            _play(world, runs)
+        if len(runs.visited_state):
+            _show_trajectory(world, runs)
+        run(routines, MONITOR)
+        _count(world, runs, routines)
+        for step in range(world.horizon if len(record) else 0):
+            for part in (PAIR, EDGE, PAYMENT):
+                record[row, step, part] = runs.trace[step, part, lane]
+
+
+def _follow(
+    world: World,
+    runs: LaneStates,
+    routines: Integers,
+    policy: Any,
+    v: Floats,
+    q: Floats,
+    traces: Words,
+    values: Floats,
+    q_values: Floats,
+) -> None:
+    """Monitor episodes that were played elsewhere, in the first lane."""
+    n_actions = np.int64(world.n_actions)
+    for row in range(len(policy)):
+        runs.episode[0, 0] += 1
+        runs.start_state[0, 0] = np.int64(traces[row, 0, PAIR] // world.n_actions)
+        for step in range(world.horizon):
+            first = np.int64(world.first_node[step])
+            for state in range(np.int64(world.first_node[step + 1]) - first):
+                runs.policy[first + state, 0] = policy[row, step, state]
+                if len(values):
+                    values[first + state, 0] = v[row, step, state]
+                for action in range(n_actions if len(q_values) else 0):
+                    q_values[(first + state) * n_actions + action, 0] = q[row, step, state, action]
+            for part in (PAIR, EDGE, PAYMENT):
+                for lane in range(LANES):
+                    runs.trace[step, part, lane] = traces[row, step, part]
+        if len(runs.visited_state):
+            _show_trajectory(world, runs)
+        run(routines, MONITOR)
+        _count(world, runs, routines)
+
+
+advance, follow = (numba.njit(f, cache=True, nogil=True, error_model="numpy", _nrt=False) for f in (_advance, _follow))

@@ -1,0 +1,208 @@
+"""Agents that are Python code: an object with `plan` and `observe`, or a library that owns its loop."""
+
+import inspect
+import random
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from auditor.errors import DeclarationError, InputError
+from auditor.mdp.shaping import shaped
+from auditor.numbers.arithmetic import FLOATS, Array
+from auditor.numbers.exact import Number, exact
+from auditor.replay.tables import Tables
+from auditor.simulate.session import Finished, Recording, Session
+from auditor.terms.canonical import NODE, PAIR, Term
+from auditor.terms.notation import Expr
+from auditor.terms.symbols import reals
+from auditor.theory import quantities as q
+from auditor.theory.agent import Agent, RecordedPlan
+from auditor.theory.history import History
+from auditor.theory.instance import EPISODES, Instance
+from auditor.theory.lowering import lower, name_of
+from auditor.theory.run_state import POLICY, Q_VALUE, VALUE
+
+MOST_RECORDED_CELLS = 30_000_000
+OFFERED = ("n_states", "n_actions", "horizon", "episodes", "delta", "seed", "rng", "rewards", "shaping", "ties")
+
+
+class PythonPlan(RecordedPlan):
+    """The plan of an agent whose V and Q are read from a recording."""
+
+    agent: "PythonAgent"
+
+
+@dataclass(frozen=True, eq=False)
+class PythonAgent(Agent):
+    """Make one with `python_agent` or `library_agent`. A table in ``definitions`` is passed to its code by name."""
+
+    bonus: Expr = 0
+    code: Callable[..., Any] = field(kw_only=True)
+    owns_loop: bool = False
+
+    @cached_property
+    def plan(self) -> PythonPlan:
+        remaining = lower(q.horizon - q.step)
+        plan = PythonPlan(VALUE, Q_VALUE, remaining, remaining)
+        plan.agent, plan.rerun = self, partial(_rerun, plan)
+        return plan
+
+    @property
+    def identity(self) -> str | None:
+        """What its runs depend on, beside the engine. None for a user's code, which can change unseen."""
+        if not (module := getattr(self.code, "__module__", "")).startswith("auditor."):
+            return None
+        meanings = [self.expand(lower(symbol)).digest for symbol in self.definitions]
+        return repr([module, self.code.__qualname__, self.defaults, meanings])
+
+    def run(
+        self, instance: Instance, seed: int, stops: Sequence[int], sink: Callable[[Recording], object], *, values: bool
+    ) -> None:
+        """Whatever goes wrong in the agent's code is an `InputError` that names the agent and the episode."""
+        session = Session(instance, seed, stops, sink, values=values)
+        try:
+            with _seeded_globally(seed), suppress(Finished):
+                (self._lend_environment if self.owns_loop else self._drive)(session, self._arguments(session, seed))
+        except Exception as error:
+            where = f"in episode {session.played + 1}, with {instance.describe()}"
+            raise InputError(f"the agent {self.name} failed {where}: {_explain(error)}") from None
+        if session.played < instance.episodes:
+            raise InputError(f"the agent {self.name} stopped after {session.played} of {instance.episodes} episodes")
+
+    def _drive(self, session: Session, arguments: Mapping[str, Any]) -> None:
+        learner = self.code(**arguments)
+        for _ in range(session.instance.episodes):
+            session.announce(learner.plan())
+            learner.observe(session.play())
+            session.finish()
+
+    def _lend_environment(self, session: Session, arguments: Mapping[str, Any]) -> None:
+        from auditor.simulate.environment import AuditedEnv  # Gymnasium is an extra
+
+        self.code(AuditedEnv(session), **arguments)
+
+    def _arguments(self, session: Session, seed: int) -> dict[str, Any]:
+        instance, (horizon, n_states, n_actions) = session.instance, session.shape
+        parameters = {name_of(symbol): exact(value) for symbol, value in self.defaults.items()} | dict(
+            instance.parameters
+        )
+        offered: dict[str, Any] = {name: float(value) for name, value in parameters.items()} | {
+            "n_states": n_states, "n_actions": n_actions, "horizon": horizon, "episodes": instance.episodes,
+            "seed": seed % 2**32, "rng": np.random.default_rng([seed, 2]), "ties": instance.ties,
+        }  # fmt: skip
+        wanted = inspect.signature(self.code).parameters
+        if "rewards" in wanted:
+            if instance.mdp.is_layered:
+                raise InputError("it asks for one table of rewards, and this MDP has one for each step")
+            offered["rewards"] = instance.mdp.stage(0).mean_rewards.copy()
+        if "shaping" in wanted:
+            rows = shaped(instance.mdp).shaping or ()
+            offered["shaping"] = np.array([[*map(float, row), *[0.0] * (n_states - len(row))] for row in rows])
+        for symbol in (each for each in self.definitions if name_of(each) in wanted):
+            values = Tables(FLOATS, instance).flat(self.expand(lower(symbol)), NODE | PAIR)
+            offered[name_of(symbol)] = values.reshape(-1, n_states, n_actions)[:horizon]
+        return {name: value for name, value in offered.items() if name in wanted}
+
+
+def python_agent(name: str, create: Callable[..., Any], **parameters: Number) -> PythonAgent:
+    """An agent from a class whose objects have ``plan()`` and ``observe(trajectory)``.
+
+    ``create`` is called once a run, with those of these keywords that it names: n_states, n_actions, horizon,
+    episodes, delta, seed, rng, ties, rewards (the mean rewards), shaping, and the ``parameters``.
+    """
+    return _declare(name, create, parameters, owns_loop=False)
+
+
+def library_agent(name: str, train: Callable[..., Any], **parameters: Number) -> PythonAgent:
+    """An agent from a function that trains on a Gymnasium environment, which is its first argument.
+
+    It calls ``env.watch(read)`` first, where ``read()`` returns the learner's current Q or policy. Its other
+    arguments are as for `python_agent`.
+    """
+    return _declare(name, train, parameters, owns_loop=True)
+
+
+def recording(plan: PythonPlan, instance: Instance, seed: int) -> Recording:
+    """A whole run. Controls and replays ask for the same one again, so recent ones are kept."""
+    cells = instance.episodes * instance.layout.size(Q_VALUE.axes)
+    if cells > MOST_RECORDED_CELLS:
+        raise InputError(f"a Python agent's run has {cells:,} values, above the limit of {MOST_RECORDED_CELLS:,}")
+    record = _recorded if cells <= MOST_RECORDED_CELLS // 100 else _recorded.__wrapped__
+    seen = {
+        EPISODES,
+        *inspect.signature(plan.agent.code).parameters,
+        *(instance.parameters if plan.agent.definitions else ()),
+    }
+    parameters = {name: value for name, value in instance.parameters.items() if name in seen}
+    return record(plan.agent, _Same(replace(instance, parameters=parameters)), seed)
+
+
+def _rerun(plan: PythonPlan, instance: Instance, seed: int, episodes: int) -> tuple[History, dict[Term, Array]]:
+    recorded = recording(plan, instance, seed)
+    tables = zip((POLICY, VALUE, Q_VALUE), recorded.plans, strict=True)
+    return History.traced(instance.layout, recorded.trace[:episodes]), {t: each for t, each in tables if each.shape[1]}
+
+
+@dataclass(frozen=True)
+class _Same:
+    """An instance as a key."""
+
+    instance: Instance
+
+    def __hash__(self) -> int:
+        return hash(self.instance.describe())
+
+
+@lru_cache(maxsize=96)
+def _recorded(agent: PythonAgent, key: _Same, seed: int) -> Recording:
+    chunks: list[list[Any]] = []
+    agent.run(key.instance, seed, (), lambda chunk: chunks.append([each.copy() for each in chunk]), values=True)
+    return Recording._make(map(np.concatenate, zip(*chunks, strict=True)))
+
+
+def _declare(name: str, code: Callable[..., Any], parameters: Mapping[str, Number], *, owns_loop: bool) -> PythonAgent:
+    if not (isinstance(name, str) and callable(code)):
+        raise DeclarationError("an agent needs a name, and then a class or a function")
+    wanted = list(inspect.signature(code).parameters.values())[owns_loop:]
+    for each in wanted:
+        is_required = each.default is each.empty and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
+        if is_required and each.name not in (*OFFERED, *parameters):
+            raise DeclarationError(
+                f"the agent {name} needs {each.name}; pass {each.name}=..., or rename it to one of {', '.join(OFFERED)}"
+            )
+    for unknown in parameters.keys() - {each.name for each in wanted}:
+        raise DeclarationError(f"the agent {name} has no parameter {unknown}")
+    assumes = [q.delta > 0, q.delta <= 1] if any(each.name == "delta" for each in wanted) else []
+    defaults = {reals(parameter): value for parameter, value in parameters.items()}
+    return PythonAgent(name, code=code, owns_loop=owns_loop, defaults=defaults, assumes=assumes)
+
+
+@contextmanager
+def _seeded_globally(seed: int) -> Iterator[None]:
+    """Many agents draw from the global generators, and a run has to repeat from its seed all the same."""
+    python_state, numpy_state = random.getstate(), np.random.get_state()
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
+    try:
+        yield
+    finally:
+        random.setstate(python_state)
+        np.random.set_state(numpy_state)
+
+
+def _explain(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    frames = [
+        frame
+        for frame in traceback.extract_tb(error.__traceback__)
+        if Path(frame.filename).parent != Path(__file__).parent
+    ]
+    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
+    return f"{type(error).__name__}: {error}{place}"

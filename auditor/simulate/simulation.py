@@ -1,0 +1,123 @@
+"""Many seeded runs of one agent, with their regret and margins."""
+
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from auditor.mdp.model import Floats
+from auditor.simulate.accelerate.skipping import fastest_block
+from auditor.simulate.block import Block
+from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.followers import Follower
+from auditor.simulate.python_agents import PythonAgent
+from auditor.simulate.session import Recording
+from auditor.terms import canonical
+from auditor.terms.canonical import Term
+from auditor.theory import operators
+from auditor.theory import quantities as q
+from auditor.theory.agent import Agent
+from auditor.theory.instance import Instance
+from auditor.theory.lowering import lower
+from auditor.theory.run_state import VALUE, VISITS
+from auditor.theory.streams import derive
+
+REGRET = lower(operators.regret)
+
+
+@dataclass(frozen=True)
+class Simulation:
+    """``readings`` have shape (run, checkpoint), ``visits`` (run, state), and ``skipped`` episodes (run,)."""
+
+    readings: dict[Term, Floats]
+    visits: Floats
+    skipped: Floats
+
+
+def run_seeds(seed: int, runs: int) -> list[int]:
+    return [derive(seed, "run", run) for run in range(runs)]
+
+
+def margin_monitors(agent: Agent) -> dict[str, Term]:
+    """Each is the least margin so far, over all steps and states."""
+    above = q.value - operators.optimal_value
+    margins = {"optimism": above} | ({} if agent.slack is None else {"quasi_optimism": above + agent.slack})
+    return {
+        name: canonical.over("running", "min", canonical.over_cells("min", agent.expand(lower(margin))))
+        for name, margin in margins.items()
+    }
+
+
+def simulate(
+    agent: Agent,
+    instance: Instance,
+    seeds: Sequence[int],
+    monitors: Sequence[Term] = (REGRET,),
+    *,
+    checkpoints: Sequence[int] = (),
+    jobs: int = 1,
+    skip: bool = False,
+    on_progress: Callable[[int], object] = int,
+) -> Simulation:
+    """Monitors are read at the checkpoints and at the end. One that needs a V that the agent lacks is left out.
+
+    ``on_progress`` gets episodes summed over runs. ``skip`` allows skip-ahead, which may overshoot a checkpoint.
+    """
+    instance, stops = instance.with_parameters(agent.constant_values), sorted({*checkpoints, instance.episodes})
+    if isinstance(agent, PythonAgent):
+        return _joined([_follow(agent, instance, seed, monitors, stops, on_progress) for seed in seeds])
+    compiling, stopped = threading.Lock(), threading.Event()
+
+    def play(group: Sequence[int]) -> Simulation:
+        with compiling:
+            block = (fastest_block if skip else Block)(agent.plan, instance, monitors, group)
+        rows = []
+        for stop in stops:
+            for episodes in block.stretches(stop):
+                if stopped.is_set():
+                    raise InterruptedError
+                on_progress(episodes * len(group))
+            rows.append([block.read(monitor) for monitor in monitors])
+        return _summary(block, monitors, rows)
+
+    with ThreadPoolExecutor(jobs) as pool:  # the kernel releases the interpreter's lock
+        try:
+            return _joined(list(pool.map(play, (seeds[i : i + LANES] for i in range(0, len(seeds), LANES)))))
+        finally:
+            stopped.set()
+
+
+def _follow(
+    agent: PythonAgent,
+    instance: Instance,
+    seed: int,
+    monitors: Sequence[Term],
+    stops: Sequence[int],
+    on_progress: Callable[[int], object],
+) -> Simulation:
+    kept, followers, rows = list(monitors), list[Follower](), []
+
+    def follow(chunk: Recording) -> None:
+        if not followers:
+            kept[:] = [each for each in monitors if chunk.v.shape[1] or VALUE not in canonical.inputs_of(each)]
+            followers.append(Follower(instance, kept))
+        followers[0].follow(chunk)
+        on_progress(len(chunk.policy))
+        if followers[0].played in stops:
+            rows.append([followers[0].read(monitor) for monitor in kept])
+
+    agent.run(instance, seed, stops, follow, values=VALUE in canonical.inputs_of(*monitors))
+    return _summary(followers[0], kept, rows)
+
+
+def _summary(block: Block, monitors: Sequence[Term], rows: list[list[Floats]]) -> Simulation:
+    visits = block.table(VISITS).reshape(block.n_runs, -1, block.instance.mdp.n_actions).sum(axis=2)
+    return Simulation(dict(zip(monitors, np.transpose(rows, (1, 2, 0)), strict=True)), visits, block.skipped)
+
+
+def _joined(parts: list[Simulation]) -> Simulation:
+    readings = {monitor: np.vstack([part.readings[monitor] for part in parts]) for monitor in parts[0].readings}
+    visits, skipped = np.vstack([part.visits for part in parts]), np.concatenate([part.skipped for part in parts])
+    return Simulation(readings, visits, skipped)

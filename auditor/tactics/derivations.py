@@ -1,0 +1,125 @@
+"""The search for a derivation: helpful lemmas, an action for each goal, and a proof of each case."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import lru_cache
+
+from auditor.logic.atoms import Untranslatable
+from auditor.logic.bellman import HORIZON, STEP, table_name
+from auditor.logic.certificate import Derivation, GoalProof, case_name
+from auditor.logic.checker import Obligation, Proof, Split
+from auditor.logic.obligations import Setting
+from auditor.numbers.polynomials import Polynomial
+from auditor.tactics.handelman import Effort, find_contradiction, find_sum
+from auditor.tactics.squares import find_squares
+from auditor.terms import canonical
+from auditor.terms.canonical import Axis, Term
+from auditor.theory.conditions import Condition
+from auditor.theory.problem import Problem
+
+LINEAR = (Effort(1, 1, 3, narrow=True), Effort(1, 1, 2))
+INDUCTIVE = (*LINEAR, Effort(2, 1, 2), Effort(2, 1, 5, narrow=True))
+THOROUGH = (*INDUCTIVE, Effort(2, 1, 3), Effort(2, 2, 3), Effort(3, 1, 2))
+SHARES = sorted({Fraction(n, d) for d in (2, 3, 4, 10) for n in range(1, d)})
+MOST_SPLITS = 2
+
+
+def derive(problem: Problem, suggested: Sequence[Condition] = ()) -> Derivation | None:
+    """``suggested`` are statements that may help. Each is used only if it can be proved in this setting."""
+    setting = Setting(problem)
+    try:
+        goals = setting.goals(problem.conditions)
+        if not all(_translates(setting, goal) for goal in goals):
+            return None
+    except Untranslatable:
+        return None
+    lemmas: list[Condition] = []
+    proofs: list[GoalProof] = []
+    candidates = [(each, False) for each in _range_lemmas(setting, goals)] + [(each, True) for each in suggested]
+    for lemma, thorough in candidates if setting.is_inductive else ():
+        with suppress(Untranslatable):
+            if found := _prove_all(setting, setting.goals(lemmas), setting.goals([lemma]), thorough):
+                lemmas, proofs = [*lemmas, lemma], proofs + found
+    found = _prove_all(setting, setting.goals(lemmas), goals, True)
+    return Derivation(tuple(lemmas), (*proofs, *found)) if found else None
+
+
+def _translates(setting: Setting, goal: Condition) -> bool:
+    for action in setting.actions_for(goal):
+        with suppress(Untranslatable):
+            list(setting.cases([goal], 0, action))
+            return True
+    return False
+
+
+def _range_lemmas(setting: Setting, goals: list[Condition]) -> Iterator[Condition]:
+    """Bounds that papers take for granted, for each recursion that the goals mention."""
+    for table in canonical.walk(*(part for goal in goals for part in goal.parts)):
+        if table.op == "backward" and not table.axes & Axis.OPEN:
+            name = table_name(table, setting.plan)
+            yield Condition(canonical.term(0), "le", table, names=("0", name))
+            if setting.plan and table is setting.plan.value:
+                for ceiling in canonical.operands_of("min", setting.plan.value_ceiling):
+                    yield Condition(table, "le", ceiling, names=(name, "its ceiling"))
+            else:
+                yield Condition(table, "le", HORIZON - STEP, names=(name, "H - h"))
+
+
+def _prove_all(setting: Setting, known: list[Condition], goals: list[Condition], thorough: bool) -> list[GoalProof]:
+    proofs = []
+    for place, goal in enumerate(goals, len(known)):
+        actions = list(enumerate(setting.actions_for(goal)))
+        attempts = (
+            (n, _prove_goal(setting, known + goals, place, a, e)) for e in sorted({False, thorough}) for n, a in actions
+        )
+        if not (found := next((GoalProof(number, cases) for number, cases in attempts if cases is not None), None)):
+            return []
+        proofs.append(found)
+    return proofs
+
+
+def _prove_goal(
+    setting: Setting, goals: list[Condition], place: int, action: Term | None, thorough: bool
+) -> dict[str, Proof] | None:
+    efforts = LINEAR if not thorough else INDUCTIVE if setting.is_inductive else THOROUGH
+    proofs = {}
+    with suppress(Untranslatable):
+        for case in setting.cases(goals, place, action):
+            obligation = case.obligation()
+            proof = _prove(obligation, efforts) or find_contradiction(obligation)
+            if thorough and not proof:
+                proof = _by_splitting(obligation, efforts) if setting.is_inductive else find_squares(obligation)
+            if not proof:
+                return None
+            proofs[case_name(case)] = proof
+        return proofs
+    return None
+
+
+@lru_cache(maxsize=2048)
+def _prove(obligation: Obligation, efforts: tuple[Effort, ...]) -> Proof | None:
+    return next(filter(None, (find_sum(obligation, effort) for effort in efforts)), None)
+
+
+def _by_splitting(obligation: Obligation, efforts: tuple[Effort, ...]) -> Proof | None:
+    """Cover a parameter in (0, 1] from below, each time with the longest interval that can be proved."""
+    parameters = map(Polynomial.of, sorted(obligation.goal.atoms & obligation.positive))
+    bounded = (each for each in parameters if -each + 1 in obligation.premises)
+    return next(filter(None, (_cover(obligation, each, SHARES, efforts[-1:], MOST_SPLITS) for each in bounded)), None)
+
+
+def _cover(
+    obligation: Obligation, parameter: Polynomial, points: list[Fraction], efforts: tuple[Effort, ...], splits: int
+) -> Proof | None:
+    def below(point: Fraction) -> Proof | None:
+        return _prove(obligation.given(-parameter + point), efforts)
+
+    if not (splits and points and below(points[0])):
+        return None
+    last = bisect_left(points, True, lo=1, key=lambda point: not below(point)) - 1
+    rest = obligation.given(parameter - points[last])
+    above = _prove(rest, efforts) or _cover(rest, parameter, points[last + 1 :], efforts, splits - 1)
+    under = below(points[last])
+    return Split(parameter - points[last], above, under) if above and under else None

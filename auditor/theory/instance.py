@@ -1,0 +1,131 @@
+"""An instance: an MDP, and everything else that is fixed before a run starts."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from fractions import Fraction
+from functools import cached_property
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from auditor.errors import DeclarationError, InputError
+from auditor.mdp.model import MDP, Pair
+from auditor.mdp.pruning import Pruning, PruningSets
+from auditor.mdp.shaping import scaled_shaping, shaped
+from auditor.numbers.arithmetic import Array
+from auditor.terms.canonical import Axis, Term
+from auditor.theory import quantities as q
+from auditor.theory.layout import Layout
+from auditor.theory.lowering import lower, name_of
+
+Ties: TypeAlias = Literal["first", "last", "random"]
+
+EPISODES, BETA, GAP = name_of(q.episodes), name_of(q.beta), name_of(q.gap)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """``tables`` holds the entries of free tables, in the order of `Layout`."""
+
+    mdp: MDP
+    parameters: Mapping[str, Fraction] = field(default_factory=dict)
+    tables: Mapping[str, Sequence[Fraction]] = field(default_factory=dict)
+    ties: Ties = "first"
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.mdp)
+
+    @cached_property
+    def pruning_sets(self) -> PruningSets:
+        return Pruning(self.mdp, self._parameter(BETA)).at(self._parameter(GAP))
+
+    @property
+    def episodes(self) -> int:
+        return int(self._parameter(EPISODES))
+
+    def with_parameters(self, values: Mapping[str, Fraction]) -> "Instance":
+        return replace(self, parameters={**self.parameters, **values})
+
+    def retuned(self, values: Mapping[str, Fraction]) -> "Instance":
+        """With other parameters. A new beta divides the shaping, which keeps their product above V*."""
+        instance = self.with_parameters(values)
+        if BETA not in values or self.mdp.shaping is None:
+            return instance
+        return replace(instance, mdp=scaled_shaping(self.mdp, self._parameter(BETA) / values[BETA]))
+
+    def describe(self) -> str:
+        mdp = self.mdp
+        sizes = {"S": mdp.n_states, "A": mdp.n_actions, "H": mdp.horizon}
+        return ", ".join(f"{name} = {value}" for name, value in {**sizes, **self.parameters}.items())
+
+    def size(self, table: Term) -> int:
+        return self.episodes if table.axes & Axis.EPISODE else self.layout.size(table.axes)
+
+    def entries(self, table: Term) -> Array:
+        """An input that does not depend on the run, as a flat array of rationals."""
+        name, axes = table.value.name, table.axes
+        if not axes:
+            sizes = {"S": self.mdp.n_states, "A": self.mdp.n_actions, "H": self.mdp.horizon}
+            return np.array([sizes[name] if name in sizes else self._parameter(name)], dtype=object)
+        size = self.size(table)
+        if name in self.tables:
+            if len(self.tables[name]) != size:
+                raise InputError(f"the table {name} has {len(self.tables[name])} entries, not {size}")
+            return np.array(self.tables[name], dtype=object)
+        if table not in _MODEL_TABLES:
+            raise DeclarationError(f"the table {name} has no values; give it some in the claim's domain")
+        known = list(_MODEL_TABLES[table](self))
+        return np.array(known + [0] * (size - len(known)), dtype=object)
+
+    def _parameter(self, name: str) -> Fraction:
+        if name not in self.parameters:
+            raise DeclarationError(f"the parameter {name} has no value")
+        return self.parameters[name]
+
+
+_Entries: TypeAlias = Callable[[Instance], Sequence[Fraction | int]]
+
+
+def _by_pair(entry: Callable[[Pair], Fraction | int]) -> _Entries:
+    return lambda instance: [entry(pair) for pair in instance.mdp.flat]
+
+
+def _nodes(instance: Instance) -> list[tuple[int, int]]:
+    mdp = instance.mdp
+    return [(step, state) for step in range(mdp.horizon) for state in range(mdp.layer_size(step))]
+
+
+def _choices_in(members: Callable[[PruningSets], frozenset[tuple[int, int, int]]]) -> _Entries:
+    def entries(instance: Instance) -> list[int]:
+        chosen, actions = members(instance.pruning_sets), range(instance.mdp.n_actions)
+        return [int((*node, action) in chosen) for node in _nodes(instance) for action in actions]
+
+    return entries
+
+
+def _start_row(instance: Instance) -> list[Fraction | int]:
+    chances = dict(instance.mdp.start)
+    return [chances.get(state, 0) for state in range(instance.mdp.layer_size(0))]
+
+
+_MODEL_TABLES: dict[Term, _Entries] = {
+    lower(q.step): lambda i: range(i.mdp.horizon + 1),
+    lower(q.state): lambda i: [state for stage in i.mdp.stages for state in range(len(stage.pairs))],
+    lower(q.action): lambda i: list(range(i.mdp.n_actions)) * i.mdp.n_states,
+    lower(q.successor): lambda i: i.layout.successors.tolist(),
+    lower(q.probability): lambda i: [chance for pair in i.mdp.flat for _, chance in pair.successors],
+    lower(q.reward): _by_pair(lambda pair: pair.mean_reward),
+    lower(q.least_reward): _by_pair(lambda pair: min(pair.rewards)[0]),
+    lower(q.largest_reward): _by_pair(lambda pair: max(pair.rewards)[0]),
+    lower(q.support): _by_pair(lambda pair: len(pair.successors)),
+    lower(q.start_probability): _start_row,
+    lower(q.shaping): lambda i: [entry for row in shaped(i.mdp).shaping or () for entry in row],
+    lower(q.in_pseudo_sub): _choices_in(lambda sets: sets.pseudo_sub),
+    lower(q.in_boundary): _choices_in(lambda sets: sets.boundary),
+    lower(q.in_path): lambda i: [int(node in i.pruning_sets.path_pseudo_sub) for node in _nodes(i)],
+}
+
+SIZES = frozenset(map(lower, (q.n_states, q.n_actions, q.horizon)))
+MODEL_INPUTS = SIZES | frozenset(_MODEL_TABLES)
+PRUNING_SETS = frozenset(map(lower, (q.in_pseudo_sub, q.in_boundary, q.in_path)))

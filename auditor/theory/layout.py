@@ -1,0 +1,80 @@
+"""Where each cell of an MDP sits in a flat table. The kernel and the plain runner share this order."""
+
+from functools import cache
+
+import numpy as np
+
+from auditor.mdp.model import MDP, Integers
+from auditor.terms.canonical import CELL, EDGE, PAIR, Axis
+
+
+@cache
+def cell_axes(axes: Axis, layered: bool) -> Axis:
+    """The axes that index a table: an action belongs to a state, and a layered state to a step."""
+    axes &= CELL
+    if axes & Axis.SUCCESSOR:
+        axes |= EDGE
+    if axes & Axis.ACTION:
+        axes |= PAIR
+    return axes | Axis.STEP if layered and axes & Axis.STATE else axes
+
+
+class Layout:
+    """Tables over steps or states include the layer after the last decision."""
+
+    def __init__(self, mdp: MDP) -> None:
+        self.mdp = mdp
+        steps = np.arange(mdp.horizon + 1)
+        self.first_node = np.cumsum([0, *(mdp.layer_size(step) for step in steps.tolist())])
+        self.first_state = self.first_node if mdp.is_layered else np.zeros_like(self.first_node)
+        self.first_edge = np.cumsum([0, *(len(p.successors) for p in mdp.flat)])
+        self.widest_row = int(np.diff(self.first_edge).max())
+        self.successors = np.concatenate([stage.edge_successors for stage in mdp.stages])
+        self.edge_shift = steps * (0 if mdp.is_layered else len(self.successors))
+        self._edges: dict[int, tuple[Integers, Integers]] = {}
+
+    def axes(self, axes: Axis) -> Axis:
+        return cell_axes(axes, self.mdp.is_layered)
+
+    def size(self, axes: Axis) -> int:
+        axes = self.axes(axes)
+        if axes & Axis.SUCCESSOR:
+            return len(self.successors) + (int(self.edge_shift[-2]) if axes & Axis.STEP else 0)
+        if not axes & Axis.STATE:
+            return self.mdp.horizon + 1 if axes else 1
+        n_states = int(self.first_node[-1]) if axes & Axis.STEP else self.mdp.n_states
+        return n_states * (self.mdp.n_actions if axes & Axis.ACTION else 1)
+
+    def decided(self, axes: Axis) -> int:
+        """How many entries of a table come before the layer after the last decision, where nothing is computed."""
+        axes = self.axes(axes)
+        if not axes & Axis.STEP or axes & Axis.SUCCESSOR:
+            return self.size(axes)
+        return int(self.index(axes, self.mdp.horizon).min())
+
+    def steps(self, axes: Axis) -> range:
+        """The decision steps at which a table has entries of its own."""
+        return range(self.mdp.horizon if self.axes(axes) & Axis.STEP else 1)
+
+    def index(self, axes: Axis, step: int) -> Integers:
+        """Positions at one step; shape (state, action, successor), with length 1 along an absent axis."""
+        axes = self.axes(axes)
+        if axes & Axis.SUCCESSOR:
+            shifted: Integers = self.edges(step)[0] + (self.edge_shift[step] if axes & Axis.STEP else 0)
+            return shifted
+        if not axes & Axis.STATE:
+            return np.full((1, 1, 1), step if axes else 0)
+        first = self.first_node[step] if axes & Axis.STEP else 0
+        states: Integers = (first + np.arange(self.mdp.layer_size(step)))[:, None, None]
+        n_actions = self.mdp.n_actions
+        return states * n_actions + np.arange(n_actions)[:, None] if axes & Axis.ACTION else states
+
+    def edges(self, step: int) -> tuple[Integers, Integers]:
+        """Each pair's edges, padded by repeating its last, and 1 where an entry is not padding."""
+        stage = step if self.mdp.is_layered else 0
+        if stage not in self._edges:
+            pairs = self.index(PAIR, stage)
+            first, stop = self.first_edge[pairs], self.first_edge[pairs + 1]
+            edges = first + np.arange((stop - first).max())
+            self._edges[stage] = np.minimum(edges, stop - 1), (edges < stop).astype(np.int64)
+        return self._edges[stage]

@@ -1,0 +1,83 @@
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import auditor as a
+from auditor.agents import eqo
+from auditor.findings.certificate_file import read_certificate, write_certificate
+from auditor.logic import bellman
+from auditor.logic.certificate import verify
+from auditor.logic.checker import Invalid, Split
+from auditor.logic.translation import UNIT
+from auditor.methods.certify import certify
+from auditor.methods.evidence import Budget, Contradiction, Job
+from auditor.tactics.derivations import derive
+from theorems.eqo.quasi_optimism import lemma_2_strong
+
+H, V_star, X = a.horizon, a.optimal_value, a.random_variable("X")
+UNIT_REWARDS = [a.least_reward >= 0, a.largest_reward <= 1]
+
+
+def with_bonus(constant):
+    return lemma_2_strong.problems[0].with_constants({"c_bonus": Fraction(constant)})
+
+
+def test_a_bonus_of_4_needs_a_split_and_a_smaller_one_has_no_proof():
+    cases = verify(with_bonus(4), derive(with_bonus(4)))
+    assert any(isinstance(case.proof, Split) for case in cases)
+    assert derive(with_bonus("3.9")) is None
+
+
+@pytest.mark.parametrize("changes", [{"cap": H / 2}, {"unvisited": 0}, {"reward": 0}, {"bonus": a.per_visit}])
+def test_an_edit_to_the_agent_changes_what_has_to_be_proved(changes):
+    edited = replace(
+        lemma_2_strong,
+        agents=(eqo.fixed_lambda.but(constants={}, bonus=7 * H * eqo.l1_k / eqo.lam * a.per_visit).but(**changes),),
+    )
+    with pytest.raises(Invalid):
+        verify(edited.problems[0], derive(with_bonus(7)))
+    assert derive(edited.problems[0]) is None
+
+
+@pytest.mark.parametrize(
+    ("holds", "is_true"),
+    [
+        (V_star <= H - a.step, True),
+        (V_star <= H - a.step - 1, False),
+        (V_star <= 1, False),
+        (a.P(V_star) <= V_star, True),
+        (V_star <= a.optimal_q, False),
+        (a.worst_value >= 0, True),
+        (V_star <= a.worst_value, False),
+        (a.when(a.equal(a.step, H - 1), V_star <= 1), True),
+        (a.when(a.equal(a.step, 0), V_star <= 1), False),
+        (a.when(a.at_successor(V_star) > 0, V_star <= 0), False),
+        (a.P(a.free_table("f", "node")) <= 0, False),
+    ],
+)
+def test_only_true_facts_about_mdps_are_derived(holds, is_true):
+    on = a.Domain(values={a.free_table("f", "node"): [0]})
+    claim = a.structural("test.claim", assuming=UNIT_REWARDS, holds=holds, on=on)
+    assert (derive(claim.problems[0]) is not None) == is_true
+
+
+def test_a_guard_on_the_atoms_is_not_taken_for_false():
+    assert derive(a.inequality("test.claim", holds=a.when(X > 1, X <= 0)).problems[0]) is None
+
+
+def test_real_runs_expose_a_wrong_translation(monkeypatch):
+    """With one step too many still to come, the translation proves a false bound."""
+    sound = bellman.BellmanStep._later_steps
+    monkeypatch.setattr(bellman.BellmanStep, "_later_steps", lambda self: sound(self) + UNIT)
+    claim = a.structural("test.claim", assuming=UNIT_REWARDS, holds=V_star <= H - a.step - 1)
+    with pytest.raises(Contradiction):
+        certify(Job(claim, claim.problems[0], Budget()))
+
+
+def test_a_certificate_survives_its_file(tmp_path):
+    from auditor.logic.certificate import Certificate
+
+    certificate = Certificate("test.claim", {"eqo-lambda": derive(with_bonus(4))})
+    write_certificate(tmp_path / "c.json", certificate)
+    assert read_certificate(tmp_path / "c.json") == certificate

@@ -1,0 +1,57 @@
+"""`proved` needs a theorem, of the very statement, from the logic."""
+
+from dataclasses import replace
+
+import pytest
+
+import auditor as a
+from auditor.findings.verdicts import decide
+from auditor.logic.facts import NoProof
+from auditor.logic.theorem import Theorem, by_arb, by_z3
+from auditor.methods.evidence import Contradiction, Evidence
+from auditor.replay.outcome import Violation
+
+x, X = a.reals("x"), a.random_variable("X")
+(TRUE,) = a.inequality("d.true", holds=2 * x <= 1 + x**2).problems
+(FALSE,) = a.inequality("d.false", holds=x <= x**2).problems
+PROOF = Evidence("z3", "", theorem=by_z3(TRUE), tightness=1)
+
+
+def test_a_theorem_cannot_be_made_or_edited_from_outside():
+    with pytest.raises(TypeError):
+        Theorem(object(), FALSE, ())
+    with pytest.raises((TypeError, ValueError)):
+        replace(PROOF.theorem, statement=FALSE)
+
+
+def test_a_theorem_proves_only_its_own_statement():
+    assert decide(TRUE, [PROOF]) == ("proved", None)
+    assert decide(FALSE, [PROOF]) == ("vacuous", "blind")
+
+
+def test_a_proof_beside_a_witness_is_an_error():
+    violation = Violation(left="", comparison="<=", right="", left_value="1", right_value="0")
+    with pytest.raises(Contradiction):
+        decide(TRUE, [PROOF, Evidence("search", "", violation=violation)])
+
+
+def test_an_oracle_for_numbers_takes_no_claim_about_samples_and_arb_needs_a_box():
+    with pytest.raises(NoProof):
+        by_z3(a.concentration("d.a", holds=0 <= 1 + x**2 - x, allowance=-1).problems[0])
+    with pytest.raises(NoProof):
+        by_arb(a.inequality("d.a", given=[x >= 0], holds=x <= 10**6).problems[0], 100)
+
+
+@pytest.mark.parametrize(
+    ("claim", "oracles", "axioms"),
+    [
+        (a.inequality("d.a", given=[x > 0], holds=a.log(x) <= x - 1), ["z3"], ["exp", "log"]),
+        (a.inequality("d.a", given=[x >= 1, x <= 3], holds=x * a.exp(-x / 2) <= 0.7358), ["Arb"], []),
+        (a.inequality("d.a", holds=a.Var(X) <= a.E(X**2)), ["moments"], []),
+        (a.structural("d.a", holds=a.optimal_q <= a.optimal_value), ["Bellman", "moments"], []),
+        (a.inequality("d.a", holds=x <= 1), [], []),
+    ],
+)
+def test_a_finding_lists_what_its_proof_trusts(claim, oracles, axioms):
+    finding = a.audit(claim)
+    assert (finding.oracles, finding.axioms) == (oracles, axioms)
