@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: audit test lint benchmarks
+.PHONY: audit test thorough lint benchmarks
 
 audit: .venv/.installed
 	$(BIN)/auditor check
 
 test: .venv/.installed
 	$(BIN)/pytest -n auto
+
+thorough: .venv/.installed
+	$(BIN)/pytest -n auto -m thorough
+	$(BIN)/auditor calibrate
+	$(BIN)/python -m tests.soundness 10000
 
 lint: .venv/.installed
 	$(BIN)/ruff check

@@ -21,42 +21,35 @@ from .findings.finding import Finding
 from .mdp.model import MDP
 from .simulate.python_agents import library_agent, python_agent
 from .simulate.session import Trajectory
-from .terms.notation import Expr, named, operator, to_latex
-from .terms.symbols import (
+from .terms.conversion import from_sympy, to_sympy
+from .terms.expressions import Expr, indicator
+from .terms.functions import (
     Abs,
-    E,
     Max,
     Min,
-    Var,
-    distribution,
     e,
     equal,
+    every,
     exp,
     floor,
     floor_log2,
-    indicator,
     integers,
-    law,
     literal,
     log,
-    random_variable,
+    product,
     reals,
-    sample_counts,
-    sample_size,
-    sample_sum,
     series,
     sqrt,
-    summed,
-    vector,
     where,
 )
+from .terms.notation import named, operator, to_latex
 from .theory.agent import Agent
 from .theory.conditions import when
-from .theory.operators import (
+from .theory.counts import arrivals, lowest_so_far, node_visits, total, visits
+from .theory.definitions import (
     P,
     Phat,
     along,
-    along_undoubled,
     at_start,
     at_successor,
     backward,
@@ -66,7 +59,6 @@ from .theory.operators import (
     from_start,
     largest,
     loss,
-    lowest_so_far,
     max_over_actions,
     mean_reward,
     min_over_actions,
@@ -80,14 +72,25 @@ from .theory.operators import (
     policy_value,
     regret,
     sum_over_cells,
-    total,
     variance,
     worst_regret,
     worst_value,
 )
+from .theory.laws import (
+    E,
+    Var,
+    distribution,
+    law,
+    random_variable,
+    sample_counts,
+    sample_size,
+    sample_sum,
+    summed,
+    vector,
+)
+from .theory.pruning import in_boundary, in_path, in_pseudo_sub, shaping
 from .theory.quantities import (
     action,
-    arrivals,
     beta,
     delta,
     episode,
@@ -95,26 +98,21 @@ from .theory.quantities import (
     free_table,
     gap,
     horizon,
-    in_boundary,
-    in_path,
-    in_pseudo_sub,
     largest_reward,
     least_reward,
     n_actions,
     n_states,
-    node_visits,
     policy,
     probability,
     q_value,
     reward,
-    shaping,
     start_probability,
     state,
     step,
     support,
     value,
-    visits,
 )
+from .theory.stopping import along_undoubled
 
 __all__ = [
     "MDP",
@@ -157,6 +155,7 @@ __all__ = [
     "episodes",
     "equal",
     "event",
+    "every",
     "exp",
     "expected_along",
     "experiment",
@@ -164,6 +163,7 @@ __all__ = [
     "floor_log2",
     "free_table",
     "from_start",
+    "from_sympy",
     "gap",
     "high_probability",
     "horizon",
@@ -203,6 +203,7 @@ __all__ = [
     "policy",
     "policy_value",
     "probability",
+    "product",
     "python_agent",
     "q_value",
     "quasi_optimistic",
@@ -227,6 +228,7 @@ __all__ = [
     "summed",
     "support",
     "to_latex",
+    "to_sympy",
     "total",
     "unchecked",
     "value",

@@ -30,13 +30,14 @@ def read_json(path: Path, *, parse_float: Callable[[str], Any] = float) -> Any:
         raise InputError(f"{path}: {error}") from None
 
 
-def check_format(data: dict[str, Any], kind: str, version: int) -> None:
-    """Refuse a file of another kind, or one that a later release wrote."""
+def check_format(data: dict[str, Any], kind: str, version: int) -> int:
+    """The file's version. One of another kind is refused, and so is one that a later release wrote."""
     found_kind, _, found_version = str(data.get("format")).partition("/")
     if found_kind != kind or not found_version.isdecimal():
         raise InputError(f'not a {kind} file: its "format" should be "{kind}/{version}"')
     if found_version not in map(str, range(1, version + 1)):
         raise InputError(f"this release reads {kind} files up to version {version}; upgrade regret-auditor")
+    return int(found_version)
 
 
 def check_folder(path: Path) -> None:

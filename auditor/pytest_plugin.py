@@ -14,7 +14,7 @@ import pytest
 if TYPE_CHECKING:
     from auditor.auditing.packs import Pack
 
-FINDING = "auditor finding"
+FINDING, REMARK = "auditor finding", "auditor remark"
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,7 @@ class ClaimItem(pytest.Item):
         audit = check(Selection({self.pack: [self.name]}), Settings(self.config.getoption("audit_profile")), jobs=1)
         if folder := self.config.getoption("audit_html"):
             self.user_properties += [(FINDING, each.model_dump_json()) for each in audit.findings(folder).findings]
+        self.user_properties += [(REMARK, each) for each in audit.remarks]
         if complaints := audit.complaints:
             details = [line for result in audit.results.values() for line in summary_lines(result.finding)]
             raise Unexpected("\n".join([*map(str, complaints), *details]))
@@ -112,6 +113,13 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("audit_html") and not hasattr(config, "workerinput"):
         config.pluginmanager.register(HtmlReport(config.getoption("audit_html"), config.getoption("audit_profile")))
+
+
+def pytest_terminal_summary(terminalreporter: Any) -> None:
+    reports = (report for outcome in ("passed", "failed") for report in terminalreporter.getreports(outcome))
+    properties = (each for report in reports for each in getattr(report, "user_properties", ()))
+    for remark in sorted({value for name, value in properties if name == REMARK}):
+        terminalreporter.write_line(remark)
 
 
 @pytest.hookimpl(wrapper=True)

@@ -19,12 +19,17 @@ R = TypeVar("R", bound=Record)
 
 
 def read_record(path: Path, model: type[R], kind: str, version: int) -> R:
+    return read_versioned(path, model, kind, version)[0]
+
+
+def read_versioned(path: Path, model: type[R], kind: str, version: int) -> tuple[R, int]:
+    """The record, and the version of the format that it is stored in. ``version`` is the newest."""
     data = read_json(path)
     try:
         if not isinstance(data, dict):
             raise InputError(f"not a {kind} file")
-        check_format(data, kind, version)
-        return parse(model, {key: value for key, value in data.items() if key != "format"})
+        found = check_format(data, kind, version)
+        return parse(model, {key: value for key, value in data.items() if key != "format"}), found
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -23,3 +23,12 @@ jobs:
         with:
           name: audit-report
           path: reports
+  thorough:
+    if: github.event_name == 'schedule'
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: make thorough

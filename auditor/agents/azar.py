@@ -4,11 +4,13 @@ The reward is known, Q never rises from one episode to the next, and T is K * H.
 """
 
 from auditor.agents.ucbvi import ucbvi
-from auditor.terms.notation import Expr, named
-from auditor.terms.symbols import Max, Min, log, reals, sqrt
+from auditor.terms.expressions import Expr
+from auditor.terms.functions import Max, Min, log, reals, sqrt
+from auditor.terms.notation import named
 from auditor.theory.agent import Agent
-from auditor.theory.operators import Phat, empirical_variance, next_step, per_visit
-from auditor.theory.quantities import delta, episodes, horizon, n_actions, n_states, node_visits, reward, step
+from auditor.theory.counts import node_visits
+from auditor.theory.definitions import Phat, empirical_variance, next_step, per_visit
+from auditor.theory.quantities import delta, episodes, horizon, n_actions, n_states, reward, step
 
 H, S, A = horizon, n_states, n_actions
 c_hoeffding, scale = reals("c_hoeffding scale")

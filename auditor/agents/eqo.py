@@ -3,10 +3,10 @@
 The counts rest on episodes 1 to k - 1, and the cap is H at every step of Algorithm 1.
 """
 
+from auditor.terms.functions import Min, floor_log2, log, reals, sqrt
 from auditor.terms.notation import named
-from auditor.terms.symbols import Min, floor_log2, log, reals, sqrt
 from auditor.theory.agent import Agent
-from auditor.theory.operators import optimal_value, per_visit
+from auditor.theory.definitions import optimal_value, per_visit
 from auditor.theory.quantities import (
     delta,
     episode,

@@ -1,10 +1,11 @@
 """The agents of the experiments in "Unpacking Reward Shaping" (Appendices E and J), with their simpler bonuses."""
 
 from auditor.agents.ucbvi_shaped import Vmax
-from auditor.terms.symbols import sqrt
+from auditor.terms.functions import sqrt
 from auditor.theory.agent import Agent
-from auditor.theory.operators import per_visit
-from auditor.theory.quantities import beta, horizon, reward, shaping
+from auditor.theory.definitions import per_visit
+from auditor.theory.pruning import shaping
+from auditor.theory.quantities import beta, horizon, reward
 
 C = 0.1
 

@@ -3,9 +3,9 @@
 The print shows no cap and does not define K. We cap at H, use H where N = 0, and take K as the run's length.
 """
 
-from auditor.terms.symbols import log, sqrt
+from auditor.terms.functions import log, sqrt
 from auditor.theory.agent import Agent
-from auditor.theory.operators import per_visit
+from auditor.theory.definitions import per_visit
 from auditor.theory.quantities import (
     delta,
     episodes,

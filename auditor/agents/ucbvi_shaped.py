@@ -4,12 +4,14 @@ At a pair that was never visited, the bonus is its cap and the empirical model h
 """
 
 from auditor.agents.ucbvi import ucbvi
-from auditor.terms.notation import Expr, named
-from auditor.terms.symbols import Min, log, sqrt, where
+from auditor.terms.expressions import Expr
+from auditor.terms.functions import Min, log, sqrt, where
+from auditor.terms.notation import named
 from auditor.theory.agent import Agent
-from auditor.theory.operators import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
-from auditor.theory.quantities import beta, delta, episode, free_table, n_actions, n_states, reward, shaping
-from auditor.theory.quantities import visits as N
+from auditor.theory.counts import visits as N
+from auditor.theory.definitions import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
+from auditor.theory.pruning import shaping
+from auditor.theory.quantities import beta, delta, episode, free_table, n_actions, n_states, reward
 
 L0 = named("L0", log(2 * n_states * n_actions / delta), "L_0")
 Lt = named("Lt", log(2 * n_states * n_actions * episode / delta), "L_t")

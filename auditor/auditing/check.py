@@ -35,6 +35,16 @@ class Audit:
         return compare(self.selection, self.results, self.settings)
 
     @property
+    def remarks(self) -> list[str]:
+        """One for each lock that has entries of the first format."""
+        packs = [pack for pack in self.selection.patterns if any(not e.fingerprint for e in entries_of(pack).values())]
+        return [
+            f"{os.path.relpath(lock)} is from an earlier release, so only its verdicts and witnesses were compared; "
+            "`auditor pin` renews it."
+            for lock in dict.fromkeys(pack.lock for pack in packs)
+        ]
+
+    @property
     def accepting_command(self) -> str | None:
         """Only the standard audit can be pinned."""
         ids = [each.id for each in self.complaints if each.code in (DRIFT, OPEN)]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from auditor.auditing.examination import Result
-from auditor.auditing.exhibits import digests
+from auditor.auditing.exhibits import digests, written_digests
 from auditor.auditing.lock import Entry, entries_of
+from auditor.auditing.packs import Pack
 from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selection
 
@@ -33,7 +34,7 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
     for pack in selection.patterns:
         entries = entries_of(pack)
         for id in (each for each in pack.claims if selection.covers(pack, each)):
-            found = _complaints(results[id], entries.get(id), settings, locked=bool(entries) and pack.claims[id].pinned)
+            found = _complaints(pack, results[id], entries.get(id), settings, bool(entries) and pack.claims[id].pinned)
             complaints += [Complaint(id, code, message) for code, message in found]
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
@@ -41,7 +42,9 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
     return complaints
 
 
-def _complaints(result: Result, entry: Entry | None, settings: Settings, *, locked: bool) -> Iterator[tuple[int, str]]:
+def _complaints(
+    pack: Pack, result: Result, entry: Entry | None, settings: Settings, locked: bool
+) -> Iterator[tuple[int, str]]:
     finding, strict = result.finding, settings.is_pinned
     if finding.verdict == "error":
         yield BAD_INPUT if finding.reason == "declaration" else CRASH, finding.scopes[0]
@@ -54,9 +57,18 @@ def _complaints(result: Result, entry: Entry | None, settings: Settings, *, lock
         return  # a false claim may well hold on one MDP
     elif finding.is_false != entry.is_false or (strict and finding.label != entry.label):
         yield DRIFT, f"is {finding.label}, but the lock says {entry.label}"
-    elif strict and finding.fingerprint != entry.fingerprint:
-        yield DRIFT, "its declaration has changed since it was pinned"
-    elif strict and entry.digests and not result.replayed:
-        yield DRIFT, f"its pinned {' and '.join(entry.digests)} is missing, or no longer replays"
-    elif strict and entry.digests and digests(result.exhibit) != entry.digests:
-        yield DRIFT, f"its {' and '.join(entry.digests)} is not the one that was pinned"
+    elif strict:
+        yield from ((DRIFT, change) for change in _changes(pack, result, entry))
+
+
+def _changes(pack: Pack, result: Result, entry: Entry) -> Iterator[str]:
+    """Without a fingerprint, an entry is compared on its witness alone, as that was written."""
+    pinned = {kind: each for kind, each in entry.digests.items() if entry.fingerprint or kind == "witness"}
+    if entry.fingerprint not in (None, result.finding.fingerprint):
+        yield "its declaration has changed since it was pinned"
+    elif pinned and not result.replayed:
+        yield f"its pinned {' and '.join(pinned)} is missing, or no longer replays"
+    elif pinned and pinned != (
+        digests(result.exhibit) if entry.fingerprint else written_digests(pack.folder, entry.id)
+    ):
+        yield f"its {' and '.join(pinned)} is not the one that was pinned"

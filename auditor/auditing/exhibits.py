@@ -1,14 +1,17 @@
 """An exhibit is what a finding leaves behind for anyone to check: a witness or a certificate."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
 from auditor.claims.claim import Claim
+from auditor.files import read_json
 from auditor.findings.certificate_file import certificate_digest, read_certificate, write_certificate
 from auditor.findings.witness_file import read_witness, witness_digest, write_witness
 from auditor.logic.certificate import Certificate
 from auditor.replay.witness import Witness
+from auditor.theory.problem import digest
 
 Exhibit: TypeAlias = Witness | Certificate
 
@@ -37,6 +40,12 @@ def digests(exhibit: Exhibit | None) -> dict[str, str]:
     if isinstance(exhibit, Witness):
         return {"witness": witness_digest(exhibit)}
     return {"certificate": certificate_digest(exhibit)} if exhibit else {}
+
+
+def written_digests(folder: Path, id: str) -> dict[str, str]:
+    """Of a witness as its file has it, in whichever format."""
+    path = paths(folder, id)["witness"]
+    return {"witness": digest(json.dumps(read_json(path), sort_keys=True))} if path.exists() else {}
 
 
 def carrying(claim: Claim, exhibit: Exhibit | None) -> Exhibit | None:

@@ -13,19 +13,22 @@ from auditor.claims.claim import ID_PATTERN
 from auditor.errors import InputError
 from auditor.files import write_json
 from auditor.findings.finding import Verdict, is_false, label
-from auditor.schema import Record, read_record
+from auditor.schema import Record, read_versioned
 
-KIND, VERSION = "lock", 1
+KIND, VERSION = "lock", 2
 
 
 class Entry(Record):
-    """``note`` is the user's own, and pinning again keeps it."""
+    """``note`` is the user's own, and pinning again keeps it.
+
+    An entry from a `lock/1` file has no ``fingerprint`` until it is pinned again, since those have all moved.
+    """
 
     id: str = Field(pattern=f"^{ID_PATTERN}$")
     pack: str
     verdict: Verdict
     reason: str | None = None
-    fingerprint: str
+    fingerprint: str | None = None
     witness: str | None = None
     certificate: str | None = None
     note: str = ""
@@ -48,7 +51,10 @@ class _Lock(Record):
 
 
 def read_lock(path: Path) -> list[Entry]:
-    entries = read_record(path, _Lock, KIND, VERSION).entries if path.exists() else []
+    if not path.exists():
+        return []
+    lock, version = read_versioned(path, _Lock, KIND, VERSION)
+    entries = [entry.model_copy(update={"fingerprint": None}) if version == 1 else entry for entry in lock.entries]
     if len({(entry.pack, entry.id) for entry in entries}) < len(entries):
         raise InputError(f"{path}: a claim has two entries; delete one")
     return entries

@@ -6,7 +6,7 @@ import pkgutil
 import re
 import sys
 import traceback
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.metadata import entry_points
@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 
 from auditor.claims.claim import Claim
+from auditor.claims.declaring import declared_by
 from auditor.errors import DeclarationError, InputError
 from auditor.theory.problem import digest
 
@@ -72,8 +73,7 @@ def run_draft(path: Path, source: bytes) -> ModuleType:
     except SyntaxError as error:
         raise DeclarationError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
-        raise DeclarationError(f"{path}{f', line {lines[-1]}' if lines else ''}: {_explain(error)}") from None
+        raise DeclarationError(f"{_place(error, path)}: {_explain(error)}") from None
     return module
 
 
@@ -82,16 +82,29 @@ def natural_order(id: str) -> list[tuple[int, int | str]]:
     return [(0, int(part)) if part.isdecimal() else (1, part) for part in re.findall(r"\d+|[^\d.-]+", id)]
 
 
+def _place(error: BaseException, draft: Path) -> str:
+    """The last line of the draft that was running, and that of a file beside it if the mistake lies there."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == str(draft)][-1:]
+    beside = [frame for frame in frames if Path(frame.filename).parent == draft.parent][-1:]
+    return ": ".join(dict.fromkeys(f"{frame.filename}, line {frame.lineno}" for frame in own + beside)) or str(draft)
+
+
 def _explain(error: BaseException) -> str:
     text = " ".join(str(error).split())
-    if "truth value of Relational" in text:
-        return (
-            "Python cannot chain or branch on a relation; write [0 < x, x < 1] for 0 < x < 1, "
-            "& and | for `and` and `or`, and Min and Max for min and max"
-        )
-    if "Cannot convert expression to float" in text:
-        return "a symbol went into a function of math or numpy; use log, exp and sqrt from auditor"
-    return text if isinstance(error, InputError) else f"{type(error).__name__}: {text}"
+    if isinstance(error, InputError):
+        return text
+    if re.search("'(Expression|int|float)' object is not callable", text):
+        return "a formula is followed by a bracket; write x * (y + 1) for x(y + 1), and a table without its indices"
+    if "'Expression' object is not subscriptable" in text:
+        return "a table takes no index; it stands for its entry at each step, state and action"
+    if "Expression" in text and "iterable" in text:
+        return 'one symbol stands where several are needed; give one name for each, as in x, y = reals("x y")'
+    if isinstance(error, TypeError) and "'Statement'" in text:
+        return "when(...) is a whole statement; list it in `holds` beside the others"
+    if isinstance(error, TypeError | AttributeError) and "Expression" in text:
+        return f"a formula cannot do this; use the functions of auditor ({text.replace('Expression', 'formula')})"
+    return f"{type(error).__name__}: {text}"
 
 
 def _folder(origin: str | Path) -> Path:
@@ -101,16 +114,22 @@ def _folder(origin: str | Path) -> Path:
 @cache
 def _claims(pack: Pack) -> dict[str, Claim]:
     if isinstance(pack.origin, Path):
-        declared = list(_declared([run_draft(pack.origin, pack.source)]))
+        module = run_draft(pack.origin, pack.source)
         imported = [each for each in installed_packs() if each.origin in sys.modules]
-        declared = [claim for claim in declared if all(each.claims.get(claim.id) is not claim for each in imported)]
+        named = [claim for claim in _named(module) if all(p.claims.get(claim.id) is not claim for p in imported)]
+        declared = [*declared_by(module), *named]
     else:
-        declared = [claim for claim in _declared(_modules(pack.origin)) if claim.id.startswith(f"{pack.name}.")]
+        modules = list(_modules(pack.origin))
+        named = [claim for module in modules for claim in _named(module) if claim.id.startswith(f"{pack.name}.")]
+        declared = [*(claim for module in modules for claim in declared_by(module)), *named]
     by_id: dict[str, Claim] = {}
     for claim in declared:
-        # Ids name files, and some file systems ignore case.
-        if by_id.setdefault(claim.id.lower(), claim) is not claim:
-            raise DeclarationError(f"{pack.origin}: two claims have the id {claim.id}")
+        first = by_id.setdefault(claim.id.lower(), claim)  # ids name files, and some file systems ignore case
+        if (first.id, first.place, first.fingerprint) != (claim.id, claim.place, claim.fingerprint):
+            raise DeclarationError(
+                f"{claim.place}: two claims have the id {claim.id}, and the other is from {first.place}; "
+                "give each its own"
+            )
     return {claim.id: claim for claim in sorted(by_id.values(), key=lambda claim: natural_order(claim.id))}
 
 
@@ -120,11 +139,8 @@ def _modules(name: str) -> Iterator[ModuleType]:
         yield importlib.import_module(found.name)
 
 
-def _declared(modules: Iterable[ModuleType]) -> Iterator[Claim]:
-    """The claims that are module-level names, or members of module-level lists, tuples and dicts."""
-    for module in modules:
-        for value in list(vars(module).values()):
-            members = (
-                value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
-            )
-            yield from (member for member in members if isinstance(member, Claim))
+def _named(module: ModuleType) -> Iterator[Claim]:
+    """Those that it imports count as its own, if they are module-level names or members of lists, tuples and dicts."""
+    for value in list(vars(module).values()):
+        members = value.values() if isinstance(value, dict) else value if isinstance(value, list | tuple) else [value]
+        yield from (member for member in members if isinstance(member, Claim))

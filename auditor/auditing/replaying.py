@@ -9,10 +9,12 @@ from auditor.errors import InputError
 from auditor.files import read_json
 from auditor.findings import certificate_file
 from auditor.findings.witness_file import read_witness
+from auditor.logic.certificate import Certificate, Derivation
 from auditor.logic.checker import Invalid
 from auditor.logic.theorem import by_certificate
 from auditor.methods.replaying import replay
 from auditor.replay.outcome import Violation
+from auditor.tactics.derivations import derive
 from auditor.theory.problem import Problem
 
 
@@ -52,7 +54,7 @@ def _witness(path: Path, draft: Path | None) -> Replay:
         raise InputError(f"{path}: {error}") from None
     sides = (outcome.violation.left, outcome.violation.right) if outcome.violation else ()
     lines = [f"{witness.claim}, with {problem.describe_values(witness.case.describe(), *sides)}"]
-    if problem.fingerprint != witness.fingerprint:
+    if witness.fingerprint not in (None, problem.fingerprint):
         lines.append("The claim has changed since this witness was found. It is replayed as it is now.")
     if outcome.violation:
         return Replay(witness.claim, True, [*lines, *outcome.violation.lines(), "It fails here."], outcome.violation)
@@ -67,8 +69,21 @@ def _certificate(path: Path, draft: Path | None) -> Replay:
         try:
             if problem.agent not in certificate.derivations:
                 raise Invalid("it has no derivation for this agent")
-            cases = by_certificate(problem, certificate.derivations[problem.agent]).cases
+            lines.append(f"{subject}: {_checked(problem, certificate.derivations[problem.agent], certificate)}")
         except Invalid as error:
             return Replay(certificate.claim, False, [f"{subject}: the certificate proves nothing: {error}"])
-        lines.append(f"{subject}: in all {len(cases)} cases, the terms add up exactly.")
     return Replay(certificate.claim, True, lines)
+
+
+def _checked(problem: Problem, derivation: Derivation, certificate: Certificate) -> str:
+    """The first format named atoms and ordered cases by digests that have moved. Such a proof is found again."""
+    try:
+        return f"in all {len(by_certificate(problem, derivation).cases)} cases, the terms add up exactly."
+    except Invalid:
+        follows_digests = "#" in repr(derivation.goals) or any(len(goal.cases) > 1 for goal in derivation.goals)
+        if not (certificate.is_of_first_format and follows_digests and (again := derive(problem, derivation.lemmas))):
+            raise
+    cases = by_certificate(problem, again).cases
+    return (
+        f"its sums are in the first format, so it was proved anew; in all {len(cases)} cases, the terms add up exactly."
+    )

@@ -36,7 +36,9 @@ def select(targets: Sequence[str]) -> Selection:
             patterns.setdefault(pack, []).append("*" if named else target)
     for pack in drafts:
         if not pack.claims:
-            raise InputError(f"{pack.origin} declares no claim; assign each one to a module-level name")
+            raise InputError(
+                f"{pack.origin} declares no claim; call inequality(...) or another constructor when it runs"
+            )
         patterns.setdefault(pack, ["*"])
     selection = Selection(patterns)
     _check_distinct(selection.claims)

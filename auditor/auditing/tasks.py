@@ -80,7 +80,7 @@ def _performed(task: Task) -> Result:
         finding = reproduce(claim, task.lab) if task.lab else inapplicable(claim) if task.mdp else None
         return Result(finding) if finding else examine(claim, budget, task.stored)
     except InputError as error:
-        return failed(task, str(error), "declaration")
+        return failed(task, f"{task.claim.place}: {error}" if task.pack.is_draft else str(error), "declaration")
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         return failed(task, f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}")

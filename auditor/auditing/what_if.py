@@ -5,19 +5,17 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-import sympy
-
 from auditor.auditing.examination import Result
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.findings.description import spelled
 from auditor.methods.surroundings import frames_of, map_region, parameters_of
 from auditor.replay.runner import NotPlayed
-from auditor.terms.canonical import Term
-from auditor.terms.notation import Expr, expression
-from auditor.terms.symbols import equal
+from auditor.terms.expressions import Expr, apply, symbol
 from auditor.theory.conditions import Statement
 from auditor.theory.problem import ABOUT_NUMBERS
+
+_MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 
 
 def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]) -> Claim:
@@ -25,7 +23,11 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
     if not values and not dropped:
         return claim
     listed = premises(claim)
-    gone = [_premise(claim, listed, text) for text in dropped]
+    gone = dict.fromkeys(_premise(claim, listed, text) for text in dropped)
+
+    def kept(statements: Sequence[Statement]) -> tuple[Statement, ...]:
+        return tuple(each for each in statements if each.relation not in gone)
+
     for name, value in values.items():
         claim = _with_value(claim, name, value)
     changes = [
@@ -41,17 +43,16 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
         repairs=None,
         part_of=None,
         statements=tuple(replace(s, given=tuple(g for g in s.given if g not in gone)) for s in claim.statements),
-        assumptions=tuple(each for each in claim.assumptions if each.relation not in gone),
-        agents=tuple(agent.but(assumes=[each for each in agent.assumes if each not in gone]) for agent in claim.agents),
-        event=claim.event
-        and replace(claim.event, statements=tuple(s for s in claim.event.statements if s.relation not in gone)),
+        assumptions=kept(claim.assumptions),
+        agents=tuple(agent.but(assumes=kept(agent.premises)) for agent in claim.agents),
+        event=claim.event and replace(claim.event, statements=kept(claim.event.statements)),
     )
 
 
 def premises(claim: Claim) -> list[Expr]:
     """Everything that can be dropped, in the order in which `auditor show` numbers it."""
     own = [*(each.relation for each in claim.assumptions), *(g for each in claim.statements for g in each.given)]
-    inherited = [each for agent in claim.agents for each in agent.assumes]
+    inherited = [each.relation for agent in claim.agents for each in agent.premises]
     return list(
         dict.fromkeys([*own, *inherited, *(each.relation for each in (claim.event.statements if claim.event else ()))])
     )
@@ -76,14 +77,12 @@ def with_surroundings(claim: Claim, result: Result, axes: Sequence[str]) -> Resu
 
 def _premise(claim: Claim, listed: list[Expr], text: str) -> Expr:
     def tight(spelling: str) -> str:
-        return "".join(spelling.split()).replace("^", "**")
+        return "".join(spelling.split()).replace("^", "**").replace("==", "=")
 
     if text.isdecimal() and 1 <= int(text[:6]) <= len(listed):
         return listed[int(text) - 1]
-    spellings = [
-        [tight(spelled(claim, each)), *([tight(spelled(claim, each.reversed))] if each.is_Relational else [])]
-        for each in listed
-    ]
+    mirrored = (apply(_MIRRORED[each.op], *each.args[::-1]) if each.op in _MIRRORED else each for each in listed)
+    spellings = [[tight(spelled(claim, each)) for each in both] for both in zip(listed, mirrored, strict=True)]
     same = [each for each, found in zip(listed, spellings, strict=True) if tight(text) in found]
     similar = [each for each, found in zip(listed, spellings, strict=True) if tight(text) in found[0]]
     if len(matching := same or similar) == 1:
@@ -94,25 +93,17 @@ def _premise(claim: Claim, listed: list[Expr], text: str) -> Expr:
 
 def _with_value(claim: Claim, name: str, value: Fraction) -> Claim:
     def changed(constants: Mapping[Expr, object]) -> dict[Expr, object]:
-        return {symbol: value if str(symbol) == name else old for symbol, old in constants.items()}
+        return {each: value if str(each) == name else old for each, old in constants.items()}
 
     if any(name in problem.constants for problem in claim.problems):
         agents = tuple(agent.but(constants=changed(agent.constants)) for agent in claim.agents)
         return replace(claim, constants=changed(claim.constants), agents=agents)  # type: ignore[arg-type]
     scalars = {each.value.name: each for each in claim.problems[0].inputs if not each.axes}
     if claim.kind in ABOUT_NUMBERS and name in scalars:
-        fixed = equal(_symbol_for(scalars[name]), expression(value))
+        fixed = symbol(scalars[name].value) == value
         return replace(claim, assumptions=(*claim.assumptions, Statement(fixed)))
     tunable = [each for each in scalars if claim.kind in ABOUT_NUMBERS or each in claim.domain.ladders]
     if name not in tunable:
         known = ", ".join([*claim.problems[0].constants, *tunable]) or "nothing to set"
         raise InputError(f"{claim.id} has no {name}; it has {known}")
     return replace(claim, domain=claim.domain.but(values={name: [value]}))
-
-
-def _symbol_for(scalar: Term) -> Expr:
-    return (
-        sympy.Symbol(scalar.value.name, integer=True)
-        if scalar.value.sort == "integer"
-        else sympy.Symbol(scalar.value.name, real=True)
-    )

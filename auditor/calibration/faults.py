@@ -7,10 +7,10 @@ from auditor.claims.ready_made import conforms, optimistic
 from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import PythonAgent, python_agent
 from auditor.simulate.session import Trajectory
-from auditor.terms.symbols import Max, log, sqrt
+from auditor.terms.functions import Max, log, sqrt
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
-from auditor.theory.operators import empirical_variance, next_step, per_visit
+from auditor.theory.definitions import empirical_variance, next_step, per_visit
 
 SOUND, PRODUCTS, SWAPPED, IN_PLACE, STALE, EPISODE_AS_TIME = range(6)
 

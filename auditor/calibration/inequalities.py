@@ -2,23 +2,8 @@
 
 from auditor.calibration.answers import with_slips
 from auditor.claims.constructors import inequality
-from auditor.terms.symbols import (
-    Abs,
-    E,
-    Max,
-    Var,
-    distribution,
-    equal,
-    exp,
-    integers,
-    law,
-    log,
-    random_variable,
-    reals,
-    series,
-    sqrt,
-    summed,
-)
+from auditor.terms.functions import Abs, Max, equal, exp, integers, log, reals, series, sqrt
+from auditor.theory.laws import E, Var, distribution, law, random_variable, summed
 
 x, y, a, b, C, lam = reals("x y a b C lambda")
 i, n = integers("i n")

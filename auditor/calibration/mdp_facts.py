@@ -7,22 +7,14 @@ from auditor.claims.domain import Domain
 from auditor.mdp import families, recipes
 from auditor.mdp.draws import Draw
 from auditor.mdp.model import MDP
-from auditor.terms.symbols import Abs, Min, equal, log, sqrt, summed
-from auditor.theory import operators as op
+from auditor.terms.functions import Abs, Min, equal, log, sqrt
+from auditor.theory import definitions as op
 from auditor.theory import quantities as q
-from auditor.theory.operators import (
-    P,
-    along,
-    at_start,
-    backward,
-    expected_along,
-    model_error,
-    next_step,
-    per_visit,
-    total,
-)
+from auditor.theory.counts import total, visits
+from auditor.theory.definitions import P, along, at_start, backward, expected_along, model_error, next_step, per_visit
+from auditor.theory.laws import summed
 
-S, A, H, N, k, h, delta, r = q.n_states, q.n_actions, q.horizon, q.visits, q.episode, q.step, q.delta, q.reward
+S, A, H, N, k, h, delta, r = q.n_states, q.n_actions, q.horizon, visits, q.episode, q.step, q.delta, q.reward
 V_star, Q_star, V_pi, V = op.optimal_value, op.optimal_q, op.policy_value, q.value
 
 
@@ -44,7 +36,7 @@ claims = [
     *with_slips(
         structural("calibration.value-range", on=any_mdp, assuming=UNIT, holds=V_star <= H - h),
         step_index={"holds": V_star <= H - h - 1},
-        no_premise={"given": []},
+        no_premise={"assuming": []},
     ),
     *with_slips(
         structural("calibration.gap", on=any_mdp, holds=Q_star <= V_star), reversed={"holds": V_star <= Q_star}
@@ -131,6 +123,6 @@ claims = [
             measured=op.regret,
             order=H**2 * S * sqrt(A * k) * log_term,
         ),
-        delta_for_log={"holds": op.regret <= H**2 * S * sqrt(A * k) * delta},
+        delta_for_log={"order": H**2 * S * sqrt(A * k) * delta},
     ),
 ]

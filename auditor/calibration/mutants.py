@@ -5,16 +5,15 @@ from dataclasses import replace
 from fractions import Fraction
 from typing import Literal, TypeAlias
 
-import sympy
-
 from auditor.claims.claim import Claim
 from auditor.methods.evidence import Budget, Job
 from auditor.methods.selection import prove, refute
-from auditor.terms.notation import Expr, Notation, Opaque, expression, to_text
-from auditor.terms.symbols import sqrt
+from auditor.terms.expressions import Expr, Expression, expression
+from auditor.terms.functions import sqrt
+from auditor.terms.notation import to_text
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
-from auditor.theory.operators import per_visit
+from auditor.theory.definitions import per_visit
 
 Fate: TypeAlias = Literal["refuted", "lost proof", "harmless"]
 
@@ -26,7 +25,7 @@ def mutants(agent: Agent) -> dict[str, Agent]:
     distinct = {agent.plan: ("", agent)}
     for name, changes in _mutations(agent):
         mutant = agent.but(**changes)
-        mutant = mutant.but(constants={c: v for c, v in agent.constants.items() if mutant.q_formula.has(c)})
+        mutant = mutant.but(constants={c: v for c, v in agent.constants.items() if mutant.q_formula.mentions(c)})
         distinct.setdefault(mutant.plan, (name, mutant))
     return dict(list(distinct.values())[1:])
 
@@ -45,26 +44,26 @@ def _mutations(agent: Agent) -> Iterator[tuple[str, dict[str, Expr]]]:
         yield f"the bonus times {factor}", {"bonus": bonus * factor}
     for total in _sums(bonus):
         for term in total.args:
-            yield f"the term {to_text(term)} dropped", {"bonus": bonus.xreplace({total: total - term})}
-    yield "1/N^2 for 1/N, and so N for sqrt(N)", {"bonus": bonus.xreplace({per_visit: per_visit**2})}
-    yield "1/sqrt(N) for 1/N", {"bonus": bonus.xreplace({per_visit: sqrt(per_visit)})}
-    yield "the factor H dropped from the bonus", {"bonus": bonus.xreplace({q.horizon - q.step: 1, q.horizon: 1})}
+            yield (
+                f"the term {to_text(term)} dropped",
+                {"bonus": bonus.subs({total: sum(each for each in total.args if each is not term)})},
+            )
+    yield "1/N^2 for 1/N, and so N for sqrt(N)", {"bonus": bonus.subs({per_visit: per_visit**2})}
+    yield "1/sqrt(N) for 1/N", {"bonus": bonus.subs({per_visit: sqrt(per_visit)})}
+    yield "the factor H dropped from the bonus", {"bonus": bonus.subs({q.horizon - q.step: 1, q.horizon: 1})}
     yield "the reward dropped", {"reward": 0}
     yield "the cap halved", {"cap": expression(agent.cap) / 2}
     yield "the cap one step short", {"cap": q.horizon - q.step - 1}
-    yield "the bonus of the next step", {"bonus": bonus.xreplace({q.step: q.step + 1})}
+    yield "the bonus of the next step", {"bonus": bonus.subs({q.step: q.step + 1})}
     yield "0 at unvisited pairs", {"unvisited": 0}
     for factor in SHRINKINGS[:2] if agent.projection is not None else ():
         yield f"the projection times {factor}", {"projection": expression(agent.projection) * factor}
 
 
-def _sums(formula: Expr) -> Iterator[Expr]:
-    """Those that a reader of the formula sees, outside any logarithm or index."""
-    if isinstance(formula, Notation):
-        for part in formula.operands or [formula.definition]:
-            yield from _sums(part)
-    elif formula.is_Add and formula.has(per_visit):
+def _sums(formula: Expression) -> Iterator[Expression]:
+    """Those that a reader of the formula sees, outside any logarithm."""
+    if formula.op == "add" and formula.mentions(per_visit):
         yield formula
-    elif not isinstance(formula, Opaque | sympy.log):
-        for part in formula.args:
+    elif formula.op != "log":
+        for part in (formula.op == "definition" and formula.args[1:]) or formula.args:
             yield from _sums(part)

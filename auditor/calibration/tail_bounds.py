@@ -2,25 +2,10 @@
 
 from auditor.calibration.answers import with_slips
 from auditor.claims.constructors import concentration
-from auditor.terms.notation import Expr
-from auditor.terms.symbols import (
-    Abs,
-    E,
-    Max,
-    Var,
-    equal,
-    integers,
-    law,
-    log,
-    random_variable,
-    reals,
-    sample_counts,
-    sample_size,
-    sample_sum,
-    sqrt,
-    summed,
-)
+from auditor.terms.expressions import Expr
+from auditor.terms.functions import Abs, Max, equal, integers, log, reals, sqrt
 from auditor.theory.conditions import when
+from auditor.theory.laws import E, Var, law, random_variable, sample_counts, sample_size, sample_sum, summed
 from auditor.theory.quantities import delta
 
 C, lam = reals("C lambda")

@@ -1,28 +1,25 @@
 """A claim: what is stated, where it is printed, and how we read it."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from inspect import unwrap
+from typing import Any, NamedTuple
 
 from auditor.claims.domain import Domain
 from auditor.claims.source import Source
 from auditor.displayed import Displayed
-from auditor.errors import DeclarationError, InputError
-from auditor.numbers.exact import Number, exact
-from auditor.terms import canonical
-from auditor.terms.notation import Expr
-from auditor.theory.agent import Agent
-from auditor.theory.conditions import Condition, Statement, listed, relation
-from auditor.theory.lowering import lower, name_of
-from auditor.theory.problem import ABOUT_NUMBERS, Kind, Problem, digest
-from auditor.theory.validation import validate
+from auditor.errors import DeclarationError
+from auditor.numbers.exact import Number
+from auditor.terms.expressions import Expr, Expression, name_of, symbols_of
+from auditor.theory.agent import Agent, values_of
+from auditor.theory.conditions import Statement, conditions_of, listed
+from auditor.theory.problem import Kind, Problem, digest
 
 ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Event:
     """A good event: the statements of some claims, all holding."""
 
@@ -45,6 +42,14 @@ class Repair:
     uses_made: tuple[str, ...] | None
 
 
+class Call(NamedTuple):
+    """How a claim was declared, so that a variant can be declared in the same way."""
+
+    build: Callable[..., "Claim"]
+    keywords: Mapping[str, Any]
+    place: str
+
+
 @dataclass(frozen=True, eq=False)
 class Claim(Displayed):
     """Build one with `inequality`, `invariant`, `high_probability` or another constructor."""
@@ -56,7 +61,7 @@ class Claim(Displayed):
     constants: Mapping[Expr, Number] = field(default_factory=dict)
     agents: tuple[Agent, ...] = ()
     event: Event | None = None
-    allowance: Expr | None = None
+    allowance: Expression | None = None
     domain: Domain = field(default_factory=Domain)
     layered: bool = False
     source: Source | None = None
@@ -69,20 +74,15 @@ class Claim(Displayed):
     headline: bool = False
     procedure: Callable[[Any], None] | None = None
     pinned: bool = True
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.id, str) or not re.fullmatch(ID_PATTERN, self.id):
-            raise DeclarationError(f"{self.id!r} is not an id; use letters, digits, dots and hyphens")
-        try:
-            for problem in self.problems:
-                validate(problem)
-                if self.kind not in ABOUT_NUMBERS:
-                    self.domain.check_covers(problem)
-        except InputError as error:
-            raise DeclarationError(f"{self.id}: {error}") from None
+    call: Call | None = None
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id}>"
+
+    @property
+    def place(self) -> str:
+        """The file and the line of the declaration."""
+        return self.call.place if self.call else self.id
 
     @property
     def uses(self) -> tuple[str, ...]:
@@ -103,22 +103,25 @@ class Claim(Displayed):
         return digest(" ".join(problem.fingerprint for problem in self.problems))
 
     def problem(self, agent: Agent | None) -> Problem:
-        def conditions(statements: Iterable[Statement]) -> tuple[Condition, ...]:
-            lowered = (condition for each in statements for condition in each.conditions())
-            return tuple(condition.map(agent.expand) if agent else condition for condition in lowered)
+        def expanded(formula: Expression) -> Expression:
+            return agent.expand(formula) if agent else formula
 
-        inherited = statements_of(agent.assumes) if agent else ()
         # An event keeps its printed constants when a control tightens the claim's.
-        in_event = {lower(c): canonical.term(exact(v)) for c, v in self.event.constants.items()} if self.event else {}
-        event = conditions(self.event.statements if self.event else ())
-        constants = {name_of(symbol): exact(value) for symbol, value in self.constants.items()}
+        event = with_constants(self.event.statements, self.event.constants) if self.event else ()
+        groups = (self.statements, (*(agent.premises if agent else ()), *self.assumptions), event)
+        conditions, assumptions, inside = (conditions_of(each.map(expanded) for each in group) for group in groups)
+        constants, of_agent = values_of(self.constants), agent.constant_values if agent else {}
+        for name in (each for each in constants if of_agent.get(each, constants[each]) != constants[each]):
+            raise DeclarationError(
+                f"the constant {name} is {constants[name]} here and {of_agent[name]} in the agent; rename one of them"
+            )
         return Problem(
             kind=self.kind,
-            conditions=conditions(self.statements),
-            assumptions=conditions([*inherited, *self.assumptions]),
-            event=tuple(condition.substitute(in_event) for condition in event),
-            allowance=None if self.allowance is None else lower(self.allowance),
-            constants=(agent.constant_values if agent else {}) | constants,
+            conditions=conditions,
+            assumptions=assumptions,
+            event=inside,
+            allowance=None if self.allowance is None else expanded(self.allowance).term,
+            constants=of_agent | constants,
             agent=agent.name if agent else None,
             plan=agent.plan if agent else None,
             layered=agent.layered if agent else self.layered,
@@ -127,57 +130,58 @@ class Claim(Displayed):
     def step(self, letter: str, holds: Expr, given: Expr = (), **details: Any) -> "Claim":
         """An inequality or identity inside this claim's proof."""
         source = self.source and replace(self.source, place=f"proof of {self.source.place}", reconstructed=False)
-        return self._about_numbers(f"step-{letter}", holds, given, {"source": source, "part_of": self.id, **details})
+        return self._about_numbers(f"step-{letter}", holds, given, {"source": source, **details}, part_of=self.id)
 
     def use(self, letter: str, holds: Expr, given: Expr = (), **details: Any) -> "Claim":
         """What a later proof would need of this claim's repair. It is not printed, so it accuses no one."""
-        return self._about_numbers(f"use-{letter}", holds, given, {"use_of": self.id, **details})
+        return self._about_numbers(f"use-{letter}", holds, given, details, use_of=self.id)
 
     def variant(self, suffix: str, **changes: Any) -> "Claim":
-        """Another reading of this claim, or a stronger form."""
+        """Another reading of this claim, or a stronger form. It takes keywords as `renamed` does."""
         return self.renamed(f"{self.id}.{suffix}", **changes)
 
     def renamed(self, id: str, **changes: Any) -> "Claim":
         """A claim like this one, under another id.
 
-        It takes the constructors' keywords. ``holds`` replaces the statements with their own premises, and
-        ``given`` replaces what is assumed of them all.
+        It takes the keywords of this claim's constructor, and keeps those that it does not replace, but for the title,
+        the reading and the headline. A constant is kept for as long as it occurs.
         """
-        fields: dict[str, Any] = {"title": "", "reading": "", "repairs": None, "part_of": None, "headline": False}
-        for keyword, value in changes.items():
-            name, convert = _KEYWORDS.get(keyword, (keyword, lambda value: value))
-            fields[name] = convert(value)
-        if "holds" in changes:
-            parts = (part for each in statements_of(changes["holds"]) for part in (each.relation, *each.given))
-            mentioned = set(canonical.inputs_of(*map(lower, parts)))
-            fields.setdefault("constants", {c: v for c, v in self.constants.items() if lower(c) in mentioned})
-        return replace(self, id=id, **fields)
+        return self._again(id, changes)
 
     def repaired(
         self, change: str, *, one_symbol: bool, uses_made: Sequence["Claim | str"] | None = None, **changes: Any
     ) -> "Claim":
         """The claim with the smallest change that makes it true. It is audited like any other."""
         repair = Repair(self.id, change, one_symbol, None if uses_made is None else ids_of(uses_made))
-        return self.variant("repaired", repairs=repair, **changes)
+        return self._again(f"{self.id}.repaired", changes, repairs=repair)
 
-    def _about_numbers(self, suffix: str, holds: Expr, given: Expr, details: dict[str, Any]) -> "Claim":
-        details["cited"] = tuple(details.pop("uses", ()))
-        return Claim(f"{self.id}.{suffix}", "inequality", statements_of(holds), statements_of(given), **details)
+    def _again(self, id: str, changes: Mapping[str, Any], **links: Any) -> "Claim":
+        from auditor.claims.declaring import declare  # it builds on this module
+
+        assert self.call
+        dropped = ("title", "reading", "headline", "constants")
+        kept = {keyword: value for keyword, value in self.call.keywords.items() if keyword not in dropped}
+        return declare(self.call.build, {**kept, "id": id, **changes}, self.constants, use_of=self.use_of, **links)
+
+    def _about_numbers(self, suffix: str, holds: Expr, given: Expr, details: dict[str, Any], **links: str) -> "Claim":
+        from auditor.claims.constructors import inequality  # it builds on this module
+        from auditor.claims.declaring import declare
+
+        keywords = {"id": f"{self.id}.{suffix}", "holds": holds, "given": given, **details}
+        return declare(unwrap(inequality), keywords, {}, **links)
 
 
-def statements_of(relations: Expr) -> tuple[Statement, ...]:
-    return tuple(each if isinstance(each, Statement) else Statement(relation(each)) for each in listed(relations))
+def with_constants(statements: Iterable[Statement], constants: Mapping[Expr, Number]) -> list[Statement]:
+    return [each.map(lambda formula: in_place(formula, constants)) for each in statements]
+
+
+def in_place(formula: Expression, constants: Mapping[Expr, Number]) -> Expression:
+    """With numbers for the named constants."""
+    by_name = {name_of(symbol): value for symbol, value in constants.items()}
+    return formula.subs({s: by_name[str(s)] for s in symbols_of(formula) if str(s) in by_name and not s.term.axes})
 
 
 def ids_of(claims: Iterable[Claim | str]) -> tuple[str, ...]:
-    return tuple(each if isinstance(each, str) else each.id for each in claims)
-
-
-_KEYWORDS: dict[str, tuple[str, Callable[[Any], Any]]] = {
-    "holds": ("statements", statements_of),
-    "given": ("assumptions", statements_of),
-    "agent": ("agents", lambda agents: tuple(listed(agents))),
-    "under": ("event", lambda event: event),
-    "on": ("domain", lambda domain: domain),
-    "uses": ("cited", tuple),
-}
+    if not all(isinstance(each, Claim | str) for each in listed(claims)):
+        raise DeclarationError("`uses` and `uses_made` take claims or their ids")
+    return tuple(each if isinstance(each, str) else each.id for each in listed(claims))

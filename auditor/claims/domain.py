@@ -13,11 +13,11 @@ from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.recipes import Recipe
 from auditor.numbers.exact import Number, exact
-from auditor.terms.notation import Expr
+from auditor.terms.expressions import Expr, Expression, lower, name_of
 from auditor.theory import quantities as q
-from auditor.theory.instance import BETA, EPISODES, GAP, PRUNING_SETS, Instance, Ties
-from auditor.theory.lowering import lower, name_of
+from auditor.theory.instance import BETA, EPISODES, GAP, Instance, Ties
 from auditor.theory.problem import Problem
+from auditor.theory.pruning import shaping
 
 _USUAL: dict[str, Sequence[Number]] = {name_of(q.delta): ["1/10", "1/2", "1/100"], BETA: [1, "6/5", 2]}
 
@@ -66,16 +66,28 @@ class Domain:
         given = _USUAL | {name_of(symbol): values for symbol, values in self.values.items()}
         return {name: [exact(value) for value in values] for name, values in given.items()}
 
+    def ladders_of(self, problem: Problem) -> dict[str, list[Fraction]]:
+        """Those of the parameters that a problem reads."""
+        names = {each.value.name for each in problem.free_inputs if not each.axes}
+        return {name: ladder for name, ladder in self.ladders.items() if name in names}
+
+    def covers(self, symbol: Expr) -> bool:
+        """The usual values of delta and beta are for the built-in ones only."""
+        is_own = isinstance(symbol, Expression) and symbol.term.value.own
+        return name_of(symbol) in (map(name_of, self.values) if is_own else self.ladders)
+
     def check_covers(self, problem: Problem) -> None:
+        given = set(map(name_of, self.values))
         for each in problem.free_inputs:
-            if each.value.name not in {*self.ladders, GAP}:
-                name = each.value.name
-                raise DeclarationError(f"{name} has no values; add on=Domain(values={{{name}: [...]}})")
+            if each.value.own and (name := each.value.name) not in given:
+                built_in = {"delta": "delta", BETA: "beta", GAP: "gap"}.get(name)
+                other = f", or use the built-in `{built_in}` if you mean that" if built_in else ""
+                raise DeclarationError(f"{name} has no values; add on=Domain(values={{{name}: [...]}}){other}")
+            if each.value.own and each.sort == "integer" and any(v.denominator > 1 for v in self.ladders[name]):
+                raise DeclarationError(f"{name} is an integer, so its values in the domain must be whole numbers")
 
     def draw(self, draw: Draw, problem: Problem, episodes: int) -> Instance:
-        free = problem.free_inputs
-        names = sorted({each.value.name for each in free if not each.axes} & set(self.ladders))
-        parameters = {name: pick(draw, self.ladders[name]) for name in names}
+        parameters = {name: pick(draw, ladder) for name, ladder in sorted(self.ladders_of(problem).items())}
         if problem.kind != "structural":
             parameters[EPISODES] = Fraction(episodes)
         ties = pick(draw, self.ties) if problem.plan else "first"
@@ -86,8 +98,8 @@ class Domain:
     def complete(self, draw: Draw, problem: Problem, instance: Instance) -> Instance:
         """Draw what an instance still lacks: a shaping, the layered form, a gap and the free tables."""
         mdp, parameters, free = instance.mdp, dict(instance.parameters), problem.free_inputs
-        beta = parameters.get(BETA, Fraction(1))
-        if mdp.shaping is None and not _SHAPED.isdisjoint(problem.inputs):
+        beta = max(parameters.get(BETA, Fraction(1)), Fraction(1))
+        if mdp.shaping is None and shaping.term in problem.inputs:
             mdp = recipes.shape(draw, mdp, beta, sandwich=self.sandwich)
         if problem.layered and not mdp.is_layered:
             mdp = mdp.layered(reachable_only=True)
@@ -99,7 +111,6 @@ class Domain:
 
 
 _GAP = lower(q.gap)
-_SHAPED = PRUNING_SETS | {lower(q.shaping)}
 
 
 def _table(draw: Draw, values: Sequence[Fraction], size: int) -> tuple[Fraction, ...]:

@@ -85,7 +85,7 @@ def audit_and_report(
         print(
             f"\n{', '.join(f'{count} {verdict}' for verdict, count in tally.most_common())}. Report: {page}", flush=True
         )
-    for line in findings.drift:
+    for line in (*audit.remarks, *findings.drift):
         warn(line)
     if findings.accept:
         warn(f"To accept that: {findings.accept}")

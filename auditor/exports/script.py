@@ -9,16 +9,17 @@ from typing import Any
 import numpy as np
 
 from auditor.exports.program import Program
+from auditor.mdp.model import Pair
 from auditor.numbers.arithmetic import BALLS
-from auditor.replay.outcome import SIGNS
 from auditor.replay.tables import Tables
 from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
 from auditor.terms import canonical
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
 from auditor.theory.instance import Instance
 from auditor.theory.problem import Problem
-from auditor.theory.run_state import RUN_INPUTS
+from auditor.theory.run_state import is_of_the_run
 
 
 def to_script(witness: Witness, problem: Problem) -> str:
@@ -29,6 +30,7 @@ def to_script(witness: Witness, problem: Problem) -> str:
     parts = {name: "".join(_condition(source, each) for each in conditions) for name, conditions in groups.items()}
     parts["allowance"] = "None" if problem.allowance is None else f"lambda: {source.of(problem.allowance)}"
     parts |= _point(problem, case) if isinstance(case, PointCase) else _run(source, problem, case)
+    parts["failures"] = (files("auditor.exports") / "failures.py.txt").read_text(encoding="utf-8")
     template = files("auditor.exports") / ("point.py.txt" if isinstance(case, PointCase) else "run.py.txt")
     parts |= {"claim": repr(witness.claim), "functions": "\n\n\n".join(source.functions.values())}
     return Template(template.read_text(encoding="utf-8")).substitute(parts)
@@ -37,7 +39,8 @@ def to_script(witness: Witness, problem: Problem) -> str:
 def _condition(source: Program, condition: Condition) -> str:
     code = (f"lambda h, s, a, y: {source.of(part)}" for part in (condition.guard, condition.left, condition.right))
     fields = [
-        repr(f" {SIGNS[condition.comparison]} ".join(condition.names)),
+        repr(str(condition)),
+        repr(condition.reversed),
         repr(source.indices(condition.violated)),
         repr(condition.comparison),
         *code,
@@ -54,17 +57,11 @@ def _point(problem: Problem, case: PointCase) -> dict[str, str]:
 def _run(source: Program, problem: Problem, case: MdpCase) -> dict[str, str]:
     instance, history = case.instance.with_parameters(problem.constants), case.history
     tables = {
-        each.value.name: _entries(source, instance, each)
+        source.key(each): _entries(source, instance, each)
         for each in canonical.inputs_of(*problem.roots)
-        if each not in RUN_INPUTS
+        if not is_of_the_run(each)
     }
-    model = [
-        [
-            [({to: str(p) for to, p in pair.successors}, {str(v): str(p) for v, p in pair.rewards}) for pair in row]
-            for row in stage.pairs
-        ]
-        for stage in instance.mdp.stages
-    ]
+    model = [[list(map(_laws, row)) for row in stage.pairs] for stage in instance.mdp.stages]
     episodes = [[(s, a, str(reward), to) for s, a, reward, to in each] for each in history.episodes] if history else []
     plan = problem.plan and f"lambda h, s, a: {source.of(problem.plan.q_value)}"
     return {
@@ -77,10 +74,16 @@ def _run(source: Program, problem: Problem, case: MdpCase) -> dict[str, str]:
         "order": pformat(history.blocks if history else (), width=110, compact=True),
         "ties": repr((instance.ties, case.tie_seed)),
         "q": plan or "None",
+        "rules": "[\n" + "".join(f"    {rule},\n" for rule in source.rules.values()) + "]",
         "totals": "["
         + ", ".join(f"({source.indices(term)!r}, lambda h, s, a, y: {source.of(term)})" for term in source.carried())
         + "]",
     }
+
+
+def _laws(pair: Pair) -> tuple[dict[int, str], dict[int, dict[str, str]]]:
+    given = zip(pair.successors, pair.payouts, strict=True)
+    return {to: str(p) for to, p in pair.successors}, {to: {str(v): str(p) for v, p in law} for (to, _), law in given}
 
 
 def _entries(source: Program, instance: Instance, table: Term) -> dict[tuple[int, ...], str]:

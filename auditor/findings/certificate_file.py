@@ -8,6 +8,7 @@ from pydantic import Field, StrictInt
 
 from auditor.errors import InputError
 from auditor.files import write_json
+from auditor.findings.first_format import load_terms_of
 from auditor.findings.problem_file import (
     Rational,
     StoredCondition,
@@ -21,12 +22,12 @@ from auditor.logic.certificate import Certificate, Derivation, GoalProof
 from auditor.logic.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
 from auditor.numbers.exact import exact, spelled
 from auditor.numbers.polynomials import Polynomial, parse_monomial, spell
-from auditor.schema import Record, read_record
-from auditor.terms.storage import load_terms, store_terms
+from auditor.schema import Record, read_versioned
+from auditor.terms.storage import store_terms
 from auditor.theory.conditions import parts_of
 from auditor.theory.problem import digest
 
-KIND, VERSION = "certificate", 1
+KIND, VERSION = "certificate", 2
 
 
 class _Square(Record):
@@ -82,10 +83,12 @@ def certificate_digest(certificate: Certificate) -> str:
 
 
 def read_certificate(path: Path) -> Certificate:
-    record = read_record(path, _Certificate, KIND, VERSION)
+    record, version = read_versioned(path, _Certificate, KIND, VERSION)
     try:
-        problems = {d.agent: load_problem(d.declaration, d.agent) for d in record.derivations if d.declaration}
-        return Certificate(record.claim, {d.agent: _load(d) for d in record.derivations}, problems or None)
+        problems = {d.agent: load_problem(d.declaration, d.agent, version) for d in record.derivations if d.declaration}
+        return Certificate(
+            record.claim, {d.agent: _load(d, version) for d in record.derivations}, problems or None, version == 1
+        )
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -119,7 +122,7 @@ def _store(agent: str | None, derivation: Derivation) -> _Derivation:
     return _Derivation(agent=agent, goals=goals, polynomials=polynomials, lemmas=lemmas, terms=rows)
 
 
-def _load(record: _Derivation) -> Derivation:
+def _load(record: _Derivation, version: int) -> Derivation:
     table = [Polynomial.summing((parse_monomial(m), exact(c)) for m, c in each.items()) for each in record.polynomials]
 
     def polynomial(place: int) -> Polynomial:
@@ -139,4 +142,4 @@ def _load(record: _Derivation) -> Derivation:
         return Sum(tuple(summands), each.contradictory)
 
     goals = (GoalProof(goal.action, {name: proof(p) for name, p in goal.cases.items()}) for goal in record.goals)
-    return Derivation(load_conditions(record.lemmas, load_terms(record.terms)), tuple(goals))
+    return Derivation(load_conditions(record.lemmas, load_terms_of(version, record.terms)), tuple(goals))

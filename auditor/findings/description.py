@@ -1,26 +1,21 @@
 """From a declaration to the formulas and words that a reader sees."""
 
-from collections.abc import Iterator, Mapping
 from dataclasses import asdict
-from decimal import Decimal
+from functools import reduce
+from operator import mul
 
-import sympy
-
-from auditor.claims.claim import Claim
+from auditor.claims.claim import Claim, in_place
 from auditor.findings.finding import Assertion, Citation, Description, Formula
-from auditor.numbers.exact import Number, exact
-from auditor.terms.notation import Expr, Notation, definitions, expression, operator, to_latex, to_text
+from auditor.terms.expressions import Expression, lower, parts
+from auditor.terms.notation import definitions, operator, to_latex, to_text
 from auditor.theory.conditions import Statement
-from auditor.theory.instance import PRUNING_SETS
+from auditor.theory.pruning import PRUNING_SETS
 
 _ORDERS = {"asymptotic": "O", "sublinear": "o"}
-_SIGNS = {"<": "<", "<=": r"\le", ">": ">", ">=": r"\ge", "==": "=", "!=": r"\ne"}
 
 
 def describe(claim: Claim, pack: str = "") -> Description:
-    typeset = _typesetter(claim)
-    inherited = [Statement(each) for each in (claim.agents[0].assumes if claim.agents else ())]
-    assumptions = [*claim.assumptions, *inherited]
+    assumptions = [*claim.assumptions, *(claim.agents[0].premises if claim.agents else ())]
     written = [part for each in (*claim.statements, *assumptions) for part in (each.relation, *each.given)]
     source, repair = claim.source, claim.repairs
     return Description(
@@ -31,14 +26,14 @@ def describe(claim: Claim, pack: str = "") -> Description:
         reconstructed=bool(source and source.reconstructed),
         headline=claim.headline,
         runs_python=any(problem.runs_python for problem in claim.problems),
-        mentions_pruning=not PRUNING_SETS.isdisjoint(claim.problems[0].inputs),
+        mentions_pruning=not PRUNING_SETS.keys().isdisjoint(claim.problems[0].subterms),
         reading=" ".join(claim.reading.split()),
-        statements=[typeset.assertion(each, order=_ORDERS.get(claim.kind)) for each in claim.statements],
-        assumptions=[typeset.assertion(each) for each in assumptions],
-        definitions=list(typeset.definitions(written)),
+        statements=[_assertion(claim, each, order=_ORDERS.get(claim.kind)) for each in claim.statements],
+        assumptions=[_assertion(claim, each) for each in assumptions],
+        definitions=[_formula(claim, name == name.args[0]) for name in definitions(*written)],
         agents=[agent.name for agent in claim.agents],
         event=claim.event.name if claim.event else None,
-        allowance=None if claim.allowance is None else typeset.formula(claim.allowance),
+        allowance=None if claim.allowance is None else _formula(claim, claim.allowance),
         uses=list(claim.uses),
         part_of=claim.part_of,
         use_of=claim.use_of,
@@ -49,58 +44,25 @@ def describe(claim: Claim, pack: str = "") -> Description:
     )
 
 
-def spelled(claim: Claim, formula: Expr) -> str:
+def spelled(claim: Claim, formula: Expression) -> str:
     """One of a claim's formulas as text, with its constants in place."""
-    return _typesetter(claim).formula(formula).text
+    return _formula(claim, formula).text
 
 
-def _typesetter(claim: Claim) -> "_Typesetter":
+def _assertion(claim: Claim, statement: Statement, order: str | None = None) -> Assertion:
+    relation = statement.relation
+    if order:
+        measured, bound = relation.args
+        relation = measured == operator(f"{order}(#1)", rf"{order}\left(#1\right)", bound, bound)
+    return Assertion(holds=_formula(claim, relation), given=[_formula(claim, each) for each in statement.given])
+
+
+def _formula(claim: Claim, formula: Expression) -> Formula:
     of_agents = {symbol: value for agent in claim.agents for symbol, value in agent.constants.items()}
-    return _Typesetter({**(claim.event.constants if claim.event else {}), **of_agents, **claim.constants})
-
-
-class _Typesetter:
-    def __init__(self, constants: Mapping[Expr, Number]) -> None:
-        self._numbers = {symbol: _number(value) for symbol, value in constants.items()}
-
-    def assertion(self, statement: Statement, *, order: str | None = None) -> Assertion:
-        relation = statement.relation
-        if order:
-            bound = operator(f"{order}(#1)", rf"{order}\left(#1\right)", relation.gts, relation.gts)
-            relation = sympy.Eq(relation.lts, bound, evaluate=False)
-        return Assertion(holds=self.formula(relation), given=[self.formula(each) for each in statement.given])
-
-    def definitions(self, written: list[Expr]) -> Iterator[Formula]:
-        for name in definitions(*written):
-            yield self.formula(sympy.Eq(name, name.definition, evaluate=False))
-
-    def formula(self, value: Expr) -> Formula:
-        node = expression(value)
-        if not node.is_Relational:
-            node = self._with_numbers(node)
-            return Formula(text=to_text(node), latex=to_latex(node))
-        left, right = self.formula(node.lhs), self.formula(node.rhs)
-        sign = "=" if node.rel_op == "==" else node.rel_op
-        return Formula(
-            text=f"{left.text} {sign} {right.text}", latex=f"{left.latex} {_SIGNS[node.rel_op]} {right.latex}"
-        )
-
-    def _with_numbers(self, node: Expr) -> Expr:
-        """Constants go in without any folding, so that the formula keeps its printed shape."""
-        if node in self._numbers:
-            return self._numbers[node]
-        if not node.args or not node.has(*self._numbers):
-            return node
-        args = [self._with_numbers(arg) for arg in node.args]
-        if node.is_Mul:
-            args.sort(key=lambda arg: not arg.is_Number)
-        return node.func(*args) if isinstance(node, Notation) or not node.is_Mul else _product(args)
-
-
-def _product(factors: list[Expr]) -> Expr:
-    return sympy.Mul(*factors, evaluate=sum(factor.is_Number for factor in factors) < 2 or factors[0] == -1)
-
-
-def _number(value: Number) -> Expr:
-    is_decimal = isinstance(value, float | Decimal) or (isinstance(value, str) and "." in value)
-    return sympy.Float(str(value)) if is_decimal else sympy.Rational(exact(value))
+    constants = {**(claim.event.constants if claim.event else {}), **of_agents, **claim.constants}
+    # A constant that is 1 was named only so that it can be varied, and the paper does not print it.
+    ones = {symbol for symbol, value in constants.items() if lower(value) is lower(1)}
+    products = {each: [arg for arg in each.args if arg not in ones] for each in parts(formula) if each.op == "mul"}
+    shorter = {each: reduce(mul, rest) for each, rest in products.items() if 0 < len(rest) < len(each.args)}
+    shown = in_place(formula.subs(shorter), constants)
+    return Formula(text=to_text(shown), latex=to_latex(shown))

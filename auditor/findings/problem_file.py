@@ -6,10 +6,12 @@ from typing import Any, TypeAlias, final
 from pydantic import Field, StrictInt, StrictStr
 
 from auditor.errors import InputError
+from auditor.findings.first_format import load_terms_of
 from auditor.numbers.exact import exact, spelled
 from auditor.schema import Record
-from auditor.terms.canonical import LOGICAL, Term
-from auditor.terms.storage import load_terms, store_terms
+from auditor.terms.canonical import Term
+from auditor.terms.operators import LOGICAL
+from auditor.terms.storage import store_terms
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import Comparison, Condition
 from auditor.theory.problem import Kind, Problem
@@ -22,6 +24,7 @@ class StoredCondition(Record):
     comparison: Comparison
     terms: list[int] = Field(min_length=3, max_length=4)
     names: tuple[str, str]
+    reversed: bool = False
 
 
 @final
@@ -39,14 +42,17 @@ class StoredProblem(Record):
 
 def store_conditions(conditions: Sequence[Condition], places: Mapping[Term, int]) -> list[StoredCondition]:
     return [
-        StoredCondition(comparison=c.comparison, terms=[places[t] for t in c.parts], names=c.names) for c in conditions
+        StoredCondition(comparison=c.comparison, terms=[places[t] for t in c.parts], names=c.names, reversed=c.reversed)
+        for c in conditions
     ]
 
 
 def load_conditions(stored: Sequence[StoredCondition], loaded: Sequence[Term]) -> tuple[Condition, ...]:
     def condition(each: StoredCondition) -> Condition:
         left, right, guard, *trivial = (_term(loaded, place, truth=i == 2) for i, place in enumerate(each.terms))
-        return Condition(left, each.comparison, right, guard, trivial[0] if trivial else None, each.names)
+        return Condition(
+            left, each.comparison, right, guard, trivial[0] if trivial else None, each.names, each.reversed
+        )
 
     return tuple(map(condition, stored))
 
@@ -68,8 +74,8 @@ def store_problem(problem: Problem) -> StoredProblem:
     )
 
 
-def load_problem(record: StoredProblem, agent: str | None) -> Problem:
-    loaded = load_terms(record.terms)
+def load_problem(record: StoredProblem, agent: str | None, version: int) -> Problem:
+    loaded = load_terms_of(version, record.terms)
     problem = Problem(
         kind=record.kind,
         conditions=load_conditions(record.conditions, loaded),

@@ -14,12 +14,12 @@ from auditor.findings.problem_file import Rational, StoredProblem, load_problem,
 from auditor.mdp import tables
 from auditor.numbers.exact import exact, spelled
 from auditor.replay.witness import Case, MdpCase, PointCase, Tally, Witness
-from auditor.schema import Record, read_record
+from auditor.schema import Record, read_versioned
 from auditor.theory.history import History, Step
 from auditor.theory.instance import Instance, Ties
 from auditor.theory.problem import digest
 
-KIND, VERSION = "witness", 1
+KIND, VERSION = "witness", 2
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**64)]
 
@@ -32,7 +32,7 @@ class _History(Record):
 class _Witness(Record):
     claim: str
     agent: str | None = None
-    fingerprint: str
+    fingerprint: str | None = None
     point: dict[str, Rational | list[Rational]] | None = None
     samples: int = Field(0, ge=0)
     mdp: dict[str, Any] | None = None
@@ -55,12 +55,13 @@ def witness_digest(witness: Witness) -> str:
 
 
 def read_witness(path: Path) -> Witness:
-    record = read_record(path, _Witness, KIND, VERSION)
+    record, version = read_versioned(path, _Witness, KIND, VERSION)
     try:
-        problem = record.declaration and load_problem(record.declaration, record.agent)
-        if problem and problem.fingerprint != record.fingerprint:
+        problem = record.declaration and load_problem(record.declaration, record.agent, version)
+        fingerprint = None if version == 1 else record.fingerprint  # it was of another form of the same terms
+        if problem and version > 1 and problem.fingerprint != fingerprint:
             raise InputError("the declaration in it does not match its fingerprint")
-        return Witness(record.claim, record.agent, record.fingerprint, _load_case(record), problem)
+        return Witness(record.claim, record.agent, fingerprint, _load_case(record), problem)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 

@@ -1,5 +1,6 @@
 """Where a finding is made."""
 
+import math
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
@@ -32,7 +33,9 @@ def write_up(claim: Claim, gathered: Mapping[Problem, Sequence[Evidence]]) -> Fi
         claim,
         verdict,
         reason or (" ".join(claim.reading.split()) if verdict == "unchecked" else None),
-        tightness=max((each.tightness for each in shown if each.tightness is not None), default=None),
+        tightness=max(
+            filter(math.isfinite, (each.tightness for each in shown if each.tightness is not None)), default=None
+        ),
         bites_from=min((each.bites_from for each in shown if each.bites_from), default=None),
         control=min(controls).description if controls else None,
         scopes=[f"{each.scope} {each.undecided or ''}".strip() for each in shown],

@@ -9,11 +9,12 @@ from typing import NamedTuple, TypeAlias
 
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial
 from auditor.terms.canonical import Term
+from auditor.terms.operators import Declined
 
 End: TypeAlias = Fraction | float
 
 
-class Untranslatable(Exception):
+class Untranslatable(Declined):
     """A term is outside the fragment, or is not plainly defined. That says nothing about the claim."""
 
 

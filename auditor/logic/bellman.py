@@ -7,14 +7,16 @@ from auditor.logic.atoms import Quotient, Range, Untranslatable, plain_name
 from auditor.logic.translation import NOTHING, UNIT, Translation
 from auditor.numbers.polynomials import Polynomial
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, TRUE, Axis, Term
-from auditor.theory import operators
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import TRUE, Term
+from auditor.terms.expressions import lower
+from auditor.terms.operators import POINTWISE
+from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import Condition
 from auditor.theory.instance import SIZES
-from auditor.theory.lowering import lower
-from auditor.theory.run_state import ARRIVALS, EPISODE, POLICY, REWARD_TOTAL, RUN_INPUTS, VISITS
+from auditor.theory.run_state import ARRIVALS, EPISODE, POLICY, REWARD_TOTAL, VISITS, is_of_the_run
 
 STEP, HORIZON, PROBABILITY = lower(q.step), lower(q.horizon), lower(q.probability)
 IS_LAST, IS_UNVISITED = (STEP + 1).equals(HORIZON), VISITS.equals(0)
@@ -22,7 +24,7 @@ IS_PLAYED = POLICY.equals(lower(q.action))
 
 _AT_LEAST_ONE = Range(Fraction(1))
 _COUNTING = SIZES | {EPISODE, lower(q.episodes)}
-_NAMES = {lower(operators.optimal_value): "V*", lower(operators.policy_value): "Vpi"}
+_NAMES = {lower(definitions.optimal_value): "V*", lower(definitions.policy_value): "Vpi"}
 
 
 class BellmanStep(Translation):
@@ -72,7 +74,7 @@ class BellmanStep(Translation):
             return self.measure("P", term)
         if term in (VISITS, ARRIVALS, REWARD_TOTAL):
             return self._count(term)
-        if term in RUN_INPUTS - {EPISODE} or term.axes & Axis.SUCCESSOR:
+        if (is_of_the_run(term) and term is not EPISODE) or term.axes & Axis.SUCCESSOR:
             raise Untranslatable(f"{term} is outside the fragment")
         return self.opaque(term, _AT_LEAST_ONE if term in _COUNTING else Range())
 
@@ -106,9 +108,9 @@ class BellmanStep(Translation):
         """Pointwise operations commute with the move to the next state."""
         if value is STEP:
             return self.value(STEP) + UNIT
-        if value.op in canonical.POINTWISE:
+        if value.op in POINTWISE:
             return self.value(_moved(value))
-        if self.is_last and (value.op == "backward" or value is lower(q.shaping)):
+        if self.is_last and value.op in ("backward", "input") and value.axes & Axis.STEP:
             return NOTHING
         if value.op not in ("backward", "input", "over_actions"):
             raise Untranslatable(f"{value.op} is outside the fragment")
@@ -122,7 +124,7 @@ class BellmanStep(Translation):
                     self.atoms.add(name, self.atoms.meanings[name], Range(fact.left.value))
 
     def _is_plain(self, term: Term) -> bool:
-        return super()._is_plain(term) and term is not STEP and term not in RUN_INPUTS
+        return super()._is_plain(term) and term is not STEP and not is_of_the_run(term)
 
     def _is_schedule(self, term: Term) -> bool:
         return not term.axes & CELL
@@ -141,6 +143,6 @@ def at_next_state(fact: Condition) -> Condition | None:
 
 
 def _moved(value: Term) -> Term:
-    if value.op in canonical.POINTWISE:
+    if value.op in POINTWISE:
         return canonical.rebuild(value, tuple(map(_moved, value.args)))
     return canonical.following(value)

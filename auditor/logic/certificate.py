@@ -37,6 +37,7 @@ class Certificate:
     claim: str
     derivations: Mapping[str | None, Derivation]
     problems: Mapping[str | None, Problem] | None = None
+    is_of_first_format: bool = False
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,7 @@ def _checked(setting: Setting, derivation: Derivation) -> Iterator[CheckedCase]:
     goals = lemmas + setting.goals(setting.problem.conditions)
     if len(goals) != len(derivation.goals):
         raise Invalid(f"there are {len(goals)} goals, and {len(derivation.goals)} proofs")
+    setting.check_defined(goals)
     for place, (goal, proof) in enumerate(zip(goals, derivation.goals, strict=True)):
         actions = setting.actions_for(goal)
         if not 0 <= proof.action < len(actions):

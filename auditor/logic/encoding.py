@@ -16,6 +16,7 @@ from auditor.logic.facts import Fact, Facts, NoProof, combined
 from auditor.logic.ratios import RING, Ratio, as_fraction
 from auditor.numbers.arithmetic import BALLS
 from auditor.terms.canonical import Term
+from auditor.terms.operators import POINTWISE, Declined
 
 LARGEST_POWER = 12
 ONE, ZERO = Ratio.of(1), Ratio.of(0)
@@ -47,7 +48,7 @@ class Encoding:
         if term.op in _CONNECTIVES:
             return combined(_CONNECTIVES[term.op], *map(self.truth, term.args))
         left, right = map(self.value, term.args)
-        if term.op == "lt" and all(map(_is_whole, term.args)):
+        if term.op == "lt" and all(arg.sort == "integer" for arg in term.args):
             return combined(z3.And, self.facts.compare(right - left - 1))
         return self.facts.compare(right - left, term.op)
 
@@ -79,16 +80,19 @@ class Encoding:
         if term.op == "input" and not term.axes:
             self.inputs[term] = self.facts.new_atom()
             return Ratio.of(RING.gen(self.inputs[term]))
+        if term.op not in POINTWISE:
+            raise Declined(term.op)
         if term.op == "where":
             return self._where(self.truth(term.args[0]), *map(self.value, term.args[1:]))
         args = list(map(self.value, term.args))
+        if term.op in ("inv", "sqrt"):  # the other partial operators go through a logarithm, which asks for more
+            self._require(self.truth(term.domain))
         match term.op, args:
             case "add", [left, right]:
                 return left + right
             case "mul", [left, right]:
                 return left * right
             case "inv", [value]:
-                self._require(combined(z3.Not, self.facts.compare(value, "eq")))
                 return value**-1
             case "abs", [value]:
                 return self._where(self.facts.compare(value), value, -value)
@@ -106,7 +110,7 @@ class Encoding:
                 return self._floor(value)
             case "floor_log2", [value]:
                 return self._floor(self._log(value) / self._log(Ratio.of(2)))
-        raise NoProof
+        raise Declined(term.op)
 
     def _require(self, fact: Fact) -> None:
         if not self.facts.entail(fact):
@@ -166,7 +170,6 @@ class Encoding:
         return [*((Ratio.of(int(prime)), int(power)) for prime, power in primes.items()), *signed]
 
     def _sqrt(self, value: Ratio) -> Ratio:
-        self._require(self.facts.compare(value))
         result = ONE
         for factor, power in self._positive_factors(value):
             result *= factor ** (power // 2) * (self._root(factor) if power % 2 else 1)
@@ -215,9 +218,3 @@ class Encoding:
                 return
         if self.holds(ONE - logarithm.of):
             self.facts.add(self.facts.compare(-logarithm.value), logarithm.value.atoms)
-
-
-def _is_whole(term: Term) -> bool:
-    if term.op in ("const", "input"):
-        return bool(term.value.denominator == 1 if term.op == "const" else term.value.sort == "integer")
-    return term.op in ("floor", "floor_log2") or (term.op in ("add", "mul") and all(map(_is_whole, term.args)))

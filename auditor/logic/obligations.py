@@ -1,6 +1,7 @@
 """What has to be shown for a problem, derived from its declaration alone."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -8,12 +9,14 @@ from auditor.logic.atoms import Untranslatable
 from auditor.logic.bellman import IS_PLAYED, BellmanStep, at_next_state
 from auditor.logic.translation import Translation, cases
 from auditor.terms import canonical
-from auditor.terms.canonical import TRUE, Axis, Term
-from auditor.theory import operators
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import TRUE, Term
+from auditor.terms.expressions import lower
+from auditor.terms.operators import PARTIAL
+from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
-from auditor.theory.conditions import Condition
-from auditor.theory.lowering import lower
+from auditor.theory.conditions import Condition, parts_of
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import Q_VALUE, VALUE, VISITS
 
@@ -27,13 +30,10 @@ class Setting:
     problem: Problem
 
     @cached_property
-    def _numbers(self) -> dict[Term, Term]:
-        named = (each for each in canonical.inputs_of(*self.problem.roots) if each.value.name in self.problem.constants)
-        return {each: canonical.term(self.problem.constants[each.value.name]) for each in named}
-
-    @cached_property
     def plan(self) -> Plan | None:
-        return self.problem.plan and Plan._make(canonical.substitute(each, self._numbers) for each in self.problem.plan)
+        return self.problem.plan and Plan._make(
+            canonical.substitute(each, self.problem.numbers) for each in self.problem.plan
+        )
 
     @property
     def is_inductive(self) -> bool:
@@ -41,7 +41,7 @@ class Setting:
 
     def expand(self, condition: Condition) -> Condition:
         tables = {VALUE: self.plan.value, Q_VALUE: self.plan.q_value} if self.plan else {}
-        return replace(condition, trivial=None).substitute(self._numbers | tables)
+        return replace(condition, trivial=None).substitute(self.problem.numbers | tables)
 
     def goals(self, conditions: Sequence[Condition]) -> list[Condition]:
         """An equation is two inequalities, and so is a bound on an absolute value."""
@@ -90,6 +90,26 @@ class Setting:
 
         return cases(lambda choices: BellmanStep(choices, self.plan, action), derive)
 
+    def check_defined(self, goals: Sequence[Condition]) -> None:
+        """A translation sees one action and one step. What it does not see must be defined too, at every other one."""
+        seen = list(canonical.walk(*parts_of(goals)))
+        unfolded = [canonical.unfold(each) for each in seen if each.op == "backward" and not each.axes & Axis.OPEN]
+        choices = (
+            each for each in canonical.walk(*seen, *unfolded) if each.op == "over_actions" and each.value != "add"
+        )
+        for hidden in (*unfolded, *(each.args[0] for each in choices if not each.axes & Axis.OPEN)):
+            is_partial = any(each.op in PARTIAL for each in canonical.walk(hidden))
+            if is_partial and not self.translates([*goals, Condition(hidden, "le", hidden)]):
+                raise Untranslatable("a recursion or a maximum is not plainly defined everywhere")
+
+    def translates(self, goals: Sequence[Condition]) -> bool:
+        """Whether the last goal does, in every case."""
+        for action in self.actions_for(goals[-1]):
+            with suppress(Untranslatable):
+                list(self.cases(goals, len(goals) - 1, action))
+                return True
+        return False
+
     @cached_property
     def _facts(self) -> list[tuple[str, Condition]]:
         assumed = [each for condition in self.problem.assumptions for each in _about_means(self.expand(condition))]
@@ -103,5 +123,5 @@ def _about_means(fact: Condition) -> list[Condition]:
         return [fact]
     if not {_LEAST, _LARGEST}.isdisjoint(canonical.inputs_of(fact.left if bounded is _LEAST else fact.right)):
         return [fact]
-    seen = replace(fact.substitute({bounded: lower(operators.mean_reward)}), guard=VISITS > 0)
+    seen = replace(fact.substitute({bounded: lower(definitions.mean_reward)}), guard=VISITS > 0)
     return [fact.substitute({bounded: lower(q.reward)}), seen]

@@ -9,7 +9,8 @@ from auditor.logic.atoms import Atoms, Quotient, Range, Untranslatable, plain_na
 from auditor.logic.checker import Obligation, expectation
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial, monomial
 from auditor.terms import canonical
-from auditor.terms.canonical import TRUE, Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import TRUE, Term
 from auditor.theory.conditions import Condition
 
 T = TypeVar("T", bound="Translation")

@@ -9,6 +9,7 @@ from auditor.logic.facts import Facts, NoProof
 from auditor.logic.ratios import Ratio, as_fraction
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Term
+from auditor.terms.operators import PARTIAL, Declined
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
@@ -20,7 +21,7 @@ def decide(problem: Problem, effort: int) -> None:
     problem = problem.with_constants_in_place()
     for condition in problem.conditions:
         encoding = Encoding(Facts(effort))
-        with suppress(NoProof):
+        with suppress(NoProof, Declined):
             if _proves(encoding, problem, condition):
                 continue
         model = encoding.facts.model or []
@@ -81,4 +82,4 @@ def _exponentiated(encoding: Encoding, room: Ratio) -> Ratio | None:
 
 
 def _depth(premise: Term) -> int:
-    return sum(each.op in ("inv", "log", "sqrt", "pow") for each in canonical.walk(premise))
+    return sum(each.op in PARTIAL for each in canonical.walk(premise))

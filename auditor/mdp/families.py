@@ -1,13 +1,12 @@
 """Families of MDPs, fixed and random."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TypeVar
 
 from auditor.mdp.draws import Draw, fraction, state_law
-from auditor.mdp.model import MDP, Pair, RewardLaw, Stage, StateLaw
+from auditor.mdp.model import MDP, Pair, RewardLaw, Stage, StateLaw, merged
 from auditor.numbers.exact import Number, exact
 
 T = TypeVar("T", int, Fraction)
@@ -125,15 +124,11 @@ def with_random_actions(mdp: MDP, chance: Number) -> MDP:
 def discounted(mdp: MDP, discount: Number) -> MDP:
     """The discount as the chance of going on. Otherwise the episode ends in an added state that pays nothing."""
     end, weights = surely(mdp.n_states), [exact(discount), 1 - exact(discount)]
-    rows = [tuple(Pair(_mixture(weights, [p.successors, end]), p.rewards) for p in row) for row in mdp.stage(0).pairs]
+    rows = [tuple(p.moved(lambda law: _mixture(weights, [law, end])) for p in row) for row in mdp.stage(0).pairs]
     return replace(mdp, stages=(Stage((*rows, (Pair(end, pays(0)),) * mdp.n_actions)),))
 
 
 def _mixture(
     weights: Sequence[Fraction], laws: Sequence[Sequence[tuple[T, Fraction]]]
 ) -> tuple[tuple[T, Fraction], ...]:
-    chances: dict[T, Fraction] = defaultdict(Fraction)
-    for weight, law in zip(weights, laws, strict=True):
-        for outcome, chance in law if weight else ():
-            chances[outcome] += weight * chance
-    return tuple(sorted(chances.items()))
+    return merged((each, weight * chance) for weight, law in zip(weights, laws, strict=True) for each, chance in law)

@@ -1,10 +1,12 @@
 """The MDP: sparse and rational, with cached float views."""
 
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, partial
 from os import PathLike, fspath
-from typing import Any, Self, TypeAlias
+from typing import Any, Self, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,18 +20,62 @@ StateLaw: TypeAlias = tuple[tuple[int, Fraction], ...]
 RewardLaw: TypeAlias = tuple[tuple[Fraction, Fraction], ...]
 Table: TypeAlias = tuple[tuple[Fraction, ...], ...]
 
+T = TypeVar("T", int, Fraction)
+
 MAX_HORIZON = 100_000
 MAX_CELLS = 100_000_000
 
 CERTAIN_END: StateLaw = ((0, Fraction(1)),)
 
 
+def merged(outcomes: Iterable[tuple[T, Fraction]]) -> tuple[tuple[T, Fraction], ...]:
+    """A law in order, with equal outcomes added up and impossible ones left out."""
+    chances: dict[T, Fraction] = defaultdict(Fraction)
+    for outcome, chance in outcomes:
+        chances[outcome] += chance
+    return tuple(sorted(each for each in chances.items() if each[1]))
+
+
 @dataclass(frozen=True)
 class Pair:
-    """What one action does in one state. Both laws list only outcomes of positive probability."""
+    """What one action does in one state. Each law lists only outcomes of positive probability.
+
+    Where the reward depends on the next state, ``coupled`` has its law given each successor. Make that with `Pair.of`.
+    """
 
     successors: StateLaw
     rewards: RewardLaw
+    coupled: tuple[RewardLaw, ...] = ()
+
+    @classmethod
+    def of(cls, outcomes: Iterable[tuple[int, Fraction, Fraction]]) -> "Pair":
+        """From triples of a next state, a reward and their chance."""
+        outcomes = list(outcomes)
+        successors = merged((to, chance) for to, _, chance in outcomes)
+        given: dict[int, list[tuple[Fraction, Fraction]]] = {to: [] for to, _ in successors}
+        chances = dict(successors)
+        for to, paid, chance in (each for each in outcomes if each[2]):
+            given[to].append((paid, chance / chances[to]))
+        coupled = tuple(map(merged, given.values()))
+        rewards = merged((paid, chance) for _, paid, chance in outcomes)
+        return cls(successors, rewards, coupled if len(set(coupled)) > 1 else ())
+
+    @property
+    def payouts(self) -> tuple[RewardLaw, ...]:
+        """The law of the reward given each successor."""
+        return self.coupled or (self.rewards,) * len(self.successors)
+
+    @property
+    def outcomes(self) -> list[tuple[int, Fraction, Fraction]]:
+        moves = zip(self.successors, self.payouts, strict=True)
+        return [(to, paid, chance * share) for (to, chance), law in moves for paid, share in law]
+
+    def moved(self, move: Callable[[StateLaw], StateLaw]) -> "Pair":
+        """With the next state passed through a change of laws. A reward stays with its outcome."""
+        if not self.coupled:
+            return Pair(move(self.successors), self.rewards)
+        onward = ((move(((to, Fraction(1)),)), paid, chance) for to, paid, chance in self.outcomes)
+        return Pair.of((to, paid, chance * share) for law, paid, chance in onward for to, share in law)
 
     @cached_property
     def mean_reward(self) -> Fraction:
@@ -179,7 +225,7 @@ class MDP(Displayed):
 
         def layer(step: int) -> Stage:
             rows = (self.stage(step).pairs[state] for state in kept[step])
-            return Stage(tuple(tuple(Pair(relabel(p.successors, step + 1), p.rewards) for p in row) for row in rows))
+            return Stage(tuple(tuple(p.moved(partial(relabel, step=step + 1)) for p in row) for row in rows))
 
         shaping = self.shaping and tuple(
             tuple(row[state] for state in states) for row, states in zip(self.shaping, kept, strict=True)

@@ -10,7 +10,9 @@ def with_rewards(mdp: MDP, factor: Fraction, shift: Fraction = Fraction(0)) -> M
     """Every reward R becomes factor * R + shift, and the shaping follows. Policies keep their order."""
 
     def mapped(pair: Pair) -> Pair:
-        return Pair(pair.successors, tuple((value * factor + shift, chance) for value, chance in pair.rewards))
+        laws = (pair.rewards, *pair.coupled)
+        rewards, *coupled = (tuple((value * factor + shift, chance) for value, chance in law) for law in laws)
+        return Pair(pair.successors, rewards, tuple(coupled))
 
     stages = tuple(Stage(tuple(tuple(map(mapped, row)) for row in stage.pairs)) for stage in mdp.stages)
     shaping = mdp.shaping and tuple(

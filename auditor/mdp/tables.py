@@ -14,7 +14,7 @@ from auditor.files import check_format, read_json, write_json
 from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, Pair, RewardLaw, Stage, StateLaw, Table
 from auditor.numbers.exact import brief, exact, spelled, whole
 
-KIND, VERSION = "mdp", 1
+KIND, VERSION = "mdp", 2
 
 # Rows rounded to six digits or to float32 are meant to sum to 1, and are rescaled so that they do.
 ROUNDING = Fraction(1, 100_000)
@@ -60,12 +60,13 @@ def to_data(mdp: MDP) -> dict[str, Any]:
     stages = [
         {
             "transitions": [[_row_data(pair.successors) for pair in row] for row in stage.pairs],
-            "rewards": [[_reward_data(pair.rewards) for pair in row] for row in stage.pairs],
+            "rewards": [[_rewards_data(pair) for pair in row] for row in stage.pairs],
         }
         for stage in mdp.stages
     ]
     start = mdp.start[0][0] if len(mdp.start) == 1 else _row_data(mdp.start)
-    data = {"format": f"{KIND}/{VERSION}", "horizon": mdp.horizon, "start": start}
+    version = VERSION if any(pair.coupled for pair in mdp.flat) else 1  # so that more readers can open it
+    data = {"format": f"{KIND}/{version}", "horizon": mdp.horizon, "start": start}
     data |= {"layers": stages} if mdp.is_layered else stages[0]
     if mdp.shaping is not None:
         data["shaping"] = [[spelled(value) for value in row] for row in mdp.shaping]
@@ -123,13 +124,10 @@ def _stage(data: Mapping[str, Any], n_successors: int | None) -> Stage:
     def row(state: int) -> tuple[Pair, ...]:
         moves = _at(f"transitions of state {state}", _items, transitions[state], "actions")
         pays = _at(f"rewards of state {state}", _items, rewards[state], "actions", len(moves))
-        return tuple(
-            Pair(
-                _at(f"transitions of state {state}, action {action}", _row, moves[action], n_successors),
-                _at(f"reward of state {state}, action {action}", _reward_law, pays[action]),
-            )
-            for action in range(len(moves))
-        )
+        laws = [
+            _at(f"transitions of state {state}, action {a}", _row, each, n_successors) for a, each in enumerate(moves)
+        ]
+        return tuple(_at(f"reward of state {state}, action {a}", _pair, law, pays[a]) for a, law in enumerate(laws))
 
     return Stage(tuple(row(state) for state in range(len(transitions))))
 
@@ -158,6 +156,16 @@ def _start(data: Any, n_states: int) -> StateLaw:
     if _is_list(data) or isinstance(data, Mapping):
         return _row(data, n_states)
     return ((_state(data, n_states), Fraction(1)),) if data != 0 else CERTAIN_END
+
+
+def _pair(successors: StateLaw, rewards: Any) -> Pair:
+    """An object gives the reward that comes with each next state."""
+    if not isinstance(rewards, Mapping):
+        return Pair(successors, _reward_law(rewards))
+    given = {whole(state): _reward_law(law) for state, law in rewards.items()}
+    for state in (to for to, _ in successors if to not in given):
+        raise InputError(f"the next state {state} can follow, and has no reward")
+    return Pair.of((to, paid, chance * share) for to, chance in successors for paid, share in given[to])
 
 
 def _reward_law(data: Any) -> RewardLaw:
@@ -191,6 +199,11 @@ def _table(data: Any) -> Table:
 
 def _row_data(law: StateLaw) -> dict[str, int | str]:
     return {str(state): spelled(chance) for state, chance in law}
+
+
+def _rewards_data(pair: Pair) -> Any:
+    by_successor = zip(pair.successors, pair.coupled, strict=False)
+    return {str(to): _reward_data(law) for (to, _), law in by_successor} or _reward_data(pair.rewards)
 
 
 def _reward_data(law: RewardLaw) -> Any:

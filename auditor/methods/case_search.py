@@ -101,6 +101,7 @@ def _trajectory(draw: Draw, instance: Instance) -> Episode:
     for step in range(mdp.horizon):
         action = draw(0, mdp.n_actions - 1)
         pair = mdp.stage(step).pairs[state][action]
-        moves.append(Step(state, action, pick(draw, pair.rewards)[0], pick(draw, pair.successors)[0]))
+        successor, paid, _ = pick(draw, pair.outcomes)
+        moves.append(Step(state, action, paid, successor))
         state = moves[-1].successor
     return tuple(moves)

@@ -2,18 +2,15 @@
 
 from contextlib import suppress
 
-from auditor.claims.claim import Claim
+from auditor.claims.claim import Claim, with_constants
 from auditor.logic.certificate import Derivation
 from auditor.logic.checker import Invalid
 from auditor.logic.theorem import Theorem, by_certificate
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.search.guard import monitor_premises
 from auditor.methods.search.worked_sums import worked_sums
-from auditor.numbers.exact import exact
 from auditor.tactics.derivations import derive
-from auditor.terms import canonical
-from auditor.theory.conditions import Condition
-from auditor.theory.lowering import lower
+from auditor.theory.conditions import Condition, conditions_of
 
 
 def certify(job: Job) -> Evidence | None:
@@ -50,7 +47,9 @@ def _suggestions(job: Job, claim: Claim) -> list[Condition]:
     found: list[Condition] = []
     for lemma in claim.lemmas:
         if lemma.kind == "structural" or (lemma.kind == "invariant" and agent):
-            numbers = {lower(symbol): canonical.term(exact(value)) for symbol, value in lemma.constants.items()}
-            stated = (condition.substitute(numbers) for each in lemma.statements for condition in each.conditions())
-            found += [*_suggestions(job, lemma), *(each.map(agent.expand) if agent else each for each in stated)]
+            stated = with_constants(lemma.statements, lemma.constants)
+            found += [
+                *_suggestions(job, lemma),
+                *conditions_of(each.map(agent.expand) if agent else each for each in stated),
+            ]
     return [each for each in dict.fromkeys(found) if each not in job.problem.event]

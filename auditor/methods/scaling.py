@@ -16,14 +16,16 @@ from auditor.replay.exact_runs import unmet_assumption
 from auditor.simulate.compile.lanes import LANES
 from auditor.simulate.followers import start_runs
 from auditor.terms.canonical import Term, walk
+from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.instance import BETA, GAP, Instance
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import tie_tolerance
 
 BASES, DRAWS, FIRST_EPISODES, MOST_GAPS, BISECTIONS = 2, 12, 400, 3, 45
 # Early regret is linear, so a true bound's constant can rise for a long time. Only this much counts as growth.
 LARGE, RISE = 1e4, 1e3
+
+_GAP = lower(q.gap)
 
 
 @dataclass(frozen=True)
@@ -50,7 +52,18 @@ class Track:
         return math.log(c1 / c0) / math.log(t1 / t0) if c0 and c1 else 0.0
 
 
+class _Unmeasured(Exception):
+    """The measured side has no finite value."""
+
+
 def study_scaling(job: Job) -> Evidence:
+    try:
+        return _study(job)
+    except _Unmeasured as doubt:
+        return Evidence("scaling", "", undecided=str(doubt))
+
+
+def _study(job: Job) -> Evidence:
     drawn = [(_implied_constant(job, base), base) for base in _bases(job)]
     usable = [(constant, base) for constant, base in drawn if constant is not None and constant < math.inf]
     bases = [base for _, base in sorted(usable, key=lambda each: -each[0])]
@@ -88,7 +101,12 @@ def _bases(job: Job) -> list[Instance]:
     domain, problem = job.claim.domain, replace(job.problem, layered=False)
     drawn = (domain.draw(seeded(job.seed("base", number)), problem, FIRST_EPISODES) for number in range(DRAWS))
     return [
-        Instance(each.mdp, {n: v for n, v in each.parameters.items() if n != GAP}, ties=each.ties) for each in drawn
+        Instance(
+            each.mdp,
+            {n: v for n, v in each.parameters.items() if n != GAP or _GAP not in problem.inputs},
+            ties=each.ties,
+        )
+        for each in drawn
     ]
 
 
@@ -122,7 +140,7 @@ def _implied_constant(job: Job, member: Instance) -> float | None:
     if member.parameters.get(BETA, 1) < 1:
         return None
     instance = job.claim.domain.complete(seeded(job.seed("tables")), problem, member)
-    gaps = gaps_to_try(instance.mdp, instance.parameters[BETA]) if lower(q.gap) in problem.free_inputs else []
+    gaps = gaps_to_try(instance.mdp, instance.parameters.get(BETA, Fraction(1))) if _GAP in problem.free_inputs else []
     constants = []
     for each in [instance.with_parameters({GAP: gap}) for gap in gaps[:MOST_GAPS]] or [instance]:
         if unmet_assumption(problem, each):
@@ -136,7 +154,9 @@ def _implied_constant(job: Job, member: Instance) -> float | None:
             seeds(job, "scaling", 2 if problem.runs_python else LANES),
         )
         block.advance(each.episodes)
-        measured, order = (np.nan_to_num(block.read(side)) for side in sides)
+        measured, order = block.read(condition.left), np.nan_to_num(block.read(condition.right))
+        if not np.isfinite(measured).all():
+            raise _Unmeasured(f"With {each.describe()}, the measured side is undefined, or too large for a float.")
         measured[measured <= _rounding(condition.left, each)] = 0
         ratios = np.where(order > 0, measured / np.maximum(order, 1e-300), np.where(measured > 0, math.inf, 0))
         constants.append(float(np.sort(ratios)[len(ratios) // 2 - 1]))

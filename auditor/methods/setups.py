@@ -4,17 +4,18 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from auditor.claims.claim import statements_of
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
 from auditor.numbers.exact import exact
 from auditor.replay.exact_runs import unmet_assumption
-from auditor.terms.canonical import CELL, inputs_of
+from auditor.terms.axes import CELL
+from auditor.terms.canonical import inputs_of
+from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
+from auditor.theory.conditions import conditions_of
 from auditor.theory.history import MOST_EPISODES
 from auditor.theory.instance import EPISODES, MODEL_INPUTS, Instance, Ties
-from auditor.theory.lowering import name_of
 from auditor.theory.problem import Problem
 
 DEFAULT_DELTA = Fraction(1, 10)
@@ -31,7 +32,7 @@ class Setup:
 def set_up(agent: Agent, mdp: MDP, episodes: int, given: Mapping[str, Fraction], ties: Ties = "first") -> Setup:
     if not 1 <= episodes <= MOST_EPISODES:
         raise InputError(f"the number of episodes must be between 1 and {MOST_EPISODES:.0e}, not {episodes}")
-    assumptions = tuple(c.map(agent.expand) for each in statements_of(agent.assumes) for c in each.conditions())
+    assumptions = conditions_of(each.map(agent.expand) for each in agent.premises)
     problem = Problem("invariant", (), assumptions, constants=agent.constant_values, plan=agent.plan)
     defaults = {name_of(q.delta): DEFAULT_DELTA} | {name_of(s): exact(v) for s, v in agent.defaults.items()}
     needed = [each.value.name for each in problem.free_inputs if not each.axes]

@@ -108,4 +108,7 @@ def _nearest_sides(problem: Problem) -> list[Term]:
 
     worst = largest(canonical.where(c.guard, c.excess, -math.inf) for c in problem.conditions)
     here = {c: c.guard & (c.excess >= worst) for c in problem.conditions}
-    return [largest(canonical.where(here[c], c.parts[side], -math.inf) for c in problem.conditions) for side in (0, 1)]
+    return [
+        largest(canonical.where(here[c], c.as_typed(c.left, c.right)[side], -math.inf) for c in problem.conditions)
+        for side in (0, 1)
+    ]

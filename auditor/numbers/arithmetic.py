@@ -21,7 +21,7 @@ NO, UNKNOWN, YES = np.int8(0), np.int8(1), np.int8(2)
 
 PRECISION_BITS = 192
 LARGEST_EXACT_POWER = 4096
-NEGLIGIBLE = 2.0**-150
+MOST_EXACT_BITS = 2**17
 
 
 def _truth(yes: Array, no: Array) -> Array:
@@ -77,7 +77,8 @@ class Arithmetic:
         return np.exp(values)
 
     def _pow(self, base: Array, exponent: Array) -> Any:
-        return np.power(base, exponent)
+        undefined = np.isnan(base + exponent) | ((base == 0) & (exponent < 0))
+        return np.where(undefined, math.nan, np.power(base, exponent))
 
     def _floor(self, values: Array) -> Any:
         return np.floor(values)
@@ -138,14 +139,18 @@ class Balls(Arithmetic):
         # The denominator of a sum of rationals grows with every term.
         return _each(arb, values)
 
+    def nonnegative_part(self, values: Array) -> Array:
+        """For values that are known to be at least 0, though their balls may reach below it."""
+        return _each(lambda x: x.nonnegative_part() if isinstance(x, arb) and x.is_finite() else x, values)
+
     def _inv(self, values: Array) -> Array:
-        return _each(lambda value: self.undefined if value == 0 else 1 / value, values)
+        return _each(lambda value: 1 / value if value > 0 or value < 0 else self.undefined, values)
 
     def _sqrt(self, values: Array) -> Array:
         return _each(_ball_sqrt, values)
 
     def _log(self, values: Array) -> Array:
-        return _each(lambda value: arb(value).log(), values)
+        return _each(lambda value: arb(value).log() if value > 0 else self.undefined, values)
 
     def _exp(self, values: Array) -> Array:
         return _each(lambda value: arb(value).exp(), values)
@@ -185,14 +190,18 @@ def _ball_or_undefined(choose: Callable[[arb, arb], arb], left: Any, right: Any)
 def _ball_sqrt(value: Any) -> Any:
     if isinstance(value, fmpq) and value >= 0 and value.p.is_square() and value.q.is_square():
         return fmpq(value.p.isqrt(), value.q.isqrt())
-    ball = arb(value)
-    # A variance of exactly 0 comes out as a tiny ball around 0, whose root Arb would call undefined.
-    return (ball.nonnegative_part() if abs(ball) < NEGLIGIBLE and not ball < 0 else ball).sqrt()
+    return arb(value).sqrt() if value >= 0 else Balls.undefined
 
 
 def _ball_power(base: Any, exponent: Any) -> Any:
-    whole = isinstance(exponent, fmpq) and exponent.q == 1 and abs(exponent) <= LARGEST_EXACT_POWER
-    return base ** int(exponent.p) if whole and base != 0 else arb(base) ** arb(exponent)
+    if not (arb(base).is_finite() and arb(exponent).is_finite()):
+        return Balls.undefined
+    if isinstance(exponent, fmpq) and exponent.q == 1 and (exponent >= 0 or base > 0 or base < 0):
+        is_small = isinstance(base, fmpq) and abs(exponent) * base.height_bits() <= MOST_EXACT_BITS
+        return base ** int(exponent.p) if is_small else arb(base) ** int(exponent.p)
+    if base == 0 and exponent > 0:
+        return fmpq(0)
+    return arb(base) ** arb(exponent) if base > 0 else Balls.undefined
 
 
 def _ball_floor(value: Any) -> Any:
@@ -204,7 +213,7 @@ def _ball_floor(value: Any) -> Any:
 def _ball_floor_log2(value: Any) -> Any:
     if isinstance(value, fmpq) and value >= 1:
         return fmpq(value.floor().bit_length() - 1)
-    return _ball_floor(arb(value).log_base(2))
+    return _ball_floor(arb(value).log_base(2)) if value > 0 else Balls.undefined
 
 
 class Symbols(Arithmetic):
@@ -216,7 +225,16 @@ class Symbols(Arithmetic):
         return BALLS.context()
 
     def lift(self, values: Any) -> Array:
-        return _each(lambda value: sympy.Rational(Fraction(value)), np.asarray(values, dtype=object))
+        def lift(value: Any) -> Any:
+            if isinstance(value, arb):
+                return self.undefined
+            return (
+                sympy.Rational(int(value.p), int(value.q))
+                if isinstance(value, fmpq)
+                else sympy.Rational(Fraction(value))
+            )
+
+        return _each(lift, np.asarray(values, dtype=object))
 
     def floats(self, values: Array) -> NDArray[np.float64]:
         return BALLS.floats(_each(_enclose, values))
@@ -242,8 +260,10 @@ class Symbols(Arithmetic):
 
     def _pow(self, base: Array, exponent: Array) -> Array:
         def power(x: Any, y: Any) -> Any:
-            small = y.is_Rational and abs(y) <= LARGEST_EXACT_POWER
-            return x**y if small and (_sign(x) == 1 or (y.is_Integer and y >= 0)) else self.undefined
+            sign, is_small = _sign(x), y.is_Rational and abs(y) <= LARGEST_EXACT_POWER
+            if not is_small or sign is None or (sign == 0 and y < 0) or (sign < 0 and not y.is_Integer):
+                return self.undefined
+            return self.undefined if x.is_Rational and abs(y) * (x.p * x.q).bit_length() > MOST_EXACT_BITS else x**y
 
         return _each(power, base, exponent)
 

@@ -12,6 +12,10 @@ Number: TypeAlias = int | float | str | Fraction | Decimal
 # Keeps every number inside the range of a float, and stops 1e999999999 from being expanded.
 MAX_EXPONENT = 300
 MAX_LENGTH = 2000
+# A float with more digits than this came out of a division or a function, and was not typed.
+TYPED_DIGITS = 12
+
+_ANY_FIX = 'write a fraction in quotes, as "1/3", and take sqrt, log, exp and e from auditor'
 
 
 def exact(number: object) -> Fraction:
@@ -28,6 +32,21 @@ def exact(number: object) -> Fraction:
         value = _parse(str(number))
     if abs(value.numerator) > value.denominator * _LARGEST:
         raise InputError(f"a number is larger than the limit of 1e{MAX_EXPONENT}")
+    return value
+
+
+def typed(number: object) -> Fraction:
+    """The one reader of numbers in formulas and constants. A float counts only if it is a short decimal.
+
+    >>> typed(1.4), typed("1/3")
+    (Fraction(7, 5), Fraction(1, 3))
+    """
+    value = exact(number)
+    is_float = isinstance(number, Real) and not isinstance(number, Rational)
+    if is_float and len(Decimal(str(number)).normalize().as_tuple().digits) > TYPED_DIGITS:
+        near = value.limit_denominator(10_000)
+        fix = f'write "{near}", with the quotes' if float(near) == float(value) else _ANY_FIX
+        raise InputError(f"the float {number} is not exact; {fix}")
     return value
 
 

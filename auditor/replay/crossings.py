@@ -14,8 +14,8 @@ from auditor.replay.outcome import Outcome, Violation
 from auditor.replay.points import Point
 from auditor.replay.witness import PointCase
 from auditor.terms.canonical import Term
-from auditor.terms.symbols import law
-from auditor.theory.lowering import name_of
+from auditor.terms.expressions import name_of
+from auditor.theory.laws import law
 from auditor.theory.problem import Problem
 from auditor.theory.validation import SAMPLE_COUNTS, SAMPLE_SIZE
 

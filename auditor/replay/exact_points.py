@@ -1,27 +1,32 @@
 """Deciding a statement about numbers at one point."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from fractions import Fraction
 
 from auditor.errors import InputError
 from auditor.numbers.arithmetic import BALLS, SYMBOLS, Arithmetic
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
-from auditor.replay.points import Point
+from auditor.replay.points import LONGEST_SERIES, Point
 from auditor.replay.witness import PointCase
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import LAW, Term
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
 
 def variables(problem: Problem) -> list[Term]:
     """What a point gives a value to."""
-    indices = {each.args[1] for each in problem.subterms if each.op == "series"}
-    return [each for each in problem.inputs if each not in indices and not each.axes & Axis.EPISODE]
+    sampled = [LAW] if problem.kind == "concentration" and LAW not in problem.inputs else []
+    return [each for each in (*problem.inputs, *sampled) if not each.axes & Axis.EPISODE]
 
 
 def examine_point(problem: Problem, case: PointCase) -> Outcome:
     outcome = _examine(BALLS, problem, case)
-    return _examine(SYMBOLS, problem, case) if outcome.status == "undecided" else outcome
+    outcome = _examine(SYMBOLS, problem, case) if outcome.status == "undecided" else outcome
+    if outcome.status == "undecided" and any(each.op == "series" for each in problem.subterms):
+        return replace(outcome, detail=f"{outcome.detail}, or a range is past the limit of {LONGEST_SERIES:,} terms")
+    return outcome
 
 
 def evaluator(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> Point:

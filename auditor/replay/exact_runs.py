@@ -13,7 +13,8 @@ from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.runner import NotPlayed, Runner, Undecided
 from auditor.replay.tables import Tables
 from auditor.replay.witness import MdpCase
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition, parts_of
 from auditor.theory.history import MOST_EPISODES, History
 from auditor.theory.instance import EPISODES, Instance
@@ -75,7 +76,7 @@ def check_instance(problem: Problem, instance: Instance, history: History | None
 def _examine(arithmetic: Arithmetic, problem: Problem, case: MdpCase) -> Outcome:
     if missed := unmet_assumption(problem, case.instance):
         return missed
-    tables = tables_of(arithmetic, problem, case.instance)
+    tables: Tables = tables_of(arithmetic, problem, case.instance)
     if case.history:
         premises = [*problem.event, *(each for each in problem.assumptions if not each.violated.is_static)]
 

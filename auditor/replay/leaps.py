@@ -11,8 +11,12 @@ import numpy as np
 from flint import arb, fmpq
 
 from auditor.numbers.arithmetic import BALLS, Array
+from auditor.replay.episodes import Episodes
+from auditor.replay.moves import Moves
 from auditor.replay.tables import Tables
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term
+from auditor.theory.run_state import EPISODE, amount_added
 
 SHORTEST, RETREAT = 16, 4
 # A total may lose this much precision in a leap, which is little more than adding up balls one by one would.
@@ -23,25 +27,28 @@ class TooFar(Exception):
     """The balls of this leap are too wide to decide something."""
 
 
-class Leap(Tables):
-    """Tables with one row, which stands for ``repeats`` episodes. ``ends`` has the inputs of the first and the last."""
+class Leap(Episodes):
+    """One row, which stands for ``repeats`` plays of one episode from the given number on."""
 
-    def __init__(self, static: Tables, ends: Mapping[Term, Array], repeats: int, carried: Mapping[Any, Any]) -> None:
-        super().__init__(BALLS, static.instance)
-        self._static, self._repeats, self.carried = static, repeats, dict(carried)
-        self.inputs = {table: _between(values[:1], values[1:]) for table, values in ends.items()}
+    def __init__(self, static: Tables, first: int, moves: Moves, repeats: int, carried: Mapping[Any, Array]) -> None:
+        super().__init__(static, np.array([first]), moves, carried)
+        self._repeats = repeats
+        self.inputs[EPISODE] = _between(BALLS.lift([[first]]), BALLS.lift([[first + repeats - 1]]))
 
     def _running(self, term: Term, step: int) -> Array:
         before, amount = self.carried[term, step], self._spread(term.args[0], step, Axis.NONE)
         first = BALLS.apply(term.value, before, amount)
         last = before + amount * self._repeats if term.value == "add" else first
-        if not all(map(_is_sharp, last.flat)):
-            raise TooFar
-        self.carried[term, step] = last
+        self.carried[term, step] = _sharp(last)
         return _between(first, last)
 
-    def _undoubled(self, term: Term, step: int) -> Array:
-        raise TooFar
+    def _before_each(self, table: Term) -> Array:
+        assert table.rule
+        if (amount := amount_added(table.rule.update)) is None:
+            raise TooFar
+        first, added = self._so_far(table), self._added(table, amount)
+        self.carried[table] = _sharp(first + added * self._repeats)
+        return _between(first, first + added * (self._repeats - 1))
 
 
 def leap_over(repeats: int, attempt: Callable[[int], bool]) -> None:
@@ -62,5 +69,8 @@ def _between(first: Array, last: Array) -> Array:
         return np.asarray(np.frompyfunc(hull, 2, 1)(first, last))
 
 
-def _is_sharp(value: Any) -> bool:
-    return isinstance(value, fmpq) or value.is_exact() or bool(value.rad() < BLUR * (1 + abs(value.mid())))
+def _sharp(values: Array) -> Array:
+    for each in values.flat:
+        if not (isinstance(each, fmpq) or each.is_exact() or each.rad() < BLUR * (1 + abs(each.mid()))):
+            raise TooFar
+    return values

@@ -13,7 +13,6 @@ from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
 
 Status: TypeAlias = Literal["violates", "holds", "outside", "undecided"]
-SIGNS = {"lt": "<", "le": "<=", "eq": "="}
 
 
 class Violation(Record):
@@ -65,10 +64,9 @@ def unmet(sheets: Iterable[Sheet], role: str) -> Outcome | None:
     for sheet in sheets:
         broken = sheet.values(sheet.condition.violated)
         if (broken != NO).any():
-            left, right = sheet.condition.names
             index = np.unravel_index(broken.argmax(), broken.shape)
             where = sheet.place(tuple(map(int, index)))
-            text = f"{role} {left} {SIGNS[sheet.condition.comparison]} {right}"
+            text = f"{role} {sheet.condition}"
             if broken.max() == YES:
                 return Outcome("outside", f"{text} fails{where and ' at ' + where}")
             return Outcome("undecided", f"{text} cannot be decided{where and ' at ' + where}")
@@ -85,12 +83,13 @@ def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
         rounded = (arithmetic.floats(sheet.values(t)) for t in (condition.excess, condition.size, condition.ratio))
         broken, guard, informative, left, right, excess, size, ratio = np.broadcast_arrays(*exact, *sides, *rounded)
         for index in map(tuple, np.argwhere(broken == YES)):
+            names, values = condition.as_typed(*condition.names), condition.as_typed(left[index], right[index])
             violation = Violation(
-                left=condition.names[0],
-                comparison=SIGNS[condition.comparison],
-                right=condition.names[1],
-                left_value=show(left[index]),
-                right_value=show(right[index]),
+                left=names[0],
+                comparison=condition.sign,
+                right=names[1],
+                left_value=show(values[0]),
+                right_value=show(values[1]),
                 place=sheet.place(index),
             )
             share = float(ratio[index]) if math.isfinite(ratio[index]) else None

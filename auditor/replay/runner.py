@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import combinations
+from typing import Any
 
 import numpy as np
 
 from auditor.errors import InputError
 from auditor.mdp.model import Integers
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, UNKNOWN, YES, Arithmetic, Array
-from auditor.replay.counting import Counter
+from auditor.replay.episodes import Episodes
 from auditor.replay.leaps import Leap, TooFar, leap_over
+from auditor.replay.moves import Moves
 from auditor.replay.tables import Tables
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, EDGE, NODE, PAIR, Axis, Term
+from auditor.terms.axes import CELL, EDGE, NODE, PAIR, Axis
+from auditor.terms.canonical import PREVIOUS, Term
 from auditor.theory import run_state as run
 from auditor.theory.agent import Plan, RecordedPlan
 from auditor.theory.history import History, can_step_through
@@ -46,66 +49,67 @@ class Runner:
         self._layout = instance.layout
         self._symbolic = Tables(SYMBOLS, instance)
         self._symbolic_episodes = self._spent = 0
-        self._counter = Counter(self._layout, history)
+        self._distinct, self._done = Moves.of(self._layout, history), 0
 
     def batches(
         self, arithmetic: Arithmetic, needed: Sequence[Term], may_pass: Callable[[Tables], bool] | None = None
-    ) -> Iterator[Tables]:
+    ) -> Iterator[Episodes]:
         """Tables for consecutive batches, in which the ``needed`` terms can be evaluated. A runner gives them once.
 
         Every action is checked to be the agent's own. In balls, a long history's streaks are leapt over, and left
         out, wherever ``may_pass`` accepts the tables of the leap.
         """
-        static = tables = Tables(arithmetic, self.instance)
-        inputs, counter = canonical.inputs_of(*needed, *self._plan.values()), self._counter
-        carried = list(filter(_has_memory, canonical.walk(*needed)))
+        static, roots = Tables(arithmetic, self.instance), [*needed, *self._plan.values()]
+        inputs, remembering = canonical.inputs_of(*roots), _remembering(needed, roots)
+        carried: Mapping[Any, Array] = {}
 
         def leaps(repeats: int) -> bool:
-            nonlocal tables
+            nonlocal carried
             self._spend(EPISODES_PER_LEAP)
-            ends = counter.ends_of(repeats)
+            leap = Leap(static, self._done + 1, self._moves(1), repeats, carried)
             try:
-                leap = Leap(static, self._lifted(static, ends, inputs), repeats, tables.carried)
-                self._plan_leap(leap, ends, inputs)
-                self._carry(leap, carried)
+                self._plan_leap(leap, inputs)
+                self._carry(leap, remembering)
             except TooFar:
                 return False
             if passes := bool(may_pass and may_pass(leap)):
-                counter.pass_over(repeats)
-                tables = leap
+                carried, self._done = leap.carried, self._done + repeats
             return passes
 
-        is_free = any(table.axes == Axis.EPISODE and table not in run.RUN_INPUTS for table in inputs)
+        is_free = any(table.value.own and table.axes & Axis.EPISODE for table in inputs)
         can_leap = may_pass and arithmetic is BALLS and not self._recorded and not is_free
         for episodes in self._batch_sizes(leaps if can_leap and self.history.length >= SHORTEST_LEAPT else None):
             self._spend(episodes)
-            counted = counter.take(episodes)
-            tables = static.during(episodes, self._lifted(static, counted, inputs), tables.carried)
+            batch = Episodes(static, self._done + 1 + np.arange(episodes), self._moves(episodes), carried)
             if self._plan:
-                self._replan(tables, counted, inputs)
+                self._replan(batch, inputs)
             if self._recorded:
-                self._read_plans(tables, self._recorded, counted[run.EPISODE][:, 0] - 1)
-            self._carry(tables, carried)
-            yield tables
+                self._read_plans(batch, self._recorded, batch.numbers - 1)
+            self._carry(batch, remembering)
+            carried, self._done = batch.carried, self._done + episodes
+            yield batch
+
+    def _moves(self, episodes: int) -> Moves:
+        return self._distinct.rows(self.history.places(self._done, self._done + episodes))
 
     def _batch_sizes(self, leaps: Callable[[int], bool] | None) -> Iterator[int]:
         """Leaps are made between batches. The last batch is the same with them as without."""
-        size, counter = max(1, CELLS_PER_BATCH // self._layout.size(CELL)), self._counter
+        size = max(1, CELLS_PER_BATCH // self._layout.size(CELL))
         last_batch = (self.history.length - 1) // size * size
 
         def up_to(stop: int) -> Iterator[int]:
-            while counter.done < stop:
-                yield min(size, stop - counter.done)
+            while self._done < stop:
+                yield min(size, stop - self._done)
 
         if leaps:
             for streak in self.history.streaks:
                 stop, patience = min(streak.stop, last_batch), 1
                 yield from up_to(min(max(streak.start, 1), stop))
-                while counter.done < stop:
-                    before = counter.done
+                while self._done < stop:
+                    before = self._done
                     leap_over(stop - before, leaps)
-                    patience = 2 * patience if counter.done == before else 1
-                    yield from up_to(min(counter.done + patience * EPISODES_PER_LEAP, stop))
+                    patience = 2 * patience if self._done == before else 1
+                    yield from up_to(min(self._done + patience * EPISODES_PER_LEAP, stop))
         yield from up_to(last_batch)
         yield self.history.length - last_batch
 
@@ -125,47 +129,36 @@ class Runner:
         for table, values in recorded.items():
             tables.inputs[table] = tables.arithmetic.lift(_flattened(self.instance, values[rows]))
 
-    def _lifted(self, static: Tables, counted: dict[Term, Array], used: list[Term]) -> dict[Term, Array]:
-        lift = static.arithmetic.lift
-        wanted = {*used, run.EPISODE, run.VISITED_STATE, run.VISITED_ACTION}
-        inputs = {table: lift(values) for table, values in counted.items() if table in wanted}
-        if run.REWARD_TOTAL in inputs:
-            inputs[run.REWARD_TOTAL] = inputs[run.REWARD_TOTAL] / lift(self._counter.unit)
-        for table in used:
-            if table.axes == Axis.EPISODE and table not in run.RUN_INPUTS:
-                inputs[table] = lift(self.instance.entries(table)[counted[run.EPISODE] - 1])
-        return inputs
-
-    def _plan_leap(self, leap: Leap, ends: dict[Term, Array], used: list[Term]) -> None:
+    def _plan_leap(self, leap: Leap, used: list[Term]) -> None:
         """Random ties go another way in each episode, so the policy must be the same whichever way they go."""
         if self._plan:
             rules: list[Ties] = ["first", "last"] if self.instance.ties == "random" else [self.instance.ties]
             policy, *others = (self._greedy(leap, self._in_order(rule)) for rule in rules)
             if (policy < 0).any() or any((policy != other).any() for other in others):
                 raise TooFar
-            self._adopt(leap, policy, ends, used)
+            self._adopt(leap, policy, used)
 
-    def _replan(self, tables: Tables, counted: dict[Term, Array], used: list[Term]) -> None:
-        policy = self._greedy(tables, self._priorities(counted))
+    def _replan(self, batch: Episodes, used: list[Term]) -> None:
+        policy = self._greedy(batch, self._priorities(batch))
         unsure = np.flatnonzero((policy < 0).any(axis=1))
         self._symbolic_episodes += len(unsure)
-        if len(unsure) and self._symbolic_episodes <= MOST_SYMBOLIC_EPISODES and not self._remembers:
-            subset = {table: values[unsure] for table, values in counted.items()}
-            symbolic = self._symbolic.during(len(unsure), self._lifted(self._symbolic, subset, used), {})
-            policy[unsure] = self._greedy(symbolic, self._priorities(subset))
+        can_ask = batch.arithmetic is BALLS and self._symbolic_episodes <= MOST_SYMBOLIC_EPISODES
+        if len(unsure) and can_ask and not self._remembers:
+            symbolic = Episodes(self._symbolic, batch.numbers[unsure], batch.moves.rows(unsure), {})
+            for table in (each for each in canonical.inputs_of(*self._plan.values()) if each.rule):
+                symbolic.inputs[table] = SYMBOLS.lift(batch.entries(table)[unsure])
+            policy[unsure] = self._greedy(symbolic, self._priorities(symbolic))
         if (policy < 0).any():
             raise Undecided("two actions are too close to tell which the agent takes")
-        self._adopt(tables, policy, counted, used)
+        self._adopt(batch, policy, used)
 
-    def _adopt(self, tables: Tables, policy: Integers, counted: dict[Term, Array], used: list[Term]) -> None:
-        nodes = self._layout.first_node[:-2] + counted[run.VISITED_STATE][:, :-1]
-        wrong = np.take_along_axis(policy, nodes, axis=1) != counted[run.VISITED_ACTION][:, :-1]
-        for episode, step in np.argwhere(wrong):
-            number = counted[run.EPISODE][episode, 0]
-            raise NotPlayed(f"the action at step {step} of episode {number} is not the agent's own")
-        tables.inputs[run.POLICY] = tables.arithmetic.lift(policy)
+    def _adopt(self, batch: Episodes, policy: Integers, used: list[Term]) -> None:
+        nodes = self._layout.first_node[:-2] + batch.moves.states
+        for episode, step in np.argwhere(np.take_along_axis(policy, nodes, axis=1) != batch.moves.actions):
+            raise NotPlayed(f"the action at step {step} of episode {batch.numbers[episode]} is not the agent's own")
+        batch.inputs[run.POLICY] = batch.arithmetic.lift(policy)
         for table in {run.VALUE, run.Q_VALUE}.intersection(used):
-            tables.inputs[table] = tables.flat(self._plan[table], table.axes)
+            batch.inputs[table] = batch.flat(self._plan[table], table.axes)
 
     def _greedy(self, tables: Tables, priorities: Array) -> Integers:
         """The greedy action at each node, or -1 where arithmetic cannot tell; shape (episode, node)."""
@@ -206,20 +199,30 @@ class Runner:
             alike &= (values[:, :, one] == values[:, :, other]).all(axis=2)
         return alike
 
-    def _priorities(self, counted: dict[Term, Array]) -> Array:
+    def _priorities(self, batch: Episodes) -> Array:
         if self.instance.ties == "random":
-            return tie_priorities(self._tie_seed, counted[run.EPISODE][:, 0], self._layout.size(NODE | PAIR))
+            return tie_priorities(self._tie_seed, batch.numbers, self._layout.size(NODE | PAIR))
         return self._in_order(self.instance.ties)
 
     def _in_order(self, ties: Ties) -> Array:
         return np.arange(self._layout.size(NODE | PAIR))[None] * (1 if ties == "last" else -1)
 
 
-def _has_memory(term: Term) -> bool:
-    """Whether it must be evaluated in every batch. What remembers inside a recursion is evaluated with that."""
-    if term.op == "backward":
-        return any(each.op == "running" and each.axes & Axis.OPEN for each in canonical.walk(term))
-    return term.op in ("running", "undoubled") and not term.axes & Axis.OPEN
+def _remembering(needed: Sequence[Term], roots: Sequence[Term]) -> list[Term]:
+    """What must be evaluated in every batch. What remembers inside a recursion is evaluated with that."""
+
+    def has_memory(term: Term) -> bool:
+        if term.op in ("backward", "forward"):
+            return any(each.op == "running" and each.axes & Axis.OPEN for each in canonical.walk(term))
+        return term.op == "running" and not term.axes & Axis.OPEN
+
+    everything = list(canonical.walk(*roots, into_rules=True))
+    read = {*roots, *(arg for each in everything if each.op != "written" for arg in each.args)}
+    # What a step writes needs no earlier episode, unless the update reads the entry.
+    tables = [
+        each for each in everything if each.rule and (each in read or PREVIOUS in canonical.walk(each.rule.update))
+    ]
+    return [*filter(has_memory, canonical.walk(*needed, into_rules=True)), *tables]
 
 
 def _rerun(plan: RecordedPlan, instance: Instance, history: History, seed: int) -> Mapping[Term, Array]:

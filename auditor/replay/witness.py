@@ -54,10 +54,10 @@ Case: TypeAlias = PointCase | MdpCase | Tally
 @final
 @dataclass(frozen=True)
 class Witness:
-    """``fingerprint`` is that of the problem. A witness for a draft carries the ``problem`` itself."""
+    """``fingerprint`` is that of the problem, if known. A witness for a draft carries the ``problem`` itself."""
 
     claim: str
     agent: str | None
-    fingerprint: str
+    fingerprint: str | None
     case: Case
     problem: Problem | None = None

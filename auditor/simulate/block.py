@@ -12,11 +12,14 @@ from auditor.replay.tables import Tables
 from auditor.simulate import kernel, phasing
 from auditor.simulate.compile.emitter import NEUTRAL
 from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.memory import PAYMENTS, TRACE
 from auditor.simulate.compile.routines import Routine, compile_routine
 from auditor.simulate.compile.shape import Shape
 from auditor.simulate.world import Steering, build_world
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, Axis, Term
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import Term
+from auditor.terms.operators import LOGICAL
 from auditor.theory import run_state as run
 from auditor.theory import streams
 from auditor.theory.agent import Plan
@@ -50,8 +53,8 @@ class Block:
         self.instance, self.n_runs, self.played = instance, len(seeds), 0
         self._layout = layout = instance.layout
         self._cells = layout.size(CELL)
-        self._static = Tables(BALLS if self._cells <= MOST_EXACT_CELLS else FLOATS, instance)
-        self._tables: dict[Term, Floats] = {}
+        self._exact, self._rounded = Tables(BALLS, instance), Tables(FLOATS, instance)
+        self._tables: dict[Term, Array] = {}
         self._targets = {term: canonical.variable(f"monitor {i}", Axis.EPISODE) for i, term in enumerate(monitors)}
         watched = {target: term for term, target in self._targets.items()}
         planned = plan.assignments(instance.ties) if plan else {}
@@ -61,8 +64,9 @@ class Block:
         self._arguments: list[Integers] = []
         self._world = build_world(layout, steering)
         arrange = phasing.tuned if is_long and plan else phasing.apart
-        derived = (phasing.DERIVED_COUNTS,) if self._world.derives_counts else ()
-        self._link(*arrange(planned, watched, layered=layout.mdp.is_layered), derived)
+        self._tables |= {TRACE: _aligned_zeros(3 * layout.mdp.horizon, np.uint64), PAYMENTS: self._world.rewards}
+        updates, needed = phasing.updating([*planned.values(), *monitors], layout)
+        self._link(*arrange(planned, {**watched, **needed}, layered=layout.mdp.is_layered), updates)
         self._runs = self._start(np.resize(np.array(seeds, dtype=np.uint64), LANES))
 
     @property
@@ -118,14 +122,22 @@ class Block:
     def _table(self, table: Term) -> Floats:
         if table not in self._tables:
             if table.is_static:
-                values = self._static.arithmetic.floats(self._static.flat(table)[0])
-                self._tables[table] = np.ascontiguousarray(values)
+                self._tables[table] = self._fixed(table)
             else:
                 dtype = np.int32 if table is run.POLICY else np.float64
                 self._tables[table] = _aligned_zeros(self._layout.size(table.axes), dtype)
                 if table.op == "running":
                     self._tables[table][: self._layout.decided(table.axes)] = NEUTRAL[table.value]
+                elif table.rule and table.rule.initial is not canonical.term(0):
+                    decided = self._layout.decided(table.axes)
+                    self._tables[table][:decided] = self._fixed(table.rule.initial, table.axes)[:decided, None]
         return self._tables[table]
+
+    def _fixed(self, table: Term, axes: Axis = Axis.NONE) -> Floats:
+        """A comparison is made exactly in an MDP of any size, since rounding would change more than a last digit."""
+        is_exact = self._cells <= MOST_EXACT_CELLS or any(each.op in LOGICAL for each in canonical.walk(table))
+        tables = self._exact if is_exact else self._rounded
+        return np.ascontiguousarray(tables.arithmetic.floats(tables.flat(table, axes)[0]))
 
     def _addresses(self, routine: Routine) -> Integers:
         layout = self._layout
@@ -134,17 +146,14 @@ class Block:
 
     def _start(self, seeds: kernel.Words) -> kernel.LaneStates:
         """The kernel skips the work of filling a table that has no rows."""
-        used = {table for routine in self._routines for table in routine.tables}
-        skipped = {run.PRIORITY, run.NODE_VISITS} - used
-        if used.isdisjoint(run.TRAJECTORY[1:]):
-            skipped.update(run.TRAJECTORY[1:])
-        inputs = (run.EPISODE, run.PRIORITY, run.POLICY, *run.TRAJECTORY, *run.COUNTS)
-        tables = [np.zeros((0, LANES)) if table in skipped else self._table(table) for table in inputs]
+        priority = self._tables.get(run.PRIORITY, np.zeros((0, LANES)))
+        tables = [self._table(run.EPISODE), priority, self._table(run.POLICY), self._table(run.START_STATE)]
         self._table(run.START_STATE)[:] = self._world.start_states[0]
         horizon, world = self.instance.mdp.horizon, self._world
         starts, moves, pays = map(kernel.is_drawn, (world.starts, world.moves, world.pays))
         n_draws = starts + horizon * (moves + pays)
-        counters, draws, states, trace = (_aligned_zeros(n, np.uint64) for n in (n_draws, n_draws, 1, 3 * horizon))
+        counters, draws, states = (_aligned_zeros(n, np.uint64) for n in (n_draws, n_draws, 1))
+        trace = self._tables[TRACE]
         counters[:] = streams.counters(seeds, n_draws)
         return kernel.LaneStates._make([seeds, counters, draws, states[0], trace.reshape(horizon, 3, LANES), *tables])
 

@@ -1,6 +1,6 @@
-"""The episode loop: plan, play, monitor, count. Tables have shape (cell, lane).
+"""The episode loop: plan, play, monitor, update. Tables have shape (cell, lane).
 
-Planning and monitoring are routines compiled from declarations; this loop is the same for every agent.
+All but playing are routines compiled from declarations; this loop is the same for every agent.
 Indices are unsigned where it matters, which spares numba its test for negative ones.
 """
 
@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
 from auditor.simulate.intrinsics import call, draw_row
 from auditor.theory import streams
 from auditor.theory.streams import DRAW_BITS, INCREMENT
@@ -21,8 +22,7 @@ from auditor.theory.streams import DRAW_BITS, INCREMENT
 F = TypeVar("F", bound=Callable[..., Any])
 Words: TypeAlias = NDArray[uint64]
 
-PAIR, EDGE, PAYMENT = 0, 1, 2  # the parts of a trace
-PLAN, MONITOR, DERIVE = 0, 1, 2  # the routines
+PLAN, MONITOR, UPDATE = 0, 1, 2  # the routines
 
 
 class Laws(NamedTuple):
@@ -48,9 +48,10 @@ class World(NamedTuple):
     moves: Laws
     successors: Words
     pays: Laws
+    payout_of_edge: Words
+    is_coupled: bool
     rewards: Floats
     steered: bool
-    derives_counts: bool
 
 
 class LaneStates(NamedTuple):
@@ -63,13 +64,6 @@ class LaneStates(NamedTuple):
     priority: Floats
     policy: NDArray[np.int32]
     start_state: Floats
-    visited_state: Floats
-    visited_action: Floats
-    visited_successor: Floats
-    visits: Floats
-    arrivals: Floats
-    reward_total: Floats
-    node_visits: Floats
 
 
 def inlined(function: F) -> F:
@@ -151,10 +145,13 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
                 runs.states[lane] = world.successors[edge]
                 trace[_at(pairs, lane)], trace[_at(edges, lane)], trace[_at(payments, lane)] = pair, edge, pair
             draw += _is_drawn(world.moves)
+            # The reward is drawn from its law given the next state, which for most pairs is always the same one.
+            for lane in range(LANES if world.is_coupled else 0):
+                trace[_at(payments, lane)] = world.payout_of_edge[trace[_at(edges, lane)]]
             if _is_drawn(world.pays):
                 for lane in range(LANES):
-                    pair = trace[_at(pairs, lane)]
-                    trace[_at(payments, lane)] = outcome(world.pays, pair, draws[_at(draw, lane)], lane)
+                    payout = trace[_at(payments, lane)]
+                    trace[_at(payments, lane)] = outcome(world.pays, payout, draws[_at(draw, lane)], lane)
                 draw += 1
 
     return start, play
@@ -175,34 +172,6 @@ def _draw_priorities(runs: LaneStates) -> None:
             runs.priority.flat[_at(choice, lane)] = np.int64(bits >> uint64(12))
 
 
-@inlined
-def _show_trajectory(world: World, runs: LaneStates) -> None:
-    for step in range(world.horizon):
-        for lane in range(LANES):
-            state = runs.visited_successor[step - 1, lane] if step else runs.start_state[0, lane]
-            runs.visited_state[step, lane] = state
-            runs.visited_action[step, lane] = runs.policy[world.first_node[step] + uint64(state), lane]
-            runs.visited_successor[step, lane] = np.int64(world.successors[runs.trace[step, EDGE, lane]])
-
-
-@inlined
-def _count(world: World, runs: LaneStates, routines: Integers) -> None:
-    trace = runs.trace.flat
-    for step in range(world.horizon):
-        for lane in range(LANES):
-            runs.arrivals.flat[_at(trace[_at(3 * step + EDGE, lane)], lane)] += 1
-        if not world.derives_counts:
-            for lane in range(LANES):
-                pair, payment = trace[_at(3 * step + PAIR, lane)], trace[_at(3 * step + PAYMENT, lane)]
-                runs.visits.flat[_at(pair, lane)] += 1
-                runs.reward_total.flat[_at(pair, lane)] += world.rewards[payment]
-        for lane in range(LANES if len(runs.node_visits) else 0):
-            state = runs.trace[step, PAIR, lane] // world.n_actions - world.first_state[step]
-            runs.node_visits[world.first_node[step] + state, lane] += 1
-    if world.derives_counts:
-        run(routines, DERIVE)
-
-
 def _advance(world: World, runs: LaneStates, routines: Integers, episodes: int, record: Words, lane: int) -> None:
     """Play more episodes. If ``record`` has rows, one lane's traces are copied into it."""
     for row in range(episodes):
@@ -220,10 +189,8 @@ def _advance(world: World, runs: LaneStates, routines: Integers, episodes: int, 
             _steer(world, runs)
         else:
             _play(world, runs)
-        if len(runs.visited_state):
-            _show_trajectory(world, runs)
         run(routines, MONITOR)
-        _count(world, runs, routines)
+        run(routines, UPDATE)
         for step in range(world.horizon if len(record) else 0):
             for part in (PAIR, EDGE, PAYMENT):
                 record[row, step, part] = runs.trace[step, part, lane]
@@ -256,10 +223,8 @@ def _follow(
             for part in (PAIR, EDGE, PAYMENT):
                 for lane in range(LANES):
                     runs.trace[step, part, lane] = traces[row, step, part]
-        if len(runs.visited_state):
-            _show_trajectory(world, runs)
         run(routines, MONITOR)
-        _count(world, runs, routines)
+        run(routines, UPDATE)
 
 
 advance, follow = (numba.njit(f, cache=True, nogil=True, error_model="numpy", _nrt=False) for f in (_advance, _follow))

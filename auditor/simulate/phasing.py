@@ -8,10 +8,13 @@ from auditor.simulate.accelerate import watch
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import cheapest, is_about_one_pair
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, ROUNDING, Axis, Term
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import PREVIOUS, RECEIVED, Term
+from auditor.terms.expressions import lower
+from auditor.terms.operators import ROUNDING
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run
-from auditor.theory.lowering import lower
+from auditor.theory.layout import Layout
 
 Assignments: TypeAlias = Mapping[Term, Term]
 Phases: TypeAlias = tuple[Phase, ...]
@@ -20,8 +23,32 @@ _DEAR = frozenset({"inv", "sqrt", "log", "exp", "pow"})
 _UP_TO_DATE_IN = canonical.variable("up to date in", Axis.EPISODE)
 
 _ARRIVED = canonical.over("over_successors", "add", run.ARRIVALS)
-DERIVED_COUNTS = Phase(((run.VISITS, _ARRIVED), (run.REWARD_TOTAL, _ARRIVED * lower(q.reward))))
-"""Where rewards are sure, the arrivals determine the other counts."""
+_FROM_ARRIVALS = {run.VISITS: _ARRIVED, run.REWARD_TOTAL: _ARRIVED * lower(q.reward)}
+_ALWAYS_KEPT = (run.ARRIVALS, run.VISITS, run.REWARD_TOTAL)
+
+
+def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments]:
+    """The routine that brings the tables of a run up to date, and the further monitors that it needs.
+
+    An update that reads more of the run than its own entry is worked out beside the monitors, and then copied in.
+    """
+    tables = dict.fromkeys([*_ALWAYS_KEPT, *(each for each in canonical.inputs_of(*roots) if each.rule)])
+    updates = {table: canonical.written(table).args[1] for table in tables}
+    copied = {
+        table: canonical.written(table)
+        for table, update in updates.items()
+        if not run.changes_only_with(update, {PREVIOUS, RECEIVED})
+    }
+    monitors = {
+        canonical.variable(f"worked out {table.digest}", Axis.EPISODE): canonical.over("over_visits", "max", entries)
+        for table, entries in copied.items()
+    }
+    mdp, entries = layout.mdp, _cheapened(copied, layout.mdp.is_layered)
+    # With sure rewards and few edges, summing the arrivals of all pairs at once is quicker than counting one by one.
+    is_derived = all(len(pair.rewards) == 1 for pair in mdp.flat) and len(layout.successors) <= 2 * mdp.horizon
+    derived = _FROM_ARRIVALS if is_derived else {}
+    stepped = tuple((table, update) for table, update in {**updates, **entries}.items() if table not in derived)
+    return (Phase(updates=stepped, given=frozenset(entries.values())), Phase(tuple(derived.items()))), monitors
 
 
 def apart(planned: Assignments, monitors: Assignments, *, layered: bool) -> tuple[Phases, Phases]:
@@ -91,7 +118,7 @@ def _is_known_before_playing(term: Term) -> bool:
         return False
     if term.axes & CELL and term.op not in ("backward", "running") and term not in run.PLAN:
         return False
-    return not any(each.op == "undoubled" or each in run.TRAJECTORY[1:] for each in canonical.walk(term))
+    return not run.reads_trajectory(term)
 
 
 def _cheapened(assignments: Assignments, layered: bool) -> Assignments:

@@ -18,18 +18,20 @@ from auditor.numbers.arithmetic import FLOATS, Array
 from auditor.numbers.exact import Number, exact
 from auditor.replay.tables import Tables
 from auditor.simulate.session import Finished, Recording, Session
-from auditor.terms.canonical import NODE, PAIR, Term
-from auditor.terms.notation import Expr
-from auditor.terms.symbols import reals
+from auditor.terms.axes import NODE, PAIR
+from auditor.terms.canonical import Term
+from auditor.terms.expressions import Expr, lower, name_of
+from auditor.terms.functions import reals
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent, RecordedPlan
 from auditor.theory.history import History
 from auditor.theory.instance import EPISODES, Instance
-from auditor.theory.lowering import lower, name_of
 from auditor.theory.run_state import POLICY, Q_VALUE, VALUE
 
 MOST_RECORDED_CELLS = 30_000_000
 OFFERED = ("n_states", "n_actions", "horizon", "episodes", "delta", "seed", "rng", "rewards", "shaping", "ties")
+
+_BUILT_IN = {"delta": q.delta, "beta": q.beta}
 
 
 class PythonPlan(RecordedPlan):
@@ -58,7 +60,7 @@ class PythonAgent(Agent):
         """What its runs depend on, beside the engine. None for a user's code, which can change unseen."""
         if not (module := getattr(self.code, "__module__", "")).startswith("auditor."):
             return None
-        meanings = [self.expand(lower(symbol)).digest for symbol in self.definitions]
+        meanings = [self.expand(symbol).term.digest for symbol in self.definitions]
         return repr([module, self.code.__qualname__, self.defaults, meanings])
 
     def run(
@@ -105,7 +107,7 @@ class PythonAgent(Agent):
             rows = shaped(instance.mdp).shaping or ()
             offered["shaping"] = np.array([[*map(float, row), *[0.0] * (n_states - len(row))] for row in rows])
         for symbol in (each for each in self.definitions if name_of(each) in wanted):
-            values = Tables(FLOATS, instance).flat(self.expand(lower(symbol)), NODE | PAIR)
+            values = Tables(FLOATS, instance).flat(self.expand(symbol).term, NODE | PAIR)
             offered[name_of(symbol)] = values.reshape(-1, n_states, n_actions)[:horizon]
         return {name: value for name, value in offered.items() if name in wanted}
 
@@ -179,7 +181,7 @@ def _declare(name: str, code: Callable[..., Any], parameters: Mapping[str, Numbe
     for unknown in parameters.keys() - {each.name for each in wanted}:
         raise DeclarationError(f"the agent {name} has no parameter {unknown}")
     assumes = [q.delta > 0, q.delta <= 1] if any(each.name == "delta" for each in wanted) else []
-    defaults = {reals(parameter): value for parameter, value in parameters.items()}
+    defaults = {_BUILT_IN.get(parameter, reals(parameter)): value for parameter, value in parameters.items()}
     return PythonAgent(name, code=code, owns_loop=owns_loop, defaults=defaults, assumes=assumes)
 
 

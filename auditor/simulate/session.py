@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
-from auditor.simulate.kernel import EDGE, PAIR, PAYMENT
+from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
 from auditor.theory.instance import Instance
 
 CELLS_PER_CHUNK, LARGEST_VALUE = 500_000, 1e150
 
 # A plain tuple, since numba takes several times as long to recognise a named one on each call.
-_World: TypeAlias = tuple[int, Integers, Integers, Floats, Integers, Integers, Floats, Floats]
+_World: TypeAlias = tuple[int, Integers, Integers, Floats, Integers, Integers, Integers, Floats, Floats]
 
 
 class Trajectory(NamedTuple):
@@ -65,9 +65,10 @@ class Session:
             layout.first_edge,
             _cumulative([pair.successors for pair in pairs]),
             layout.successors,
-            np.cumsum([0, *(len(pair.rewards) for pair in pairs)]),
-            _cumulative([pair.rewards for pair in pairs]),
-            np.array([float(value) for pair in pairs for value, _ in pair.rewards]),
+            layout.payout_of_edge,
+            np.cumsum([0, *map(len, layout.payouts)]),
+            _cumulative(layout.payouts),
+            np.array([float(value) for law in layout.payouts for value, _ in law]),
         )
         self._start_chances, self._start_states = _cumulative([mdp.start])[:-1], [state for state, _ in mdp.start]
         self._size = max(1, min(CELLS_PER_CHUNK // int(np.prod(self.shape)), instance.episodes))
@@ -168,11 +169,12 @@ def _within_limits(policy: Any, n_actions: int) -> bool:
 
 
 def _one_move(world: _World, uniforms: Floats, trace: Any, step: int, state: int, action: int) -> tuple[int, float]:
-    n_actions, first_state, first_edge, edge_totals, successors, first_payment, payment_totals, rewards = world
+    n_actions, first_state, first_edge, edge_totals, successors, payouts, first_payment, payment_totals, rewards = world
     pair = (first_state[step] + state) * n_actions + action
-    edge, payment = first_edge[pair], first_payment[pair]
+    edge = first_edge[pair]
     while edge_totals[edge] <= uniforms[2 * step]:
         edge += 1
+    payment = first_payment[payouts[edge]]
     while payment_totals[payment] <= uniforms[2 * step + 1]:
         payment += 1
     trace[step, PAIR], trace[step, EDGE], trace[step, PAYMENT] = pair, edge, payment

@@ -16,15 +16,15 @@ from auditor.simulate.python_agents import PythonAgent
 from auditor.simulate.session import Recording
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
-from auditor.theory import operators
+from auditor.terms.expressions import lower
+from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
 from auditor.theory.instance import Instance
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import VALUE, VISITS
 from auditor.theory.streams import derive
 
-REGRET = lower(operators.regret)
+REGRET = lower(definitions.regret)
 
 
 @dataclass(frozen=True)
@@ -42,10 +42,10 @@ def run_seeds(seed: int, runs: int) -> list[int]:
 
 def margin_monitors(agent: Agent) -> dict[str, Term]:
     """Each is the least margin so far, over all steps and states."""
-    above = q.value - operators.optimal_value
+    above = q.value - definitions.optimal_value
     margins = {"optimism": above} | ({} if agent.slack is None else {"quasi_optimism": above + agent.slack})
     return {
-        name: canonical.over("running", "min", canonical.over_cells("min", agent.expand(lower(margin))))
+        name: canonical.over("running", "min", canonical.over_cells("min", agent.expand(margin).term))
         for name, margin in margins.items()
     }
 

@@ -28,11 +28,11 @@ def build_world(layout: Layout, steering: Steering | None) -> World:
         start_states=np.array([state for state, _ in mdp.start], dtype=np.uint64),
         moves=_laws([pair.successors for pair in pairs], steering),
         successors=layout.successors.astype(np.uint64),
-        pays=_laws([pair.rewards for pair in pairs], steering),
-        rewards=np.array([float(value) for pair in pairs for value, _ in pair.rewards]),
+        pays=_laws(layout.payouts, steering),
+        payout_of_edge=layout.payout_of_edge.astype(np.uint64),
+        is_coupled=layout.is_coupled,
+        rewards=np.array([float(value) for law in layout.payouts for value, _ in law]),
         steered=steering is not None,
-        # With few edges, summing the arrivals of all pairs at once is quicker than counting visits one by one.
-        derives_counts=all(len(pair.rewards) == 1 for pair in pairs) and len(layout.successors) <= 2 * mdp.horizon,
     )
 
 

@@ -15,7 +15,8 @@ from auditor.numbers.polynomials import Polynomial
 from auditor.tactics.handelman import Effort, find_contradiction, find_sum
 from auditor.tactics.squares import find_squares
 from auditor.terms import canonical
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
@@ -31,7 +32,7 @@ def derive(problem: Problem, suggested: Sequence[Condition] = ()) -> Derivation 
     setting = Setting(problem)
     try:
         goals = setting.goals(problem.conditions)
-        if not all(_translates(setting, goal) for goal in goals):
+        if not all(setting.translates([goal]) for goal in goals):
             return None
     except Untranslatable:
         return None
@@ -43,15 +44,11 @@ def derive(problem: Problem, suggested: Sequence[Condition] = ()) -> Derivation 
             if found := _prove_all(setting, setting.goals(lemmas), setting.goals([lemma]), thorough):
                 lemmas, proofs = [*lemmas, lemma], proofs + found
     found = _prove_all(setting, setting.goals(lemmas), goals, True)
-    return Derivation(tuple(lemmas), (*proofs, *found)) if found else None
-
-
-def _translates(setting: Setting, goal: Condition) -> bool:
-    for action in setting.actions_for(goal):
-        with suppress(Untranslatable):
-            list(setting.cases([goal], 0, action))
-            return True
-    return False
+    with suppress(Untranslatable):
+        if found:
+            setting.check_defined(setting.goals(lemmas) + goals)
+            return Derivation(tuple(lemmas), (*proofs, *found))
+    return None
 
 
 def _range_lemmas(setting: Setting, goals: list[Condition]) -> Iterator[Condition]:

@@ -1,67 +1,50 @@
-"""Terms: the small graph that every declaration is lowered to, and that every evaluator and prover reads.
+"""The canonical form of an expression: a small graph that every evaluator, compiler and prover reads.
 
-Equal terms are one object, so a shared subexpression is computed once, and ``==`` is identity.
+Equal terms are one object, so a shared subexpression is computed once, and ``==`` is identity. Sums and products are
+sorted, and their numbers are combined. Nothing is cancelled, so a term is defined exactly where its expression is.
 """
 
 import hashlib
 import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from enum import IntFlag
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
+from auditor.terms.axes import CELL, EDGE, NODE, Axis
+from auditor.terms.operators import OPERATORS, Sort
 
-
-class Axis(IntFlag):
-    """What a term's value depends on."""
-
-    NONE = 0
-    STATE = 1
-    ACTION = 2
-    SUCCESSOR = 4  # the next state in an MDP, or the atoms of a finite law
-    EPISODE = 8
-    STEP = 16
-    OPEN = 32  # refers to an enclosing backward recursion
-
-
-NODE = Axis.STEP | Axis.STATE
-PAIR = Axis.STATE | Axis.ACTION
-EDGE = PAIR | Axis.SUCCESSOR
-CELL = EDGE | Axis.STEP
-
-Sort: TypeAlias = Literal["real", "integer", "probability"]
+Values: TypeAlias = Literal["real", "integer", "probability"]
 Reducer: TypeAlias = Literal["add", "min", "max"]
 Operand: TypeAlias = "Term | int | float | Fraction"
 
-LOGICAL = frozenset({"lt", "le", "eq", "and", "or", "not"})
-ROUNDING = frozenset({"floor", "floor_log2"})
-POINTWISE = LOGICAL | ROUNDING | {"add", "mul", "inv", "sqrt", "log", "exp", "pow", "abs", "min", "max", "where"}
+MAX_TERMS, MAX_DEPTH = 20_000, 150
+# A longer sum or product is nested in groups, so that it stays shallow.
+LONGEST_CHAIN = 24
 
-# The axes that an operation sums away, and those that it brings in.
-_REMOVES_AND_ADDS = {
-    "over_successors": (Axis.SUCCESSOR, Axis.NONE),
-    "over_actions": (Axis.ACTION, Axis.NONE),
-    "argmax": (Axis.ACTION, Axis.NONE),
-    "over_states": (NODE, Axis.NONE),
-    "over_first_layer": (NODE, Axis.NONE),
-    "running": (Axis.NONE, Axis.EPISODE),
-    "backward": (Axis.OPEN, NODE),
-    "self": (Axis.NONE, NODE | Axis.OPEN),
-    "undoubled": (Axis.NONE, Axis.STEP | Axis.EPISODE),
-}
+
+class Rule(NamedTuple):
+    """Each entry starts as ``initial``. At every step of a run, that of the visited cell becomes ``update``."""
+
+    initial: "Term"
+    update: "Term"
 
 
 @dataclass(frozen=True)
 class Input:
-    """A number or a table that a term reads: a parameter, a part of the MDP, or the state of a run."""
+    """A number or a table that a term reads. A user's ``own`` is never equal to a built-in one, whatever its name.
+
+    With a ``rule`` it is a table of a run, as it stands when the episode begins.
+    """
 
     name: str
     axes: Axis = Axis.NONE
-    sort: Sort = "real"
+    sort: Values = "real"
+    own: bool = False
+    rule: Rule | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,12 +55,24 @@ class Term:
     args: tuple["Term", ...]
     value: Any
     axes: Axis
+    sort: Sort
+    depth: int
     digest: str
 
     @property
     def is_static(self) -> bool:
         """Whether the value is the same in every episode."""
         return not self.axes & (Axis.EPISODE | Axis.OPEN)
+
+    @property
+    def rule(self) -> Rule | None:
+        return self.value.rule if isinstance(self.value, Input) else None
+
+    @property
+    def domain(self) -> "Term":
+        """Where the operation is defined, if its operands are."""
+        relation = OPERATORS[self.op].domain if self.op in OPERATORS else None
+        return relation(*self.args) if relation else TRUE
 
     def __repr__(self) -> str:
         if self.op in ("const", "input"):
@@ -86,6 +81,9 @@ class Term:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return make, (self.op, self.args, self.value)
+
+    def __floor__(self) -> "Term":
+        return apply("floor", self)
 
     def __add__(self, other: Operand) -> "Term":
         return add([self, term(other)])
@@ -135,27 +133,54 @@ _INTERNED: WeakValueDictionary[str, Term] = WeakValueDictionary()
 
 def make(op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
     """The term with these parts. Its digest depends on nothing else, so it can fingerprint a claim."""
-    label = f"{value.name}:{int(value.axes)}:{value.sort}" if isinstance(value, Input) else value
-    text = f"{op}|{label}|{','.join(arg.digest for arg in args)}"
+    label, parts = value, args
+    if isinstance(value, Input):
+        label, parts = f"{value.name}:{int(value.axes)}:{value.sort}:{value.own}", value.rule or ()
+    text = f"{op}|{label}|{','.join(part.digest for part in parts)}"
     digest = hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
     found = _INTERNED.get(digest)
     if found is None:
-        found = _INTERNED[digest] = Term(op, args, value, _axes(op, args, value), digest)
+        axes, depth = _axes(op, args, value), 1 + max((part.depth for part in parts), default=0)
+        found = _INTERNED[digest] = Term(op, args, value, axes, _sort(op, args, value), depth, digest)
     return found
 
 
+def _sort(op: str, args: tuple[Term, ...], value: Any) -> Sort:
+    if op in ("const", "input"):
+        is_whole = value.sort == "integer" if op == "input" else getattr(value, "denominator", None) == 1
+        return "integer" if is_whole else "real"
+    gives = OPERATORS[op].gives
+    return gives if gives != "same" else "real" if any(arg.sort == "real" for arg in args) else "integer"
+
+
 def _axes(op: str, args: tuple[Term, ...], value: Any) -> Axis:
-    axes = value.axes if op == "input" else axes_of(args)
+    if op in ("const", "input"):
+        return Axis(value.axes) if op == "input" else Axis.NONE
+    axes, operator = axes_of(args), OPERATORS[op]
+    if mistake := None if operator.pointwise else _mistake(op, args, value):
+        raise DeclarationError(mistake)
     if op == "next":
-        if axes & (Axis.ACTION | Axis.SUCCESSOR):
-            raise DeclarationError("an expectation over the next state needs a function of the state alone")
         return axes | CELL if axes & Axis.STATE else axes
-    if op in ("running", "undoubled") and axes & CELL and value != "min":
-        raise DeclarationError("a total over episodes needs one number an episode; use at_start or along")
-    if op in ("over_states", "over_first_layer", "backward") and axes & (Axis.ACTION | Axis.SUCCESSOR):
-        raise DeclarationError("a function of the action is used where one of the state is needed; use played")
-    removed, added = _REMOVES_AND_ADDS.get(op, (Axis.NONE, Axis.NONE))
-    return axes & ~removed | added
+    return axes & ~operator.binds | operator.brings
+
+
+def _mistake(op: str, args: tuple[Term, ...], reducer: Any) -> str | None:
+    axes, of_a_choice = axes_of(args), Axis.ACTION | Axis.SUCCESSOR
+    if axes & Axis.UPDATING and op != "written":
+        return "an update can use the table's previous entry and the reward only in plain arithmetic"
+    if op == "next" and axes & of_a_choice:
+        return "a value at the next state cannot depend on the action; wrap it in played(...) or max_over_actions(...)"
+    if op == "running" and axes & CELL and reducer != "min":
+        return "total(...) needs one number an episode; wrap the table in at_start(...) or along(...)"
+    if op in ("over_states", "over_first_layer", "backward", "over_actions") and axes & Axis.SUCCESSOR:
+        return "a function of the next state stands where one of this state is needed; wrap it in summed(...)"
+    if op in ("over_states", "over_first_layer", "backward") and axes & Axis.ACTION:
+        return "a function of the action stands where one of the state is needed; wrap it in played(...)"
+    if op in ("over_states", "over_first_layer", "over_visits", "written", "series") and axes & Axis.OPEN:
+        return "next_step cannot stand inside a sum or a maximum over the steps; use it as in P(next_step)"
+    if op == "series" and axes_of(args[2:]) & CELL:
+        return "each limit of a range must be one number, not a table or a random variable"
+    return None
 
 
 def axes_of(terms: Iterable[Term]) -> Axis:
@@ -168,7 +193,8 @@ def term(operand: Operand) -> Term:
     return make("const", value=operand if operand in (math.inf, -math.inf) else Fraction(operand))
 
 
-def variable(name: str, axes: Axis = Axis.NONE, sort: Sort = "real") -> Term:
+def variable(name: str, axes: Axis = Axis.NONE, sort: Values = "real") -> Term:
+    """A built-in input."""
     return make("input", value=Input(name, axes, sort))
 
 
@@ -188,17 +214,25 @@ def multiply(terms: Iterable[Term]) -> Term:
 
 
 def extreme(op: Literal["min", "max"], operands: Iterable[Operand]) -> Term:
-    return reduce(lambda left, right: make(op, (left, right)), sorted(map(term, operands), key=_slowest_first))
+    return _nested(op, sorted(map(term, operands), key=_slowest_first))
 
 
 def _chain(op: str, terms: Iterable[Term], fold: Callable[[list[Any]], Any], neutral: int) -> Term:
     """A sum or product, grouped so that the parts that change least often form subterms of their own."""
     parts = [part for each in terms for part in operands_of(op, each)]
+    if len(parts) > MAX_TERMS:
+        raise DeclarationError(f"a formula has more than the limit of {MAX_TERMS:,} terms")
     constant = fold([part.value for part in parts if part.op == "const"])
     rest = sorted((part for part in parts if part.op != "const"), key=_slowest_first)
     if constant != neutral or not rest:
         rest.insert(0, term(constant))
-    return reduce(lambda left, right: make(op, (left, right)), rest)
+    return _nested(op, rest)
+
+
+def _nested(op: str, parts: list[Term]) -> Term:
+    if len(parts) > LONGEST_CHAIN:
+        return _nested(op, [_nested(op, parts[at : at + LONGEST_CHAIN]) for at in range(0, len(parts), LONGEST_CHAIN)])
+    return reduce(lambda left, right: make(op, (left, right)), parts)
 
 
 def _slowest_first(each: Term) -> tuple[int, str]:
@@ -219,6 +253,17 @@ def following(value: Term) -> Term:
     return make("next", (value,)) if value.axes & CELL else value
 
 
+def at_action(value: Term, chosen: Term) -> Term:
+    """A function of the action, at the one that is chosen."""
+    return over("over_actions", "add", where(chosen.equals(ACTION), value, 0)) if value.axes & Axis.ACTION else value
+
+
+def written(table: Term) -> Term:
+    """At each step of the episode, what that step puts into a table of the run."""
+    assert table.rule
+    return make("written", (table, table.rule.update))
+
+
 def over(op: str, reducer: Reducer, value: Term) -> Term:
     return make(op, (value,), reducer)
 
@@ -231,14 +276,14 @@ def over_cells(reducer: Reducer, value: Term) -> Term:
     return value
 
 
-def walk(*roots: Term) -> Iterator[Term]:
+def walk(*roots: Term, into_rules: bool = False) -> Iterator[Term]:
     """Every subterm once, operands first."""
     seen: set[Term] = set()
 
     def visit(each: Term) -> Iterator[Term]:
         if each not in seen:
             seen.add(each)
-            for arg in each.args:
+            for arg in (into_rules and each.rule) or each.args:
                 yield from visit(arg)
             yield each
 
@@ -262,7 +307,10 @@ def outermost(roots: Iterable[Term], accepts: Callable[[Term], bool]) -> list[Te
 
 
 def inputs_of(*roots: Term) -> list[Term]:
-    return sorted((each for each in walk(*roots) if each.op == "input"), key=lambda each: each.value.name)
+    """Those that the rules of tables read are among them, and the indices that a series binds are not."""
+    everything = list(walk(*roots, into_rules=True))
+    bound = {each.args[1] for each in everything if each.op == "series"}
+    return sorted((each for each in everything if each.op == "input" and each not in bound), key=repr)
 
 
 def rebuild(old: Term, args: tuple[Term, ...]) -> Term:
@@ -280,8 +328,12 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
 
     def visit(each: Term) -> Term:
         if each not in done:
-            shielded = each.op == "backward" and SELF in replacements
-            done[each] = each if shielded else rebuild(each, tuple(map(visit, each.args)))
+            if SELF in replacements and each.op in ("backward", "forward"):
+                done[each] = each
+            elif each.rule:
+                done[each] = make("input", value=replace(each.value, rule=Rule._make(map(visit, each.rule))))
+            else:
+                done[each] = rebuild(each, tuple(map(visit, each.args)))
         return done[each]
 
     return visit(root)
@@ -289,9 +341,14 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
 
 @lru_cache(maxsize=256)
 def unfold(recursion: Term) -> Term:
-    """The body of a backward recursion, with the recursion in place of its reference to itself."""
-    return substitute(recursion.args[0], {SELF: recursion})
+    """The body of a recursion over the steps, with the recursion in place of its reference to itself."""
+    return substitute(recursion.args[-1], {SELF: recursion})
 
 
 TRUE = apply("le", 0, 0)
-SELF = make("self")
+SELF, PREVIOUS, RECEIVED = make("self"), make("previous"), make("received")
+STEP, STATE, ACTION, SUCCESSOR = (
+    variable(name, axes, "integer")
+    for name, axes in (("h", Axis.STEP), ("s", Axis.STATE), ("a", Axis.ACTION), ("s'", EDGE))
+)
+LAW = variable("p", Axis.SUCCESSOR, "probability")

@@ -1,64 +1,75 @@
 """Terms as plain data, so that a witness can carry the statement that it breaks."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from auditor.errors import InputError
 from auditor.numbers.exact import brief, exact
 from auditor.terms import canonical
-from auditor.terms.canonical import Axis, Input, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import MAX_DEPTH, MAX_TERMS, Input, Term
+from auditor.terms.lowering import canonical_form
+from auditor.terms.operators import OPERATORS
 
-MAX_TERMS, MAX_DEPTH = 20_000, 150
-
-_REDUCTIONS = {"over_successors", "over_actions", "over_states", "over_first_layer", "running"}
-_UNARY = {"inv", "sqrt", "log", "exp", "abs", "not", "floor", "floor_log2", "next", "backward", "undoubled"}
-_ARITY = dict.fromkeys(canonical.POINTWISE, 2) | dict.fromkeys(_UNARY, 1) | {"where": 3, "series": 4, "self": 0}
+_STORED = {name: each for name, each in OPERATORS.items() if not each.derived and name != "argmax"}
 
 
 def store_terms(roots: Sequence[Term]) -> tuple[list[list[Any]], dict[Term, int]]:
     """One row for each subterm, which names its operands by their rows; and the row of each term."""
-    places = {term: place for place, term in enumerate(canonical.walk(*roots))}
+    places = {term: place for place, term in enumerate(canonical.walk(*roots, into_rules=True))}
 
     def row(term: Term) -> list[Any]:
         if term.op == "input":
-            return [term.op, term.value.name, int(term.value.axes), term.value.sort]
+            kind = "table" if term.rule else "symbol" if term.value.own else "built-in"
+            return [kind, term.value.name, int(term.axes), term.value.sort, *(places[each] for each in term.rule or ())]
         label = [] if term.value is None else [str(term.value)]
         return [term.op, *label, *(places[arg] for arg in term.args)]
 
     return [row(term) for term in places], places
 
 
-def load_terms(rows: Sequence[Sequence[Any]]) -> list[Term]:
-    if len(rows) > MAX_TERMS:
-        raise InputError(f"the statement has more than the limit of {MAX_TERMS:,} terms")
-    loaded: list[Term] = []
-    depths: dict[Term, int] = {}
-    for row in rows:
-        term = _load(row, loaded)
-        depths[term] = 1 + max((depths[arg] for arg in term.args), default=0)
-        if depths[term] > MAX_DEPTH:
-            raise InputError(f"the statement is nested deeper than the limit of {MAX_DEPTH}")
-        loaded.append(term)
-    return loaded
-
-
-def _load(row: Sequence[Any], earlier: list[Term]) -> Term:
-    def operands(places: list[Any], truths: int) -> tuple[Term, ...] | None:
-        """The operands, if the first ``truths`` of them are relations and the others are numbers."""
-        if not all(type(place) is int and 0 <= place < len(earlier) for place in places):
-            return None
-        args = tuple(earlier[place] for place in places)
-        return args if all((arg.op in canonical.LOGICAL) == (i < truths) for i, arg in enumerate(args)) else None
-
+def load_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
     match row:
         case ["const", str(number)]:
             return canonical.term(exact(number))
-        case ["input", str(name), int(axes), "real" | "integer" | "probability" as sort] if 0 <= axes < 32:
-            return canonical.make("input", value=Input(name, Axis(axes), sort))
-        case [str(op), "add" | "min" | "max" as reducer, place] if op in _REDUCTIONS:
-            if (args := operands([place], 0)) is not None:
+        case [str(kind), str(name), int(axes), "real" | "integer" | "probability" as sort, *places] if 0 <= axes < 32:
+            if kind in ("symbol", "built-in") and not places:
+                return canonical.make("input", value=Input(name, Axis(axes), sort, own=kind == "symbol"))
+            if kind == "table" and (rule := operands("each_step", places, earlier)):
+                return canonical_form("each_step", rule, Input(name, Axis(axes), sort))
+        case [str(op), str(reducer), *places] if op in _STORED and reducer in _STORED[op].reducers:
+            if (args := operands(op, places, earlier)) and (op != "series" or _is_bound(args[1])):
+                if op == "over_successors":
+                    return canonical_form("over_outcomes", args, reducer)
                 return canonical.make(op, args, reducer)
-        case [str(op), *places] if _ARITY.get(op) == len(places):
-            if (args := operands(places, {"and": 2, "or": 2, "not": 1, "where": 1}.get(op, 0))) is not None:
+        case [str(op), *places] if op in _STORED and not _STORED[op].reducers:
+            args = operands(op, places, earlier)
+            if args is not None and (op != "written" or (args[0].rule and args[0].rule.update is args[1])):
                 return canonical.make(op, args)
     raise InputError(f"the term {brief(row)} is malformed")
+
+
+def load_terms(
+    rows: Sequence[Sequence[Any]], load: Callable[[Sequence[Any], Sequence[Term]], Term] = load_row
+) -> list[Term]:
+    if len(rows) > MAX_TERMS:
+        raise InputError(f"the statement has more than the limit of {MAX_TERMS:,} terms")
+    loaded: list[Term] = []
+    for row in rows:
+        loaded.append(load(row, loaded))
+        if loaded[-1].depth > MAX_DEPTH:
+            raise InputError(f"the statement is nested deeper than the limit of {MAX_DEPTH}")
+    return loaded
+
+
+def operands(op: str, places: Sequence[Any], earlier: Sequence[Term]) -> tuple[Term, ...] | None:
+    """The terms in these rows, if they are as many and of the sorts that the operator takes."""
+    if not all(type(place) is int and 0 <= place < len(earlier) for place in places):
+        return None
+    args = tuple(earlier[place] for place in places)
+    sorts = tuple("truth" if arg.sort == "truth" else "number" for arg in args)
+    return args if sorts == OPERATORS[op].takes else None
+
+
+def _is_bound(index: Term) -> bool:
+    return index.op == "input" and not index.value.own and index.value.name.startswith("index ") and not index.axes

@@ -6,21 +6,24 @@ from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple, Self
 
-from auditor.errors import DeclarationError
+from auditor.errors import DeclarationError, InputError
 from auditor.numbers.arithmetic import Array
-from auditor.numbers.exact import Number, exact
+from auditor.numbers.exact import Number
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
-from auditor.terms.notation import Expr, expression
-from auditor.terms.symbols import Min, equal, where
+from auditor.terms.expressions import Expr, Expression, as_number, expression, lower, name_of
+from auditor.terms.functions import Min, where
+from auditor.terms.notation import standard
+from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
+from auditor.theory.conditions import Statement, statements_of
+from auditor.theory.counts import lowest_so_far, visits
+from auditor.theory.definitions import Phat, max_over_actions, mean_reward, next_step
 from auditor.theory.history import History
 from auditor.theory.instance import Instance, Ties
-from auditor.theory.lowering import lower, name_of
-from auditor.theory.operators import Phat, lowest_so_far, max_over_actions, mean_reward, next_step
-from auditor.theory.run_state import PLAN, POLICY, PRIORITY, Q_VALUE, TRAJECTORY, VALUE
+from auditor.theory.run_state import PLAN, POLICY, PRIORITY, Q_VALUE, START_STATE, VALUE, reads_trajectory
 
-_HIDDEN = frozenset({lower(q.probability), lower(q.support), *PLAN, *TRAJECTORY})
+_HIDDEN = frozenset({lower(q.probability), lower(q.support), *PLAN, START_STATE})
 
 
 class Plan(NamedTuple):
@@ -89,38 +92,55 @@ class Agent:
     assumes: Sequence[Expr] = ()
 
     def __post_init__(self) -> None:
-        formulas = (self.q_formula, self.projection, self.clip)
-        used = canonical.inputs_of(*(lower(formula) for formula in formulas if formula is not None))
-        for hidden in _HIDDEN.intersection(used):
-            raise DeclarationError(f"the agent {self.name} cannot see {hidden}; it has counts and estimates")
+        try:
+            self._check()
+        except InputError as error:
+            raise DeclarationError(f"the agent {self.name}: {error}") from None
+
+    def _check(self) -> None:
+        if not isinstance(self.name, str):
+            raise DeclarationError('its name comes first, as in Agent("mine", bonus=...)')
+        formulas = (self.bonus, self.cap, self.reward, self.unvisited, self.projection, self.clip)
+        for formula in (as_number(each) for each in formulas if each is not None):
+            if not _HIDDEN.isdisjoint(canonical.inputs_of(formula.term)) or reads_trajectory(formula.term):
+                raise DeclarationError(
+                    f"{quoted(formula)} reads the true model, the plan or the episode that is yet to be played; "
+                    "use visits, mean_reward and Phat(next_step)"
+                )
+        for checked in ("constant_values", "premises", "plan"):
+            getattr(self, checked)
 
     @cached_property
-    def q_formula(self) -> Expr:
-        estimate = Min(self.reward + expression(self.bonus) + Phat(next_step), self.cap)
-        estimate = estimate if self.unvisited is None else where(equal(q.visits, 0), self.unvisited, estimate)
+    def premises(self) -> tuple[Statement, ...]:
+        return statements_of(self.assumes)
+
+    @cached_property
+    def q_formula(self) -> Expression:
+        estimate = Min(as_number(self.reward) + self.bonus + Phat(next_step), self.cap)
+        estimate = estimate if self.unvisited is None else where(visits == 0, self.unvisited, estimate)
         return lowest_so_far(estimate) if self.monotone else estimate
 
     @cached_property
-    def value_formula(self) -> Expr:
+    def value_formula(self) -> Expression:
         best = max_over_actions(self.q_formula)
         return best if self.projection is None else Min(best, self.projection)
 
     @cached_property
     def constant_values(self) -> dict[str, Fraction]:
-        return {name_of(symbol): exact(value) for symbol, value in self.constants.items()}
+        return values_of(self.constants)
 
     def but(self, **changes: Any) -> Self:
         """A variant of this agent."""
         return replace(self, **changes)
 
-    def expand(self, term: Term) -> Term:
-        """A term with the agent's definitions put in."""
-        return canonical.substitute(term, self._definitions)
+    def expand(self, formula: Expr) -> Expression:
+        """A formula with the agent's definitions put in. It prints as before."""
+        return expression(formula).subs(self._definitions) if self.definitions else expression(formula)
 
     @cached_property
     def plan(self) -> Plan:
         def term(formula: Expr) -> Term:
-            return self.expand(lower(formula))
+            return self.expand(formula).term
 
         value = canonical.make("backward", (term(self.value_formula),))
         q_value = canonical.substitute(term(self.q_formula), {canonical.SELF: value})
@@ -134,8 +154,25 @@ class Agent:
         )
 
     @cached_property
-    def _definitions(self) -> dict[Term, Term]:
-        lowered = {lower(symbol): lower(meaning) for symbol, meaning in self.definitions.items()}
+    def _definitions(self) -> dict[Expression, Expression]:
+        meanings = {each: standard(name_of(each), None, meaning) for each, meaning in self.definitions.items()}
         for _ in self.definitions:  # one definition may mention another
-            lowered = {symbol: canonical.substitute(meaning, lowered) for symbol, meaning in lowered.items()}
-        return lowered
+            meanings = {symbol: meaning.subs(meanings) for symbol, meaning in meanings.items()}
+        for symbol in (each for each, meaning in meanings.items() if meaning.mentions(each)):
+            raise DeclarationError(f"the definition of {symbol} leads back to {symbol}")
+        return meanings
+
+
+def values_of(constants: Mapping[Expr, Number]) -> dict[str, Fraction]:
+    """Named constants, by name."""
+    if not isinstance(constants, Mapping):
+        raise DeclarationError("`constants` is a dict from symbols to numbers, as in {c: 4}")
+    values = {}
+    for symbol, value in constants.items():
+        number = as_number(value).term
+        if number.op != "const":
+            raise DeclarationError(f"the constant {symbol} must be a plain number; for {value}, use named(...)")
+        if isinstance(symbol, Expression) and symbol.term.sort == "integer" and number.sort != "integer":
+            raise DeclarationError(f"{symbol} is an integer, so it cannot be {value}; make it with reals(...)")
+        values[name_of(symbol)] = number.value
+    return values

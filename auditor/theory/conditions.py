@@ -1,66 +1,96 @@
-"""Conditions: one comparison, with the premise under which it is asserted."""
+"""A statement as it was typed, and its conditions: one comparison each, with the premise under which it is asserted."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import reduce
-from typing import Literal, TypeAlias, cast
-
-import sympy
+from typing import Literal, TypeAlias, TypeVar, cast
 
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Term
-from auditor.terms.notation import Expr, expression, to_text
-from auditor.theory.lowering import lower
+from auditor.terms.expressions import Expr, Expression, as_number, as_relation
 
 # Floats only nominate: an excess below this share of the summands' size is taken for rounding.
 NOMINATING_EXCESS = 1e-10
 
 Comparison: TypeAlias = Literal["lt", "le", "eq"]
 
+T = TypeVar("T")
 
-@dataclass(frozen=True)
+_SIGNS = {"lt": "<", "le": "<=", "eq": "="}
+
+
+@dataclass(frozen=True, eq=False)
 class Statement:
-    """A relation as it was written, asserted wherever ``given`` holds. Make one with `when`."""
+    """A relation as it was typed, asserted wherever ``given`` holds. Make one with `when`."""
 
-    relation: Expr
-    given: tuple[Expr, ...] = ()
-    trivial: Expr | None = None
+    relation: Expression
+    given: tuple[Expression, ...] = ()
+    trivial: Expression | None = None
+
+    @property
+    def parts(self) -> list[Expression]:
+        return [self.relation, *self.given, *([] if self.trivial is None else [self.trivial])]
+
+    def map(self, change: Callable[[Expression], Expression]) -> "Statement":
+        trivial = None if self.trivial is None else change(self.trivial)
+        return Statement(change(self.relation), tuple(map(change, self.given)), trivial)
+
+    def restricted(self, given: Expr, trivial: Expr | None = None) -> "Statement":
+        """With more premises, and with a trivial bound if it has none of its own."""
+        fallback = None if trivial is None else as_number(trivial)
+        guards = (each.implication for each in statements_of(given))
+        return Statement(self.relation, (*guards, *self.given), fallback if self.trivial is None else self.trivial)
+
+    @property
+    def implication(self) -> Expression:
+        return reduce(Expression.__and__, self.given) >> self.relation if self.given else self.relation
 
     def conditions(self) -> list["Condition"]:
-        guard = all_of(map(lower, self.given))
-        trivial = None if self.trivial is None else lower(self.trivial)
-        parts = self.relation.args if isinstance(self.relation, sympy.And) else [self.relation]
-        return [_condition(part, guard, trivial) for part in parts]
+        guard, trivial = all_of(each.term for each in self.given), None if self.trivial is None else self.trivial.term
+        return [_condition(part, guard, trivial) for part in _conjuncts(self.relation)]
 
 
-def when(given: Expr | list[Expr], holds: Expr, *, trivial: Expr | None = None) -> Statement:
+def when(given: Expr, holds: Expr, *, trivial: Expr | None = None) -> Statement:
     """A relation that is asserted only where its own premises hold.
 
     ``trivial`` is a value that the smaller side can never exceed anyway. A bound above it says nothing.
     """
-    return Statement(relation(holds), tuple(relation(each) for each in listed(given)), trivial)
+    if isinstance(holds, Statement):
+        return holds.restricted(given, trivial)
+    relations = [each.implication for each in statements_of(holds)]
+    if not relations:
+        raise DeclarationError("when(...) needs a relation after its premises")
+    return Statement(reduce(Expression.__and__, relations)).restricted(given, trivial)
 
 
 def listed(value: object) -> list[Expr]:
-    return list(value) if isinstance(value, list | tuple) else [value]
+    """One thing or several, in lists that may be nested."""
+    if isinstance(value, list | tuple | Iterator):
+        return [member for each in value for member in listed(each)]
+    return [value]
 
 
-def relation(value: object) -> Expr:
-    if isinstance(value, bool) or value is sympy.true or value is sympy.false:
-        raise DeclarationError(
-            f"a relation was reduced to {value} before the auditor saw it; write an equation as equal(a, b), "
-            "not a == b, and wrap a number in literal() to keep it from being folded"
-        )
-    node = expression(value)
-    if lower(node).op not in canonical.LOGICAL:
-        raise DeclarationError(f"{to_text(node)} is not a relation; compare it with something")
-    return node
+def statements_of(relations: Expr) -> tuple[Statement, ...]:
+    for each in (found := listed(relations)):
+        if isinstance(each, bool):
+            raise DeclarationError(
+                f"Python found a relation to be {each} before the auditor saw it; wrap one of its numbers in "
+                "literal(...), and write == for `is`"
+            )
+    return tuple(each if isinstance(each, Statement) else Statement(as_relation(each)) for each in found)
+
+
+def conditions_of(statements: Iterable[Statement]) -> tuple["Condition", ...]:
+    return tuple(condition for each in statements for condition in each.conditions())
 
 
 @dataclass(frozen=True)
 class Condition:
-    """``left`` is below, at most or equal to ``right`` wherever ``guard`` holds."""
+    """``left`` is below, at most or equal to ``right`` wherever ``guard`` holds.
+
+    ``names`` are the two sides as text. One that was typed with its larger side first is ``reversed``.
+    """
 
     left: Term
     comparison: Comparison
@@ -68,10 +98,24 @@ class Condition:
     guard: Term = TRUE
     trivial: Term | None = None
     names: tuple[str, str] = ("left", "right")
+    reversed: bool = False
+
+    def __str__(self) -> str:
+        return f" {self.sign} ".join(self.as_typed(*self.names))
+
+    @property
+    def sign(self) -> str:
+        return _SIGNS[self.comparison].replace("<", ">" if self.reversed else "<")
+
+    def as_typed(self, left: T, right: T) -> tuple[T, T]:
+        return (right, left) if self.reversed else (left, right)
 
     @property
     def holds(self) -> Term:
-        return canonical.apply(self.comparison, self.left, self.right)
+        """Any relation but a comparison is kept as 1{it fails} <= 0, and is given back here as it was."""
+        compared = canonical.apply(self.comparison, self.left, self.right)
+        is_kept = self.left.op == "where" and compared is (canonical.where(self.left.args[0], 0, 1) <= 0)
+        return self.left.args[0] if is_kept else compared
 
     @property
     def violated(self) -> Term:
@@ -126,10 +170,21 @@ def parts_of(conditions: Iterable[Condition]) -> list[Term]:
     return [part for condition in conditions for part in condition.parts]
 
 
-def _condition(written: Expr, guard: Term, trivial: Term | None) -> Condition:
-    truth = lower(written)
-    if truth.op not in ("lt", "le", "eq"):
-        return Condition(canonical.where(truth, 0, 1), "le", canonical.term(0), guard, None, ("1{fails}", "0"))
-    left, right = (written.lhs, written.rhs) if truth.op == "eq" else (written.lts, written.gts)
-    comparison = cast(Comparison, truth.op)
-    return Condition(truth.args[0], comparison, truth.args[1], guard, trivial, (to_text(left), to_text(right)))
+def _conjuncts(relation: Expression) -> Iterator[Expression]:
+    if relation.op == "and" or (relation.op == "definition" and len(relation.args) == 1):
+        for arg in relation.args:
+            yield from _conjuncts(arg)
+    else:
+        yield relation
+
+
+def _condition(typed: Expression, guard: Term, trivial: Term | None) -> Condition:
+    truth, is_reversed = typed.term, typed.op in ("gt", "ge")
+    if typed.op not in _SIGNS and not is_reversed:
+        return Condition(
+            canonical.where(truth, 0, 1), "le", canonical.term(0), guard, None, (f"1{{not ({typed})}}", "0")
+        )
+    left, right = map(str, typed.args[:: -1 if is_reversed else 1])
+    return Condition(
+        truth.args[0], cast(Comparison, truth.op), truth.args[1], guard, trivial, (left, right), is_reversed
+    )

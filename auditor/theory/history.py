@@ -69,7 +69,7 @@ class History:
         A row is one episode, or stands for as many as ``repeats`` says.
         """
         mdp = layout.mdp
-        rewards = [value for pair in mdp.flat for value, _ in pair.rewards]
+        rewards = [value for law in layout.payouts for value, _ in law]
         distinct, order = np.unique(trace, axis=0, return_inverse=True)
 
         def move(step: int, pair: int, edge: int, payment: int) -> Step:
@@ -136,7 +136,7 @@ def _chance(mdp: MDP, episode: Episode, place: int) -> Fraction:
             chance = Fraction(0)
             break
         pair = mdp.stage(step).pairs[state][move.action]
-        chance *= dict(pair.successors).get(move.successor, 0) * dict(pair.rewards).get(move.reward, 0)
+        chance *= sum(share for to, paid, share in pair.outcomes if to == move.successor and paid == move.reward)
         state = move.successor
     if not chance:
         raise InputError(f"listed episode {place} cannot happen in this MDP")

@@ -10,13 +10,14 @@ import numpy as np
 
 from auditor.errors import DeclarationError, InputError
 from auditor.mdp.model import MDP, Pair
-from auditor.mdp.pruning import Pruning, PruningSets
 from auditor.mdp.shaping import scaled_shaping, shaped
 from auditor.numbers.arithmetic import Array
-from auditor.terms.canonical import Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term
+from auditor.terms.expressions import lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.layout import Layout
-from auditor.theory.lowering import lower, name_of
+from auditor.theory.pruning import shaping
 
 Ties: TypeAlias = Literal["first", "last", "random"]
 
@@ -35,10 +36,6 @@ class Instance:
     @cached_property
     def layout(self) -> Layout:
         return Layout(self.mdp)
-
-    @cached_property
-    def pruning_sets(self) -> PruningSets:
-        return Pruning(self.mdp, self._parameter(BETA)).at(self._parameter(GAP))
 
     @property
     def episodes(self) -> int:
@@ -60,23 +57,26 @@ class Instance:
         return ", ".join(f"{name} = {value}" for name, value in {**sizes, **self.parameters}.items())
 
     def size(self, table: Term) -> int:
-        return self.episodes if table.axes & Axis.EPISODE else self.layout.size(table.axes)
+        """How many entries a free table has."""
+        return self.episodes if table.axes & Axis.EPISODE else self.layout.decided(table.axes)
 
     def entries(self, table: Term) -> Array:
         """An input that does not depend on the run, as a flat array of rationals."""
-        name, axes = table.value.name, table.axes
-        if not axes:
-            sizes = {"S": self.mdp.n_states, "A": self.mdp.n_actions, "H": self.mdp.horizon}
-            return np.array([sizes[name] if name in sizes else self._parameter(name)], dtype=object)
-        size = self.size(table)
-        if name in self.tables:
-            if len(self.tables[name]) != size:
-                raise InputError(f"the table {name} has {len(self.tables[name])} entries, not {size}")
-            return np.array(self.tables[name], dtype=object)
-        if table not in _MODEL_TABLES:
-            raise DeclarationError(f"the table {name} has no values; give it some in the claim's domain")
-        known = list(_MODEL_TABLES[table](self))
-        return np.array(known + [0] * (size - len(known)), dtype=object)
+        if table in _MODEL_TABLES:
+            known = list(_MODEL_TABLES[table](self))
+        elif not table.axes:
+            known = [self._parameter(table.value.name)]
+        elif not table.value.own or (name := table.value.name) not in self.tables:
+            raise DeclarationError(f"the table {table} has no values; give it some in the claim's domain")
+        else:
+            size, known = self.size(table), list(self.tables[name])
+            if len(known) not in (
+                size,
+                max(size, self.layout.size(table.axes)),
+            ):  # witness/1 has a row after the last step
+                raise InputError(f"the table {name} has {len(known)} entries, not {size}")
+            del known[size:]
+        return np.array(known + [0] * (self.layout.size(table.axes) - len(known)), dtype=object)
 
     def _parameter(self, name: str) -> Fraction:
         if name not in self.parameters:
@@ -91,25 +91,15 @@ def _by_pair(entry: Callable[[Pair], Fraction | int]) -> _Entries:
     return lambda instance: [entry(pair) for pair in instance.mdp.flat]
 
 
-def _nodes(instance: Instance) -> list[tuple[int, int]]:
-    mdp = instance.mdp
-    return [(step, state) for step in range(mdp.horizon) for state in range(mdp.layer_size(step))]
-
-
-def _choices_in(members: Callable[[PruningSets], frozenset[tuple[int, int, int]]]) -> _Entries:
-    def entries(instance: Instance) -> list[int]:
-        chosen, actions = members(instance.pruning_sets), range(instance.mdp.n_actions)
-        return [int((*node, action) in chosen) for node in _nodes(instance) for action in actions]
-
-    return entries
-
-
 def _start_row(instance: Instance) -> list[Fraction | int]:
     chances = dict(instance.mdp.start)
     return [chances.get(state, 0) for state in range(instance.mdp.layer_size(0))]
 
 
 _MODEL_TABLES: dict[Term, _Entries] = {
+    lower(q.n_states): lambda i: [i.mdp.n_states],
+    lower(q.n_actions): lambda i: [i.mdp.n_actions],
+    lower(q.horizon): lambda i: [i.mdp.horizon],
     lower(q.step): lambda i: range(i.mdp.horizon + 1),
     lower(q.state): lambda i: [state for stage in i.mdp.stages for state in range(len(stage.pairs))],
     lower(q.action): lambda i: list(range(i.mdp.n_actions)) * i.mdp.n_states,
@@ -120,12 +110,8 @@ _MODEL_TABLES: dict[Term, _Entries] = {
     lower(q.largest_reward): _by_pair(lambda pair: max(pair.rewards)[0]),
     lower(q.support): _by_pair(lambda pair: len(pair.successors)),
     lower(q.start_probability): _start_row,
-    lower(q.shaping): lambda i: [entry for row in shaped(i.mdp).shaping or () for entry in row],
-    lower(q.in_pseudo_sub): _choices_in(lambda sets: sets.pseudo_sub),
-    lower(q.in_boundary): _choices_in(lambda sets: sets.boundary),
-    lower(q.in_path): lambda i: [int(node in i.pruning_sets.path_pseudo_sub) for node in _nodes(i)],
+    lower(shaping): lambda i: [entry for row in shaped(i.mdp).shaping or () for entry in row],
 }
 
 SIZES = frozenset(map(lower, (q.n_states, q.n_actions, q.horizon)))
-MODEL_INPUTS = SIZES | frozenset(_MODEL_TABLES)
-PRUNING_SETS = frozenset(map(lower, (q.in_pseudo_sub, q.in_boundary, q.in_path)))
+MODEL_INPUTS = frozenset(_MODEL_TABLES)

@@ -1,11 +1,11 @@
 """Where each cell of an MDP sits in a flat table. The kernel and the plain runner share this order."""
 
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
-from auditor.mdp.model import MDP, Integers
-from auditor.terms.canonical import CELL, EDGE, PAIR, Axis
+from auditor.mdp.model import MDP, Integers, RewardLaw
+from auditor.terms.axes import CELL, EDGE, PAIR, Axis
 
 
 @cache
@@ -32,6 +32,20 @@ class Layout:
         self.successors = np.concatenate([stage.edge_successors for stage in mdp.stages])
         self.edge_shift = steps * (0 if mdp.is_layered else len(self.successors))
         self._edges: dict[int, tuple[Integers, Integers]] = {}
+
+    @cached_property
+    def payouts(self) -> list[RewardLaw]:
+        """The laws of the rewards: one for a pair, or one for each of its edges if the two are coupled."""
+        return [law for pair in self.mdp.flat for law in pair.coupled or [pair.rewards]]
+
+    @cached_property
+    def payout_of_edge(self) -> Integers:
+        is_new = [bool(pair.coupled) or edge == 0 for pair in self.mdp.flat for edge in range(len(pair.successors))]
+        return np.asarray(np.cumsum(is_new) - 1)
+
+    @property
+    def is_coupled(self) -> bool:
+        return len(self.payouts) > len(self.mdp.flat)
 
     def axes(self, axes: Axis) -> Axis:
         return cell_axes(axes, self.mdp.is_layered)

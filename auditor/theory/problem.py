@@ -13,9 +13,8 @@ from auditor.terms.canonical import Term
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan, RecordedPlan
 from auditor.theory.conditions import Condition, parts_of
-from auditor.theory.instance import MODEL_INPUTS, PRUNING_SETS, Instance
-from auditor.theory.lowering import lower
-from auditor.theory.run_state import RUN_INPUTS
+from auditor.theory.instance import MODEL_INPUTS, Instance
+from auditor.theory.run_state import is_of_the_run
 
 Kind: TypeAlias = Literal[
     "inequality",
@@ -59,24 +58,26 @@ class Problem:
 
     @cached_property
     def subterms(self) -> list[Term]:
-        return list(canonical.walk(*self.roots))
+        return list(canonical.walk(*self.roots, into_rules=True))
 
     @cached_property
     def inputs(self) -> list[Term]:
         """Everything that the problem reads, apart from its named constants."""
-        return [each for each in canonical.inputs_of(*self.roots) if each.value.name not in self.constants]
+        return [each for each in canonical.inputs_of(*self.roots) if not self.is_constant(each)]
 
     @cached_property
     def free_inputs(self) -> list[Term]:
         """The parameters and tables that an instance must supply."""
-        free = [each for each in self.inputs if each not in MODEL_INPUTS | RUN_INPUTS | {lower(q.episodes)}]
-        if not PRUNING_SETS.isdisjoint(self.inputs):
-            free += [each for each in (lower(q.beta), lower(q.gap)) if each not in free]
-        return free
+        given = MODEL_INPUTS | {q.episodes.term}
+        return [each for each in self.inputs if each not in given and not is_of_the_run(each)]
+
+    def is_constant(self, symbol: Term) -> bool:
+        """No table is, and `validate` sees to it that no two numbers have one name."""
+        return not symbol.axes and symbol.value.name in self.constants
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the meaning may have. It rests on terms alone, and not on how sympy prints."""
+        """Changes whenever the meaning may have. It rests on the canonical form, and not on the notation."""
         groups = [
             [(each.comparison, [part.digest for part in each.parts]) for each in conditions]
             for conditions in (self.conditions, self.assumptions, self.event)
@@ -110,9 +111,14 @@ class Problem:
             assumptions=tuple(each.substitute(replacements) for each in self.assumptions),
         )
 
+    @cached_property
+    def numbers(self) -> dict[Term, Term]:
+        """The named constants, and the numbers that they stand for."""
+        named = filter(self.is_constant, canonical.inputs_of(*self.roots))
+        return {each: canonical.term(self.constants[each.value.name]) for each in named}
+
     def with_constants_in_place(self) -> "Problem":
-        named = [each for each in canonical.inputs_of(*self.roots) if each.value.name in self.constants]
-        return self.substitute({each: canonical.term(self.constants[each.value.name]) for each in named})
+        return self.substitute(self.numbers)
 
 
 def digest(text: str) -> str:

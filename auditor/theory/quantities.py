@@ -1,23 +1,29 @@
-"""What a claim about an MDP or a run can mention. Steps, states and actions count from 0, episodes from 1.
+"""What is given to a claim about an MDP or a run. Steps, states and actions count from 0, episodes from 1.
 
-In episode k, counts and estimates rest on episodes 1 to k - 1.
+A table over the steps is 0 after the last one, as every value is.
 """
 
-from auditor.terms.canonical import EDGE, NODE, PAIR, Axis
-from auditor.terms.notation import Expr, quantity
-from auditor.terms.symbols import reals
+from auditor.errors import DeclarationError
+from auditor.terms import canonical
+from auditor.terms.axes import EDGE, NODE, PAIR, Axis
+from auditor.terms.canonical import Input, Values
+from auditor.terms.expressions import Expression, symbol
+from auditor.terms.functions import own
 
-n_states = quantity("S", "S", Axis.NONE, "integer")
-n_actions = quantity("A", "A", Axis.NONE, "integer")
-horizon = quantity("H", "H", Axis.NONE, "integer")
-episodes = quantity("K", "K", Axis.NONE, "integer")
-delta, beta, gap = reals("delta beta Delta")
+
+def quantity(name: str, latex: str, axes: Axis = Axis.NONE, sort: Values = "real") -> Expression:
+    """A built-in symbol."""
+    return symbol(Input(name, axes, sort), latex)
+
+
+n_states, n_actions, horizon, episodes = (quantity(name, name, sort="integer") for name in "SAHK")
+delta, beta, gap = (quantity(name, f"\\{name}") for name in ("delta", "beta", "Delta"))
 
 episode = quantity("k", "k", Axis.EPISODE, "integer")
-step = quantity("h", "h", Axis.STEP, "integer")
-state = quantity("s", "s", Axis.STATE, "integer")
-action = quantity("a", "a", Axis.ACTION, "integer")
-successor = quantity("s'", "s'", EDGE, "integer")
+step, state, action, successor = (
+    symbol(index.value, index.value.name)
+    for index in (canonical.STEP, canonical.STATE, canonical.ACTION, canonical.SUCCESSOR)
+)
 
 probability = quantity("P(s')", "P(s')", EDGE, "probability")
 reward = quantity("r", "r", PAIR)
@@ -25,34 +31,25 @@ least_reward = quantity("least reward", r"R_{\min}", PAIR)
 largest_reward = quantity("largest reward", r"R_{\max}", PAIR)
 support = quantity("support", r"\lvert\operatorname{supp}\rvert", PAIR, "integer")
 start_probability = quantity("start law", r"\rho", NODE)
-shaping = quantity("Vt", r"\widetilde V", NODE)
-
-# Each is 1 on a pruning set at the parameters `beta` and `gap`, and 0 off it.
-in_pseudo_sub = quantity("in PseudoSub", r"\mathbf{1}_{\mathrm{PS}}", NODE | Axis.ACTION, "integer")
-in_path = quantity("in Path", r"\mathbf{1}_{\mathrm{Path}}", NODE, "integer")
-in_boundary = quantity("in Boundary", r"\mathbf{1}_{\mathrm{Bd}}", NODE | Axis.ACTION, "integer")
-
-visits = quantity("N", "N", PAIR | Axis.EPISODE, "integer")
-arrivals = quantity("N(s')", "N(s')", EDGE | Axis.EPISODE, "integer")
-node_visits = quantity("N_h(s)", "N_h(s)", NODE | Axis.EPISODE, "integer")
-reward_total = quantity("reward total", r"\textstyle\sum R", PAIR | Axis.EPISODE)
 
 value = quantity("V", r"V^k", NODE | Axis.EPISODE)
 q_value = quantity("Q", r"Q^k", NODE | Axis.ACTION | Axis.EPISODE)
 policy = quantity("pi", r"\pi^k", NODE | Axis.EPISODE, "integer")
-
 start_state = quantity("start state", "s_1^k", Axis.EPISODE, "integer")
-visited_state = quantity("visited state", "s_h^k", Axis.STEP | Axis.EPISODE, "integer")
-visited_action = quantity("visited action", "a_h^k", Axis.STEP | Axis.EPISODE, "integer")
-visited_successor = quantity("visited successor", "s_{h+1}^k", Axis.STEP | Axis.EPISODE, "integer")
 
-_FREE_AXES = {"state": Axis.STATE, "pair": PAIR, "node": NODE, "choice": NODE | PAIR, "episode": Axis.EPISODE}
+RANGES = {"step": Axis.STEP, "state": Axis.STATE, "pair": PAIR, "node": NODE, "choice": NODE | PAIR}
 
 
-def free_table(name: str, over: str, latex: str | None = None) -> Expr:
+def free_table(name: str, over: str, latex: str | None = None) -> Expression:
     """A table whose entries the claim's domain draws.
 
-    It has one entry for each "state", "pair", "node" (a step and a state), "choice" (a node and an action)
+    It has one entry for each "step", "state", "pair", "node" (a step and a state), "choice" (a node and an action)
     or "episode".
     """
-    return quantity(name, latex or name, _FREE_AXES[over])
+    return own(name, range_named(over, episode=Axis.EPISODE), latex=latex or name)
+
+
+def range_named(name: str, **more: Axis) -> Axis:
+    if not isinstance(name, str) or name not in (known := RANGES | more):
+        raise DeclarationError(f"{name!r} is no range; use one of {', '.join(map(repr, RANGES | more))}")
+    return known[name]

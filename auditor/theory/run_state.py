@@ -1,34 +1,49 @@
-"""The inputs that a run fills in as it goes."""
+"""What a run fills in as it goes, as terms."""
 
 from collections.abc import Container
 
-from auditor.terms.canonical import NODE, PAIR, Axis, Term, outermost, variable
+from auditor.terms.axes import NODE, PAIR, Axis
+from auditor.terms.canonical import PREVIOUS, Term, add, operands_of, outermost, variable, walk
+from auditor.theory import counts
 from auditor.theory import quantities as q
-from auditor.theory.lowering import lower
 
-EPISODE = lower(q.episode)
-VISITS, ARRIVALS, REWARD_TOTAL = map(lower, (q.visits, q.arrivals, q.reward_total))
-VALUE, Q_VALUE, POLICY = map(lower, (q.value, q.q_value, q.policy))
-START_STATE = lower(q.start_state)
-VISITED_STATE, VISITED_ACTION, VISITED_SUCCESSOR = map(lower, (q.visited_state, q.visited_action, q.visited_successor))
+EPISODE, START_STATE = q.episode.term, q.start_state.term
+PLAN = VALUE, Q_VALUE, POLICY = q.value.term, q.q_value.term, q.policy.term
+COUNTS = VISITS, ARRIVALS, REWARD_TOTAL, NODE_VISITS = tuple(
+    each.term for each in (counts.visits, counts.arrivals, counts.reward_total, counts.node_visits)
+)
 # Under random ties, the tied action with the highest priority is played.
 PRIORITY = variable("tie priority", NODE | PAIR | Axis.EPISODE, "integer")
 
-NODE_VISITS = lower(q.node_visits)
-COUNTS = (VISITS, ARRIVALS, REWARD_TOTAL, NODE_VISITS)
-PLAN = (VALUE, Q_VALUE, POLICY)
-TRAJECTORY = (START_STATE, VISITED_STATE, VISITED_ACTION, VISITED_SUCCESSOR)
-RUN_INPUTS = frozenset({EPISODE, PRIORITY, *COUNTS, *PLAN, *TRAJECTORY})
+_REMEMBERING = ("input", "running", "previous", "received")
+OF_THE_TRAJECTORY = ("over_visits", "written")
+
+
+def is_of_the_run(table: Term) -> bool:
+    """Whether the run gives an input its values."""
+    return table in (EPISODE, START_STATE, *PLAN) or table.rule is not None
+
+
+def reads_trajectory(*terms: Term) -> bool:
+    """Whether a value is known only once the episode has been played."""
+    return any(each.op in OF_THE_TRAJECTORY for each in walk(*terms))
 
 
 def changes_only_with(term: Term, causes: Container[Term]) -> bool:
     """Whether the term stays the same from one episode to the next as long as these do."""
 
     def is_source(each: Term) -> bool:
-        return each in causes or each.is_static or each.op in ("input", "running", "undoubled")
+        return each in causes or each.is_static or each.op in (*_REMEMBERING, *OF_THE_TRAJECTORY)
 
     sources = outermost([term], is_source)
     return not term.axes & Axis.OPEN and all(each in causes or each.is_static for each in sources)
+
+
+def amount_added(update: Term) -> Term | None:
+    """What an update adds to the previous entry, if that is all that it does with it."""
+    summands = operands_of("add", update)
+    amount = add(each for each in summands if each is not PREVIOUS)
+    return amount if summands.count(PREVIOUS) == 1 and PREVIOUS not in walk(amount) else None
 
 
 def tie_tolerance(horizon: int) -> float:
@@ -36,4 +51,4 @@ def tie_tolerance(horizon: int) -> float:
     return horizon * 2.0**-44
 
 
-TIE_TOLERANCE = lower(q.horizon) * tie_tolerance(1)
+TIE_TOLERANCE = q.horizon.term * tie_tolerance(1)

@@ -1,51 +1,97 @@
 """What each kind of claim may mention."""
 
+from collections.abc import Callable
+
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
-from auditor.terms.canonical import Axis
-from auditor.terms.symbols import sample_counts, sample_size
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import LAW, MAX_DEPTH, MAX_TERMS, Term
+from auditor.theory import quantities as q
 from auditor.theory.conditions import parts_of
 from auditor.theory.instance import MODEL_INPUTS, SIZES
-from auditor.theory.lowering import lower
+from auditor.theory.laws import sample_counts, sample_size
 from auditor.theory.problem import ABOUT_NUMBERS, Problem
-from auditor.theory.run_state import PLAN, RUN_INPUTS
+from auditor.theory.run_state import PLAN, is_of_the_run
 
-SAMPLE_COUNTS, SAMPLE_SIZE = lower(sample_counts), lower(sample_size)
+SAMPLE_COUNTS, SAMPLE_SIZE = sample_counts.term, sample_size.term
+
+_SAMPLES = (SAMPLE_COUNTS, SAMPLE_SIZE)
+_PARAMETERS = frozenset(each.term for each in (q.episodes, q.delta, q.beta, q.gap))
+_BUILT_IN = MODEL_INPUTS | _PARAMETERS | {LAW, *_SAMPLES}
 
 
-def validate(problem: Problem) -> None:
+def validate(problem: Problem, spelled: Callable[[Term], str] = repr) -> None:
+    """``spelled`` says how the user wrote a term, or the nearest thing around it that she did write."""
     if problem.kind in ("unchecked", "experiment"):
         return
     if not problem.conditions:
-        raise DeclarationError("`holds` is empty")
-    if canonical.axes_of(problem.roots) & Axis.OPEN:
-        raise DeclarationError("next_step is used outside backward(...)")
-    inputs = canonical.inputs_of(*problem.roots)
-    names = [each.value.name for each in inputs if not each.axes & ~Axis.SUCCESSOR]
-    for name in sorted({name for name in names if names.count(name) > 1}):
-        raise DeclarationError(f"two different symbols are both called {name}; make it once and reuse it")
-    for name in problem.constants.keys() - {each.value.name for each in inputs}:
-        raise DeclarationError(f"the constant {name} does not occur in the statement")
-    fixed = [*parts_of(problem.assumptions), *([] if problem.allowance is None else [problem.allowance])]
-    if canonical.axes_of(fixed) & Axis.EPISODE and problem.kind != "sequence":
-        raise DeclarationError("an assumption or the allowance changes during the run; put it in when(...)")
-    for each in problem.inputs:
+        raise DeclarationError("`holds` is empty; give it a relation")
+    if len(problem.subterms) > MAX_TERMS or max(each.depth for each in problem.roots) > MAX_DEPTH:
+        raise DeclarationError(f"the statement is past the limit of {MAX_TERMS:,} terms, nested {MAX_DEPTH} deep")
+    if canonical.axes_of(problem.roots) & (Axis.OPEN | Axis.UPDATING):
+        raise DeclarationError("next_step has a meaning only inside backward(...); put one around it")
+    for each in problem.subterms:
         if mistake := _misplaced(problem, each):
-            raise DeclarationError(f"{each} {mistake}")
+            raise DeclarationError(f"{spelled(each)} {mistake}")
+    check_names(problem, spelled)
+    if problem.allowance is not None and problem.allowance.axes:
+        raise DeclarationError("the allowance must be one number that is fixed beforehand, such as delta")
+    if canonical.axes_of(parts_of(problem.assumptions)) & Axis.EPISODE and problem.kind != "sequence":
+        fix = "when(...)" if problem.kind == "concentration" else "`given`, or in an event"
+        raise DeclarationError(f"a premise that must hold beforehand changes along the way; move it to {fix}")
 
 
-def _misplaced(problem: Problem, each: canonical.Term) -> str | None:
+def check_names(problem: Problem, spelled: Callable[[Term], str], *, described: bool = False) -> None:
+    """A case lists its values by name, so no two can have the same one. Once ``described``, it lists its sizes too."""
+    inputs = canonical.inputs_of(*problem.roots)
+    listed = [each for each in inputs if each.value.own or not each.axes]
     if problem.kind in ABOUT_NUMBERS:
-        if each in (SAMPLE_COUNTS, SAMPLE_SIZE):
+        listed = [*inputs, *([LAW, *_SAMPLES] if problem.kind == "concentration" else [])]
+    elif described:
+        listed += [*SIZES, *([] if problem.kind == "structural" else [q.episodes.term])]
+    by_name: dict[str, Term] = {}
+    for each in sorted(listed, key=lambda each: each.value.own):
+        if (first := by_name.setdefault(each.value.name, each)) is each:
+            continue
+        if first.value.own:
+            raise DeclarationError(f"two different symbols are both called {each}; make it once and reuse it")
+        raise DeclarationError(
+            f"your symbol {each} is not the built-in {spelled(first)}, which this claim also has under that name; "
+            f"use {spelled(first)} if you mean it, and otherwise rename yours"
+        )
+    for name in problem.constants:
+        if (symbol := by_name.get(name)) not in inputs:
+            raise DeclarationError(f"the constant {name} does not occur in the statement; remove it from `constants`")
+        if symbol.axes or (problem.kind not in ABOUT_NUMBERS and symbol in {*SIZES, q.episodes.term}):
+            raise DeclarationError(f"{spelled(symbol)} cannot be a constant; fix its value with a premise")
+
+
+def _misplaced(problem: Problem, each: Term) -> str | None:
+    is_input = each.op == "input"
+    if is_input and not (each.value.own or each in _BUILT_IN or is_of_the_run(each) or _is_index(problem, each)):
+        return "is not a quantity that this release knows"
+    if problem.kind in ABOUT_NUMBERS:
+        if each in _SAMPLES:
             return None if problem.kind == "concentration" else "needs samples; use concentration(...)"
-        if each in (MODEL_INPUTS - SIZES) | RUN_INPUTS or each.axes & ~Axis.SUCCESSOR:
+        of_mdp = (
+            each.axes & ~Axis.SUCCESSOR if is_input else each.op.startswith("over_") and each.op != "over_successors"
+        )
+        if of_mdp or each.op in ("running", "backward", "forward"):
             return "belongs to an MDP; use structural(...) or invariant(...)"
-    elif each.axes & Axis.SUCCESSOR and not each.axes & Axis.STATE:
+    elif each is LAW or each in _SAMPLES or (is_input and each.axes == Axis.SUCCESSOR):
         return "belongs to a finite law; use inequality(...) or concentration(...)"
+    elif each.op == "series":
+        return "can be used only in inequality(...) and concentration(...); here, use sum_over_cells or total"
     elif problem.kind == "structural" and each.axes & Axis.EPISODE:
         return "belongs to a run; use invariant(...)"
+    elif each.op == "forward" and not each.is_static:
+        return "cannot change during a run; give it only numbers that are fixed beforehand"
     elif problem.plan is None and each in PLAN:
-        return "needs an agent"
-    elif problem.plan is not None and each.axes == Axis.EPISODE and each not in RUN_INPUTS:
+        return "needs an agent; use invariant(...)"
+    elif problem.plan is not None and is_input and each.value.own and each.axes & Axis.EPISODE:
         return "has an entry for each episode, which only a sequence(...) claim can have"
     return None
+
+
+def _is_index(problem: Problem, symbol: Term) -> bool:
+    return any(each.op == "series" and each.args[1] is symbol for each in problem.subterms)

@@ -1,6 +1,7 @@
 """Damaged witnesses, certificates, locks and findings get a result or a clear error, and never a traceback."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -18,14 +19,11 @@ from auditor.report.page import render
 
 HOME = Path(theorems.__file__).parent
 RELEASED = Path(__file__).parent / "released"
-READERS = {
-    "point.json": replay_file,
-    "history.json": replay_file,
-    "certificate.json": replay_file,
-    "verdicts.lock": read_lock,
-    "findings.json": lambda path: render(read_findings(path)),
-    "mdp.json": read_mdp,
-}
+KINDS = {".lock": read_lock, "findings": lambda path: render(read_findings(path)), "mdp": read_mdp}
+NAMES = ["1/point.json", "1/history.json", "1/certificate.json", "1/verdicts.lock", "1/findings.json", "1/mdp.json"]
+NAMES += ["2/findings.json", "2/mdp.json", "2/pinned/verdicts.lock", "2/pinned/certificates/stored.law.json"]
+NAMES += [f"{n}/pinned/witnesses/stored.{name}.json" for n in (1, 2) for name in ("undoubled", "series", "sets")]
+READERS = {name: next((read for kind, read in KINDS.items() if kind in name), replay_file) for name in NAMES}
 junk = st.sampled_from([None, True, -1, 0, 7, 10**30, 0.5, "", "1/0", "-3", "x", [], [[]], [-1], {}, {"a": 1}])
 
 
@@ -37,7 +35,7 @@ def places(data, path=()):
 
 
 @pytest.mark.parametrize("name", READERS)
-def test_files_of_the_first_format_open(name):
+def test_files_of_every_released_format_open(name):
     result = READERS[name](RELEASED / name)
     assert getattr(result, "stands", result)
 
@@ -50,7 +48,7 @@ def test_any_tampering_gives_a_result_or_a_clear_error(tmp_path_factory, name, c
     for key in route:
         holder = holder[key]
     holder[last] = choices.draw(junk)
-    path = tmp_path_factory.mktemp("tampered") / name
+    path = tmp_path_factory.mktemp("tampered") / Path(name).name
     path.write_text(json.dumps(data))
     try:
         assert READERS[name](path) is not None
@@ -61,10 +59,39 @@ def test_any_tampering_gives_a_result_or_a_clear_error(tmp_path_factory, name, c
 @pytest.mark.parametrize("name", READERS)
 def test_a_truncated_or_newer_file_is_explained(tmp_path, name):
     text = (RELEASED / name).read_text()
-    for damaged, cause in [(text[: len(text) // 2], "not valid JSON"), (text.replace('/1"', '/99"', 1), "upgrade")]:
-        (tmp_path / name).write_text(damaged)
+    for damaged, cause in [
+        (text[: len(text) // 2], "not valid JSON"),
+        (re.sub(r'/\d"', '/99"', text, count=1), "upgrade"),
+    ]:
+        (path := tmp_path / Path(name).name).write_text(damaged)
         with pytest.raises(InputError, match=cause):
-            READERS[name](tmp_path / name)
+            READERS[name](path)
+
+
+@pytest.mark.parametrize(
+    "path", sorted(RELEASED.glob("*/pinned/*/*.json")), ids=lambda path: str(path.relative_to(RELEASED))
+)
+def test_a_pinned_file_replays_alone_and_against_its_draft(path):
+    assert replay_file(path).stands
+    assert replay_file(path, RELEASED / "draft.py").stands
+
+
+def test_a_witness_that_read_a_table_after_the_last_step_opens_and_refutes_nothing():
+    assert not replay_file(RELEASED / "1/past-the-last-step.json").stands
+
+
+def test_a_lock_of_the_first_format_is_compared_on_verdicts_and_witnesses_until_it_is_renewed(cli):
+    shutil.copytree(RELEASED / "1/pinned", ".", dirs_exist_ok=True)
+    shutil.copy(RELEASED / "draft.py", ".")
+    lock, check = Path("verdicts.lock"), ("check", "draft.py", "stored.law", "stored.own-r", "--jobs", 1)
+    lock.write_text(text := lock.read_text().replace('"note": ""', '"note": "mine"'))
+    ran = cli(*check)
+    assert (ran.code, ran.err.count("auditor pin"), lock.read_text()) == (0, 1, text)
+    lock.write_text(text.replace('"proved"', '"survived"'))
+    assert "stored.law: is proved, but the lock says survived" in cli(*check).err
+    lock.write_text(text)
+    assert cli("pin", "draft.py", "--jobs", 1).code == 0
+    assert (cli(*check).err, lock.read_text().count("mine")) == ("", text.count("mine"))
 
 
 def test_a_corrupted_certificate_fails(cli):
@@ -79,6 +106,6 @@ def test_a_corrupted_certificate_fails(cli):
 
 
 def test_a_witness_cannot_bring_its_own_statement_for_an_installed_claim(cli):
-    forged = json.loads((RELEASED / "point.json").read_text()) | {"claim": "eqo.lemma-27"}
+    forged = json.loads((RELEASED / "1/point.json").read_text()) | {"claim": "eqo.lemma-27"}
     Path("w.json").write_text(json.dumps(forged))
     assert cli("replay", "w.json").code == 2

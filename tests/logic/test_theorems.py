@@ -46,7 +46,7 @@ def test_an_oracle_for_numbers_takes_no_claim_about_samples_and_arb_needs_a_box(
     ("claim", "oracles", "axioms"),
     [
         (a.inequality("d.a", given=[x > 0], holds=a.log(x) <= x - 1), ["z3"], ["exp", "log"]),
-        (a.inequality("d.a", given=[x >= 1, x <= 3], holds=x * a.exp(-x / 2) <= 0.7358), ["Arb"], []),
+        (a.inequality("d.a", given=[x >= 0.1, x <= 1], holds=x**x >= 0.69), ["Arb"], []),
         (a.inequality("d.a", holds=a.Var(X) <= a.E(X**2)), ["moments"], []),
         (a.structural("d.a", holds=a.optimal_q <= a.optimal_value), ["Bellman", "moments"], []),
         (a.inequality("d.a", holds=x <= 1), [], []),

@@ -72,7 +72,7 @@ def test_rounded_rows_become_exact_laws(row):
         ({"horizon": 3}, "shaping has 4 steps"),
         ({"start": -1}, "start: there is no state -1"),
         ({"reward": 1}, "did you mean 'rewards'"),
-        ({"format": "mdp/2"}, "upgrade"),
+        ({"format": "mdp/3"}, "upgrade"),
     ],
 )
 def test_wrong_input_is_named(change, message):

@@ -11,10 +11,10 @@ from auditor.numbers.arithmetic import BALLS
 from auditor.replay import runner
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase
+from auditor.terms.expressions import lower
 from auditor.theory import history as histories
 from auditor.theory.history import History, Step
 from auditor.theory.instance import Instance
-from auditor.theory.lowering import lower
 
 BILLION = 10**9
 COIN = [[0, "1/2"], [1, "1/2"]]

@@ -17,9 +17,9 @@ from auditor.numbers.arithmetic import BALLS
 from auditor.replay.runner import NotPlayed, Runner
 from auditor.simulate.block import Block
 from auditor.simulate.simulation import REGRET, margin_monitors
+from auditor.terms.expressions import lower
 from auditor.theory import streams
 from auditor.theory.history import History, Step
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import ARRIVALS, VALUE
 
 DELTA = 0.1

@@ -37,8 +37,8 @@ from auditor.simulate.accelerate.skipping import SkippingBlock, fastest_block
 from auditor.simulate.block import Block
 from auditor.simulate.simulation import REGRET, margin_monitors
 from auditor.terms import canonical
+from auditor.terms.expressions import lower
 from auditor.theory import history as histories
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import ARRIVALS, EPISODE, NODE_VISITS, REWARD_TOTAL, VISITS
 
 COIN = [[0, "1/2"], [1, "1/2"]]
@@ -125,6 +125,7 @@ def test_a_violation_behind_skipped_episodes_is_found_at_its_first_episode_and_r
     assert (finding.verdict, finding.example.episodes) == ("refuted", 12_347)
 
 
+@pytest.mark.thorough
 def test_a_violation_after_a_billion_episodes_gets_a_witness_that_replays(cli, draft):
     """The worse arm is tried a few times, and every other episode pays a random reward."""
     late = draft("""

@@ -20,7 +20,7 @@ from auditor.replay.runner import Runner
 from auditor.simulate import block as blocks
 from auditor.simulate.block import Block
 from auditor.simulate.simulation import REGRET
-from auditor.theory.lowering import lower
+from auditor.terms.expressions import lower
 from auditor.theory.run_state import ARRIVALS, REWARD_TOTAL, VISITS
 
 

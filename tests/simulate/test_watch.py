@@ -13,7 +13,7 @@ from auditor.simulate import block as blocks
 from auditor.simulate.accelerate import watch
 from auditor.simulate.block import Block
 from auditor.terms import canonical
-from auditor.theory.lowering import lower
+from auditor.terms.expressions import lower
 
 K, ROOT = 30_000, a.sqrt(a.per_visit)
 HOPE = a.backward(a.max_over_actions(a.mean_reward + a.Phat(a.next_step)))

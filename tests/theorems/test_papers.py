@@ -1,13 +1,14 @@
-"""Every installed claim against the lock, and the refutations found again with nothing stored."""
+"""The installed claims' stored files, and their refutations found again with nothing stored."""
+
+from pathlib import Path
 
 import pytest
 
+import theorems
 from auditor import audit
 from auditor.auditing.lock import entries_of
 from auditor.auditing.packs import installed_packs
-from auditor.pytest_plugin import claim_tests
-
-test_claims = claim_tests()
+from auditor.auditing.replaying import replay_file
 
 CLAIMS = {id: claim for pack in installed_packs() for id, claim in pack.claims.items()}
 FALSE = [
@@ -15,10 +16,20 @@ FALSE = [
 ]
 
 
+@pytest.mark.thorough
+@pytest.mark.parametrize("path", sorted(Path(theorems.__file__).parent.glob("*/*/*.json")), ids=lambda path: path.stem)
+def test_a_pinned_file_replays(path):
+    assert replay_file(path).stands
+
+
+@pytest.mark.thorough
 @pytest.mark.parametrize("id", FALSE)
-def test_a_false_claim_is_found_again_and_has_a_repair(id):
+def test_a_false_claim_is_found_again(id):
     assert audit(CLAIMS[id]).is_false
-    assert CLAIMS[f"{id}.repaired"].repairs.of == id
+
+
+def test_every_false_claim_has_a_repair():
+    assert [CLAIMS[f"{id}.repaired"].repairs.of for id in FALSE] == FALSE
 
 
 def test_every_citation_names_a_claim():

@@ -139,7 +139,7 @@ lemma_19_proof = [
         "strong",
         title="The induction claim behind Lemma 19",
         uses=[lemma_27, lemma_29, lemma_35],
-        holds=when([], U <= c * U_hat - U**2 / (2 * H), trivial=H),
+        holds=U <= c * U_hat - U**2 / (2 * H),
     ),
     lemma_19.step("a", equal(11 * H / tuned, 88 * H**2 / eps), given=[H >= 1, *EPSILON]),
     lemma_19.step("b", [equal(2 * literal(4) + 1, 9), equal(2 * literal(8) + 1, 17)]),
@@ -163,9 +163,9 @@ announced = lemma_20.variant(
     "strong",
     title="The induction claim behind Lemma 20, as announced",
     uses=[lemma_27, lemma_29, lemma_35],
-    holds=when([], U_hat <= c * U_bar - U_bar**2 / 2, trivial=H),
+    holds=U_hat <= c * U_bar - U_bar**2 / 2,
 )
-with_H = when([], U_hat <= c * U_bar - U_bar**2 / (2 * H), trivial=H)
+with_H = U_hat <= c * U_bar - U_bar**2 / (2 * H)
 capped_case = lemma_20.step(
     "a", x <= 2 * H - H**2 / 2, given=[H >= 1, x >= 0, x <= H], reading="x is Uhat, in the announced claim at Ubar = H."
 )

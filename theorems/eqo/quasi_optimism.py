@@ -166,10 +166,7 @@ lemma_3 = invariant(
     uses=["eqo.lemma-3.strong"],
 )
 lemma_3_strong = lemma_3.variant(
-    "strong",
-    title="The induction claim behind Lemma 3",
-    uses=[lemma_13],
-    holds=when([], V - V_pi <= D_h + c2 * U, trivial=H),
+    "strong", title="The induction claim behind Lemma 3", uses=[lemma_13], holds=V - V_pi <= D_h + c2 * U
 )
 
 SHIFT = [H > 0, c >= 0, c <= 3 * H / 2, y >= -H, y <= H]

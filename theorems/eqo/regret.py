@@ -134,7 +134,7 @@ lemma_14_proof = [
         one_symbol=True,
         uses_made=["eqo.proposition-2.step-b.repaired"],
         on=small_mdps.but(episodes=100_000),
-        holds=when([], sum_U <= lemma_14_bound(k, l2(k), (c1, c2, c3)), trivial=k * H),
+        holds=sum_U <= lemma_14_bound(k, l2(k), (c1, c2, c3)),
     ),
     into_lemma_15.repaired(
         MISSING_LOG,

@@ -63,7 +63,7 @@ lemma_38 = lemma_38_strong.renamed(
     source=EQO.at("Lemma 38"),
     title="Quasi-optimism with uniform rewards",
     reading=lemma_38_strong.reading,
-    holds=when([], V_star - V <= c * lam * remaining, trivial=V_star),
+    holds=V_star - V <= c * lam * remaining,
     constants={c: "3/2"},
     uses=[lemma_38_strong],
 )

@@ -27,7 +27,6 @@ from auditor import (
     summed,
     support,
     variance,
-    when,
     where,
 )
 from auditor.agents.ucbvi_shaped import L0, M2, Lt, Vmax, bonus, ucbvi_shaped
@@ -82,7 +81,7 @@ lemma_A1a_others = [
         "as-shown",
         title="The same, with no logarithm in the second term",
         reading="Since N < t, this bound is always above the trivial 2B.",
-        holds=when(N > 0, Abs(model_error(f)) <= bernstein(variance(f), B, 2 * S * A * t / delta), trivial=2 * B),
+        holds=Abs(model_error(f)) <= bernstein(variance(f), B, 2 * S * A * t / delta),
     ),
     lemma_A1a.step(
         "a",
@@ -152,7 +151,7 @@ cor_A3a_repaired = cor_A3a.repaired(
     LOST_T,
     one_symbol=True,
     uses_made=["shaping.eq-5.repaired"],
-    holds=when(N >= 2, variance_bonus <= c1 * beta * sqrt(M2 * Lt * per_visit)),
+    holds=variance_bonus <= c1 * beta * sqrt(M2 * Lt * per_visit),
 )
 cor_A3b = sequence(
     "shaping.cor-A.3b",
@@ -251,7 +250,7 @@ lemma_B5 = high_probability(
 lemma_B5_as_shown = lemma_B5.variant(
     "as-shown",
     title="The same, with the root over both terms",
-    holds=when(N > 0, Abs(error) <= sqrt(c1 * probability * lt * per_visit + c2 * lt * per_visit), trivial=1),
+    holds=Abs(error) <= sqrt(c1 * probability * lt * per_visit + c2 * lt * per_visit),
 )
 
 lemma_B6 = high_probability(

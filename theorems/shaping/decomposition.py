@@ -129,7 +129,7 @@ cor_B7 = high_probability(
 cor_B7_repaired = cor_B7.repaired(
     "Assume Vt <= V* as well, as the introduction does and the proof needs. The later bounds then need it too.",
     one_symbol=False,
-    given=[Vt <= V_star],
+    assuming=[Vt <= V_star],
     on=noisy_mdps.but(sandwich=True),
     uses_made=[
         in_lemma_B8 := cor_B7.use(

@@ -184,9 +184,9 @@ eq_8 = inequality(
         second_moment <= top**2,
         Delta > 0,
         Delta <= beta * top,
-        n > (c * W**2 * Lt / Delta**2).xreplace(as_numbers),
+        n > (c * W**2 * Lt / Delta**2).subs(as_numbers),
     ],
-    holds=(bonus + b_tilde).xreplace(as_numbers) < Delta,
+    holds=(bonus + b_tilde).subs(as_numbers) < Delta,
     constants={c: 8192},
 )
 

@@ -75,8 +75,8 @@ thm_5_2 = asymptotic(
 )
 STRAY_VMAX = "Take Vmax out of the logarithm, as in Lemma B.10. With a small Vmax, the logarithm falls to 0 and below."
 repairs = [
-    thm_B11.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], holds=regret <= full_bound(Lam)),
-    thm_5_2.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], holds=regret <= leading_terms(Lam)),
+    thm_B11.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], order=full_bound(Lam)),
+    thm_5_2.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], order=leading_terms(Lam)),
 ]
 
 thm_3_1 = unchecked(

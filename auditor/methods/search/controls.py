@@ -8,16 +8,15 @@ from fractions import Fraction
 from auditor.methods.evidence import Caught, Job
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
-from auditor.terms.symbols import reals
+from auditor.terms.expressions import lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
-from auditor.theory.instance import PRUNING_SETS
-from auditor.theory.lowering import lower, name_of
 from auditor.theory.problem import Problem
+from auditor.theory.pruning import PRUNING_SETS
 
 LADDER = (Fraction(99, 100), Fraction(9, 10), *(Fraction(1, 2**n) for n in (*range(1, 9), 10, 12, 14, 16)), Fraction(0))
 
-_FACTOR = reals("control_factor")
+_FACTOR = q.quantity("control factor", "f")
 
 
 @dataclass(frozen=True)
@@ -44,9 +43,8 @@ def families(job: Job) -> Iterator[list[Control]]:
         weakened = replace(problem, plan=agent.but(bonus=_FACTOR * agent.bonus).plan)
         yield _ladder(weakened, lambda factor: f"the agent's bonus times {factor}")
         yield [Control("an agent that never explores", replace(problem, plan=_never_exploring(agent).plan))]
-    for members in sorted(PRUNING_SETS.intersection(problem.inputs), key=repr):
+    for members, name in (each for each in PRUNING_SETS.items() if each[0] in problem.subterms):
         flipped = canonical.where(lower(q.state).equals(0), -members + 1, members)
-        name = repr(members).removeprefix("in ")
         yield [Control(f"{name} with its members at state 0 flipped", problem.substitute({members: flipped}))]
     cut = -lower(_FACTOR) + 1
     yield _ladder(_lowered(problem, lambda right: abs(right) * cut), lambda f: f"the larger side times {f}")

@@ -7,10 +7,10 @@ from typing import Generic, NamedTuple, TypeVar
 from auditor.simulate.accelerate.watch import NEVER, first_episode, is_about_counts
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Reducer, Term, where
+from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import Condition, all_of
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import EPISODE, Q_VALUE, VALUE
 
 T = TypeVar("T")

@@ -13,7 +13,8 @@ from auditor.replay.exact_points import variables
 from auditor.replay.points import LONGEST_SERIES, Point
 from auditor.replay.witness import PointCase
 from auditor.terms import canonical
-from auditor.terms.canonical import TRUE, Axis, Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import TRUE, Term
 from auditor.theory.problem import Problem
 
 MOST_ATOMS = 4
@@ -115,5 +116,7 @@ def _bounds(problem: Problem, variable: Term) -> Iterator[tuple[int, bool, Term]
                 yield from ((each, strict, other) for each in ((0, 1) if premise.comparison == "eq" else (side,)))
             elif mine is abs(variable) and side == 1:
                 yield from ((1, strict, other), (0, strict, -other))
-    if any(each.op == "series" and each.args[3] is variable for each in problem.subterms):
-        yield 1, False, canonical.term(LONGEST_SERIES // 4)
+    series = [each for each in problem.subterms if each.op == "series"]
+    if any(variable in canonical.inputs_of(*each.args[2:]) for each in series):
+        nested = len({each.args[1] for each in series})
+        yield 1, False, canonical.term(round((LONGEST_SERIES // 4) ** (2 / (1 + nested))))

@@ -60,7 +60,7 @@ class Exploration:
 
     def _sweep(self, best: Trial) -> None:
         """Short runs mislead about a parameter that sets the pace of learning, so each is varied at full length."""
-        for name, ladder in self.job.claim.domain.ladders.items():
+        for name, ladder in self.job.claim.domain.ladders_of(self.job.problem).items():
             others = [value for value in ladder if value != best.instance.parameters.get(name, value)]
             best = max([best, *filter(None, (self._rerun(best, {name: value}) for value in others))], key=_score)
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from auditor.mdp.model import MDP, Pair, Stage
+from auditor.mdp.model import MDP, Stage, StateLaw
 from auditor.mdp.rescaling import with_rewards
 from auditor.mdp.shaping import scaled_shaping
+from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
 from auditor.theory.instance import EPISODES, GAP, Instance
-from auditor.theory.lowering import name_of
 
 EXTREME = tuple(Fraction(10) ** power for power in (0, 1, 2, 4, 8, 16))
 DOUBLING = tuple(Fraction(2) ** power for power in range(4))
@@ -74,11 +74,10 @@ def _with_copied_actions(mdp: MDP, copies: int) -> MDP:
 def _with_copied_states(mdp: MDP, copies: int) -> MDP:
     """A move goes to each copy of its successor with equal chance, so every value stays as it was."""
 
-    def spread(pair: Pair) -> Pair:
-        moves = ((to + copy * mdp.n_states, p / copies) for copy in range(copies) for to, p in pair.successors)
-        return Pair(tuple(moves), pair.rewards)
+    def spread(law: StateLaw) -> StateLaw:
+        return tuple((to + copy * mdp.n_states, p / copies) for copy in range(copies) for to, p in law)
 
-    rows = tuple(tuple(map(spread, row)) for row in mdp.stage(0).pairs)
+    rows = tuple(tuple(pair.moved(spread) for pair in row) for row in mdp.stage(0).pairs)
     shaping = mdp.shaping and tuple(row * copies for row in mdp.shaping)
     return replace(mdp, stages=(Stage(rows * copies),), shaping=shaping)
 

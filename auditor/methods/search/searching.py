@@ -8,6 +8,7 @@ from typing import Generic, TypeVar
 from unittest import mock
 
 import hypothesis
+import numpy as np
 from hypothesis.internal.conjecture import providers
 from hypothesis.internal.constants_ast import Constants
 
@@ -78,7 +79,7 @@ class Search(Generic[T]):
             if shrinks > MOST_SHRINKS:
                 raise _OutOfShrinks
             judged = self._try(draw)
-            hypothesis.target(judged.score if judged else -1e9)
+            hypothesis.target(float(np.nan_to_num(judged.score)) if judged else -1e9)
             return bool(judged and judged.fails)
 
         settings = hypothesis.settings(

@@ -16,10 +16,10 @@ from auditor.simulate.accelerate.watch import NEVER
 from auditor.simulate.block import Block
 from auditor.simulate.followers import RecordedBlock, start_runs
 from auditor.simulate.world import Steering
+from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.history import TooLong
 from auditor.theory.instance import EPISODES, Instance
-from auditor.theory.lowering import lower
 from auditor.theory.problem import Problem
 
 CHECKPOINTS = 36

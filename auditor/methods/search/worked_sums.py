@@ -9,8 +9,8 @@ from auditor.logic.checker import Factor, Mean, Proof, Split, Square, Sum
 from auditor.methods.figures import WorkedSum
 from auditor.numbers.polynomials import Polynomial
 from auditor.terms.canonical import Term
-from auditor.terms.notation import Notation, definitions, to_text
-from auditor.theory.lowering import lower
+from auditor.terms.expressions import Expression, expression
+from auditor.terms.notation import definitions, to_text
 
 SHOWN = 3
 
@@ -75,7 +75,8 @@ def _worked(case: CheckedCase, splits: Sequence[Polynomial], proof: Sum, names: 
 def _names(claim: Claim, agent_name: str | None) -> dict[Term, str]:
     agent = next((each for each in claim.agents if each.name == agent_name), None)
     written = [each.relation for each in (*claim.statements, *(claim.event.statements if claim.event else ()))]
-    named: list[Notation] = definitions(*written, *([agent.bonus] if agent else []))
-    pairs = [*((lower(each), to_text(each)) for each in named)]
-    pairs += [(lower(symbol), to_text(symbol)) for symbol in (agent.definitions if agent else ())]
-    return {agent.expand(term) if agent else term: name for term, name in pairs}
+    named: list[Expression] = definitions(*written, *([expression(agent.bonus)] if agent else []))
+    return {
+        (agent.expand(each) if agent else each).term: to_text(each)
+        for each in (*named, *(agent.definitions if agent else ()))
+    }

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from auditor.simulate.accelerate.intervals import Bounds, Intervals, hull
 from auditor.terms import canonical
 from auditor.terms.canonical import Reducer, Term
-from auditor.theory import operators
+from auditor.terms.expressions import lower
+from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run
 from auditor.theory.instance import SIZES
-from auditor.theory.lowering import lower
 
-_PER_VISIT, _CHANCE = lower(operators.per_visit), lower(q.probability)
+_PER_VISIT, _CHANCE = lower(definitions.per_visit), lower(q.probability)
 _REWARDS = Bounds(lower(q.least_reward), lower(q.largest_reward))
 
 

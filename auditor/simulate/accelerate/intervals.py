@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from auditor.terms import canonical
-from auditor.terms.canonical import LOGICAL, NODE, SELF, Axis, Term, where
+from auditor.terms.axes import NODE, Axis
+from auditor.terms.canonical import SELF, Term, where
+from auditor.terms.operators import LOGICAL, OPERATORS, POINTWISE, Declined
 
-_RISING = frozenset({"min", "max", "and", "or", "sqrt", "exp", "floor", "floor_log2", "next"})
-_REDUCTIONS = frozenset({"over_actions", "over_successors", "over_states", "over_first_layer"})
+_RISING = frozenset(name for name, each in OPERATORS.items() if each.rising)
+_BOUNDED = _RISING | POINTWISE
 
 
 class Bounds(NamedTuple):
@@ -18,7 +20,7 @@ class Bounds(NamedTuple):
     high: Term
 
 
-class NoBounds(Exception):
+class NoBounds(Declined):
     """The term uses something that these rules cannot bound."""
 
 
@@ -40,14 +42,16 @@ class Intervals:
     def derive(self, term: Term) -> Bounds:
         if term.op == "backward":
             return self._recursion(term)
+        if term.op not in _BOUNDED:
+            raise NoBounds(term.op)
         parts = [self.of(arg) for arg in term.args]
         lows, highs = (tuple(side) for side in zip(*parts, strict=True))
-        if term.op in _RISING | _REDUCTIONS or (lows == highs and term.op in canonical.POINTWISE):
+        if term.op in _RISING - {"add", "log"} or (lows == highs and term.op in POINTWISE):
             return Bounds(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
         if term.op in LOGICAL:
             return _relation(term.op, *parts)
         match term.op:
-            case "add" | "log":
+            case "add" | "log":  # these rise too, but can make a NaN of an infinite bound
                 return _defined(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
             case "mul":
                 return self.product(*zip(term.args, parts, strict=True))
@@ -84,7 +88,8 @@ class Intervals:
 
     def _recursion(self, term: Term) -> Bounds:
         """Each side becomes a recursion of its own, so the body must rise with the next step's values."""
-        if all(self.of(each) == (each, each) for each in canonical.walk(term) if each.op in ("input", "running")):
+        varying = (each for each in canonical.walk(term) if each.op in ("input", "running", "over_visits", "written"))
+        if all(self.of(each) == (each, each) for each in varying):
             return Bounds(term, term)
         sides = []
         for body, own, other in zip(self.of(term.args[0]), _OPEN, _OPEN[::-1], strict=True):

@@ -12,7 +12,8 @@ import numpy as np
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate import kernel
 from auditor.simulate.compile.lanes import LANES
-from auditor.simulate.kernel import EDGE, PAIR, PAYMENT, LaneStates, Words, World, inlined, run
+from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.kernel import LaneStates, Words, World, inlined, run
 
 # A stretch costs about as much as SHORTEST ordinary episodes. A run that cannot skip tries again after PATIENCE.
 SHORTEST, PATIENCE = 32, 256
@@ -45,6 +46,10 @@ class Skips(NamedTuple):
     starts: Multinomials
     moves: Multinomials
     pays: Multinomials
+    visits: Floats
+    arrivals: Floats
+    reward_total: Floats
+    node_visits: Floats
 
 
 class Log(NamedTuple):
@@ -115,7 +120,8 @@ def _log_step(world: World, runs: LaneStates, skips: Skips, lane: int, log: Log,
         trace = log.traces[row]
         state = world.successors[trace[step - 1, EDGE]] if step else trace[0, PAIR]
         pair = _pair(world, runs, step, int(np.int64(state)), lane)
-        edge, payment = _first_left(skips.moves, pair), _first_left(skips.pays, pair)
+        edge = _first_left(skips.moves, pair)
+        payment = _first_left(skips.pays, int(np.int64(world.payout_of_edge[edge])))
         alike = min(log.repeats[row], skips.moves.counts[edge], skips.pays.counts[payment])
         if alike < log.repeats[row]:
             for earlier in range(step + 1):
@@ -147,14 +153,18 @@ def _draw(world: World, runs: LaneStates, skips: Skips, lane: int, generator: An
             if not here[state]:
                 continue
             pair = _pair(world, runs, step, state, lane)
-            runs.visits[pair, lane] += here[state]
-            if len(runs.node_visits):
-                runs.node_visits[np.int64(world.first_node[step]) + state, lane] += here[state]
+            skips.visits[pair, lane] += here[state]
+            if len(skips.node_visits):
+                skips.node_visits[np.int64(world.first_node[step]) + state, lane] += here[state]
+            paid = 0
             for edge in _split(skips.moves, pair, here[state], generator):
-                runs.arrivals[edge, lane] += skips.moves.counts[edge]
+                skips.arrivals[edge, lane] += skips.moves.counts[edge]
                 there[world.successors[edge]] += skips.moves.counts[edge]
-            for payment in _split(skips.pays, pair, here[state], generator):
-                runs.reward_total[pair, lane] += skips.pays.counts[payment] * world.rewards[payment]
+                paid, payout = paid + skips.moves.counts[edge], int(np.int64(world.payout_of_edge[edge]))
+                if edge + 1 == len(world.successors) or world.payout_of_edge[edge + 1] != world.payout_of_edge[edge]:
+                    for payment in _split(skips.pays, payout, paid, generator):
+                        skips.reward_total[pair, lane] += skips.pays.counts[payment] * world.rewards[payment]
+                    paid = 0
         _log_step(world, runs, skips, lane, log, first_row, step)
 
 

@@ -60,7 +60,11 @@ class SkippingBlock(Block):
             crowd=np.zeros((2, max(map(mdp.layer_size, range(mdp.horizon + 1)))), dtype=np.int64),
             starts=_split([mdp.start]),
             moves=_split([pair.successors for pair in pairs]),
-            pays=_split([pair.rewards for pair in pairs]),
+            pays=_split(instance.layout.payouts),
+            visits=self._table(run.VISITS),
+            arrivals=self._table(run.ARRIVALS),
+            reward_total=self._table(run.REWARD_TOTAL),
+            node_visits=self._tables.get(run.NODE_VISITS, np.zeros((0, LANES))),
         )
 
     @property

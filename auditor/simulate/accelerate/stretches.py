@@ -8,13 +8,14 @@ from fractions import Fraction
 from auditor.simulate.accelerate.drift import Drift
 from auditor.simulate.accelerate.intervals import Bounds, NoBounds
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, PAIR, Axis, Term, where
+from auditor.terms.axes import CELL, PAIR, Axis
+from auditor.terms.canonical import Term, where
+from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import all_of
 from auditor.theory.instance import Ties
-from auditor.theory.lowering import lower
 
 SPAN, CERTIFIED, STARTED, FIRST_START, LAST_START = (
     canonical.variable(name, Axis.EPISODE) for name in ("span", "certified", "started", "first start", "last start")
@@ -44,7 +45,12 @@ def certificate(plan: Plan, monitors: Sequence[Term], ties: Ties, *, one_start: 
     """Raises `NoBounds` if a monitor or the plan depends on more than counts, such as the order of the episodes."""
     everything = list(canonical.walk(*monitors, *plan))
     for each in everything:
-        if each in run.TRAJECTORY[1:] or (each.op == "running" and each.axes & (CELL | Axis.OPEN)):
+        is_another_table = each.rule and each not in run.COUNTS
+        if (
+            is_another_table
+            or each.op in run.OF_THE_TRAJECTORY
+            or (each.op == "running" and each.axes & (CELL | Axis.OPEN))
+        ):
             raise NoBounds(each.op)
     stretch = Drift(SPAN, ROOM)
     if not one_start:

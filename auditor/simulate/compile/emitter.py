@@ -2,29 +2,27 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from functools import reduce
 
-from auditor.errors import DeclarationError
 from auditor.simulate.compile.lanes import Lanes, Value, constant
 from auditor.simulate.compile.loops import Loops, Scope
-from auditor.simulate.compile.memory import Memory
+from auditor.simulate.compile.memory import EDGE, PAIR, Memory
 from auditor.simulate.compile.passes import Pass, Passes
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import is_tabulated
 from auditor.simulate.compile.shape import Shape
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, LOGICAL, NODE, PAIR, POINTWISE, TRUE, Axis, Term
-from auditor.theory import quantities as q
+from auditor.terms.axes import CELL, NODE, Axis
+from auditor.terms.canonical import ACTION, PREVIOUS, RECEIVED, TRUE, Term
+from auditor.terms.operators import LOGICAL, POINTWISE, Declined
 from auditor.theory import run_state as run
 from auditor.theory.layout import cell_axes
-from auditor.theory.lowering import lower, played
 
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
 # Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
 _PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4
-
-_ACTION = lower(q.action)
 
 
 def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Term]]:
@@ -51,7 +49,7 @@ class _Emitter:
         self._loops.forget()
         self._passes = Passes(phase, layered=self._loops.shape.layered)
         self._filled, self._filling = set(phase.given), set[Term]()
-        self._edge_loops: list[dict[Term, list[Term]]] = []
+        self._edge_loops: list[dict[Term, list[Term]]] = [{}]
 
     def write(self) -> None:
         """Numbers are stored last, so that one may be computed from what its table held before."""
@@ -61,6 +59,12 @@ class _Emitter:
                 self._write_pass(self._passes.of[term])
         for table, value in numbers.items():
             self._memory.store(table, self._root, value)
+        for edge in self._visited_edges() if self._phase.updates else ():
+            for table, update in self._phase.updates:
+                if (amount := run.amount_added(update)) is None:
+                    self._update(table, update, edge)
+                else:
+                    self._memory.add(table, edge, self.value(amount, edge))
 
     def value(self, term: Term, scope: Scope) -> Value:
         term = self._passes.meanings.get(term, term)
@@ -72,8 +76,10 @@ class _Emitter:
     def _obtain(self, term: Term, scope: Scope) -> Value:
         if term.op == "const":
             return constant(term.value)
-        if term is _ACTION and isinstance(scope.action, int):
+        if term is ACTION and isinstance(scope.action, int):
             return constant(scope.action)
+        if term is RECEIVED:
+            return self._memory.received(scope)
         if term in self._filling and not scope.is_ahead:
             value = self._compute(term, scope)
             for table in self._passes.tables.get(term, [term]):
@@ -115,10 +121,10 @@ class _Emitter:
                 return updated
             case "backward":
                 return self.value(canonical.unfold(term), scope)
-            case "undoubled":
-                self._undoubled(term)
+            case "written":
+                self._write_steps(term)
                 return self._load(term, scope)
-        raise DeclarationError(f"{term.op} cannot be used in a statement about a run")
+        raise Declined(term.op)
 
     def _is_worth_fusing(self, term: Term) -> bool:
         return term.op == "mul" and not is_tabulated(term, self._loops.shape.layered)
@@ -181,8 +187,7 @@ class _Emitter:
 
     def _visited_pairs(self, *, backwards: bool) -> Iterator[Scope]:
         for step in self._loops.steps(backwards=backwards):
-            node = step.inner(Axis.STATE, state=self._memory.indices(run.VISITED_STATE, step))
-            yield node.inner(Axis.ACTION, action=self._memory.indices(run.VISITED_ACTION, step))
+            yield self._loops.visited_pair(step, self._memory.traced(PAIR, step))
 
     def _next(self, value: Term, scope: Scope) -> Value:
         if value.op in POINTWISE and not value.is_static and value not in self._passes.tables:
@@ -212,22 +217,23 @@ class _Emitter:
             best = [b.select(better, new, old) for new, old in zip(mine, best, strict=True)]
         return best[0]
 
-    def _undoubled(self, term: Term) -> None:
-        """1 at the steps before a pair's count, over the counted episodes, has more than doubled."""
-        before, now = (canonical.variable(f"{name} {term.digest}", PAIR | Axis.EPISODE) for name in ("before", "now"))
-        counted, memory = self.value(term.args[0], self._root), self._memory
-        flag = self._loops.variable(self._root, counted)
+    def _write_steps(self, written: Term) -> None:
+        """The table itself has to stay as it is until the episode is over, so a copy of it takes the updates."""
+        table, update = written.args
+        latest = canonical.make("input", value=replace(table.value, name=f"latest for {written.digest}"))
+        for edge in self._visited_edges():
+            self._memory.store(written, edge.outer(Axis.STEP), self._update(latest, update, edge))
+        self._filled.add(written)
+
+    def _update(self, table: Term, update: Term, edge: Scope) -> Value:
+        edge = replace(edge, known={PREVIOUS: self._memory.load(table, edge)})
+        self._memory.store(table, edge, entry := self.value(update, edge))
+        return entry
+
+    def _visited_edges(self) -> Iterator[Scope]:
         for pair in self._visited_pairs(backwards=False):
-            b = pair.builder
-            memory.store(now, pair, count := b.fadd(memory.load(now, pair), counted))
-            doubled = b.fcmp_ordered(">", count, b.fmul(memory.load(before, pair), constant(2)))
-            b.store(b.select(doubled, constant(0), b.load(flag)), flag)
-            memory.store(term, pair.outer(Axis.STEP), b.load(flag))
-        for node in self._loops.nodes(PAIR):
-            for pair in self._loops.actions(node):
-                memory.store(before, pair, memory.load(now, pair))
-        self._filled.add(term)
+            yield self._loops.visited_edge(pair, self._memory.traced(EDGE, pair))
 
 
 def _is_played(term: Term) -> bool:
-    return term.args[0].op == "where" and term is played(term.args[0].args[1])
+    return term.args[0].op == "where" and term is canonical.at_action(term.args[0].args[1], run.POLICY)

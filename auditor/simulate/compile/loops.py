@@ -9,7 +9,8 @@ from llvmlite import ir
 
 from auditor.simulate.compile.lanes import INDEX, LANES, Lanes, Value
 from auditor.simulate.compile.shape import Shape
-from auditor.terms.canonical import NODE, Axis, Term
+from auditor.terms.axes import NODE, Axis
+from auditor.terms.canonical import Term
 from auditor.theory.layout import cell_axes
 
 # The integer arrays of a `Layout` that a routine reads. Their addresses come first in its argument.
@@ -33,6 +34,7 @@ class Scope:
     step: Any = 0
     state: Any = 0
     action: Any = 0
+    pair: Any = None
     edge: Any = 0
     successor: Any = 0
     exists: Value | None = None
@@ -110,6 +112,8 @@ class Loops:
             return b.add(_index(scope.edge), _index(shift))
         if not axes & Axis.STATE:
             return scope.step if axes else 0
+        if scope.pair is not None and axes & Axis.ACTION and (self.shape.layered or not axes & Axis.STEP):
+            return scope.pair
         first = self._first_node(scope, scope.step) if axes & Axis.STEP else 0
         state = b.add(_index(first), _index(scope.state))
         return b.add(b.mul(state, INDEX(self.shape.n_actions)), _index(scope.action)) if axes & Axis.ACTION else state
@@ -157,6 +161,17 @@ class Loops:
         """Over the actions and successors of one node, as far as a table with these axes has them."""
         for scope in self.actions(node) if axes & (Axis.ACTION | Axis.SUCCESSOR) else [node]:
             yield from self.edges(scope) if axes & Axis.SUCCESSOR else [scope]
+
+    def visited_pair(self, step: Scope, pairs: tuple[Value, ...]) -> Scope:
+        """Where each lane was at a step, from the positions of their pairs."""
+        b, n_actions = step.builder, INDEX(self.shape.n_actions)
+        first = self._first_node(step, step.step) if self.shape.layered else INDEX(0)
+        node = step.inner(Axis.STATE, state=tuple(b.sub(b.udiv(pair, n_actions), first) for pair in pairs))
+        return node.inner(Axis.ACTION, action=tuple(b.urem(pair, n_actions) for pair in pairs), pair=pairs)
+
+    def visited_edge(self, pair: Scope, edges: tuple[Value, ...]) -> Scope:
+        successors = tuple(self._layout(pair, "successors", edge) for edge in edges)
+        return pair.inner(Axis.SUCCESSOR, edge=edges, successor=successors)
 
     def following(self, scope: Scope) -> Scope:
         """The node that an edge leads to. Unrolled edges that meet share it, and so load its values once."""

@@ -6,10 +6,17 @@ from llvmlite import ir
 
 from auditor.simulate.compile.lanes import DOUBLE, INDEX, LANES, VECTOR, Lanes, Value, constant
 from auditor.simulate.compile.loops import LAYOUT_ARRAYS, Loops, Scope
-from auditor.terms.canonical import Term
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Term, variable
+from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
-from auditor.theory.lowering import lower
 from auditor.theory.run_state import POLICY
+
+TRACE = variable("trace", Axis.EPISODE, "integer")
+"""The positions of each step's pair, edge and payment, which the kernel writes as it plays."""
+PAIR, EDGE, PAYMENT = 0, 1, 2
+PAYMENTS = variable("payments")
+"""The reward of each payment."""
 
 _CHANCE, _REWARD = lower(q.probability), lower(q.reward)
 _ACTION = ir.IntType(32)
@@ -53,10 +60,22 @@ class Memory:
         else:
             b.store(value, self._address(table, scope))
 
-    def indices(self, table: Term, scope: Scope) -> tuple[Value, ...]:
-        """A table of whole numbers, as one index for each lane."""
+    def add(self, table: Term, scope: Scope, amount: Value) -> None:
+        """Along a trajectory. Lane by lane, this is quicker than gathering the entries and scattering them again."""
         b = scope.builder
-        return tuple(b.fptosi(b.load(address, typ=DOUBLE), INDEX) for address in self._by_lane(table, scope))
+        for lane, address in enumerate(self._by_lane(table, scope)):
+            b.store(b.fadd(b.load(address, typ=DOUBLE), b.extract_element(amount, INDEX(lane))), address)
+
+    def traced(self, part: int, step: Scope) -> tuple[Value, ...]:
+        """One part of the trace at a step, as a position for each lane."""
+        b = step.builder
+        row = b.mul(b.add(b.mul(step.step, INDEX(3)), INDEX(part)), INDEX(LANES))
+        places = (self.loops.element(step, self._array(TRACE), INDEX, b.add(row, INDEX(lane))) for lane in range(LANES))
+        return tuple(b.load(place, typ=INDEX) for place in places)
+
+    def received(self, step: Scope) -> Value:
+        places = [self.loops.element(step, self._array(PAYMENTS), DOUBLE, at) for at in self.traced(PAYMENT, step)]
+        return Lanes(step.builder).gathered([step.builder.load(place, typ=DOUBLE) for place in places])
 
     def rolled(self, scope: Scope) -> Scope:
         """Where a step is kept if steps take turns in two rows. The zeros after the last step stay where they are."""
@@ -71,10 +90,12 @@ class Memory:
         return [scope.builder.gep(cell, [INDEX(lane)], source_etype=_entry(table)) for lane, cell in enumerate(cells)]
 
     def _address(self, table: Term, scope: Scope) -> Value:
+        return self.loops.element(scope, self._array(table), _cell(table), self.loops.position(scope, table.axes))
+
+    def _array(self, table: Term) -> int:
         if table not in self.tables:
             self.tables.append(table)
-        array = len(LAYOUT_ARRAYS) + self.tables.index(table)
-        return self.loops.element(scope, array, _cell(table), self.loops.position(scope, table.axes))
+        return len(LAYOUT_ARRAYS) + self.tables.index(table)
 
 
 def _entry(table: Term) -> ir.Type:

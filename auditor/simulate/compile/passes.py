@@ -6,16 +6,13 @@ from typing import Literal, NamedTuple
 
 from auditor.simulate.compile.phase import Phase
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, NODE, Axis, Term
-from auditor.theory import quantities as q
-from auditor.theory import run_state as run
+from auditor.terms.axes import CELL, NODE, Axis
+from auditor.terms.canonical import Term
+from auditor.terms.operators import POINTWISE
 from auditor.theory.layout import cell_axes
-from auditor.theory.lowering import lower
 
-_WITHIN_A_NODE = canonical.POINTWISE | {"over_actions", "over_successors", "argmax"}
-_SWEEPS = ("over_states", "over_first_layer")
-
-_TAKEN = lower(q.state).equals(run.VISITED_STATE), lower(q.action).equals(run.VISITED_ACTION)
+_WITHIN_A_NODE = POINTWISE | {"over_actions", "over_successors", "argmax"}
+_SWEEPS = ("over_states", "over_first_layer", "over_visits")
 
 
 class Pass(NamedTuple):
@@ -49,7 +46,7 @@ class Passes:
     def members(self, each: Pass) -> tuple[list[Term], dict[Term, Term]]:
         """The tables that a pass fills, and its sweeps, each with what it reduces."""
         members = [term for term, own in self.of.items() if own == each]
-        summands = {term: _at_visited_pair(term) or term.args[0] for term in members if term not in self.tables}
+        summands = {term: term.args[0] for term in members if term not in self.tables}
         return [term for term in members if term in self.tables], summands
 
     def same_at_every_step(self, each: Pass, filled: Container[Term]) -> list[Term]:
@@ -125,10 +122,11 @@ class Passes:
     def _pass(self, term: Term) -> Pass:
         is_sweep = term.op in _SWEEPS
         axes = cell_axes((term.args[0] if is_sweep else term).axes, self._layered) & NODE
+        axes = NODE if term.op == "over_visits" else axes
         depth = self._depth(term) - is_sweep
         if term.op == "over_first_layer":
             return Pass("first layer", NODE, depth)
-        if self._phase.visited_only or _at_visited_pair(term):
+        if self._phase.visited_only or term.op == "over_visits":
             return Pass("visited pairs", axes, depth)
         return Pass("nodes", axes, depth)
 
@@ -140,25 +138,9 @@ class Passes:
         return self._depths[term]
 
 
-def _at_visited_pair(sweep: Term) -> Term | None:
-    """The summand of a sum that is 0 off the episode's trajectory, as `along` writes it."""
-    if (sweep.op, sweep.value) != ("over_states", "add"):
-        return None
-    (inner,) = sweep.args
-    if (inner.op, inner.value) != ("over_actions", "add") or inner.args[0].op != "where":
-        return None
-    condition, value, otherwise = inner.args[0].args
-    parts = canonical.operands_of("and", condition)
-    if otherwise is not canonical.term(0) or not all(each in parts for each in _TAKEN):
-        return None
-    for further in (each for each in parts if each not in _TAKEN):
-        value = canonical.where(further, value, 0)
-    return value
-
-
 def _kept_for(term: Term) -> Iterator[Term]:
     """The tables that a term needs: its own, or those that it reads at the next step."""
     if term.op == "backward" or (term.op == "running" and term.axes & CELL):
         yield term
     if term.op == "next":
-        yield from canonical.outermost(term.args, lambda each: each.op not in canonical.POINTWISE)
+        yield from canonical.outermost(term.args, lambda each: each.op not in POINTWISE)

@@ -5,10 +5,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from auditor.terms import canonical
-from auditor.terms.canonical import CELL, Axis, Term, where
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import Term, where
+from auditor.terms.operators import POINTWISE
 from auditor.theory import run_state as run
 
-_WITHIN_A_PAIR = canonical.POINTWISE | {"over_successors", "input"}
+_WITHIN_A_PAIR = POINTWISE | {"over_successors", "input"}
 
 
 def cheapest(term: Term, layered: bool) -> Term:

@@ -6,12 +6,12 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor import Abs, DeclarationError, Max, Min, equal, exp, floor_log2, integers, log, reals, series, sqrt
+from auditor import Abs, Max, Min, equal, exp, floor_log2, integers, log, reals, series, sqrt
 from auditor.numbers.arithmetic import BALLS, FLOATS, NO, SYMBOLS, UNKNOWN, YES
 from auditor.numbers.polynomials import Polynomial
 from auditor.replay.points import Point
+from auditor.terms.expressions import lower
 from auditor.terms.storage import load_terms, store_terms
-from auditor.theory.lowering import lower
 
 x, y = reals("x y")
 positive = st.fractions(Fraction(1, 50), 20, max_denominator=50)
@@ -56,17 +56,6 @@ def test_a_series_is_summed_exactly():
     assert str(at(BALLS, series(1 / i, i, 1, n), n=4).item()) == "25/12"
 
 
-def test_a_typed_decimal_is_exact_and_a_computed_float_is_refused():
-    assert lower(1.4 * x) is lower(7 * x / 5)
-    with pytest.raises(DeclarationError, match="not exact"):
-        lower(1 / 3 * x)
-
-
-def test_a_symbol_with_a_sign_is_refused():
-    with pytest.raises(DeclarationError, match="sign assumption"):
-        lower(sympy.Symbol("z", positive=True) + x)
-
-
 def test_terms_survive_storage():
     rows, places = store_terms([lower(FORMULA)])
     assert load_terms(rows)[places[lower(FORMULA)]] is lower(FORMULA)
@@ -78,5 +67,6 @@ def test_polynomials_multiply_as_sympy_does(numbers):
         return (u * numbers[0] + v * v * numbers[1] + 1) * (u * v * numbers[2] - v + numbers[3])
 
     ours = build(Polynomial.of("x"), Polynomial.of("y"))
-    theirs = sympy.Poly(build(x, y), x, y).as_dict()
+    symbols = sympy.symbols("x y")
+    theirs = sympy.Poly(build(*symbols), *symbols).as_dict()
     assert {(dict(m).get("x", 0), dict(m).get("y", 0)): c for m, c in ours} == theirs

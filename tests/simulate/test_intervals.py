@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from auditor import Abs, Max, Min, equal, exp, floor, log, sqrt, where
 from auditor.simulate.accelerate.intervals import Bounds, Intervals, NoBounds
 from auditor.terms import canonical
-from auditor.terms.canonical import Axis
-from auditor.theory.lowering import lower
-from auditor.theory.operators import P, backward, next_step
+from auditor.terms.axes import Axis
+from auditor.terms.expressions import lower
+from auditor.theory.definitions import P, backward, next_step
 from auditor.theory.quantities import free_table
 
 x, y = free_table("x", "episode"), free_table("y", "episode")

@@ -1,0 +1,35 @@
+"""The episodes of a history, as arrays."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from auditor.mdp.model import Integers
+from auditor.numbers.arithmetic import Array
+from auditor.theory.history import History, Step
+from auditor.theory.layout import Layout
+
+
+class Moves(NamedTuple):
+    """Each has shape (episode, step). An edge is a position among the successors of its pair."""
+
+    states: Integers
+    actions: Integers
+    edges: Integers
+    rewards: Array
+
+    @classmethod
+    def of(cls, layout: Layout, history: History) -> "Moves":
+        """The distinct episodes."""
+
+        def row(step: int, move: Step) -> tuple[int, int, int, Fraction]:
+            successors = [to for to, _ in layout.mdp.stage(step).pairs[move.state][move.action].successors]
+            return move.state, move.action, successors.index(move.successor), move.reward
+
+        rows = np.array([[row(*each) for each in enumerate(episode)] for episode in history.episodes], dtype=object)
+        states, actions, edges, rewards = np.moveaxis(rows, 2, 0)
+        return cls(states.astype(np.int64), actions.astype(np.int64), edges.astype(np.int64), rewards)
+
+    def rows(self, chosen: Integers | slice) -> "Moves":
+        return Moves._make(each[chosen] for each in self)

@@ -1,0 +1,72 @@
+"""Formulas about numbers, to sympy and back. sympy rewrites what it is given, so no claim passes through it unasked."""
+
+from collections.abc import Callable
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+import sympy
+
+from auditor.errors import DeclarationError
+from auditor.terms import canonical, functions
+from auditor.terms.canonical import Term
+from auditor.terms.expressions import Expr, Expression, apply, expression, lower
+
+_TO: dict[str, Callable[..., Any]] = {
+    "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "log": sympy.log, "exp": sympy.exp, "abs": sympy.Abs,
+    "floor": sympy.floor, "min": sympy.Min, "max": sympy.Max, "lt": sympy.Lt, "le": sympy.Le, "eq": sympy.Eq,
+    "and": sympy.And, "or": sympy.Or, "not": sympy.Not,
+}  # fmt: skip
+_FROM = {function: op for op, function in _TO.items()} | {sympy.Gt: "gt", sympy.Ge: "ge", sympy.Ne: "ne"}
+_TO |= {
+    "inv": lambda value: 1 / value,
+    "sqrt": sympy.sqrt,
+    "floor_log2": lambda value: sympy.floor(sympy.log(value, 2)),
+    "where": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
+}
+
+
+def to_sympy(formula: Expr) -> Any:
+    """A formula about numbers, with every name spelled out. A table counts as one symbol."""
+    values: dict[Term, Any] = {}
+    names: dict[str, Term] = {}
+    for term in canonical.walk(lower(formula)):
+        if term.op == "const":
+            values[term] = sympy.Rational(term.value)
+        elif term.op == "input":
+            if names.setdefault(term.value.name, term) is not term:
+                raise DeclarationError(f"sympy cannot tell apart two symbols that are both called {term}")
+            values[term] = sympy.Symbol(term.value.name, **{term.sort: True})
+        elif term.op in _TO:
+            values[term] = _TO[term.op](*(values[arg] for arg in term.args))
+        else:
+            raise DeclarationError(f"sympy gets no sum, expectation or recursion, and this has a {term.op}")
+    return values[lower(formula)]
+
+
+def from_sympy(formula: Any, *known: Expression) -> Expression:
+    """A sympy expression as it now stands. A symbol becomes the ``known`` one of its name, or else a new one."""
+    by_name = {str(each): each for each in known}
+
+    def convert(part: Any) -> Expression:
+        if part.is_Symbol:
+            plain = [sympy.Symbol(part.name, **sort) for sort in ({}, {"real": True}, {"integer": True})]
+            if part not in plain:
+                raise DeclarationError(f"sympy assumes something of {part}; leave that out, and put it in `given`")
+            return by_name.get(part.name, functions.own(part.name, sort="integer" if part.is_integer else "real"))
+        if part.is_Rational or part.is_Float:
+            return expression(Fraction(part.p, part.q) if part.is_Rational else float(part))
+        if part is sympy.E or part is sympy.true:
+            return functions.e if part is sympy.E else expression(True)
+        if isinstance(part, sympy.Piecewise) and part.args[-1].cond is sympy.true:
+            pieces = [(convert(condition), convert(value)) for value, condition in reversed(part.args[:-1])]
+            return reduce(
+                lambda rest, piece: functions.where(piece[0], piece[1], rest), pieces, convert(part.args[-1].expr)
+            )
+        if part.func not in _FROM:
+            raise DeclarationError(f"{part.func.__name__} cannot be used in a claim")
+        first, *others = map(convert, part.args)
+        op = _FROM[part.func]
+        return reduce(lambda left, right: apply(op, left, right), others, first) if others else apply(op, first)
+
+    return convert(sympy.sympify(formula, strict=True))

@@ -1,0 +1,305 @@
+"""Expressions: what the user typed, built by Python's operators and never simplified."""
+
+import math
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from decimal import Decimal
+from numbers import Real
+from typing import Any, NamedTuple, NoReturn, TypeAlias, final
+from weakref import WeakValueDictionary
+
+from auditor.errors import DeclarationError, InputError
+from auditor.numbers.exact import brief, typed
+from auditor.terms import canonical, printing
+from auditor.terms.canonical import MAX_TERMS, SELF, TRUE, Input, Term
+from auditor.terms.lowering import canonical_form
+from auditor.terms.operators import OPERATORS
+
+Expr: TypeAlias = Any
+"""An `Expression`, or a number that stands for one."""
+
+MAX_NESTING = 200
+
+
+class Notation(NamedTuple):
+    """How a symbol or a definition prints. Reports spell out the definitions that are ``listed``."""
+
+    text: str
+    latex: str | None = None
+    listed: bool = False
+
+
+def _binary(op: str, *, reflected: bool = False) -> Callable[["Expression", Expr], "Expression"]:
+    return lambda self, other: apply(op, other, self) if reflected else apply(op, self, other)
+
+
+@final
+@dataclass(frozen=True, eq=False, repr=False)
+class Expression:
+    """An operator of the table with its operands, or else a "number", a "symbol" or a "definition".
+
+    The first operand of a definition is what it means, and the others are what it shows. Expressions that were
+    typed alike are one object, so they can be the keys of a dict although ``==`` builds a relation.
+    """
+
+    op: str
+    args: tuple["Expression", ...]
+    value: Any
+    term: Term
+    nesting: int
+    size: int
+
+    __add__, __sub__, __mul__, __truediv__, __pow__ = map(_binary, ("add", "sub", "mul", "div", "pow"))
+    __rsub__, __rmul__, __rtruediv__, __rpow__ = (_binary(op, reflected=True) for op in ("sub", "mul", "div", "pow"))
+    __lt__, __le__, __gt__, __ge__, __and__, __or__ = map(_binary, ("lt", "le", "gt", "ge", "and", "or"))
+    __rand__, __ror__ = (_binary(op, reflected=True) for op in ("and", "or"))
+    __hash__ = object.__hash__
+
+    def __radd__(self, other: Expr) -> "Expression":
+        # Python's sum starts from a 0 that nobody typed.
+        return as_number(self) if type(other) is int and other == 0 else apply("add", other, self)
+
+    def __eq__(self, other: object) -> "Expression":  # type: ignore[override]
+        return self._compared("eq", other)
+
+    def __ne__(self, other: object) -> "Expression":  # type: ignore[override]
+        return self._compared("ne", other)
+
+    def _compared(self, op: str, other: object) -> "Expression":
+        if self.term.sort == "truth" and isinstance(other, Expression) and other.term.sort == "truth":
+            return apply(op, indicator(self), indicator(other))
+        return apply(op, self, other)
+
+    def __neg__(self) -> "Expression":
+        return apply("neg", self)
+
+    def __pos__(self) -> "Expression":
+        return as_number(self)
+
+    def __abs__(self) -> "Expression":
+        return apply("abs", self)
+
+    def __invert__(self) -> "Expression":
+        return apply("not", self)
+
+    def __rshift__(self, other: Expr) -> "Expression":
+        return apply("or", ~self, other)
+
+    def __floor__(self) -> "Expression":
+        return apply("floor", self)
+
+    def __ceil__(self) -> "Expression":
+        return defined(Notation("ceil(#1)", r"\left\lceil #1\right\rceil"), -apply("floor", -self), self)
+
+    def __floordiv__(self, other: Expr) -> "Expression":
+        return apply("floor", self / other)
+
+    def __rfloordiv__(self, other: Expr) -> "Expression":
+        return apply("floor", other / self)
+
+    def __mod__(self, other: Expr) -> "Expression":
+        notation = Notation("mod(#*)", r"\operatorname{mod}\left(#*\right)")
+        return defined(notation, self - other * (self // other), self, other)
+
+    def __rmod__(self, other: Expr) -> "Expression":
+        return expression(other) % self
+
+    def __xor__(self, other: Expr) -> NoReturn:
+        raise DeclarationError("^ is not a power in Python; write ** in its place")
+
+    __rxor__ = __xor__
+
+    def __bool__(self) -> NoReturn:
+        raise DeclarationError(
+            f"Python asked whether {printing.quoted(self)} is true, which only the audit can say; write "
+            "[0 < x, x < 1] for 0 < x < 1; &, | and ~ for `and`, `or` and `not`; where(...) for `if`; "
+            "and Min and Max for min and max"
+        )
+
+    def __float__(self) -> NoReturn:
+        raise DeclarationError(
+            f"{printing.quoted(self)} went into a function of math, numpy or sympy; use log, exp and sqrt from auditor"
+        )
+
+    def __index__(self) -> NoReturn:
+        raise DeclarationError(f"Python cannot count up to {printing.quoted(self)}; use series(term, i, first, last)")
+
+    def __array_ufunc__(self, function: Any, method: str, *operands: Any) -> Any:
+        """A number of numpy's on the left of an operator brings us here."""
+        if function.__name__ not in _UFUNCS:
+            self.__float__()
+        return _UFUNCS[function.__name__](*map(expression, operands))
+
+    def __repr__(self) -> str:
+        return printing.text(self)
+
+    def _repr_latex_(self) -> str:
+        return f"${printing.latex(self)}$"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return node, (self.op, self.args, self.value)
+
+    def subs(self, old: "Expression | Mapping[Expression, Expr]", new: Expr = None) -> "Expression":
+        """With other expressions in place of some, all at once.
+
+        >>> from auditor import reals
+        >>> x, y = reals("x y")
+        >>> (x / (1 + x)).subs(x, 2 * y)
+        2*y/(1 + 2*y)
+        """
+        pairs = old if isinstance(old, Mapping) else {old: new}
+        return _substituted(self, {expression(key): expression(value) for key, value in pairs.items()})
+
+    def diff(self, variable: "Expression") -> "Expression":
+        """The derivative, as sympy finds it. It may be defined at more points than the expression is."""
+        from auditor.terms.conversion import from_sympy, to_sympy  # it builds on this module
+
+        return from_sympy(to_sympy(self).diff(to_sympy(variable)), *symbols_of(self))
+
+    def mentions(self, other: "Expression") -> bool:
+        return any(each is other for each in parts(self))
+
+
+_UFUNCS = {
+    "add": operator.add, "subtract": operator.sub, "multiply": operator.mul, "divide": operator.truediv,
+    "power": operator.pow, "less": operator.lt, "less_equal": operator.le, "greater": operator.gt,
+    "greater_equal": operator.ge, "equal": operator.eq, "not_equal": operator.ne,
+}  # fmt: skip
+_INTERNED: WeakValueDictionary[tuple[Any, ...], Expression] = WeakValueDictionary()
+
+
+def node(op: str, args: tuple[Expression, ...] = (), value: Any = None) -> Expression:
+    key = (op, value, *map(id, args))
+    found = _INTERNED.get(key)
+    if found is None:
+        nesting = 1 + max((arg.nesting for arg in args), default=0)
+        size = 1 + sum(arg.size for arg in args[op == "definition" :])
+        if nesting > MAX_NESTING or size > MAX_TERMS:
+            raise DeclarationError(f"a formula is past the limit of {MAX_TERMS:,} terms, nested {MAX_NESTING} deep")
+        found = _INTERNED[key] = Expression(op, args, value, _term(op, args, value), nesting, size)
+    return found
+
+
+def _term(op: str, args: tuple[Expression, ...], value: Any) -> Term:
+    match op:
+        case "number" if isinstance(value[0], bool):
+            return TRUE if value[0] else ~TRUE
+        case "number":
+            return canonical.term(value[0])
+        case "symbol":
+            return canonical.make("input", value=value[0])
+        case "definition":
+            return args[0].term
+    takes = OPERATORS[op].takes
+    for place, arg in enumerate(args):
+        (as_relation if takes[min(place, len(takes) - 1)] == "truth" else as_number)(arg)
+    return canonical_form(op, tuple(arg.term for arg in args), value)
+
+
+def apply(op: str, *operands: Expr, value: Any = None) -> Expression:
+    args = tuple(map(expression, operands))
+    if op in ("add", "mul") and args[0].op == op:  # a + b + c is one sum, however long it gets
+        args = (*args[0].args, *args[1:])
+    return node(op, args, value)
+
+
+def expression(value: object) -> Expression:
+    """Text is read as a number, and never run."""
+    if isinstance(value, Expression):
+        return value
+    if isinstance(value, bool):
+        return node("number", value=(value, str(value)))
+    if not isinstance(value, str | Decimal | Real):
+        is_sympy = type(value).__module__.startswith("sympy.")
+        fix = "sympy may have rewritten it, so make its symbols with reals(...) or integers(...)"
+        raise DeclarationError(f"{brief(value)} is not a formula; {fix if is_sympy else 'use symbols and numbers'}")
+    try:
+        return node("number", value=(typed(value), "".join(str(value).split()).removesuffix(".0")))
+    except InputError as error:
+        if isinstance(value, str) and re.search(r"[<>=*(]|^\W*[a-zA-Z]", value):
+            raise DeclarationError(f"{brief(value)} is text; write the formula without quotes, in symbols") from None
+        raise DeclarationError(str(error)) from None
+
+
+def as_number(value: Expr) -> Expression:
+    if (found := expression(value)).term.sort == "truth":
+        raise DeclarationError(f"{printing.quoted(found)} is true or false, not a number; wrap it in indicator(...)")
+    return found
+
+
+def as_relation(value: Expr) -> Expression:
+    if (found := expression(value)).term.sort != "truth":
+        raise DeclarationError(
+            f"{printing.quoted(found)} is a number, not a relation; compare it with something, "
+            "and put each comparison beside & or | in brackets"
+        )
+    return found
+
+
+def symbol(of: Input, latex: str | None = None) -> Expression:
+    return node("symbol", value=(of, Notation(of.name, latex)))
+
+
+def defined(notation: Notation, meaning: Expr, *shown: Expr) -> Expression:
+    return node("definition", tuple(map(expression, (meaning, *shown))), notation)
+
+
+def indicator(condition: Expr) -> Expression:
+    """1 where a relation holds, and 0 where it fails."""
+    return defined(Notation("1{#1}", r"\mathbf{1}\left\{#1\right\}"), apply("where", condition, 1, 0), condition)
+
+
+def lower(value: Expr) -> Term:
+    """The canonical form."""
+    return expression(value).term
+
+
+def name_of(symbol: Expr) -> str:
+    """The name of a parameter or a table, given as a symbol or as text."""
+    if isinstance(symbol, str):
+        return symbol
+    if not isinstance(symbol, Expression) or symbol.term.op != "input":
+        raise DeclarationError(f"{brief(symbol)} is not a symbol, so it cannot be given a value")
+    return str(symbol.term.value.name)
+
+
+def parts(*roots: Expression, shown_only: bool = False) -> Iterator[Expression]:
+    """Every subexpression once, from the outside in. With ``shown_only``, not what a definition hides."""
+    seen, waiting = set[Expression](), list(roots[::-1])
+    while waiting:
+        if (each := waiting.pop()) not in seen:
+            seen.add(each)
+            waiting += each.args[shown_only and each.op == "definition" :][::-1]
+            yield each
+
+
+def symbols_of(*roots: Expression) -> list[Expression]:
+    return [each for each in parts(*roots) if each.op == "symbol"]
+
+
+def _substituted(root: Expression, replacements: Mapping[Expression, Expression]) -> Expression:
+    done = dict(replacements)
+
+    def visit(each: Expression) -> Expression:
+        if each not in done:
+            args = (*inside(*each.args[:2]), *map(visit, each.args[2:])) if each.op == "series" else None
+            if each.op in ("backward", "forward") and any(old.term is SELF for old in replacements):
+                args = each.args  # it binds its own reference to itself
+            done[each] = node(each.op, args or tuple(map(visit, each.args)), each.value)
+        return done[each]
+
+    def inside(body: Expression, index: Expression) -> tuple[Expression, Expression]:
+        """A bound index is not replaced, and steps aside for a replacement that mentions its name."""
+        kept = {old: new for old, new in replacements.items() if not old.mentions(index) and body.mentions(old)}
+        fresh = index
+        if any(new.mentions(index) for new in kept.values()):
+            while any(each.mentions(fresh) for each in (body, *kept.values())):
+                fresh = symbol(Input(f"{fresh}'", sort="integer", own=True))
+        return _substituted(body, {**kept, index: fresh}), fresh
+
+    return visit(root)
+
+
+INFINITY = node("number", value=(math.inf, "oo"))

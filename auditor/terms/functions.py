@@ -1,0 +1,115 @@
+"""Symbols, functions and binders for formulas about numbers."""
+
+import re
+from typing import Any
+
+from auditor.errors import DeclarationError
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import Input, Values
+from auditor.terms.expressions import Expr, Expression, apply, as_number, expression, indicator, symbol
+from auditor.terms.notation import operator, standard
+
+
+def reals(names: str) -> Any:
+    """One real symbol, or a tuple of them if there are several names. Their signs go in a claim's premises."""
+    return _symbols(names, "real")
+
+
+def integers(names: str) -> Any:
+    return _symbols(names, "integer")
+
+
+def own(name: str, axes: Axis = Axis.NONE, sort: Values = "real", latex: str | None = None) -> Expression:
+    """A user's symbol."""
+    if not isinstance(name, str) or not name.strip():
+        raise DeclarationError(f'a symbol needs a name in quotes, such as "x", not {name!r}')
+    return symbol(Input(name, axes, sort, own=True), latex)
+
+
+def literal(number: Expr) -> Expression:
+    """A number that Python will not combine with another, so that ``literal(20) + 18`` is checked as written."""
+    return as_number(number)
+
+
+def log(value: Expr, base: Expr = None) -> Expression:
+    """The natural logarithm, unless a base is given. It is defined above 0."""
+    if base is None:
+        return apply("log", value)
+    return operator("log(#1, #2)", r"\log_{#2}\left(#1\right)", log(value) / log(base), value, base)
+
+
+def exp(value: Expr) -> Expression:
+    return apply("exp", value)
+
+
+def sqrt(value: Expr) -> Expression:
+    return apply("sqrt", value)
+
+
+def floor(value: Expr) -> Expression:
+    return apply("floor", value)
+
+
+def floor_log2(value: Expr) -> Expression:
+    """Exact at powers of two in floats too, where ``floor(log(x) / log(2))`` is not."""
+    return apply("floor_log2", value)
+
+
+def Abs(value: Expr) -> Expression:
+    return apply("abs", value)
+
+
+def Min(first: Expr, *others: Expr) -> Expression:
+    return apply("min", *_listed(first, others))
+
+
+def Max(first: Expr, *others: Expr) -> Expression:
+    return apply("max", *_listed(first, others))
+
+
+def where(condition: Expr, then: Expr, otherwise: Expr) -> Expression:
+    """One of two values. The other may be undefined."""
+    return apply("where", condition, then, otherwise)
+
+
+def equal(left: Expr, right: Expr) -> Expression:
+    """The same as ``left == right``, and a relation even if both sides are plain numbers."""
+    return expression(left) == expression(right)
+
+
+def series(term: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
+    """The sum of a term as an integer index runs from ``first`` to ``last``; 0 if there is no such integer."""
+    return over_range("add", term, index, first, last)
+
+
+def product(term: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
+    """The product over the same range as in `series`; 1 if that is empty."""
+    return over_range("mul", term, index, first, last)
+
+
+def every(relation: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
+    """That a relation holds at each integer from ``first`` to ``last``. It must be defined at each."""
+    holds = series(indicator(~expression(relation)), index, first, last) <= 0
+    latex = r"\left(\forall\,#3\le #2\le #4:\ #1\right)"
+    return operator("every(#1 for #2 from #3 to #4)", latex, holds, relation, index, first, last)
+
+
+def over_range(reducer: str, term: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
+    if not (isinstance(index, Expression) and index.op == "symbol" and index.value[0].own and not index.term.axes):
+        raise DeclarationError(f'{index} cannot be the index of a range; make one with integers("i")')
+    return apply("series", term, index, first, last, value=reducer)
+
+
+def _symbols(names: str, sort: Values) -> Any:
+    if isinstance(names, str) and ":" in names:
+        raise DeclarationError(f'write the names of {names!r} out, as in "x1 x2 x3"')
+    listed = re.split(r"[\s,]+", names.strip(" ,\n")) if isinstance(names, str) else [names]
+    symbols = tuple(own(name, sort=sort) for name in listed)
+    return symbols if len(symbols) > 1 or names.rstrip().endswith(",") else symbols[0]
+
+
+def _listed(first: Expr, others: tuple[Expr, ...]) -> list[Expr]:
+    return list(first) if isinstance(first, list | tuple) and first and not others else [first, *others]
+
+
+e = standard("e", "e", exp(1))

@@ -1,0 +1,147 @@
+"""The short forms for formulas about an MDP and a run, and the standard quantities that they define."""
+
+from auditor.errors import DeclarationError
+from auditor.terms import printing
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.expressions import Expr, Expression, apply, as_number, node
+from auditor.terms.functions import Max, over_range, where
+from auditor.terms.notation import operator, standard
+from auditor.theory import quantities as q
+from auditor.theory.counts import arrivals, reward_total, total, visited_successor, visits
+from auditor.theory.laws import summed
+
+next_step = standard("next", r"(\cdot)_{h+1}", node("self"))
+"""Inside `backward`, the recursion itself: ``P(next_step)`` is its expectation one step on."""
+this_step = standard("this", r"(\cdot)_{h}", node("self"))
+"""The same inside `forward`."""
+
+per_visit = standard("1/N", r"\frac{1}{N}", 1 / Max(visits, 1))
+mean_reward = standard("rhat", r"\hat r", reward_total * per_visit)
+empirical_probability = standard("Phat(s')", r"\hat P(s')", arrivals * per_visit)
+
+_INDICES = {Axis.STEP: "h", Axis.STATE: "s", Axis.ACTION: "a", Axis.SUCCESSOR: "s'"}
+
+
+def at_successor(value: Expr) -> Expression:
+    """A function of the step and state, at the next step and each possible next state."""
+    return operator("[#1](s')", r"\left[#1\right](s')", apply("next", value), value)
+
+
+def P(value: Expr) -> Expression:
+    """The expectation, under the true model, of a function of the next step and state."""
+    return operator("P[#1]", r"P\left[#1\right]", summed(q.probability * at_successor(value)), value)
+
+
+def Phat(value: Expr) -> Expression:
+    """The same under the empirical model, which has no mass at a pair that was never visited."""
+    return operator("Phat[#1]", r"\hat P\left[#1\right]", per_visit * summed(arrivals * at_successor(value)), value)
+
+
+def model_error(value: Expr) -> Expression:
+    return operator("(Phat - P)[#1]", r"(\hat P - P)\left[#1\right]", Phat(value) - P(value), value)
+
+
+def variance(value: Expr) -> Expression:
+    """The variance, under the true model, of a function of the next step and state."""
+    meaning = P(as_number(value) ** 2) - P(value) ** 2
+    return operator("Var(#1)", r"\operatorname{Var}\left(#1\right)", meaning, value)
+
+
+def empirical_variance(value: Expr) -> Expression:
+    """The variance under the empirical model, with N as its denominator."""
+    meaning = Phat(as_number(value) ** 2) - Phat(value) ** 2
+    return operator("Var_Phat(#1)", r"\operatorname{Var}_{\hat P}\left(#1\right)", meaning, value)
+
+
+def observed(value: Expr) -> Expression:
+    """A function of the step and state, at the state that this episode really moved to."""
+    meaning = summed(where(q.successor == visited_successor, at_successor(value), 0))
+    return operator("observed[#1]", r"\left[#1\right](s_{h+1}^k)", meaning, value)
+
+
+def played(value: Expr) -> Expression:
+    """A function of the action, at the action of this episode's policy."""
+    return operator("[#1](pi)", r"\left[#1\right]_{a=\pi^k(s)}", apply("at_action", value, q.policy), value)
+
+
+def max_over_actions(value: Expr) -> Expression:
+    return operator("max_a[#1]", r"\max_a\left[#1\right]", apply("over_actions", value, value="max"), value)
+
+
+def min_over_actions(value: Expr) -> Expression:
+    return operator("min_a[#1]", r"\min_a\left[#1\right]", apply("over_actions", value, value="min"), value)
+
+
+def largest(value: Expr, *over: Expr) -> Expression:
+    """The maximum over every step, state, action or atom that the value depends on.
+
+    ``largest(term, i, first, last)`` is the maximum over a range as in `series`, which must not be empty.
+    """
+    if over:
+        if len(over) != 3:
+            raise DeclarationError("a range is an index and two limits, as in largest(term, i, 1, n)")
+        return over_range("max", value, *over)
+    return operator("max[#1]", r"\max\left[#1\right]", apply("over_cells", value, value=("max", Axis.NONE)), value)
+
+
+def sum_over_cells(value: Expr, over: str | None = None) -> Expression:
+    """The sum over each "step", "state", "pair", "node" or "choice"; by default, over what the value depends on."""
+    value, stated = as_number(value), Axis.NONE if over is None else q.range_named(over)
+    indices = (value.term.axes | stated) & CELL
+    if not indices or (stated and indices != stated):
+        cause = f"depends on more than each {over}" if stated else "depends on no step, state or action"
+        raise DeclarationError(
+            f'{printing.quoted(value)} {cause}; state the range of the sum, as in sum_over_cells(..., "choice")'
+        )
+    shown = ",".join(index for axis, index in _INDICES.items() if indices & axis)
+    meaning = apply("over_cells", value, value=("add", stated))
+    return operator(f"sum_{{{shown}}}[#1]", rf"\sum_{{{shown}}}\left[#1\right]", meaning, value)
+
+
+def backward(body: Expr) -> Expression:
+    """A recursion from the last step to the first, which is 0 after the last.
+
+    The body mentions the recursion as `next_step`. If it depends on the action, the policy's is used.
+    """
+    meaning = apply("backward", played(body))
+    return operator("backward[#1]", r"\operatorname{backward}\left[#1\right]", meaning, body)
+
+
+def forward(initial: Expr, flow: Expr) -> Expression:
+    """A recursion from the first step on: at each later node, the sum of ``flow`` over the edges that lead there."""
+    latex = r"\operatorname{forward}\left[#1;\ #2\right]"
+    return operator("forward[#1; #2]", latex, apply("forward", initial, flow), initial, flow)
+
+
+def at_start(value: Expr) -> Expression:
+    """A function of the step and state, where this episode starts."""
+    meaning = apply("over_first_layer", where(q.state == q.start_state, value, 0), value="add")
+    return operator("[#1](start)", r"\left[#1\right](s_1^k)", meaning, value)
+
+
+def from_start(value: Expr) -> Expression:
+    """The expectation of a function of the state under the start law."""
+    meaning = apply("over_first_layer", q.start_probability * value, value="add")
+    return operator("[#1](start law)", r"\left[#1\right](s_0)", meaning, value)
+
+
+def along(value: Expr) -> Expression:
+    """The sum over the pairs that this episode visits."""
+    return operator("sum_h[#1]", r"\sum_h\left[#1\right](s_h^k,a_h^k)", apply("over_visits", value, value="add"), value)
+
+
+def expected_along(value: Expr) -> Expression:
+    """The expected sum over an episode, under this episode's policy and the true model."""
+    latex = r"\mathbb{E}_{\pi^k}\left[\sum_h #1\right]"
+    return operator("E_pi[sum_h #1]", latex, at_start(backward(as_number(value) + P(next_step))), value)
+
+
+optimal_value = standard("V*", "V^{*}", backward(max_over_actions(q.reward + P(next_step))))
+optimal_q = standard("Q*", "Q^{*}", q.reward + P(optimal_value))
+policy_value = standard("V^pi", r"V^{\pi^k}", backward(q.reward + P(next_step)))
+worst_value = standard("V^worst", r"V^{\mathrm{worst}}", backward(min_over_actions(q.reward + P(next_step))))
+loss = at_start(optimal_value - policy_value)
+regret = standard("Regret(k)", r"\operatorname{Regret}(k)", total(loss))
+worst_regret = standard(
+    "worst Regret(k)", r"\operatorname{Regret}^{\mathrm{worst}}(k)", total(at_start(optimal_value - worst_value))
+)
