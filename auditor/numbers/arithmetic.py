@@ -22,6 +22,8 @@ NO, UNKNOWN, YES = np.int8(0), np.int8(1), np.int8(2)
 PRECISION_BITS = 192
 LARGEST_EXACT_POWER = 4096
 MOST_EXACT_BITS = 2**17
+# sympy factors a number to take its root.
+MOST_FACTORED_BITS = 1000
 
 
 def _truth(yes: Array, no: Array) -> Array:
@@ -243,7 +245,7 @@ class Symbols(Arithmetic):
         return _each(lambda value: 1 / value if _sign(value) else self.undefined, values)
 
     def _sqrt(self, values: Array) -> Array:
-        return _each(lambda value: sympy.sqrt(value) if _sign(value) in (0, 1) else self.undefined, values)
+        return self._pow(values, np.asarray(sympy.S.Half))
 
     def _log(self, values: Array) -> Array:
         def log(value: Any) -> Any:
@@ -263,7 +265,11 @@ class Symbols(Arithmetic):
             sign, is_small = _sign(x), y.is_Rational and abs(y) <= LARGEST_EXACT_POWER
             if not is_small or sign is None or (sign == 0 and y < 0) or (sign < 0 and not y.is_Integer):
                 return self.undefined
-            return self.undefined if x.is_Rational and abs(y) * (x.p * x.q).bit_length() > MOST_EXACT_BITS else x**y
+            bits = max(((each.p * each.q).bit_length() for each in x.atoms(sympy.Rational)), default=0)
+            is_dear = abs(y) * bits > MOST_EXACT_BITS or (
+                y.q > 1 and bits * max(abs(y.p), y.q - 1) > MOST_FACTORED_BITS
+            )
+            return self.undefined if is_dear else x**y
 
         return _each(power, base, exponent)
 

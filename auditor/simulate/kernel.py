@@ -146,8 +146,9 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
                 trace[_at(pairs, lane)], trace[_at(edges, lane)], trace[_at(payments, lane)] = pair, edge, pair
             draw += _is_drawn(world.moves)
             # The reward is drawn from its law given the next state, which for most pairs is always the same one.
-            for lane in range(LANES if world.is_coupled else 0):
-                trace[_at(payments, lane)] = world.payout_of_edge[trace[_at(edges, lane)]]
+            if world.is_coupled:
+                for lane in range(LANES):
+                    trace[_at(payments, lane)] = world.payout_of_edge[trace[_at(edges, lane)]]
             if _is_drawn(world.pays):
                 for lane in range(LANES):
                     payout = trace[_at(payments, lane)]

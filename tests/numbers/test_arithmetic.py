@@ -47,6 +47,10 @@ def test_an_undefined_value_decides_nothing(arithmetic, undefined):
     assert at(arithmetic, undefined <= y, x=0, y=1).item() == UNKNOWN
 
 
+def test_symbols_decline_a_root_that_would_take_long_to_factor():
+    assert at(SYMBOLS, x**y <= 1, x=Fraction(100_003, 7), y=Fraction(61, 1024)).item() == UNKNOWN
+
+
 def test_floor_log2_is_exact_at_powers_of_two():
     assert [int(at(BALLS, floor_log2(x), x=n).item()) for n in (1, 7, 8, 2**60 - 1, 2**60)] == [0, 2, 3, 59, 60]
 
