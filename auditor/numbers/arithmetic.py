@@ -208,6 +208,8 @@ def _ball_power(base: Any, exponent: Any) -> Any:
 
 def _ball_floor(value: Any) -> Any:
     floor = value.floor()
+    if isinstance(floor, arb) and not abs(floor) < arb(2) ** MOST_EXACT_BITS:
+        return floor  # flint ends the process rather than write out such an integer
     whole = floor.unique_fmpz() if isinstance(floor, arb) else floor
     return floor if whole is None else fmpq(whole)
 

@@ -6,7 +6,7 @@ import sympy
 from hypothesis import given
 from hypothesis import strategies as st
 
-from auditor import Abs, Max, Min, equal, exp, floor_log2, integers, log, reals, series, sqrt
+from auditor import Abs, Max, Min, equal, exp, floor, floor_log2, integers, log, reals, series, sqrt
 from auditor.numbers.arithmetic import BALLS, FLOATS, NO, SYMBOLS, UNKNOWN, YES
 from auditor.numbers.polynomials import Polynomial
 from auditor.replay.points import Point
@@ -49,6 +49,10 @@ def test_an_undefined_value_decides_nothing(arithmetic, undefined):
 
 def test_symbols_decline_a_root_that_would_take_long_to_factor():
     assert at(SYMBOLS, x**y <= 1, x=Fraction(100_003, 7), y=Fraction(61, 1024)).item() == UNKNOWN
+
+
+def test_the_floor_of_a_number_too_long_to_write_out():
+    assert at(BALLS, floor(2**x) >= 1, x=10**12).item() == YES
 
 
 def test_floor_log2_is_exact_at_powers_of_two():
