@@ -21,7 +21,7 @@ def decide(problem: Problem, effort: int) -> None:
     problem = problem.with_constants_in_place()
     for condition in problem.conditions:
         encoding = Encoding(Facts(effort))
-        with suppress(NoProof, Declined):
+        with suppress(NoProof, Declined, ZeroDivisionError):  # premises that contradict let 1/0 pass as defined
             if _proves(encoding, problem, condition):
                 continue
         model = encoding.facts.model or []

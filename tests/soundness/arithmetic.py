@@ -24,6 +24,13 @@ def rounded(value):
     return float(mpf(enclosed(value).mid))
 
 
+def sharply(value):
+    """Rounded, unless the interval is too wide for that to mean anything."""
+    if not isinstance(value, Fraction) and not value.delta.b < 1e-12 * (1 + abs(value).a):
+        raise Unclear
+    return rounded(value)
+
+
 def alike(left, right):
     return (left, right) if type(left) is type(right) else (enclosed(left), enclosed(right))
 

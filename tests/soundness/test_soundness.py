@@ -20,6 +20,11 @@ def test_a_share_of_the_random_drafts(kind, count):
     assert min(checked[each] for each in ("proved", "refuted", "values", "scripts")) > 0
 
 
+@pytest.mark.parametrize("seed", [1753, 4216, 6863, 9493])
+def test_a_draft_that_once_showed_a_fault(seed):
+    assert try_draft(seed)
+
+
 def swapping(owner, name, first, second):
     """One operator is taken for another, in a method whose first argument is the operator's name."""
     sound = getattr(owner, name)

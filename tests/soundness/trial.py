@@ -29,7 +29,7 @@ from auditor.terms.axes import Axis
 from auditor.theory.history import History, Step
 from auditor.theory.instance import Instance
 from tests.soundness import cases, generator, reference
-from tests.soundness.arithmetic import Unclear, Undefined, rounded
+from tests.soundness.arithmetic import Unclear, Undefined, sharply
 
 BUDGET = Budget(share=0.08, controls=False)
 CASES_FOR_A_PROOF = {"numbers": 120, "laws": 80, "MDPs": 25, "runs": 10}
@@ -153,7 +153,7 @@ class _Trial:
     def compare(self, case, values, bounds=(-math.inf, math.inf)):
         at = reference.Place(case, len(case.episodes) or 1)
         try:
-            expected = rounded(reference.largest(self.theirs["left"])(at))
+            expected = sharply(reference.largest(self.theirs["left"])(at))
         except Unclear:
             return
         except Undefined:
