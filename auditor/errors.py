@@ -7,3 +7,7 @@ class InputError(ValueError):
 
 class DeclarationError(InputError):
     """A claim or an agent is declared wrongly."""
+
+
+class Crash(RuntimeError):
+    """A user's code tried to end the program. The command line prints it as one line and exits with 3."""

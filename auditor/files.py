@@ -2,9 +2,10 @@
 
 import json
 import os
+import shutil
 import uuid
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -13,14 +14,20 @@ from auditor.errors import InputError
 MAX_BYTES = 500_000_000
 
 
-def read_json(path: Path, *, parse_float: Callable[[str], Any] = float) -> Any:
-    """The JSON value in a file. A key given twice is an error, since either value could be meant."""
+def read_bytes(path: Path) -> bytes:
     try:
         if path.stat().st_size > MAX_BYTES:
-            raise InputError(f"the file is larger than the limit of {MAX_BYTES // 10**6} MB")
-        return json.loads(path.read_bytes(), parse_float=parse_float, object_pairs_hook=_without_repeats)
+            raise InputError(f"{path}: the file is larger than the limit of {MAX_BYTES // 10**6} MB")
+        return path.read_bytes()
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from None
+
+
+def read_json(path: Path, *, parse_float: Callable[[str], Any] = float) -> Any:
+    """The JSON value in a file. A key given twice is an error, since either value could be meant."""
+    content = read_bytes(path)
+    try:
+        return json.loads(content, parse_float=parse_float, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise InputError(f"{path}: not valid JSON at {place}: {error.msg}") from None
@@ -47,21 +54,37 @@ def check_folder(path: Path) -> None:
         raise InputError(f"cannot write to {path}: {existing} is not a writable folder")
 
 
+def check_not_among(path: Path, others: Iterable[Path], role: str) -> None:
+    for other in others:
+        if path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
+            raise InputError(f"{path} is {role}; write to another file")
+
+
 def write_text(path: Path, text: str) -> None:
-    """Replace a file in one step, so that an interruption leaves the old one whole."""
-    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    """Replace a file in one step, so that an interruption leaves the old one whole. A link and a mode stay."""
+    content = text.encode(errors="backslashreplace")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            with draft.open("w", encoding="utf-8", newline="\n") as stream:
-                stream.write(text)
-                stream.flush()
-                os.fsync(stream.fileno())
-            draft.replace(path)
-        finally:
-            draft.unlink(missing_ok=True)
+        if path.exists() and not path.is_file():  # a pipe or a device
+            path.write_bytes(content)
+        else:
+            _replace(path.resolve(), content)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def _replace(path: Path, content: bytes) -> None:
+    draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with draft.open("wb") as stream:
+            stream.write(content)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def write_json(path: Path, data: Any, *, depth: int = 99) -> None:
@@ -77,7 +100,7 @@ def _layout(data: Any, indent: str, depth: int) -> str:
         return "{\n" + ",\n".join(lines) + f"\n{indent}}}"
     if isinstance(data, list | tuple) and depth and any(isinstance(item, dict) for item in data):
         return "[\n" + ",\n".join(inner + _layout(item, inner, depth - 1) for item in data) + f"\n{indent}]"
-    return json.dumps(data, allow_nan=False)
+    return json.dumps(data, allow_nan=False, ensure_ascii=False)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

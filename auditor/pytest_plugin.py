@@ -4,8 +4,12 @@ A test module selects claims with ``test_claims = claim_tests("draft.py")``. Pyt
 every project where the product is installed, so the engine is loaded only once claims are collected.
 """
 
-from collections.abc import Generator, Iterator
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -32,31 +36,48 @@ class Unexpected(AssertionError):
 
 
 class ClaimItem(pytest.Item):
-    """It passes if `auditor check` on this claim would exit with 0. A known error passes by replaying."""
+    """It passes if `auditor check` on this claim would exit with 0. A known error passes by replaying.
 
-    def __init__(self, *, pack: "Pack", **arguments: Any) -> None:
+    An unchecked claim is skipped, unless no claim beside it ``tests_something``.
+    """
+
+    def __init__(self, *, pack: "Pack", tests_something: bool, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.pack = pack
+        self.pack, self.tests_something = pack, tests_something
 
     def runtest(self) -> None:
         from auditor.auditing.check import check
+        from auditor.auditing.destination import Destination
+        from auditor.auditing.drift import NOTHING_TESTED
         from auditor.auditing.settings import Settings
         from auditor.auditing.targets import Selection
         from auditor.findings.wording import summary_lines
 
-        audit = check(Selection({self.pack: [self.name]}), Settings(self.config.getoption("audit_profile")), jobs=1)
+        settings = Settings(self.config.getoption("audit_profile"), say=self._say)
+        audit = check(Selection({self.pack: [self.name]}), settings, jobs=1)
         if folder := self.config.getoption("audit_html"):
-            self.user_properties += [(FINDING, each.model_dump_json()) for each in audit.findings(folder).findings]
+            # Two drafts may have one id, and their items may run in two processes.
+            number = zlib.crc32(self.nodeid.encode()) if self.pack.is_draft else 1
+            findings = audit.findings(Destination(self.config.invocation_params.dir / folder, first_number=number))
+            self.user_properties += [(FINDING, each.model_dump_json()) for each in findings.findings]
         self.user_properties += [(REMARK, each) for each in audit.remarks]
-        if complaints := audit.complaints:
-            details = [line for result in audit.results.values() for line in summary_lines(result.finding)]
-            raise Unexpected("\n".join([*map(str, complaints), *details]))
+        details = [line for result in audit.results.values() for line in summary_lines(result.finding)]
+        if self.tests_something and {each.message for each in audit.complaints} == {NOTHING_TESTED}:
+            pytest.skip(" ".join(map(str.strip, details)))
+        if audit.complaints:
+            raise Unexpected("\n".join([*map(str, audit.complaints), *details]))
+
+    def _say(self, remark: str) -> None:
+        """Past pytest's capture, which would hold back the name of a claim that hangs."""
+        capture = self.config.pluginmanager.getplugin("capturemanager")
+        with capture.global_and_fixture_disabled() if capture else nullcontext():
+            print(remark, file=sys.stderr, flush=True)
 
     def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
         return str(excinfo.value) if isinstance(excinfo.value, Unexpected) else super().repr_failure(excinfo)
 
-    def reportinfo(self) -> tuple[Path, None, str]:
-        return self.path, None, self.name
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name
 
 
 class ClaimCollector(pytest.Collector):
@@ -71,11 +92,12 @@ class ClaimCollector(pytest.Collector):
 
         try:
             selection = select([str(self.path.parent / t) if t.endswith(".py") else t for t in self.tests.targets])
+            tests_something = any(claim.kind != "unchecked" for _, claim in selection.claims)
             for pack in selection.patterns:
                 # A claim that is only in the lock gets an item too, which fails.
                 for id in pack.claims | entries_of(pack):
                     if selection.covers(pack, id):
-                        yield ClaimItem.from_parent(self, name=id, pack=pack)
+                        yield ClaimItem.from_parent(self, name=id, pack=pack, tests_something=tests_something)
         except InputError as error:
             raise self.CollectError(str(error)) from None
 
@@ -84,7 +106,13 @@ class HtmlReport:
     """Findings travel on the test reports, which is how they reach the controller under xdist."""
 
     def __init__(self, folder: Path, profile: str) -> None:
-        self.folder, self.profile, self.findings = folder, profile, list[str]()
+        from auditor.auditing.destination import Destination
+        from auditor.errors import InputError
+
+        try:
+            self.destination, self.profile, self.findings = Destination(folder), profile, list[str]()
+        except InputError as error:
+            raise pytest.UsageError(str(error)) from None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         self.findings += [
@@ -96,11 +124,16 @@ class HtmlReport:
         from auditor.caching import versions
         from auditor.findings.finding import Finding, Findings
         from auditor.findings.graph import with_reliances
-        from auditor.report.page import write_report
+        from auditor.report.page import write_page
 
-        by_id = {finding.id: finding for finding in map(Finding.model_validate_json, self.findings)}
+        by_id: dict[str, Finding] = {}
+        for finding in map(Finding.model_validate_json, dict.fromkeys(self.findings)):
+            names = (f"{finding.id}.{number}" if number > 1 else finding.id for number in count(1))
+            finding.id = next(each for each in names if each not in by_id)
+            by_id[finding.id] = finding
         ordered = with_reliances([by_id[id] for id in sorted(by_id, key=natural_order)])
-        page = write_report(Findings(findings=ordered, profile=self.profile, versions=versions()), self.folder)
+        self.destination.save(findings := Findings(findings=ordered, profile=self.profile, versions=versions()))
+        page = write_page(findings, self.destination.folder)
         terminalreporter.write_line(f"audit report: {page}")
 
 
@@ -112,7 +145,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 def pytest_configure(config: pytest.Config) -> None:
     if config.getoption("audit_html") and not hasattr(config, "workerinput"):
-        config.pluginmanager.register(HtmlReport(config.getoption("audit_html"), config.getoption("audit_profile")))
+        config.pluginmanager.register(
+            HtmlReport(config.invocation_params.dir / config.getoption("audit_html"), config.getoption("audit_profile"))
+        )
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
@@ -122,16 +157,17 @@ def pytest_terminal_summary(terminalreporter: Any) -> None:
         terminalreporter.write_line(remark)
 
 
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, object, object]:
+@pytest.hookimpl(hookwrapper=True)  # the newer kind of wrapper would stop pytest 7 from starting
+def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
     """Pass the options on to `assert_holds`, if either was given."""
     profile, folder = item.config.getoption("audit_profile"), item.config.getoption("audit_html")
     if profile == "standard" and not folder:
-        return (yield)
+        yield
+        return
     from auditor.auditing.api import under_test
 
     with under_test(profile, lambda finding: item.user_properties.append((FINDING, finding.model_dump_json()))):
-        return (yield)
+        yield
 
 
 def pytest_pycollect_makeitem(collector: pytest.Collector, name: str, obj: object) -> ClaimCollector | None:

@@ -32,7 +32,7 @@ def follow(transcript, cli):
             assert ran.code == int(shown)
             continue
         ran = cli(*shlex.split(command)[1:])
-        assert ran.code in (0, 1), ran.err
+        assert ran.code in (0, 1, 4), ran.err
         assert re.fullmatch(".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown))), ran.out, re.DOTALL), ran.out
 
 

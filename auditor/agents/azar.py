@@ -36,7 +36,5 @@ ucbvi_bf = ucbvi_ch.but(name="ucbvi-bf", bonus=_bernstein(H), constants={})
 
 # The forms of the EQO paper's experiments, which estimate the reward and have a multiplier to tune.
 ucbvi_bf_general = Agent("ucbvi-bf-general", bonus=scale * _bernstein(H), monotone=True, defaults={scale: 1})
-ucbvi_bf_uniform = ucbvi_bf_general.but(
-    name="ucbvi-bf-uniform", bonus=scale * _bernstein(H - step - 1), cap=H - step, unvisited=H - step
-)
+ucbvi_bf_uniform = ucbvi_bf_general.but(name="ucbvi-bf-uniform", bonus=scale * _bernstein(H - step - 1), cap=H - step)
 ucbvi_ch_uniform = ucbvi_bf_uniform.but(name="ucbvi-ch-uniform", bonus=scale * 7 * (H - step - 1) * L * sqrt(per_visit))

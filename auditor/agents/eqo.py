@@ -69,9 +69,7 @@ def with_uniform_rewards(agent: Agent, name: str) -> Agent:
     remaining = H - step
     bonus = c_bonus * l1_k / lam * remaining * per_visit
     assumes = [*agent.assumes, largest_reward <= 1]
-    return agent.but(
-        name=name, bonus=bonus, cap=remaining, unvisited=remaining, slack=3 * lam * remaining / 2, assumes=assumes
-    )
+    return agent.but(name=name, bonus=bonus, cap=remaining, slack=3 * lam * remaining / 2, assumes=assumes)
 
 
 uniform = with_uniform_rewards(anytime, "eqo-uniform")

@@ -15,5 +15,5 @@ bonus_only = ucbvi.but(name="ucbvi-shaped-bs-practical", bonus=C * shaping * sqr
 ucbvi_shaped = projection_only.but(name="ucbvi-shaped-practical", bonus=bonus_only.bonus)
 
 _most = horizon * (1 + Vmax)
-additive = ucbvi.but(name="ucbvi-additive", reward=reward + shaping, cap=_most, unvisited=_most)
+additive = ucbvi.but(name="ucbvi-additive", reward=reward + shaping, cap=_most)
 """The shaping is added to the reward, and never decays."""

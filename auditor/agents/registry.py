@@ -28,7 +28,7 @@ def load_agent(name: str) -> Agent:
     sys.path.append(str(Path.cwd()))
     try:
         agent = getattr(importlib.import_module(module.removesuffix(".py")), attribute)
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         raise InputError(f"cannot load the agent {name}: {error}") from None
     if not isinstance(agent, Agent):
         raise InputError(f"{name} is not an Agent")

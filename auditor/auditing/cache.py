@@ -1,27 +1,29 @@
 """Results of earlier audits, keyed on everything that could change them."""
 
-import inspect
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from functools import cache
+from dataclasses import fields, is_dataclass
+from functools import lru_cache, partial
+from numbers import Number
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numpy as np
 
 from auditor.auditing.examination import Result
 from auditor.auditing.exhibits import Exhibit, digests, read_exhibits, write_exhibit
-from auditor.caching import cache_folder, engine_digest
+from auditor.caching import cache_folder, engine_digest, shipped_packages
 from auditor.claims.claim import Claim
-from auditor.claims.domain import Domain
 from auditor.errors import InputError
 from auditor.files import write_json
 from auditor.findings.finding import Finding
-from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
-from auditor.mdp.recipes import Recipe
 from auditor.methods.evidence import Budget
 from auditor.schema import Record, read_record
 from auditor.simulate.python_agents import PythonAgent
+from auditor.terms.expressions import Expression
 from auditor.theory.problem import digest
-
-SAMPLED_MDPS = 8
 
 
 class _Entry(Record):
@@ -30,23 +32,14 @@ class _Entry(Record):
     replayed: bool
 
 
+class _Unknown(Exception):
+    """A result may depend on code of the user's, and so on anything that this code reads."""
+
+
 def key_of(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> str | None:
-    codes = [agent.identity for agent in claim.agents if isinstance(agent, PythonAgent)]
-    if None in codes:
-        return None
-    names = [(problem.agent, [each.names for each in problem.conditions]) for problem in claim.problems]
-    declared = [
-        claim.id,
-        claim.fingerprint,
-        list(map(str, claim.constants)),
-        claim.reading,
-        claim.headline,
-        _lemmas(claim),
-        names,
-        codes,
-        _searched(claim.domain),
-    ]
-    return digest(repr([engine_digest(), declared, budget, list(map(digests, stored))]))
+    with suppress(_Unknown):
+        return digest(repr([engine_digest(), _claim(claim), budget, list(map(digests, stored))]))
+    return None
 
 
 def load(key: str) -> Result | None:
@@ -66,21 +59,40 @@ def save(key: str, result: Result) -> None:
         write_json(cache_folder() / f"{key}.json", {"format": "result/1", **entry.model_dump(mode="json")}, depth=0)
 
 
-def _searched(domain: Domain) -> list[object]:
-    mdps, distant = list(map(_recipe, domain.mdps)), list(map(_searched, domain.distant))
-    return [mdps, domain.ladders, domain.episodes, domain.ties, domain.sandwich, distant]
+@lru_cache(maxsize=4096)
+def _claim(claim: Claim) -> str:
+    """Every field counts, apart from the line on which it was declared."""
+    return digest(repr([claim.fingerprint, _fields(claim, "call")]))
 
 
-def _lemmas(claim: Claim) -> list[object]:
-    return [(lemma.fingerprint, _lemmas(lemma)) for lemma in claim.lemmas if lemma.kind in ("structural", "invariant")]
+def _fields(value: Any, *but: str) -> list[object]:
+    return [_spelled(getattr(value, each.name)) for each in fields(value) if each.name not in but]
 
 
-@cache
-def _recipe(source: MDP | Recipe) -> str:
-    """A function is known by its text and by what it draws, since it may call others."""
-    if isinstance(source, MDP):
-        return digest(repr(source))
-    text = ""
-    with suppress(OSError, TypeError):
-        text = inspect.getsource(source)
-    return digest(repr([text, [source(seeded(seed)) for seed in range(SAMPLED_MDPS)]]))
+def _spelled(value: Any) -> object:
+    match value:
+        case None | str() | Number():
+            return repr(value)
+        case Expression():
+            return value.term.digest, str(value)
+        case MDP():
+            return digest(repr(value))
+        case Claim():
+            return _claim(value)
+        case Mapping():
+            return _spelled(list(value.items()))
+        case list() | tuple() | range() | np.ndarray():
+            return list(map(_spelled, value))
+        case partial():
+            return _spelled([value.func, value.args, value.keywords])
+        case PythonAgent() if value.identity:
+            return value.identity, _fields(value, "code")
+        case FunctionType(__closure__=None) if _is_shipped(value.__code__.co_filename):
+            return value.__module__, value.__qualname__, list(value.__code__.co_positions())
+        case _ if is_dataclass(value) and type(value).__module__.partition(".")[0] in shipped_packages():
+            return type(value).__name__, _fields(value)
+    raise _Unknown
+
+
+def _is_shipped(file: str) -> bool:
+    return any(Path(file).is_relative_to(folder) for folder in shipped_packages().values())

@@ -5,11 +5,11 @@ import shlex
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 
-from auditor.auditing.drift import DRIFT, OPEN, Complaint, compare
+from auditor.auditing.destination import Destination
+from auditor.auditing.drift import DRIFT, NOTHING_TESTED, OPEN, Complaint, compare
 from auditor.auditing.examination import Result
-from auditor.auditing.exhibits import carrying, write_exhibit
+from auditor.auditing.exhibits import carrying
 from auditor.auditing.lock import entries_of
 from auditor.auditing.packs import Pack
 from auditor.auditing.scheduling import audit_all
@@ -47,7 +47,7 @@ class Audit:
     @property
     def accepting_command(self) -> str | None:
         """Only the standard audit can be pinned."""
-        ids = [each.id for each in self.complaints if each.code in (DRIFT, OPEN)]
+        ids = [each.id for each in self.complaints if each.code in (DRIFT, OPEN) and each.message != NOTHING_TESTED]
         if not ids or not self.settings.is_pinned:
             return None
         files = [os.path.relpath(pack.origin) for pack in self.selection.patterns if pack.is_draft]
@@ -56,8 +56,8 @@ class Audit:
         is_first = not any(map(entries_of, self.selection.patterns))
         return shlex.join(["auditor", "pin", *files, *([] if files and is_first else ids)])
 
-    def findings(self, out: Path) -> Findings:
-        """Witnesses are written under ``out``, so that the folder can be sent as it is."""
+    def findings(self, out: Destination) -> Findings:
+        """Witnesses are written to ``out``, so that the folder can be sent as it is."""
         findings = [self._finding(pack, claim, out) for pack, claim in self.selection.claims]
         return Findings(
             findings=with_reliances(findings),
@@ -68,17 +68,15 @@ class Audit:
             accept=self.accepting_command,
         )
 
-    def _finding(self, pack: Pack, claim: Claim, out: Path) -> Finding:
+    def _finding(self, pack: Pack, claim: Claim, out: Destination) -> Finding:
         result, description = self.results[claim.id], describe(claim, pack.name)
         description.file = os.path.relpath(pack.origin) if pack.is_draft else None
-        return result.finding.model_copy(update={"claim": description, **write_exhibit(out, claim.id, result.exhibit)})
+        return result.finding.model_copy(update={"claim": description, **out.exhibit(claim.id, result.exhibit)})
 
 
 def check(
     selection: Selection, settings: Settings, jobs: int | None = None, on_result: Callable[[Result], object] = id
 ) -> Audit:
-    for pack in selection.patterns:
-        entries_of(pack)  # a damaged lock should stop the audit before it starts
     results = audit_all(selection.claims, settings, jobs, on_result)
     for pack, claim in selection.claims:
         if pack.is_draft:

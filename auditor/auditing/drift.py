@@ -11,6 +11,7 @@ from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selection
 
 AS_EXPECTED, DRIFT, BAD_INPUT, CRASH, OPEN = 0, 1, 2, 3, 4
+NOTHING_TESTED = "is unchecked, and so is every other selected claim, so nothing was tested"
 _PRECEDENCE = (BAD_INPUT, CRASH, DRIFT, OPEN)
 
 
@@ -39,6 +40,8 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
                 complaints.append(Complaint(id, DRIFT, "is in the lock, but no longer declared"))
+    if results and all(result.finding.verdict == "unchecked" for result in results.values()):
+        complaints += [Complaint(id, OPEN, NOTHING_TESTED) for id in results]
     return complaints
 
 
@@ -69,6 +72,6 @@ def _changes(pack: Pack, result: Result, entry: Entry) -> Iterator[str]:
     elif pinned and not result.replayed:
         yield f"its pinned {' and '.join(pinned)} is missing, or no longer replays"
     elif pinned and pinned != (
-        digests(result.exhibit) if entry.fingerprint else written_digests(pack.folder, entry.id)
+        digests(result.exhibit) if entry.fingerprint else written_digests(pack.folder, entry.stem)
     ):
         yield f"its {' and '.join(pinned)} is not the one that was pinned"

@@ -1,7 +1,9 @@
 """An exhibit is what a finding leaves behind for anyone to check: a witness or a certificate."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +20,11 @@ Exhibit: TypeAlias = Witness | Certificate
 
 def paths(folder: Path, id: str) -> dict[str, Path]:
     return {"witness": folder / "witnesses" / f"{id}.json", "certificate": folder / "certificates" / f"{id}.json"}
+
+
+def stems(id: str, first: int = 1) -> Iterator[str]:
+    """The names to try for a claim's file. No id has a plus sign."""
+    return (f"{id}+{number}" if number != 1 else id for number in count(first))
 
 
 def read_exhibits(folder: Path, id: str) -> tuple[Exhibit, ...]:

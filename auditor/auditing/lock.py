@@ -6,8 +6,8 @@ from pathlib import Path
 from pydantic import Field
 
 from auditor.auditing.examination import Result
-from auditor.auditing.exhibits import digests, paths, write_exhibit
-from auditor.auditing.packs import Pack, natural_order
+from auditor.auditing.exhibits import digests, paths, stems, write_exhibit
+from auditor.auditing.packs import LOCK_NAME, Pack, natural_order
 from auditor.auditing.targets import Selection
 from auditor.claims.claim import ID_PATTERN
 from auditor.errors import InputError
@@ -19,7 +19,7 @@ KIND, VERSION = "lock", 2
 
 
 class Entry(Record):
-    """``note`` is the user's own, and pinning again keeps it.
+    """``note`` is the user's own, and pinning again keeps it. ``file`` names the exhibit, if the id was taken.
 
     An entry from a `lock/1` file has no ``fingerprint`` until it is pinned again, since those have all moved.
     """
@@ -31,7 +31,12 @@ class Entry(Record):
     fingerprint: str | None = None
     witness: str | None = None
     certificate: str | None = None
+    file: str | None = Field(None, pattern=rf"^{ID_PATTERN}\+\d+$")
     note: str = ""
+
+    @property
+    def stem(self) -> str:
+        return self.file or self.id
 
     @property
     def label(self) -> str:
@@ -61,27 +66,53 @@ def read_lock(path: Path) -> list[Entry]:
 
 
 def entries_of(pack: Pack) -> dict[str, Entry]:
-    return {entry.id: entry for entry in read_lock(pack.lock) if entry.pack == pack.name}
+    entries = read_lock(pack.lock)
+    names = {pack.name} if any(entry.pack == pack.name for entry in entries) else _former_names(pack, entries)
+    return {entry.id: entry for entry in entries if entry.pack in names}
 
 
-def pin(selection: Selection, results: Mapping[str, Result]) -> None:
-    """Write the selected entries and their witnesses, and drop those of claims that are gone."""
+def _former_names(pack: Pack, entries: list[Entry]) -> set[str]:
+    """A draft was renamed if the lock has one of its claims under a file that is gone."""
+    gone = [entry for entry in entries if pack.is_draft and not (pack.folder / f"{entry.pack}.py").exists()]
+    known = {*pack.claims, *(claim.fingerprint for claim in pack.claims.values())} if gone else set()
+    return {entry.pack for entry in gone if entry.id in known or entry.fingerprint in known}
+
+
+def pinned_files(folder: Path) -> set[Path]:
+    """Those in a folder that its lock relies on. The packs of a package share the lock above them."""
+    entries = [entry for each in (folder, folder.resolve().parent) for entry in read_lock(each / LOCK_NAME)]
+    inside = (e for e in entries if (folder / LOCK_NAME).exists() or e.pack == folder.resolve().name)
+    return {paths(folder, entry.stem)[kind] for entry in inside for kind in entry.digests}
+
+
+def check_can_pin(selection: Selection) -> None:
+    for pack in (each for each in selection.patterns if each.is_installed_copy):
+        raise InputError(f"{pack.lock} is part of an installed package; pin {pack.name} in a clone of its source")
+
+
+def pin(selection: Selection, results: Mapping[str, Result]) -> list[Entry]:
+    """Write the selected entries and their exhibits. Returns the entries of claims that are gone, which it drops."""
+    dropped = []
     for pack in selection.patterns:
         old = entries_of(pack)
-        kept = [e for e in read_lock(pack.lock) if e.pack != pack.name or not selection.covers(pack, e.id)]
-        pinned = [results[id] for id in pack.claims if id in results and pack.claims[id].pinned]
-        for result in pinned:
-            write_exhibit(pack.folder, result.finding.id, result.exhibit)
-        entries = [*kept, *(_entry(pack, result, old.get(result.finding.id)) for result in pinned)]
-        entries.sort(key=lambda entry: (entry.pack, natural_order(entry.id)))
+        others = [entry for entry in read_lock(pack.lock) if old.get(entry.id) != entry]
+        kept = {id: e.model_copy(update={"pack": pack.name}) for id, e in old.items() if not selection.covers(pack, id)}
+        taken = {entry.stem.lower() for entry in others if entry.digests}
+        for id in (each for each, claim in pack.claims.items() if selection.covers(pack, each) and claim.pinned):
+            stem = next(each for each in stems(id) if each.lower() not in taken)
+            write_exhibit(pack.folder, stem, results[id].exhibit)
+            kept[id] = _entry(pack, results[id], stem, old.get(id))
+        entries = sorted([*others, *kept.values()], key=lambda entry: (entry.pack, natural_order(entry.id)))
         data = [entry.model_dump(exclude_none=True) for entry in entries]
         write_json(pack.lock, {"format": f"{KIND}/{VERSION}", "entries": data})
-        needed = {(entry.id, kind) for entry in entries for kind in entry.digests}
-        for id, kind in {(entry.id, kind) for entry in old.values() for kind in entry.digests} - needed:
-            paths(pack.folder, id)[kind].unlink(missing_ok=True)
+        needed = {(entry.stem, kind) for entry in entries for kind in entry.digests}
+        for stem, kind in {(entry.stem, kind) for entry in old.values() for kind in entry.digests} - needed:
+            paths(pack.folder, stem)[kind].unlink(missing_ok=True)
+        dropped += [entry for id, entry in old.items() if id not in kept]
+    return dropped
 
 
-def _entry(pack: Pack, result: Result, old: Entry | None) -> Entry:
+def _entry(pack: Pack, result: Result, stem: str, old: Entry | None) -> Entry:
     finding = result.finding
     assert finding.verdict != "error"
     return Entry(
@@ -90,6 +121,7 @@ def _entry(pack: Pack, result: Result, old: Entry | None) -> Entry:
         verdict=finding.verdict,
         reason=finding.reason if finding.label != finding.verdict else None,
         fingerprint=finding.fingerprint,
+        file=stem if result.exhibit and stem != finding.id else None,
         note=old.note if old else "",
         **digests(result.exhibit),
     )

@@ -5,29 +5,39 @@ import importlib.util
 import pkgutil
 import re
 import sys
-import traceback
+import uuid
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import NamedTuple
 
+from auditor.auditing.drafts import run_draft
+from auditor.auditing.imports import Imports
+from auditor.caching import ENTRY_POINTS, shipped_packages
 from auditor.claims.claim import Claim
 from auditor.claims.declaring import declared_by
-from auditor.errors import DeclarationError, InputError
+from auditor.errors import DeclarationError
+from auditor.files import read_bytes
 from auditor.theory.problem import digest
 
-ENTRY_POINTS, LOCK_NAME = "auditor.packs", "verdicts.lock"
+LOCK_NAME = "verdicts.lock"
 
 
 @dataclass(frozen=True)
 class Pack:
-    """``origin`` is an installed module's name, or a draft's path. A draft's ``source`` travels to the workers."""
+    """``origin`` is an installed module's name, or a draft's path. A draft's ``source`` travels to the workers.
+
+    A draft is run anew for each ``reading`` of its file, since what it imports or opens may have changed.
+    """
 
     name: str
     origin: str | Path
     source: bytes = field(default=b"", repr=False)
+    reading: str = ""
 
     @property
     def is_draft(self) -> bool:
@@ -35,7 +45,32 @@ class Pack:
 
     @property
     def claims(self) -> dict[str, Claim]:
-        return _claims(self)
+        return _loaded(self).claims
+
+    @property
+    def is_shipped(self) -> bool:
+        """Whether its code is the product's own, which `engine_digest` covers."""
+        return isinstance(self.origin, str) and self.origin.partition(".")[0] in shipped_packages()
+
+    @property
+    def is_installed_copy(self) -> bool:
+        """Whether an installer put its files there, and will replace them."""
+        records = (each.dist.read_text("RECORD") for each in _entry_points() if each.value == self.origin and each.dist)
+        return any(f"\n{self.lock.parent.name}/__init__.py," in f"\n{record}" for record in records)
+
+    @property
+    def code(self) -> list[Path]:
+        """A draft, and the modules of its own that it imported as it was loaded."""
+        return _loaded(self).code
+
+    @property
+    def code_digest(self) -> str:
+        return _loaded(self).digest
+
+    def running(self) -> AbstractContextManager[None]:
+        """Within this, a draft's code finds its own modules."""
+        imports = _loaded(self).imports
+        return imports.running() if imports else nullcontext()
 
     @property
     def lock(self) -> Path:
@@ -50,31 +85,12 @@ class Pack:
 
 
 def installed_packs() -> list[Pack]:
-    found = {entry.name: Pack(entry.name, entry.value) for entry in entry_points(group=ENTRY_POINTS)}
+    found = {entry.name: Pack(entry.name, entry.value) for entry in _entry_points()}
     return [found[name] for name in sorted(found)]
 
 
 def draft(path: Path) -> Pack:
-    try:
-        return Pack(path.stem, path.resolve(), path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
-
-
-def run_draft(path: Path, source: bytes) -> ModuleType:
-    """Run a file as Python would run a script. Whatever goes wrong in it is reported with its line."""
-    module = ModuleType(f"_draft_{digest(str(path))}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))
-    try:
-        exec(compile(source, str(path), "exec"), vars(module))
-    except SyntaxError as error:
-        raise DeclarationError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
-    except (Exception, SystemExit) as error:
-        raise DeclarationError(f"{_place(error, path)}: {_explain(error)}") from None
-    return module
+    return Pack(path.stem, path.resolve(), read_bytes(path), uuid.uuid4().hex)
 
 
 def natural_order(id: str) -> list[tuple[int, int | str]]:
@@ -82,46 +98,43 @@ def natural_order(id: str) -> list[tuple[int, int | str]]:
     return [(0, int(part)) if part.isdecimal() else (1, part) for part in re.findall(r"\d+|[^\d.-]+", id)]
 
 
-def _place(error: BaseException, draft: Path) -> str:
-    """The last line of the draft that was running, and that of a file beside it if the mistake lies there."""
-    frames = traceback.extract_tb(error.__traceback__)
-    own = [frame for frame in frames if frame.filename == str(draft)][-1:]
-    beside = [frame for frame in frames if Path(frame.filename).parent == draft.parent][-1:]
-    return ": ".join(dict.fromkeys(f"{frame.filename}, line {frame.lineno}" for frame in own + beside)) or str(draft)
-
-
-def _explain(error: BaseException) -> str:
-    text = " ".join(str(error).split())
-    if isinstance(error, InputError):
-        return text
-    if re.search("'(Expression|int|float)' object is not callable", text):
-        return "a formula is followed by a bracket; write x * (y + 1) for x(y + 1), and a table without its indices"
-    if "'Expression' object is not subscriptable" in text:
-        return "a table takes no index; it stands for its entry at each step, state and action"
-    if "Expression" in text and "iterable" in text:
-        return 'one symbol stands where several are needed; give one name for each, as in x, y = reals("x y")'
-    if isinstance(error, TypeError) and "'Statement'" in text:
-        return "when(...) is a whole statement; list it in `holds` beside the others"
-    if isinstance(error, TypeError | AttributeError) and "Expression" in text:
-        return f"a formula cannot do this; use the functions of auditor ({text.replace('Expression', 'formula')})"
-    return f"{type(error).__name__}: {text}"
-
-
 def _folder(origin: str | Path) -> Path:
     return origin.parent if isinstance(origin, Path) else Path(str(importlib.import_module(origin).__file__)).parent
 
 
+def _entry_points() -> list[EntryPoint]:
+    return list(entry_points(group=ENTRY_POINTS))
+
+
+class _Loaded(NamedTuple):
+    claims: dict[str, Claim]
+    imports: Imports | None
+    code: list[Path]
+    digest: str
+
+
 @cache
-def _claims(pack: Pack) -> dict[str, Claim]:
+def _loaded(pack: Pack) -> _Loaded:
     if isinstance(pack.origin, Path):
-        module = run_draft(pack.origin, pack.source)
-        imported = [each for each in installed_packs() if each.origin in sys.modules]
-        named = [claim for claim in _named(module) if all(p.claims.get(claim.id) is not claim for p in imported)]
-        declared = [*declared_by(module), *named]
-    else:
-        modules = list(_modules(pack.origin))
-        named = [claim for module in modules for claim in _named(module) if claim.id.startswith(f"{pack.name}.")]
-        declared = [*(claim for module in modules for claim in declared_by(module)), *named]
+        return _load_draft(pack.origin, pack.source)
+    modules = list(_modules(pack.origin))
+    named = [claim for module in modules for claim in _named(module) if claim.id.startswith(f"{pack.name}.")]
+    return _Loaded(_by_id([*(claim for module in modules for claim in declared_by(module)), *named]), None, [], "")
+
+
+def _load_draft(path: Path, source: bytes) -> _Loaded:
+    installed = installed_packs()
+    specs = filter(None, (importlib.util.find_spec(str(each.origin).partition(".")[0]) for each in installed))
+    imports = Imports(path.parent, (s.name for s in specs if s.origin and Path(s.origin).is_relative_to(path.parent)))
+    with imports.loading():
+        module = run_draft(path, source)
+    imported = [each for each in installed if each.origin in sys.modules]
+    named = [claim for claim in _named(module) if all(p.claims.get(claim.id) is not claim for p in imported)]
+    texts = [read_bytes(each) for each in imports.files if each.suffix == ".py"]
+    return _Loaded(_by_id([*declared_by(module), *named]), imports, [path, *imports.files], digest(repr(texts)))
+
+
+def _by_id(declared: list[Claim]) -> dict[str, Claim]:
     by_id: dict[str, Claim] = {}
     for claim in declared:
         first = by_id.setdefault(claim.id.lower(), claim)  # ids name files, and some file systems ignore case

@@ -1,5 +1,7 @@
 """Replaying a stored file against the claim that it names."""
 
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -34,22 +36,28 @@ def replay_file(path: Path, draft: Path | None = None) -> Replay:
     return (_certificate if is_certificate else _witness)(path, draft)
 
 
-def problems_for(id: str, carried: list[Problem], draft: Path | None) -> list[Problem]:
+@contextmanager
+def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[Sequence[Problem]]:
     """What a file carries never stands in for an installed claim."""
     installed = any(id in pack.claims for pack in installed_packs() if id.startswith(f"{pack.name}."))
     if not (installed or carried or draft):
         raise InputError(f"{id} is not installed; name the file that declares it with --file")
-    return carried if carried and draft is None and not installed else list(select_one(id, draft)[1].problems)
+    if installed or draft:
+        pack, claim = select_one(id, draft)
+        with pack.running():
+            yield claim.problems
+    else:
+        yield carried
 
 
 def _witness(path: Path, draft: Path | None) -> Replay:
     witness = read_witness(path)
     try:
-        problems = problems_for(witness.claim, [witness.problem] if witness.problem else [], draft)
-        problem = next((each for each in problems if each.agent == witness.agent), None)
-        if problem is None:
-            raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
-        outcome = replay(problem, witness.case)
+        with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as problems:
+            problem = next((each for each in problems if each.agent == witness.agent), None)
+            if problem is None:
+                raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
+            outcome = replay(problem, witness.case)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
     sides = (outcome.violation.left, outcome.violation.right) if outcome.violation else ()
@@ -63,8 +71,13 @@ def _witness(path: Path, draft: Path | None) -> Replay:
 
 def _certificate(path: Path, draft: Path | None) -> Replay:
     certificate = certificate_file.read_certificate(path)
+    with _problems(certificate.claim, list((certificate.problems or {}).values()), draft) as problems:
+        return _verified(certificate, problems)
+
+
+def _verified(certificate: Certificate, problems: Sequence[Problem]) -> Replay:
     lines = []
-    for problem in problems_for(certificate.claim, list((certificate.problems or {}).values()), draft):
+    for problem in problems:
         subject = certificate.claim + (f", for {problem.agent}" if problem.agent else "")
         try:
             if problem.agent not in certificate.derivations:

@@ -1,73 +1,119 @@
 """Running many audits: from the cache if possible, and otherwise across processes or on a cluster."""
 
-from collections.abc import Callable, Generator, Iterator, Sequence
-from concurrent.futures import Executor, as_completed
+import threading
+import time
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from typing import TypeAlias
 
 from auditor.auditing import cache
 from auditor.auditing.cluster import cluster
 from auditor.auditing.examination import Result
+from auditor.auditing.lock import entries_of
 from auditor.auditing.packs import Pack
 from auditor.auditing.settings import Settings
-from auditor.auditing.tasks import Task, failed, perform
+from auditor.auditing.tasks import Failure, Task, perform
+from auditor.auditing.worker import Worker, perform_on_a_cluster
 from auditor.claims.claim import Claim
-from auditor.processes import cores, workers
+from auditor.findings.writing import finding_of
+from auditor.processes import cores
+
+Finished: TypeAlias = tuple[Task, Result | Failure]
 
 # Below this many seconds of work, starting workers costs more than it saves.
 WORTH_WORKERS, WORTH_AN_ESTIMATE = 6, 120
-
-_LOST = "The process that audited this claim died."
+# After this many seconds with no result, and then each time that they double, the user's slow claims are named.
+PATIENCE_SECONDS = 10
 
 
 def audit_all(
     selected: Sequence[tuple[Pack, Claim]], settings: Settings, jobs: int | None, on_result: Callable[[Result], object]
 ) -> dict[str, Result]:
     """Results by id, in the order of the selection. Each is cached and shown to ``on_result`` as it finishes."""
-    jobs = cores(jobs)
-    tasks = [Task.of(pack, claim, settings, jobs) for pack, claim in selected]
+    jobs, locks = cores(jobs), {pack: entries_of(pack) for pack in dict(selected)}
+    tasks = [Task.of(pack, claim, locks[pack].get(claim.id), settings, jobs) for pack, claim in selected]
     results: dict[str, Result] = {}
     for task in [] if settings.fresh else tasks:
         if (key := task.key) and (cached := cache.load(key)):
             on_result(results.setdefault(task.id, cached))
-    # The longest go first, so that no worker is left alone with one at the end.
-    waiting = sorted((task for task in tasks if task.id not in results), key=lambda task: -task.seconds)
+    # The longest go first, so that no worker is left alone with one at the end. An agent that hangs goes last.
+    waiting = [task for task in tasks if task.id not in results]
+    waiting.sort(key=lambda task: (task.needs_a_process, _owner(task), -task.seconds))
     if (seconds := sum(task.seconds for task in waiting)) > WORTH_AN_ESTIMATE:
         settings.say(f"{len(waiting)} to audit: very roughly {seconds / 60:.0f} CPU-minutes. Finished work is kept.")
-    with closing(_perform_all(waiting, 1 if settings.full else jobs, settings.scheduler)) as finished:
-        for task, result in finished:
-            if result.finding.verdict != "error" and not settings.fresh and (key := task.key):
-                cache.save(key, result)
-            on_result(results.setdefault(task.id, result))
+    with closing(_perform_all(waiting, 1 if settings.full else jobs, settings)) as finished:
+        for task, answer in finished:
+            if isinstance(answer, Result) and not settings.fresh and (key := task.key):
+                cache.save(key, answer)
+            on_result(results.setdefault(task.id, answer if isinstance(answer, Result) else _error(task, answer)))
     return {task.id: results[task.id] for task in tasks}
 
 
-def _perform_all(tasks: list[Task], jobs: int, scheduler: str | None) -> Generator[tuple[Task, Result], None, None]:
-    if scheduler and tasks:
-        with cluster(scheduler) as executor:  # Dask itself gives a lost worker's tasks to the others
-            lost = yield from _submitted(tasks, executor)
-        yield from ((task, failed(task, _LOST)) for task in lost)
-    elif jobs == 1 or len(tasks) < 2 or sum(task.seconds for task in tasks) < WORTH_WORKERS:
-        yield from ((task, perform(task)) for task in tasks)
-    else:
-        yield from _in_processes(tasks, jobs)
+def _error(task: Task, failure: Failure) -> Result:
+    agents = [name for name in task.users_agents if f"the agent {name} " not in failure.message]
+    message = failure.message + (f" The claim runs the agent {', '.join(agents)}." if agents else "")
+    return Result(finding_of(task.claim, "error", failure.reason, scopes=[message]))
 
 
-def _in_processes(tasks: list[Task], jobs: int) -> Iterator[tuple[Task, Result]]:
-    """A dead worker takes the whole pool with it, so each task that may have killed it is tried again alone."""
-    while tasks:
-        with workers(min(jobs, len(tasks))) as pool:
-            lost = yield from _submitted(tasks, pool)
-        suspects, tasks = lost[: 2 * jobs], lost[2 * jobs :]
-        for task in suspects:
-            with workers(1) as pool:
-                if (yield from _submitted([task], pool)):
-                    yield task, failed(task, _LOST)
+def _perform_all(tasks: list[Task], jobs: int, settings: Settings) -> Generator[Finished, None, None]:
+    if settings.scheduler and tasks:
+        with cluster(settings.scheduler) as executor:  # Dask itself gives a lost worker's tasks to the others
+            yield from _as_finished({executor.submit(perform_on_a_cluster, task): task for task in tasks}, settings)
+        return
+    if jobs == 1 or len(tasks) < 2 or sum(task.seconds for task in tasks) < WORTH_WORKERS:
+        yield from ((task, perform(task)) for task in tasks if not task.needs_a_process)
+        tasks = [task for task in tasks if task.needs_a_process]
+    with closing(_Workers(jobs)) as workers:
+        yield from _as_finished({workers.submit(task): task for task in tasks}, settings)
 
 
-def _submitted(tasks: list[Task], executor: Executor) -> Generator[tuple[Task, Result], None, list[Task]]:
-    """Returns the tasks that were lost."""
-    futures = {executor.submit(perform, task): task for task in tasks}
-    for future in as_completed(futures):
-        if not (future.cancelled() or future.exception()):
-            yield futures[future], future.result()
-    return [task for future, task in futures.items() if future.cancelled() or future.exception()]
+def _owner(task: Task) -> tuple[str, str]:
+    """Tasks share a process only if they have the same one."""
+    return "" if task.pack.is_shipped else str(task.pack.origin), task.id if task.needs_a_process else ""
+
+
+class _Workers:
+    """Threads that each look after one worker, and replace it when it dies or the owner changes."""
+
+    def __init__(self, count: int) -> None:
+        self._threads, self._starting, self._is_closed = ThreadPoolExecutor(count), threading.Lock(), False
+        self._workers: dict[int, tuple[object, Worker]] = {}
+
+    def submit(self, task: Task) -> Future[Result | Failure]:
+        return self._threads.submit(self._perform, task, _owner(task))
+
+    def close(self) -> None:
+        with self._starting:
+            self._is_closed = True
+            for _, worker in self._workers.values():
+                worker.close()
+        self._threads.shutdown(cancel_futures=True)
+
+    def _perform(self, task: Task, owner: object) -> Result | Failure:
+        with self._starting:
+            if self._is_closed:
+                return Failure("The audit was stopped.")
+            last, worker = self._workers.get(threading.get_ident(), (None, None))
+            if not (worker and worker.is_alive and last == owner):
+                if worker:
+                    worker.close()
+                self._workers[threading.get_ident()] = owner, (worker := Worker())
+        return worker.perform(task)
+
+
+def _as_finished(futures: Mapping[Future[Result | Failure], Task], settings: Settings) -> Iterator[Finished]:
+    pending, since = set(futures), time.monotonic()
+    while pending:
+        done, pending = wait(pending, max(PATIENCE_SECONDS, time.monotonic() - since), FIRST_COMPLETED)
+        for future in done:
+            lost = "it was cancelled" if future.cancelled() else future.exception()
+            yield (
+                futures[future],
+                Failure(f"The worker that audited this claim was lost: {lost}") if lost else future.result(),
+            )
+        running = [futures[each] for each in pending if each.running() or settings.scheduler]
+        if done:
+            since = time.monotonic()
+        elif slow := sorted(task.id for task in running if not task.pack.is_shipped):
+            settings.say(f"Still auditing {', '.join(slow)}, after {time.monotonic() - since:.0f} seconds.")

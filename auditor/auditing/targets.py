@@ -21,13 +21,18 @@ class Selection:
     def claims(self) -> list[tuple[Pack, Claim]]:
         return [(pack, each) for pack in self.patterns for id, each in pack.claims.items() if self.covers(pack, id)]
 
+    @property
+    def files(self) -> list[Path]:
+        """The code and the locks that it rests on."""
+        return [path for pack in self.patterns for path in (*pack.code, pack.lock)]
+
     def covers(self, pack: Pack, id: str) -> bool:
         return any(fnmatchcase(id, pattern) for pattern in self.patterns[pack])
 
 
 def select(targets: Sequence[str]) -> Selection:
     """A target is an id, a glob, a pack or a .py file. An id beside a file may name one of its claims."""
-    drafts = [draft(Path(target)) for target in targets if target.endswith(".py")]
+    drafts = list(map(draft, {Path(each).resolve(): Path(each) for each in targets if each.endswith(".py")}.values()))
     installed = installed_packs()
     patterns: dict[Pack, list[str]] = {} if targets else {pack: ["*"] for pack in installed}
     for target in (each for each in targets if not each.endswith(".py")):

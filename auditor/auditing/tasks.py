@@ -3,42 +3,65 @@
 import threading
 import traceback
 from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
 
 from auditor.auditing import cache
 from auditor.auditing.examination import Result, examine
 from auditor.auditing.exhibits import Exhibit, read_exhibits
+from auditor.auditing.lock import Entry
 from auditor.auditing.own_mdp import inapplicable, narrowed
 from auditor.auditing.packs import Pack
 from auditor.auditing.reproduction import reproduce
 from auditor.auditing.settings import Settings
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
-from auditor.errors import InputError
+from auditor.errors import Crash, InputError
 from auditor.experiments import Lab
-from auditor.findings.writing import finding_of
 from auditor.logic.certificate import Certificate
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget
+from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.problem import ABOUT_NUMBERS
 
-# Arb's precision and the global random generators are shared by the threads of a cluster's worker.
+# A draft's imports, Arb's precision and the global generators are shared by the threads of a cluster's worker.
 _ONE_AT_A_TIME = threading.Lock()
+
+
+class Failure(NamedTuple):
+    """Why a task has no result. It needs no claim, since a worker may not have been able to load one."""
+
+    message: str
+    reason: str = "crash"
 
 
 @dataclass(frozen=True)
 class Task:
+    """``statement`` is what was declared where the task was made, and ``folder`` is the working folder there."""
+
     pack: Pack
     id: str
+    statement: tuple[str, str]
     budget: Budget
     stored: tuple[Exhibit, ...]
     mdp: MDP | None = None
     lab: Lab | None = None
     engine: str = field(default_factory=engine_digest)
+    folder: Path = field(default_factory=Path.cwd)
 
     @classmethod
-    def of(cls, pack: Pack, claim: Claim, settings: Settings, jobs: int) -> "Task":
-        stored, lab = _stored(pack, claim, settings), _lab(claim, settings, jobs)
-        return cls(pack, claim.id, settings.budget, stored, settings.mdp, lab)
+    def of(cls, pack: Pack, claim: Claim, entry: Entry | None, settings: Settings, jobs: int) -> "Task":
+        stored, lab = _stored(pack, claim, entry, settings), _lab(claim, settings, jobs)
+        return cls(pack, claim.id, _statement(pack, claim.id), settings.budget, stored, settings.mdp, lab)
+
+    @property
+    def users_agents(self) -> list[str]:
+        return [each.name for each in self.claim.agents if isinstance(each, PythonAgent) and not each.identity]
+
+    @property
+    def needs_a_process(self) -> bool:
+        """Whether it may run a user's agent, which must not be able to end the audit."""
+        return bool(self.users_agents or (self.lab and not self.lab.full and not self.pack.is_shipped))
 
     @property
     def claim(self) -> Claim:
@@ -66,28 +89,39 @@ class Task:
         return narrowed(claim, self.budget, self.mdp) if self.mdp else (claim, self.budget)
 
 
-def perform(task: Task) -> Result:
+def perform(task: Task) -> Result | Failure:
     """Whatever goes wrong is this claim's error, so that the others still finish."""
     if task.engine != engine_digest():
-        return failed(task, "A worker has another version of regret-auditor or of its libraries.")
+        return Failure("A worker has another version of regret-auditor or of its libraries.")
     with _ONE_AT_A_TIME:
-        return _performed(task)
+        try:
+            return _performed(task)
+        except InputError as error:
+            return Failure(str(error), "declaration")
+        except Crash as error:
+            return Failure(str(error))
+        except (Exception, SystemExit) as error:
+            place = traceback.extract_tb(error.__traceback__)[-1]
+            return Failure(f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}")
 
 
-def _performed(task: Task) -> Result:
+def _performed(task: Task) -> Result | Failure:
+    if _statement(task.pack, task.id) != task.statement:
+        return Failure(
+            f"A worker loaded another statement or other code from {task.pack.origin}. Its files differ from those "
+            "here, were edited meanwhile, or declare something else each time that they run."
+        )
     try:
-        claim, budget = task.prepared()
-        finding = reproduce(claim, task.lab) if task.lab else inapplicable(claim) if task.mdp else None
-        return Result(finding) if finding else examine(claim, budget, task.stored)
+        with task.pack.running():
+            claim, budget = task.prepared()
+            finding = reproduce(claim, task.lab) if task.lab else inapplicable(claim) if task.mdp else None
+            return Result(finding) if finding else examine(claim, budget, task.stored)
     except InputError as error:
-        return failed(task, f"{task.claim.place}: {error}" if task.pack.is_draft else str(error), "declaration")
-    except Exception as error:
-        place = traceback.extract_tb(error.__traceback__)[-1]
-        return failed(task, f"{type(error).__name__} in {place.name}, line {place.lineno}: {error}")
+        raise InputError(f"{task.claim.place}: {error}" if task.pack.is_draft else str(error)) from None
 
 
-def failed(task: Task, message: str, reason: str = "crash") -> Result:
-    return Result(finding_of(task.claim, "error", reason, scopes=[message]))
+def _statement(pack: Pack, id: str) -> tuple[str, str]:
+    return pack.claims[id].fingerprint if id in pack.claims else "", pack.code_digest
 
 
 def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
@@ -103,8 +137,8 @@ def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
     return replace(lab, jobs=jobs, on_batch=remark) if settings.full else lab
 
 
-def _stored(pack: Pack, claim: Claim, settings: Settings) -> tuple[Exhibit, ...]:
+def _stored(pack: Pack, claim: Claim, entry: Entry | None, settings: Settings) -> tuple[Exhibit, ...]:
     """A stored witness is about another MDP than the user's, while a certificate is about all of them."""
-    stored = () if settings.fresh else read_exhibits(pack.folder, claim.id)
+    stored = () if settings.fresh else read_exhibits(pack.folder, entry.stem if entry else claim.id)
     is_narrowed = settings.mdp and claim.kind not in ABOUT_NUMBERS
     return tuple(each for each in stored if isinstance(each, Certificate) or not is_narrowed)

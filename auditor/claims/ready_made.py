@@ -43,10 +43,7 @@ def regret_at_most(id: str, agent: Agent, bound: Expr, *, allowance: Expr = q.de
 
 @constructor
 def sublinear_regret(id: str, agent: Agent, *, episodes: int | None = None, **details: Any) -> Claim:
-    """The loss per episode is still falling after ``episodes``, on MDPs that are easy to learn.
-
-    An agent that is still exploring at that point looks linear; give it more episodes.
-    """
+    """The loss per episode is still falling after ``episodes``, on MDPs that are easy to learn."""
     length = episodes or (32_000 if isinstance(agent, PythonAgent) else 4_000_000)
     easy = Domain([recipes.sure_bandit, recipes.coin, recipes.lure], episodes=length, values={q.delta: ["1/10"]})
     details = {

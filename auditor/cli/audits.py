@@ -1,8 +1,7 @@
 """The commands that audit claims, pin the results and render them."""
 
-import sys
 from collections import Counter
-from contextlib import redirect_stdout
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -12,12 +11,14 @@ from typer import Argument, Option
 from auditor.cli.options import Horizon, Jobs, Json, Layout, Out, OwnMdp, ProfileOption, Rescale, Seed, Targets
 from auditor.cli.output import print_json, progress_bar, warn
 from auditor.errors import InputError
-from auditor.files import check_folder, write_text
+from auditor.files import check_folder, check_not_among, write_text
 
 if TYPE_CHECKING:
     from auditor.auditing.check import Audit
+    from auditor.auditing.destination import Destination
     from auditor.auditing.examination import Result
     from auditor.auditing.settings import Settings
+    from auditor.auditing.targets import Selection
     from auditor.findings.finding import Findings
 
 # With more claims than this, only those that need attention are spelled out.
@@ -43,7 +44,10 @@ def check(
 ) -> int:
     """Audit claims, compare with the lock, and write a report."""
     from auditor.auditing.configuration import configuration
+    from auditor.auditing.destination import FINDINGS, PAGE, Destination
+    from auditor.auditing.lock import pinned_files
     from auditor.auditing.settings import Settings
+    from auditor.auditing.targets import select
     from auditor.mdp.lookup import load_mdp
     from auditor.report import summaries
 
@@ -59,39 +63,45 @@ def check(
         model,
         scheduler=scheduler,
     )
-    for summary in filter(None, (junit, markdown)):
-        check_folder(summary.parent)
-    code, findings = audit_and_report(
-        targets or usual.targets, settings, jobs or usual.jobs, out or Path(usual.out), json
-    )
-    for path, render in ((junit, summaries.junit), (markdown, summaries.markdown)):
-        if path:
-            write_text(path, render(findings))
-    return code
+    selection, destination = select(targets or usual.targets), Destination(out or Path(usual.out))
+    inputs = [*selection.files, Path("pyproject.toml"), *([Path(mdp)] if mdp else [])]
+    outputs = [destination.folder / FINDINGS, destination.folder / PAGE]
+    wanted = [(path, render) for path, render in ((junit, summaries.junit), (markdown, summaries.markdown)) if path]
+    for path, _ in wanted:
+        check_folder(path.parent)
+        check_not_among(
+            path, [*inputs, *(each for pack in selection.patterns for each in pinned_files(pack.folder))], "an input"
+        )
+        check_not_among(path, outputs, "another output")
+        outputs += [path] * (path.is_file() or not path.exists())
+    return audit_and_report(selection, settings, jobs or usual.jobs, destination, json, wanted)
 
 
 def audit_and_report(
-    targets: list[str], settings: "Settings", jobs: int | None, out: Path, json: bool
-) -> tuple[int, "Findings"]:
+    selection: "Selection",
+    settings: "Settings",
+    jobs: int | None,
+    destination: "Destination",
+    json: bool,
+    summaries: Sequence[tuple[Path, Callable[["Findings"], str]]] = (),
+) -> int:
+    """The page comes last, so that a fault in drawing it loses nothing."""
     from auditor.auditing.drift import exit_code
-    from auditor.report.page import write_report
+    from auditor.report.page import write_page
 
-    check_folder(out)
-    with redirect_stdout(sys.stderr if json else sys.stdout):
-        audit = _audit(targets, settings, jobs)
-        findings = audit.findings(out)
-        page = write_report(findings, out)
-        tally = Counter(finding.verdict for finding in findings.findings)
-        print(
-            f"\n{', '.join(f'{count} {verdict}' for verdict, count in tally.most_common())}. Report: {page}", flush=True
-        )
+    audit = _audit(selection, settings, jobs)
+    destination.save(findings := audit.findings(destination))
+    for path, render in summaries:
+        write_text(path, render(findings))
+    if json:
+        print_json(findings.to_data())
+    page, tally = write_page(findings, destination.folder), Counter(each.verdict for each in findings.findings)
+    print(f"\n{', '.join(f'{count} {verdict}' for verdict, count in tally.most_common())}. Report: {page}", flush=True)
     for line in (*audit.remarks, *findings.drift):
         warn(line)
     if findings.accept:
         warn(f"To accept that: {findings.accept}")
-    if json:
-        print_json(findings.to_data())
-    return exit_code(audit.complaints), findings
+    return exit_code(audit.complaints)
 
 
 def pin(targets: Targets = None, jobs: Jobs = None) -> int:
@@ -100,13 +110,16 @@ def pin(targets: Targets = None, jobs: Jobs = None) -> int:
     from auditor.auditing.configuration import configuration
     from auditor.auditing.drift import exit_code
     from auditor.auditing.settings import Settings
+    from auditor.auditing.targets import select
 
     usual = configuration()
-    audit = _audit(targets or usual.targets, Settings(), jobs or usual.jobs)
+    lock.check_can_pin(selection := select(targets or usual.targets))
+    audit = _audit(selection, Settings(), jobs or usual.jobs)
     if any(result.finding.verdict == "error" for result in audit.results.values()):
         warn("Nothing was pinned, because a claim could not be audited.")
         return exit_code(audit.complaints)
-    lock.pin(audit.selection, audit.results)
+    for entry in (each for each in lock.pin(selection, audit.results) if each.note):
+        warn(f"{entry.id} is no longer declared, so its entry was dropped. Its note was: {entry.note}")
     print(f"Pinned {len(audit.results)} in {', '.join(sorted({str(p.lock) for p in audit.selection.patterns}))}")
     return 0
 
@@ -139,13 +152,11 @@ def diff(
     return int(bool(changes))
 
 
-def _audit(targets: list[str], settings: "Settings", jobs: int | None) -> "Audit":
+def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "Audit":
     from auditor.auditing.check import check as run_audit
     from auditor.auditing.lock import entries_of
-    from auditor.auditing.targets import select
     from auditor.findings.wording import summary_lines
 
-    selection = select(targets)
     total = len(selection.claims)
     pinned = {id: entry.label for pack in selection.patterns for id, entry in entries_of(pack).items()}
     with progress_bar("Auditing", total) as advance:

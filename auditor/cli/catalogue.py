@@ -1,9 +1,7 @@
 """The commands that show what is declared."""
 
-import sys
 import textwrap
 from collections.abc import Iterator
-from contextlib import redirect_stdout
 from typing import TYPE_CHECKING
 
 from auditor.cli.options import ClaimId, Draft, Json, Targets
@@ -17,8 +15,7 @@ def list_claims(targets: Targets = None, json: Json = False) -> None:
     """List the claims."""
     from auditor.auditing.targets import select
 
-    with redirect_stdout(sys.stderr):
-        claims = [claim for _, claim in select(targets or []).claims]
+    claims = [claim for _, claim in select(targets or []).claims]
     if json:
         print_json({"claims": [{"id": claim.id, "kind": claim.kind, "title": claim.title} for claim in claims]})
         return
@@ -33,8 +30,7 @@ def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     from auditor.auditing.what_if import premises
     from auditor.findings.description import describe, spelled
 
-    with redirect_stdout(sys.stderr):
-        pack, claim = select_one(id, file)
+    pack, claim = select_one(id, file)
     others = pack.claims.values()
     description = describe(claim, pack.name)
     links = {

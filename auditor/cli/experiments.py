@@ -1,44 +1,44 @@
 """The commands that rerun experiments and compare agents."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from auditor.cli import options
 from auditor.cli.audits import audit_and_report
-from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Out, Rescale, Seed, TiesChoice
+from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar
 from auditor.errors import InputError
-from auditor.files import check_folder
 
 
 def reproduce(
+    context: Context,
     experiments: Annotated[list[str], Argument(metavar="EXPERIMENT...", help="Ids or globs.")],
     full: Annotated[bool, Option("--full", help="Run the paper's size.")] = False,
     data: Annotated[Path | None, Option(help="The folder with outside data, such as BRIDGE's MDPs.")] = None,
-    out: Out = None,
+    out: Annotated[Path | None, Option(help="The folder for the results; `reports/reproduce` by default.")] = None,
     seed: Seed = 0,
     jobs: Jobs = None,
     json: Json = False,
 ) -> int:
     """Rerun a paper's experiment, and write its figures."""
     from auditor.auditing.configuration import configuration
+    from auditor.auditing.destination import Destination
     from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import select
+    from auditor.auditing.targets import Selection, select
 
-    with redirect_stdout(sys.stderr):
-        ids = [claim.id for _, claim in select(experiments).claims if claim.kind == "experiment"]
-    if not ids:
+    found = [(pack, claim.id) for pack, claim in select(experiments).claims if claim.kind == "experiment"]
+    if not found:
         raise InputError(f"{' '.join(experiments)} is no experiment; `auditor list '*.exp*'` shows them")
-    targets = [*(each for each in experiments if each.endswith(".py")), *ids]
+    chosen = Selection({pack: [id for each, id in found if each == pack] for pack, _ in found})
     settings = Settings(seed=seed or 0, full=full, data=data)
-    return audit_and_report(targets, settings, jobs, out or Path(configuration().out), json)[0]
+    destination = Destination(out or Path(configuration().out, "reproduce"), options.request(context))
+    return audit_and_report(chosen, settings, jobs, destination, json)
 
 
 def compare(
+    context: Context,
     agents: Annotated[list[str], Argument(metavar="AGENT...", help="Agents such as eqo, or module:name.")],
     mdp: Annotated[str, Option(help="A family such as riverswim:10, a file, or gym:NAME.")],
     episodes: Annotated[str, Option(metavar="K", help="Episodes in each run.")] = "10000",
@@ -55,13 +55,14 @@ def compare(
 ) -> None:
     """Plot the regret of several agents on one MDP."""
     from auditor.agents.registry import load_agent
+    from auditor.auditing.destination import Destination
     from auditor.experiments import Lab, Runs
     from auditor.findings.finding import Description, Finding, Findings
     from auditor.mdp.lookup import load_mdp
     from auditor.processes import cores
-    from auditor.report.page import write_report
+    from auditor.report.page import write_page
 
-    check_folder(out)
+    destination = Destination(out, options.request(context))
     model, length = load_mdp(mdp, horizon, layout=layout, rescale=rescale), options.count("--episodes", episodes)
     given, loaded = options.assignments(parameters), {name: load_agent(name) for name in agents}
     own = {name: {"delta", "beta", *map(str, agent.defaults)} for name, agent in loaded.items()}
@@ -78,7 +79,7 @@ def compare(
         )
         for name, agent in loaded.items()
     }
-    with progress_bar("Running", 1) as advance, redirect_stdout(sys.stderr):
+    with progress_bar("Running", 1) as advance:
         lab = Lab(seed or 0, jobs=cores(jobs), on_batch=lambda _, total: advance(1 / total))
         curves = lab.run(wanted)
     lab.show(f"{mdp}, H = {model.horizon}, {runs} runs, ties: {ties.value}", curves)
@@ -86,7 +87,8 @@ def compare(
     finding = Finding(
         id="compare", kind="experiment", verdict="measured", scopes=lab.notes, plots=lab.plots, claim=claim
     )
-    page = write_report(Findings(findings=[finding], seed=seed or 0), out)
+    destination.save(findings := Findings(findings=[finding], seed=seed or 0))
+    page = write_page(findings, destination.folder)
     if json:
         print_json({"regret": {name: each.final.tolist() for name, each in curves.items()}, "page": str(page)})
     else:

@@ -1,12 +1,10 @@
 """The command that searches further around one claim. It never touches the lock."""
 
-import sys
-from contextlib import redirect_stdout
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
 from auditor.caching import versions
 from auditor.cli import options
@@ -25,10 +23,10 @@ from auditor.cli.options import (
 )
 from auditor.cli.output import print_json, progress_bar
 from auditor.errors import InputError
-from auditor.files import check_folder, write_text
 
 
 def explore(
+    context: Context,
     id: ClaimId,
     values: Assignments = None,
     drop: Annotated[
@@ -48,8 +46,9 @@ def explore(
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.auditing import own_mdp, what_if
+    from auditor.auditing.destination import Destination
     from auditor.auditing.examination import Result, examine
-    from auditor.auditing.exhibits import carrying, write_exhibit
+    from auditor.auditing.exhibits import carrying
     from auditor.auditing.settings import Settings
     from auditor.auditing.targets import select_one
     from auditor.exports import exported
@@ -57,13 +56,13 @@ def explore(
     from auditor.findings.finding import Findings
     from auditor.findings.wording import summary_lines
     from auditor.mdp.lookup import load_mdp
-    from auditor.report.page import write_report
+    from auditor.report.page import write_page
 
-    check_folder(out)
+    destination = Destination(out, options.request(context))
     model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
-    with redirect_stdout(sys.stderr), progress_bar("Exploring", None):
-        pack, printed = select_one(id, file)
+    pack, printed = select_one(id, file)
+    with progress_bar("Exploring", None), pack.running():
         if printed.kind in ("experiment", "unchecked"):
             raise InputError(f"{printed.id} has no statement to search")
         claim = what_if.altered(printed, options.assignments(values), drop or [])
@@ -75,13 +74,12 @@ def explore(
         missed = own_mdp.inapplicable(claim) if model else None
         result = Result(missed) if missed else examine(claim, budget)
         result = what_if.with_surroundings(claim, result, [name.strip() for name in over.split(",")] if over else [])
-    paths = write_exhibit(out, claim.id, carrying(claim, result.exhibit))
+    paths = destination.exhibit(claim.id, carrying(claim, result.exhibit))
     finding = result.finding.model_copy(update={"claim": describe(claim, pack.name), **paths})
     findings = Findings(findings=[finding], profile=settings.profile, seed=settings.seed, versions=versions())
-    written = [write_report(findings, out)]
-    for suffix, text in exported(finding, claim, result.witness).items():
-        written.append(out / f"{claim.id}{suffix}")
-        write_text(written[-1], text)
+    exports = [destination.export(claim.id, *each) for each in exported(finding, claim, result.witness).items()]
+    destination.save(findings, exports)
+    written = [write_page(findings, destination.folder), *exports]
     if json:
         print_json(findings.to_data())
     else:

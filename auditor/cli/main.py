@@ -3,14 +3,16 @@
 import os
 import sys
 import traceback
+import warnings
 from collections.abc import Callable
-from typing import Annotated
+from contextlib import nullcontext
+from typing import Annotated, TextIO
 
 import typer
 
 from auditor.cli import audits, calibration, catalogue, experiments, exploring, models, runs, starting, witnesses
-from auditor.cli.output import warn
-from auditor.errors import InputError
+from auditor.cli.output import only_json, warn
+from auditor.errors import Crash, InputError
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -51,23 +53,34 @@ def _about(
         raise typer.Exit(2)
 
 
-def run(arguments: list[str]) -> int:
+def run(arguments: list[str], results: TextIO | None = None) -> int:
+    """Under --json, only the JSON goes to ``results``, which is standard output by default."""
     try:
-        return int(app(arguments, prog_name="auditor", standalone_mode=False) or 0)
+        with only_json(results or sys.stdout) if _wants_json(arguments) else nullcontext(), warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: warn(f"warning: {message}")
+            return int(app(arguments, prog_name="auditor", standalone_mode=False) or 0)
     except (typer.Abort, KeyboardInterrupt):
         return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    except Exception as error:
+    except (Exception, SystemExit) as error:  # a user's code may exit, and Typer does on a broken pipe
+        if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), (results or sys.stdout).fileno())
+            return 141
         # Typer does not export the base class of its usage errors.
         explain = getattr(error, "format_message", None)
-        if not (explain or isinstance(error, InputError)):
+        if not (explain or isinstance(error, InputError | Crash)):
             traceback.print_exc()
             return 3
         warn(f"error: {' '.join((explain() if explain else str(error)).splitlines())}")
-        return 2
+        return 3 if isinstance(error, Crash) else 2
+
+
+def _wants_json(arguments: list[str]) -> bool:
+    return "--json" in arguments and "--help" not in arguments
 
 
 def main() -> None:
-    sys.exit(run(sys.argv[1:]))
+    results = sys.stdout
+    if _wants_json(sys.argv):  # for good, since a library may write to the descriptor, and as late as at exit
+        results = os.fdopen(os.dup(1), "w")
+        os.dup2(2, 1)
+    sys.exit(run(sys.argv[1:], results))

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from auditor.cli.options import Horizon, Json, Layout, MdpArgument, Rescale, number
 from auditor.cli.output import print_json
 from auditor.errors import InputError
-from auditor.files import write_text
+from auditor.files import check_not_among, write_text
 
 if TYPE_CHECKING:
     from auditor.mdp.pruning import PruningSets
@@ -92,8 +92,7 @@ def export(
 
     if file.suffix not in (".json", ".prism"):
         raise InputError(f"{file} must end in .json or .prism")
-    if file.resolve() == Path(mdp).resolve():
-        raise InputError(f"{file} is the file that is read; write to another")
+    check_not_among(file, [Path(mdp)], "the file that is read")
     model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
     if file.suffix == ".json":
         write_mdp(file, model)

@@ -1,12 +1,13 @@
 """The arguments and options that several commands share."""
 
+import shlex
 from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Context, Option
 
 from auditor.errors import InputError
 from auditor.numbers.exact import exact, whole
@@ -64,3 +65,13 @@ def assignments(texts: Sequence[str] | None) -> dict[str, Fraction]:
             raise InputError(f"--set takes NAME=VALUE, not {text!r}")
         values[name.strip()] = number(f"--set {name}", value)
     return values
+
+
+def request(context: Context) -> str:
+    """The command with the options that decide its result, in one spelling."""
+    typed = (each for each in context.command.params if each.name not in ("out", "json", "jobs"))
+    words = [context.command.name or ""]
+    for option, value in ((each, context.params[each.name or ""]) for each in typed):
+        for part in value if isinstance(value, list | tuple) else [value] * (value != option.default):
+            words += [option.opts[0]] * option.opts[0].startswith("-") + [str(part)] * (part is not True)
+    return shlex.join(words)

@@ -3,15 +3,29 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, redirect_stdout
+from contextvars import ContextVar
+from typing import Any, TextIO
 
 from rich import progress
 from rich.console import Console
 
+_RESULTS = ContextVar[TextIO]("results")
+
+
+@contextmanager
+def only_json(results: TextIO) -> Iterator[None]:
+    """Within this, whatever is printed goes to standard error, but for `print_json`."""
+    token = _RESULTS.set(results)
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    finally:
+        _RESULTS.reset(token)
+
 
 def print_json(data: Any) -> None:
-    print(json.dumps(data, allow_nan=False))
+    print(json.dumps(data, allow_nan=False), file=_RESULTS.get(sys.stdout), flush=True)
 
 
 def warn(message: str) -> None:

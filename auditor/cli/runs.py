@@ -1,8 +1,6 @@
 """The command that runs an agent."""
 
 import math
-import sys
-from contextlib import redirect_stdout
 from typing import Annotated
 
 from typer import Argument, Option
@@ -50,7 +48,7 @@ def run(
     if setup.unmet:
         warn(f"warning: the theory of {chosen.name} does not cover this MDP: {setup.unmet}")
     watched = margin_monitors(chosen)
-    with progress_bar("Running", length * runs) as advance, redirect_stdout(sys.stderr):
+    with progress_bar("Running", length * runs) as advance:
         seeds, threads = run_seeds(seed or 0, runs), cores(jobs)
         monitors = [REGRET, *watched.values()]
         played = simulate(chosen, setup.instance, seeds, monitors, jobs=threads, skip=skip, on_progress=advance)

@@ -1,7 +1,5 @@
 """The command that re-verifies a witness or a certificate."""
 
-import sys
-from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated
 
@@ -19,8 +17,7 @@ def replay(
     """Re-verify a witness or a certificate exactly, with no solver and no search."""
     from auditor.auditing.replaying import replay_file
 
-    with redirect_stdout(sys.stderr):
-        result = replay_file(path, file)
+    result = replay_file(path, file)
     if json:
         sides = result.violation.model_dump() if result.violation else None
         print_json({"id": result.id, "stands": result.stands, "violation": sides, "detail": result.lines[-1]})

@@ -147,7 +147,10 @@ class Finding(Displayed, Record):
 
 
 class Findings(Record):
-    """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that."""
+    """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that.
+
+    ``request`` is "check", or else the exploration, reproduction or comparison that was asked for.
+    """
 
     findings: list[Finding]
     profile: str = "standard"
@@ -155,6 +158,7 @@ class Findings(Record):
     versions: dict[str, str] = Field(default_factory=dict)
     drift: list[str] = Field(default_factory=list)
     accept: str | None = None
+    request: str = "check"
 
     def to_data(self) -> dict[str, Any]:
         return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}

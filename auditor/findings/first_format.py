@@ -1,4 +1,4 @@
-"""The terms in `witness/1` and `certificate/1` files, as today's.
+"""The terms and tallies in `witness/1` and `certificate/1` files, as today's.
 
 Those files told a built-in quantity by its name, axes and sort, and had a primitive for what is now a definition.
 """
@@ -6,6 +6,7 @@ Those files told a built-in quantity by its name, axes and sort, and had a primi
 from collections.abc import Sequence
 from typing import Any
 
+from auditor.replay.witness import Tally
 from auditor.terms import canonical
 from auditor.terms.axes import NODE, Axis
 from auditor.terms.canonical import Term
@@ -14,7 +15,11 @@ from auditor.terms.functions import reals
 from auditor.terms.lowering import canonical_form
 from auditor.terms.storage import load_row, load_terms, operands
 from auditor.theory import counts, laws, pruning, quantities
+from auditor.theory.instance import Instance
 from auditor.theory.stopping import before_doubling
+from auditor.theory.streams import derive
+
+TRACED_SEEDS = 10_000
 
 _INPUTS = {
     (each.term.value.name, int(each.term.axes), each.term.value.sort): each.term
@@ -46,3 +51,12 @@ def migrated_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
 
 def load_terms_of(version: int, rows: Sequence[Sequence[Any]]) -> list[Term]:
     return load_terms(rows, migrated_row if version == 1 else load_row)
+
+
+def tally_of(instance: Instance, id: str, agent: str | None, seeds: Sequence[int], failed: Sequence[int]) -> Tally:
+    """A list of seeds may have been picked. Unless it can be traced to an audit's seed, as many new runs are made."""
+    audit_seeds = (each for seed in range(TRACED_SEEDS) for each in (seed, derive(seed, "deep")))
+    roots = ((seed, id, agent or "", purpose) for seed in audit_seeds for purpose in ("test", "distant"))
+    root = next((each for each in roots if derive(*each, 0) == seeds[0]), ())
+    traced = Tally(instance, root, len(seeds), tuple(run for run, seed in enumerate(seeds) if seed in failed))
+    return traced if traced.seeds == list(seeds) else Tally(instance, (seeds[0],), len(seeds), tuple(range(len(seeds))))

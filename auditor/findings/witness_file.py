@@ -10,6 +10,7 @@ from pydantic import Field
 
 from auditor.errors import InputError
 from auditor.files import write_json
+from auditor.findings.first_format import tally_of
 from auditor.findings.problem_file import Rational, StoredProblem, load_problem, store_problem
 from auditor.mdp import tables
 from auditor.numbers.exact import exact, spelled
@@ -20,6 +21,7 @@ from auditor.theory.instance import Instance, Ties
 from auditor.theory.problem import digest
 
 KIND, VERSION = "witness", 2
+MOST_RUNS = 100_000
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**64)]
 
@@ -41,7 +43,9 @@ class _Witness(Record):
     ties: Ties = "first"
     tie_seed: Seed = 0
     history: _History | None = None
-    seeds: list[Seed] | None = Field(None, max_length=100_000)
+    root: list[int | str] | None = None
+    runs: int = Field(0, ge=0, le=MOST_RUNS)
+    seeds: list[Seed] | None = Field(None, min_length=1, max_length=MOST_RUNS)  # in the first format, for those two
     failed: list[Seed] = Field(default_factory=list)
     declaration: StoredProblem | None = None
 
@@ -91,7 +95,7 @@ def _store_case(case: Case) -> dict[str, Any]:
         "ties": case.instance.ties,
     }
     if isinstance(case, Tally):
-        return data | {"seeds": case.seeds, "failed": case.failed}
+        return data | {"root": case.root, "runs": case.runs, "failed": case.failed}
     if case.history:
         episodes = [[(s, a, spelled(r), to) for s, a, r, to in each] for each in case.history.episodes]
         data["history"] = {"episodes": episodes, "order": case.history.blocks}
@@ -108,7 +112,11 @@ def _load_case(record: _Witness) -> Case:
     free = {name: tuple(map(exact, values)) for name, values in record.tables.items()}
     instance = Instance(tables.from_data(record.mdp), parameters, free, record.ties)
     if record.seeds is not None:
-        return Tally(instance, tuple(record.seeds), tuple(record.failed))
+        return tally_of(instance, record.claim, record.agent, record.seeds, record.failed)
+    if record.root is not None:
+        if any(run >= record.runs for run in record.failed):
+            raise InputError(f"`failed` must list runs from 0 to {record.runs - 1}")
+        return Tally(instance, tuple(record.root), record.runs, tuple(record.failed))
     if record.history is None:
         return MdpCase(instance)
     episodes = [tuple(Step(s, a, exact(r), to) for s, a, r, to in each) for each in record.history.episodes]

@@ -8,7 +8,8 @@ from scipy import sparse
 
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data
+from auditor.mdp.tables import from_data, to_data
+from auditor.numbers.exact import whole
 
 _LAYOUTS = '"sas" for (state, action, next state), or "ass" for pymdptoolbox\'s (action, state, next state)'
 
@@ -16,14 +17,34 @@ _LAYOUTS = '"sas" for (state, action, next state), or "ass" for pymdptoolbox\'s 
 def from_arrays(transitions: Any, rewards: Any, horizon: int, *, layout: str | None = None, **optional: Any) -> MDP:
     """Transitions are one array with three axes, or a list of matrices, dense or sparse.
 
-    Rewards have shape (state, action) or (state,), or are laid out like the transitions.
+    Rewards have shape (state, action) or (state,), or are laid out like the transitions. A reward of -inf forbids
+    its action. A dense array may have one more axis in front, for the step.
     """
+    by_step = [getattr(transitions, "ndim", 0) == 4, _has_step_axis(rewards, transitions)]
+    if not any(by_step):
+        return from_data({**_stage(transitions, rewards, layout), "horizon": horizon, **optional})
+    arrays = list(zip((transitions, rewards), by_step, strict=True))
+    if (lengths := {len(each) for each, has in arrays if has}) != {whole(horizon)}:
+        raise InputError(f"the arrays have {' and '.join(map(str, lengths))} steps, so the horizon cannot be {horizon}")
+    at_each_step = (each if has else [each] * whole(horizon) for each, has in arrays)
+    layers = [_stage(moves, pays, layout) for moves, pays in zip(*at_each_step, strict=True)]
+    last = from_data({**layers[-1], "horizon": 1}).layered()
+    return from_data({"layers": [*layers[:-1], *to_data(last)["layers"]], **optional})
+
+
+def _has_step_axis(rewards: Any, transitions: Any) -> bool:
+    """Rewards with the shape of the transitions are paid by next state."""
+    shape, of_moves = (getattr(each, "shape", ()) for each in (rewards, transitions))
+    if len(shape) == 3 and len(of_moves) == 4 and shape == of_moves[:3] == of_moves[1:]:
+        return True
+    return len(shape) == 4 or (len(shape) == 3 and len(of_moves) >= 3 and shape != of_moves[-3:])
+
+
+def _stage(transitions: Any, rewards: Any, layout: str | None) -> dict[str, Any]:
     matrices = _matrices(transitions, "transitions")
     layout = _layout(matrices, layout)
     rows = _rows(matrices, layout)
-    return from_data(
-        {"transitions": rows, "rewards": _rewards(rewards, rows, matrices, layout), "horizon": horizon, **optional}
-    )
+    return {"transitions": rows, "rewards": _rewards(rewards, rows, matrices, layout)}
 
 
 def _matrices(data: Any, name: str) -> list[Any]:
@@ -85,14 +106,14 @@ def _rewards(data: Any, rows: list[list[dict[int, Any]]], matrices: list[Any], l
         paid = _matrices(data, "rewards")
         if (len(paid), paid[0].shape) != (len(matrices), matrices[0].shape):
             raise InputError("rewards with three axes must have the shape of the transitions")
-        return [
-            [
-                [[amounts.get(to, 0), chance] for to, chance in moves.items()] or 0
-                for moves, amounts in zip(*pair, strict=True)
-            ]
-            for pair in zip(rows, _rows(paid, layout), strict=True)
-        ]
+        both = zip(rows, _rows(paid, layout), strict=True)
+        return [[_by_next_state(moves, amounts) for moves, amounts in zip(*each, strict=True)] for each in both]
     values = _dense(data, "rewards")
     if values.shape not in (shape, shape[:1]):
         raise InputError(f"rewards have shape {values.shape}, not {shape} or {shape[:1]}")
     return list(map(list, np.broadcast_to(values.reshape(shape[0], -1), shape)))
+
+
+def _by_next_state(moves: dict[int, Any], amounts: dict[int, Any]) -> Any:
+    paid = {to: amounts.get(to, 0) for to in moves or amounts}
+    return -np.inf if -np.inf in paid.values() else paid

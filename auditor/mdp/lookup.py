@@ -1,21 +1,22 @@
 """From an MDP argument on the command line to an MDP."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from pathlib import Path
 
 from auditor.errors import InputError
+from auditor.files import read_json
 from auditor.mdp import families, mazes
 from auditor.mdp.draws import seeded
-from auditor.mdp.model import MDP
+from auditor.mdp.model import MAX_TRANSITIONS, MDP
 from auditor.mdp.npz import read_npz
 from auditor.mdp.rescaling import rescaled
 from auditor.mdp.tables import read_mdp
 from auditor.mdp.toy_text import from_gym, make_environment
+from auditor.mdp.transition_rows import read_csv
 from auditor.numbers.exact import whole
-
-MAX_TRANSITIONS = 5_000_000
 
 
 @dataclass(frozen=True)
@@ -79,11 +80,9 @@ def load_mdp(argument: str, horizon: int | None = None, *, layout: str | None = 
     name, _, text = argument.partition(":")
     if name == "gym":
         return from_gym(make_environment(text), horizon)
-    if argument.lower().endswith(".npz"):
-        return read_npz(Path(argument), horizon, layout)
     if name not in FAMILIES:
         if Path(argument).suffix or Path(argument).exists():
-            return read_mdp(Path(argument), horizon)
+            return _read(Path(argument), horizon, layout)
         known = " ".join(family.usage(name) for name, family in FAMILIES.items())
         raise InputError(f"{argument!r} is neither a file nor a family; the families are {known}")
     numbers = _arguments(name, text)
@@ -91,6 +90,22 @@ def load_mdp(argument: str, horizon: int | None = None, *, layout: str | None = 
         return families.bandit(_evenly(*numbers), 1 if horizon is None else horizon)
     mdp = FAMILIES[name].build(*numbers)
     return mdp if horizon is None else replace(mdp, horizon=horizon)
+
+
+def _read(path: Path, horizon: int | None, layout: str | None) -> MDP:
+    if path.suffix.lower() == ".npz":
+        return read_npz(path, horizon, layout)
+    if path.suffix.lower() in (".csv", ".tsv"):
+        return read_csv(path, horizon)
+    if path.suffix.lower() != ".json" and path.is_file() and not _is_json(path):
+        raise InputError(f"{path} is in no known format; those that are read are .json, .npz and .csv")
+    return read_mdp(path, horizon)
+
+
+def _is_json(path: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_json(path))
+    return False
 
 
 def _arguments(name: str, text: str) -> list[int]:

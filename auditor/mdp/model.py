@@ -24,6 +24,7 @@ T = TypeVar("T", int, Fraction)
 
 MAX_HORIZON = 100_000
 MAX_CELLS = 100_000_000
+MAX_TRANSITIONS = 5_000_000
 
 CERTAIN_END: StateLaw = ((0, Fraction(1)),)
 
@@ -41,11 +42,13 @@ class Pair:
     """What one action does in one state. Each law lists only outcomes of positive probability.
 
     Where the reward depends on the next state, ``coupled`` has its law given each successor. Make that with `Pair.of`.
+    An action that ``is_forbidden`` keeps its number, and acts as an allowed one does, which changes no value.
     """
 
     successors: StateLaw
     rewards: RewardLaw
     coupled: tuple[RewardLaw, ...] = ()
+    is_forbidden: bool = False
 
     @classmethod
     def of(cls, outcomes: Iterable[tuple[int, Fraction, Fraction]]) -> "Pair":
@@ -73,9 +76,10 @@ class Pair:
     def moved(self, move: Callable[[StateLaw], StateLaw]) -> "Pair":
         """With the next state passed through a change of laws. A reward stays with its outcome."""
         if not self.coupled:
-            return Pair(move(self.successors), self.rewards)
+            return Pair(move(self.successors), self.rewards, (), self.is_forbidden)
         onward = ((move(((to, Fraction(1)),)), paid, chance) for to, paid, chance in self.outcomes)
-        return Pair.of((to, paid, chance * share) for law, paid, chance in onward for to, share in law)
+        moved = Pair.of((to, paid, chance * share) for law, paid, chance in onward for to, share in law)
+        return replace(moved, is_forbidden=self.is_forbidden)
 
     @cached_property
     def mean_reward(self) -> Fraction:
@@ -96,6 +100,11 @@ class Stage:
     def mean_rewards(self) -> Floats:
         """Shape (state, action)."""
         return np.array([[float(pair.mean_reward) for pair in row] for row in self.pairs])
+
+    @cached_property
+    def forbidden(self) -> NDArray[np.bool_]:
+        """Shape (state, action)."""
+        return np.array([[pair.is_forbidden for pair in row] for row in self.pairs])
 
     @cached_property
     def first_edge(self) -> Integers:

@@ -1,5 +1,6 @@
 """MDPs in .npz files: arrays of probabilities, or the tables of next states of the BRIDGE dataset."""
 
+import warnings
 from pathlib import Path
 from typing import Any
 
@@ -7,27 +8,50 @@ import numpy as np
 
 from auditor.errors import InputError
 from auditor.mdp.arrays import from_arrays
+from auditor.mdp.entries import entry
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import check_keys, from_data
 
 MAX_BYTES = 2_000_000_000
-_ALIASES = {"P": "transitions", "R": "rewards", "H": "horizon"}
-_BRIDGE_EXTRAS = {"screens", "screen_mapping", "states", "state_lengths"}
+_NAMES = {
+    "transitions": ("p", "t", "q", "transition", "transition_matrix"),
+    "rewards": ("r", "reward"),
+    "horizon": ("h",),
+    "discount": ("gamma", "beta"),
+}
+_ALIASES = {alias: name for name, aliases in _NAMES.items() for alias in aliases}
+_BRIDGE_EXTRAS = {"screens", "screen_mapping", "states", "state_lengths", "prev_state_mapping"}
 
 
 def read_npz(path: Path, horizon: int | None = None, layout: str | None = None) -> MDP:
     try:
-        arrays = _arrays(path)
+        stored = _arrays(path)
+        arrays = _named(stored)
         if horizon is not None:
             arrays["horizon"] = horizon
-        if "horizon" not in arrays and {"transitions", "rewards"} <= arrays.keys():
+        check_keys(arrays, ["transitions", "rewards"], ["horizon", "start", "shaping", "discount"])
+        for stepped in (each for each in (arrays["transitions"], arrays["rewards"]) if np.ndim(each) == 4):
+            arrays.setdefault("horizon", len(stepped))
+        if "horizon" not in arrays:
             raise InputError("the file has no horizon; add --horizon H")
-        check_keys(arrays, ["transitions", "rewards", "horizon"], ["start", "shaping"])
+        if (discount := entry(arrays.pop("discount", 1))) != 1:
+            told = f"{path} has the discount {float(discount):g}; the rewards of an episode are added without one"
+            warnings.warn(told, stacklevel=2)
         if np.ndim(arrays["transitions"]) == 2:
             return _deterministic(**arrays)
-        return from_arrays(**arrays, layout=layout)
+        # QuantEcon, which alone calls them Q, has the state first.
+        return from_arrays(**arrays, layout=layout or ("sas" if "Q" in stored else None))
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _named(stored: dict[str, Any]) -> dict[str, Any]:
+    keys: dict[str, str] = {}
+    for key, array in stored.items():
+        name = "horizon" if key == "T" and not np.ndim(array) else _ALIASES.get(key.lower(), key.lower())
+        if keys.setdefault(name, key) != key:
+            raise InputError(f"both {keys[name]} and {key} could be the {name}; keep one")
+    return {name: stored[key] for name, key in keys.items()}
 
 
 def _arrays(path: Path) -> dict[str, Any]:
@@ -37,7 +61,7 @@ def _arrays(path: Path) -> dict[str, Any]:
             sizes = {info.filename.removesuffix(".npy"): info.file_size for info in archive.zip.infolist()}  # type: ignore[union-attr]
             if sum(sizes[name] for name in names) > MAX_BYTES:
                 raise InputError(f"its arrays are larger than the limit of {MAX_BYTES // 10**9} GB")
-            return {_ALIASES.get(name, name): np.asarray(archive[name])[()] for name in names}
+            return {name: np.asarray(archive[name])[()] for name in names}
     except InputError:
         raise
     except Exception as error:  # zipfile, zlib and numpy each have errors of their own

@@ -12,7 +12,7 @@ def with_rewards(mdp: MDP, factor: Fraction, shift: Fraction = Fraction(0)) -> M
     def mapped(pair: Pair) -> Pair:
         laws = (pair.rewards, *pair.coupled)
         rewards, *coupled = (tuple((value * factor + shift, chance) for value, chance in law) for law in laws)
-        return Pair(pair.successors, rewards, tuple(coupled))
+        return replace(pair, rewards=rewards, coupled=tuple(coupled))
 
     stages = tuple(Stage(tuple(tuple(map(mapped, row)) for row in stage.pairs)) for stage in mdp.stages)
     shaping = mdp.shaping and tuple(

@@ -75,6 +75,7 @@ def _induct(mdp: MDP, policy: Policy | None, exact: bool) -> Solution:
     choices: list[Integers] = []
     for step in reversed(range(mdp.horizon)):
         q = backup(mdp, step, values[-1])
+        q[mdp.stage(step).forbidden & (policy is None)] = -np.inf
         choices.append(q.argmax(axis=1) if policy is None else np.asarray(policy[step], dtype=np.int64))
         values.append(q[np.arange(len(q)), choices[-1]])
     return Solution(mdp, values[::-1], choices[::-1])

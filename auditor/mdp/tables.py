@@ -2,17 +2,19 @@
 
 import difflib
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from auditor.errors import InputError
 from auditor.files import check_format, read_json, write_json
+from auditor.mdp.entries import entry
 from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, Pair, RewardLaw, Stage, StateLaw, Table
-from auditor.numbers.exact import brief, exact, spelled, whole
+from auditor.numbers.exact import brief, spelled, whole
 
 KIND, VERSION = "mdp", 2
 
@@ -59,18 +61,29 @@ def to_data(mdp: MDP) -> dict[str, Any]:
     """Plain JSON data that `from_data` reads back to an equal MDP."""
     stages = [
         {
-            "transitions": [[_row_data(pair.successors) for pair in row] for row in stage.pairs],
-            "rewards": [[_rewards_data(pair) for pair in row] for row in stage.pairs],
+            "transitions": [[None if p.is_forbidden else _row_data(p.successors) for p in row] for row in stage.pairs],
+            "rewards": [[None if p.is_forbidden else _rewards_data(p) for p in row] for row in stage.pairs],
         }
         for stage in mdp.stages
     ]
     start = mdp.start[0][0] if len(mdp.start) == 1 else _row_data(mdp.start)
-    version = VERSION if any(pair.coupled for pair in mdp.flat) else 1  # so that more readers can open it
+    version = VERSION if any(pair.coupled or pair.is_forbidden for pair in mdp.flat) else 1  # for more readers
     data = {"format": f"{KIND}/{version}", "horizon": mdp.horizon, "start": start}
     data |= {"layers": stages} if mdp.is_layered else stages[0]
     if mdp.shaping is not None:
         data["shaping"] = [[spelled(value) for value in row] for row in mdp.shaping]
     return data
+
+
+def pair_data(outcomes: Iterable[tuple[int, Any, Any]]) -> tuple[dict[int, Fraction], dict[int, Any]]:
+    """One pair's entries in the transitions and the rewards, from triples of a next state, a reward and a chance."""
+    laws: dict[int, list[tuple[Any, Fraction]]] = {}
+    for to, paid, given in outcomes:
+        if (chance := entry(given)) < 0:
+            raise InputError(f"the probability {brief(given)} is outside [0, 1]")
+        laws.setdefault(to, []).extend([(paid, chance)] if chance else [])
+    moves = {to: sum((chance for _, chance in law), Fraction(0)) for to, law in laws.items()}
+    return moves, {to: [(paid, chance / moves[to]) for paid, chance in law] for to, law in laws.items() if law}
 
 
 def _at(place: str, read: Callable[..., T], *arguments: Any) -> T:
@@ -124,12 +137,22 @@ def _stage(data: Mapping[str, Any], n_successors: int | None) -> Stage:
     def row(state: int) -> tuple[Pair, ...]:
         moves = _at(f"transitions of state {state}", _items, transitions[state], "actions")
         pays = _at(f"rewards of state {state}", _items, rewards[state], "actions", len(moves))
-        laws = [
-            _at(f"transitions of state {state}, action {a}", _row, each, n_successors) for a, each in enumerate(moves)
-        ]
-        return tuple(_at(f"reward of state {state}, action {a}", _pair, law, pays[a]) for a, law in enumerate(laws))
+        pairs = {
+            a: _at(f"reward of state {state}, action {a}", _pair, law, pays[a])
+            for a, each in enumerate(moves)
+            if not _is_forbidden(each, pays[a])
+            for law in [_at(f"transitions of state {state}, action {a}", _row, each, n_successors)]
+        }
+        if not pairs:
+            raise InputError(f"every action of state {state} is forbidden")
+        copy = None if len(pairs) == len(moves) else replace(pairs[max(pairs)], is_forbidden=True)
+        return tuple(pairs.get(a) or cast(Pair, copy) for a in range(len(moves)))
 
     return Stage(tuple(row(state) for state in range(len(transitions))))
+
+
+def _is_forbidden(moves: Any, rewards: Any) -> bool:
+    return (moves is None and rewards is None) or (isinstance(rewards, float | np.floating) and rewards == -np.inf)
 
 
 def _padded(stage: Stage, n_actions: int) -> Stage:
@@ -170,19 +193,19 @@ def _pair(successors: StateLaw, rewards: Any) -> Pair:
 
 def _reward_law(data: Any) -> RewardLaw:
     if not _is_list(data):
-        return ((exact(data), Fraction(1)),)
+        return ((entry(data), Fraction(1)),)
     outcomes = _items(data, "[value, probability] pairs")
     if not all(_is_list(outcome) and len(outcome) == 2 for outcome in outcomes):
         raise InputError(f"expected a number or [value, probability] pairs, not {brief(data)}")
-    return _law((exact(value), chance) for value, chance in outcomes)
+    return _law((entry(value), chance) for value, chance in outcomes)
 
 
 def _law(outcomes: Iterable[tuple[Outcome, Any]]) -> tuple[tuple[Outcome, Fraction], ...]:
     law: dict[Outcome, Fraction] = {}
-    for outcome, entry in outcomes:
-        chance = exact(entry)
+    for outcome, given in outcomes:
+        chance = entry(given)
         if not 0 <= chance <= 1 + ROUNDING:
-            raise InputError(f"the probability {brief(entry)} is outside [0, 1]")
+            raise InputError(f"the probability {brief(given)} is outside [0, 1]")
         if chance:
             law[outcome] = law[outcome] + chance if outcome in law else chance
     total = sum(law.values(), Fraction(0))
@@ -194,7 +217,7 @@ def _law(outcomes: Iterable[tuple[Outcome, Any]]) -> tuple[tuple[Outcome, Fracti
 
 
 def _table(data: Any) -> Table:
-    return tuple(tuple(exact(value) for value in _items(row, "numbers")) for row in _items(data, "steps"))
+    return tuple(tuple(entry(value) for value in _items(row, "numbers")) for row in _items(data, "steps"))
 
 
 def _row_data(law: StateLaw) -> dict[str, int | str]:

@@ -8,7 +8,7 @@ from auditor.logic.certificate import Derivation
 from auditor.logic.theorem import Theorem
 from auditor.methods.figures import Plot, WorkedSum
 from auditor.replay.outcome import Outcome, Violation
-from auditor.replay.witness import Case
+from auditor.replay.witness import Case, Root
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
 from auditor.theory.streams import derive
@@ -44,7 +44,10 @@ class Job:
         return next((each for each in self.claim.agents if each.name == self.problem.agent), None)
 
     def seed(self, *purpose: int | str) -> int:
-        return derive(self.budget.seed, self.claim.id, self.problem.agent or "", *purpose)
+        return derive(*self.root(*purpose))
+
+    def root(self, *purpose: int | str) -> Root:
+        return self.budget.seed, self.claim.id, self.problem.agent or "", *purpose
 
     def scaled(self, amount: int) -> int:
         return max(1, round(amount * self.budget.scale * self.budget.share))

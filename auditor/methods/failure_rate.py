@@ -15,7 +15,7 @@ from auditor.methods.search.trials import Trial, run_trial, skipping_note
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.tallies import critical_count, examine_tally
-from auditor.replay.witness import Tally
+from auditor.replay.witness import Root, Tally
 from auditor.simulate.accelerate.watch import NEVER
 from auditor.simulate.compile.lanes import LANES
 from auditor.theory.instance import Instance
@@ -38,7 +38,7 @@ def count_failures(job: Job) -> Evidence:
     runs = RUNS * (4 if instance.episodes <= SHORT_RUN and not problem.runs_python else 1)
     fresh = seeds(job, "test", 1 if _is_certain(problem, instance) else runs * min(job.budget.scale, 5))
     evidence.plots, evidence.tightness = [frozen.plot()], max(trial.tightness for trial in exploration.trials)
-    evidence = _tested(evidence, list(_trials(problem, instance, fresh)))
+    evidence = _tested(evidence, job.root("test"), list(_trials(problem, instance, fresh)))
     if not evidence.refutes:
         evidence.control = mildest_caught(job, lambda control: _rejects(control, instance, fresh, allowance))
     return evidence
@@ -51,7 +51,7 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
     if missed := unmet_assumption(problem, instance):
         return Evidence("runs", f"With {instance.describe()}, {missed.detail}.", vacuity="premise")
     trials = list(_trials(problem, instance, seeds(job, "distant", 1 if _is_certain(problem, instance) else RUNS)))
-    evidence = _tested(Evidence("runs", "Distant runs."), trials)
+    evidence = _tested(Evidence("runs", "Distant runs."), job.root("distant"), trials)
     if evidence.tightness is None:
         return replace(evidence, scope=f"{evidence.scope} The bound stayed trivial there.", vacuity="trivial")
     bites_from = min(instance.episodes, *(trial.readings.bites_from.min() for trial in trials))
@@ -59,7 +59,7 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
     return replace(evidence, scope=f"{evidence.scope} {biting}")
 
 
-def _tested(evidence: Evidence, trials: list[Trial]) -> Evidence:
+def _tested(evidence: Evidence, root: Root, trials: list[Trial]) -> Evidence:
     problem, instance = trials[0].problem, trials[0].instance
     fresh, allowance = tuple(seed for trial in trials for seed in trial.seeds), allowance_on(problem, instance)
     failures, critical = sum(trial.failures for trial in trials), critical_count(len(fresh), allowance)
@@ -67,7 +67,7 @@ def _tested(evidence: Evidence, trials: list[Trial]) -> Evidence:
     seen = [evidence.tightness, *(trial.tightness for trial in trials)]
     evidence.tightness = max((each for each in seen if each is not None and each > -NEVER), default=None)
     if failures >= critical:
-        tally = Tally(instance, fresh, _earliest_failing(trials)[:critical])
+        tally = Tally(instance, root, len(fresh), tuple(map(fresh.index, _earliest_failing(trials)[:critical])))
         if violation := replay_tally(problem, tally).violation:
             return replace(evidence, case=tally, violation=violation)
     if failures and upper_limit(failures, len(fresh)) > allowance:
@@ -76,8 +76,8 @@ def _tested(evidence: Evidence, trials: list[Trial]) -> Evidence:
 
 
 def replay_tally(problem: Problem, tally: Tally) -> Outcome:
-    """Each failed seed is run again, for the history that exact replay then has to confirm."""
-    trials = _trials(problem, tally.instance, list(dict.fromkeys(tally.failed)))
+    """Each failed run is made again, for the history that exact replay then has to confirm."""
+    trials = _trials(problem, tally.instance, [seed for run, seed in enumerate(tally.seeds) if run in tally.failed])
     cases = (trial.case(run, episode) for trial in trials for run, episode in enumerate(trial.readings.violated_at))
     return examine_tally(problem, tally, filter(None, cases))
 

@@ -1,6 +1,6 @@
 """Whether regret is sublinear: does the loss per episode still fall when the run is twice as long?"""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
 import numpy as np
@@ -11,8 +11,12 @@ from auditor.methods.evidence import Evidence, Job
 from auditor.methods.figures import Plot, Series
 from auditor.methods.search.run_search import seeds
 from auditor.replay.exact_runs import unmet_assumption
-from auditor.simulate.simulation import simulate
+from auditor.simulate.simulation import REGRET, simulate
+from auditor.terms.functions import where
+from auditor.theory.counts import total
+from auditor.theory.definitions import along, optimal_q, optimal_value
 from auditor.theory.instance import EPISODES, Instance
+from auditor.theory.quantities import q_value, value
 
 INSTANCES, FINALISTS, RUNS, SHORT_SHARE, DOUBLINGS = 12, 2, 4, 16, 9
 # The rate of sqrt(K) regret halves over two doublings, and that of linear regret stays.
@@ -56,7 +60,21 @@ def study_growth(job: Job) -> Evidence:
     points = list(zip(map(float, worst.lengths), worst.regret.tolist(), strict=True))
     series = [Series(name=f"mean of {RUNS} runs", points=points)]
     plot = Plot(title="Regret on the worst instance", x="episode", y="regret", log_x=True, log_y=True, series=series)
+    if worst.is_linear and _is_exploring(job, worst):
+        doubt = "The agent still rates those actions above V*, so it may be exploring; pass more `episodes`."
+        return Evidence("growth", scope, undecided=doubt, plots=[plot])
     return Evidence("growth", scope, measured="grows" if worst.is_linear else "bounded", plots=[plot])
+
+
+def _is_exploring(job: Job, curve: Curve) -> bool:
+    """Whether the loss is no longer linear without that of greedy actions whose Q is still optimistic."""
+    is_hopeful = (q_value >= optimal_value) & (q_value >= value)
+    rest = total(along(where(is_hopeful, 0, optimal_value - optimal_q))).term
+    assert job.agent
+    found = simulate(
+        job.agent, curve.instance, seeds(job, "growth", RUNS), [REGRET, rest], checkpoints=curve.lengths
+    ).readings
+    return rest in found and not replace(curve, regret=found[rest].mean(axis=0)).is_linear
 
 
 def _curve(job: Job, instance: Instance) -> Curve:

@@ -97,7 +97,10 @@ def _sampled(problem: Problem, case: Case) -> str:
     assert isinstance(case, MdpCase | Tally)
     if unmet_assumption(problem, case.instance):
         return "outside"
-    seeds = [*(case.failed[:1] if isinstance(case, Tally) else [case.tie_seed]), *range(1, LANES)]
+    seeds = [
+        *([case.seeds[run] for run in case.failed[:1]] if isinstance(case, Tally) else [case.tie_seed]),
+        *range(1, LANES),
+    ]
     failures = run_trial(problem, case.instance, seeds).failures
     return "violates" if failures > LANES * allowance_on(problem, case.instance) else "holds"
 

@@ -3,7 +3,7 @@
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import TypeAlias
+from typing import Self, TypeAlias
 
 from auditor.errors import InputError
 
@@ -16,6 +16,17 @@ MAX_LENGTH = 2000
 TYPED_DIGITS = 12
 
 _ANY_FIX = 'write a fraction in quotes, as "1/3", and take sqrt, log, exp and e from auditor'
+
+
+class Rounded(float):
+    """A float for any other purpose, whose true value a formula gets."""
+
+    true: Fraction
+
+    def __new__(cls, rounded: float, numerator: int = 0, denominator: int = 1) -> Self:
+        number = super().__new__(cls, rounded)
+        number.true = Fraction(numerator, denominator)
+        return number
 
 
 def exact(number: object) -> Fraction:
@@ -41,6 +52,8 @@ def typed(number: object) -> Fraction:
     >>> typed(1.4), typed("1/3")
     (Fraction(7, 5), Fraction(1, 3))
     """
+    if isinstance(number, Rounded):
+        return number.true
     value = exact(number)
     is_float = isinstance(number, Real) and not isinstance(number, Rational)
     if is_float and len(Decimal(str(number)).normalize().as_tuple().digits) > TYPED_DIGITS:

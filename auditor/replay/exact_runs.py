@@ -1,6 +1,6 @@
 """Deciding a statement about an MDP, or about the last episodes of a history."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 from functools import partial
@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.numbers.arithmetic import BALLS, SYMBOLS, YES, Arithmetic, show
+from auditor.numbers.arithmetic import BALLS, NO, SYMBOLS, YES, Arithmetic, Array, show
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.runner import NotPlayed, Runner, Undecided
 from auditor.replay.tables import Tables
@@ -91,7 +91,13 @@ def _examine(arithmetic: Arithmetic, problem: Problem, case: MdpCase) -> Outcome
                     return missed
         except (NotPlayed, Undecided) as error:
             return Outcome("outside" if isinstance(error, NotPlayed) else "undecided", str(error))
-    return survey(arithmetic, _sheets(tables, problem.conditions))
+    outcome = survey(arithmetic, _sheets(tables, problem.conditions))
+    if not outcome.violation:
+        return outcome
+    reached = survey(arithmetic, _sheets(tables, problem.conditions, case.instance.mdp.reachable()))
+    place = f"{outcome.violation.place} (unreachable; on this MDP it fails at no reachable state)"
+    marked = replace(outcome, violation=outcome.violation.model_copy(update={"place": place}))
+    return reached if reached.violation else marked
 
 
 def _weigh(problem: Problem, case: MdpCase, history: History, outcome: Outcome) -> Outcome:
@@ -110,10 +116,21 @@ def _weigh(problem: Problem, case: MdpCase, history: History, outcome: Outcome) 
     return Outcome("holds", f"the run fails, but {weighed}" if not likelier else "the agent may be random")
 
 
-def _sheets(tables: Tables, conditions: Iterable[Condition]) -> Iterator[Sheet]:
+def _sheets(tables: Tables, conditions: Iterable[Condition], states: list[list[int]] | None = None) -> Iterator[Sheet]:
+    """With ``states`` for each step, a condition counts as broken only at those."""
     for condition in conditions:
+        axes = tables.layout.axes(condition.violated.axes)
         for step in tables.layout.steps(condition.violated.axes):
-            yield Sheet(condition, partial(tables.at, step=step), partial(_place, tables, condition.violated, step))
+            values = partial(tables.at, step=step)
+            if states and axes & Axis.STATE:
+                kept = states[step] if axes & Axis.STEP else list(set().union(*states))
+                values = partial(_broken_only_at, values, condition.violated, kept)
+            yield Sheet(condition, values, partial(_place, tables, condition.violated, step))
+
+
+def _broken_only_at(values: Callable[[Term], Array], violated: Term, states: list[int], term: Term) -> Array:
+    found = values(term)
+    return np.where(np.isin(np.arange(found.shape[1]), states)[:, None, None], found, NO) if term is violated else found
 
 
 def _place(tables: Tables, term: Term, step: int, index: tuple[int, ...]) -> str:

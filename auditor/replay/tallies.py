@@ -5,7 +5,6 @@ from dataclasses import replace
 from fractions import Fraction
 from math import comb
 
-from auditor.errors import InputError
 from auditor.replay.exact_runs import allowance_on, confirms_failure, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.witness import MdpCase, Tally
@@ -15,15 +14,13 @@ LEVEL = Fraction(1, 10**6)
 
 
 def examine_tally(problem: Problem, tally: Tally, failures: Iterable[MdpCase]) -> Outcome:
-    """``failures`` has a history for each failed seed. One counts only if its violation is confirmed exactly."""
-    if len(set(tally.seeds)) < len(tally.seeds) or not set(tally.failed) <= set(tally.seeds):
-        raise InputError("the seeds must differ, and include those that failed")
+    """``failures`` has a history for each failed run. One counts only if its violation is confirmed exactly."""
     if missed := unmet_assumption(problem, tally.instance):
         return missed
     confirmed = [outcome for case in failures if (outcome := confirms_failure(problem, case)).violation]
     allowance = allowance_on(problem, tally.instance)
-    counted = f"at least {len(confirmed)} of {len(tally.seeds)} runs fail, against an allowance of {allowance:g}"
-    if len(confirmed) < critical_count(len(tally.seeds), allowance) or not confirmed[0].violation:
+    counted = f"at least {len(confirmed)} of {tally.runs} runs fail, against an allowance of {allowance:g}"
+    if len(confirmed) < critical_count(tally.runs, allowance) or not confirmed[0].violation:
         return Outcome("holds", f"{counted}, which the binomial test does not reject")
     chance = f"{counted}, which the binomial test rejects at {float(LEVEL):g}"
     return replace(confirmed[0], violation=confirmed[0].violation.model_copy(update={"chance": chance}))

@@ -8,6 +8,9 @@ from typing import TypeAlias, final
 from auditor.theory.history import History
 from auditor.theory.instance import Instance
 from auditor.theory.problem import Problem
+from auditor.theory.streams import derive
+
+Root: TypeAlias = tuple[int | str, ...]
 
 
 @dataclass(frozen=True)
@@ -38,11 +41,16 @@ class MdpCase:
 
 @dataclass(frozen=True)
 class Tally:
-    """A frozen instance, the seeds that were fixed for its test, and those whose runs failed."""
+    """A frozen instance, a number of runs, and those of them that failed. Seeds cannot be picked, only their root."""
 
     instance: Instance
-    seeds: tuple[int, ...]
+    root: Root
+    runs: int
     failed: tuple[int, ...]
+
+    @property
+    def seeds(self) -> list[int]:
+        return [derive(*self.root, run) for run in range(self.runs)]
 
     def describe(self) -> str:
         return self.instance.describe()

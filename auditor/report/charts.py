@@ -1,84 +1,132 @@
-"""Plots as Vega-Lite specifications. The page draws one when its claim is opened."""
+"""Plots laid out for the page to draw as SVG.
 
-from functools import cache
-from itertools import chain, repeat
-from typing import Any
+Vega's renderer cannot start under a limit on address space, and matplotlib takes a fifth of a second for each of the
+papers' 160 plots.
+"""
 
-import altair as alt
-import vl_convert
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from itertools import chain, count, cycle, repeat
 
 from auditor.methods.figures import HeatMap, Plot
 
 # Okabe and Ito's colours. Dashes tell the lines apart without them.
 COLOURS = ["#0a84d0", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9467bd"]
-DASHES = [[1, 0], [7, 3], [2, 3], [9, 3, 2, 3], [4, 4], [12, 4], [1, 2], [6, 2, 1, 2, 1, 2]]
+DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4", "1 2", "6 2 1 2 1 2"]
 
-_TICKS = "datum.label && format(datum.value, abs(datum.value) < 1e6 && abs(datum.value) >= 1e-4 ? ',~r' : '~g')"
+WIDTH, LEFT, RIGHT, TOP, BOTTOM = 560, 72, 536, 10, 220
+CHARACTER, ROW, CELL, MOST_TICKS = 6.6, 18, 13, 6
 
 
-def specification(plot: Plot | HeatMap) -> dict[str, Any]:
-    """Names travel as data, never inside an expression."""
-    if isinstance(plot, HeatMap):
-        return _heat_template() | {"data": {"values": [{"r": r, "c": c, "n": n} for r, c, n in plot.cells]}}
+@dataclass(frozen=True)
+class Line:
+    """``key`` is where the legend has it."""
+
+    label: list[str]
+    colour: str
+    dashes: str
+    points: str
+    band: str
+    key: tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Chart:
+    width: int
+    height: int
+    frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
+    x_ticks: list[tuple[float, str]] = field(default_factory=list)
+    y_ticks: list[tuple[float, str]] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)
+    cells: list[tuple[int, int, float]] = field(default_factory=list)
+    shades: list[tuple[float, str]] = field(default_factory=list)
+
+
+class _Scale:
+    """From values to pixels between two ends."""
+
+    def __init__(self, values: Sequence[float], ends: tuple[int, int], *, log: bool) -> None:
+        self._ends, self._log = ends, log
+        low, high = (self._along(pick(values, default=1)) for pick in (min, max))
+        room = 0 if high - low > 1e-6 * abs(high) + 1e-300 else abs(high) / 10 or 1
+        self._low, self._high = low - room, high + room
+
+    def __call__(self, value: float) -> float:
+        share = (self._along(value) - self._low) / (self._high - self._low)
+        return round(self._ends[0] + min(max(share, 0), 1) * (self._ends[1] - self._ends[0]), 1)
+
+    def _along(self, value: float) -> float:
+        return math.log10(max(value, 1e-300)) if self._log else max(min(value, 1e300), -1e300)
+
+    def ticks(self) -> list[tuple[float, str]]:
+        if self._log and self._high - self._low >= 2:
+            values = [10**power for power in _round_numbers(self._low, self._high, least_step=1)]
+        else:
+            values = _round_numbers(*(10**end if self._log else end for end in (self._low, self._high)))
+        return [(self(value), _short(value)) for value in values]
+
+
+def laid_out(plot: Plot | HeatMap) -> Chart:
+    return _heat_map(plot) if isinstance(plot, HeatMap) else _lines(plot)
+
+
+def _lines(plot: Plot) -> Chart:
     points = [point for series in plot.series for point in series.points]
     log_x, log_y = plot.log_x and all(x > 0 for x, _ in points), plot.log_y and _suits_log([y for _, y in points])
-    rows = [
-        {"line": series.name, "x": x, "y": y}
-        | ({"low": round(y - margin, 3), "high": round(y + margin, 3)} if margin else {})
-        for series in plot.series
-        for (x, y), margin in zip(series.points, chain(series.margins, repeat(0.0)), strict=False)
-        if y > 0 or not log_y
-    ]
-    banded = any(any(series.margins) for series in plot.series)
-    return _template(plot.x, plot.y, log_x, log_y, banded) | {"data": {"values": rows}}
+    spreads = (zip(each.points, chain(each.margins, repeat(0.0)), strict=False) for each in plot.series)
+    rows = [[(x, y, margin) for (x, y), margin in each if y > 0 or not log_y] for each in spreads]
+    heights = [y + side * margin for row in rows for _, y, margin in row for side in (-1, 1)]
+    across = _Scale([x for x, _ in points], (LEFT, RIGHT), log=log_x)
+    up = _Scale([each for each in heights if each > 0 or not log_y], (BOTTOM, TOP), log=log_y)
+
+    def path(row: Sequence[tuple[float, float, float]], side: int) -> str:
+        return " ".join(f"{across(x):g},{up(y + side * margin):g}" for x, y, margin in sorted(row, reverse=side < 0))
+
+    lines, left, down = list[Line](), float(LEFT), BOTTOM + 3 * ROW
+    for series, row, colour, dashes in zip(plot.series, rows, cycle(COLOURS), cycle(DASHES), strict=False):
+        label = textwrap.wrap(series.name, 66)[:3]
+        width = 44 + CHARACTER * len(series.name)
+        if left > LEFT and left + width > WIDTH:
+            left, down = LEFT, down + ROW * max(len(lines[-1].label), 1)
+        band = f"{path(row, 1)} {path(row, -1)}" if any(series.margins) else ""
+        lines.append(Line(label, colour, dashes, path(row, 0), band, (round(left), down)))
+        left += width
+    height = down + ROW * (max(len(lines[-1].label), 1) if lines else 0)
+    return Chart(WIDTH, height, x_ticks=across.ticks(), y_ticks=up.ticks(), lines=lines)
 
 
-@cache
-def script() -> str:
-    """Vega, Vega-Lite and their loader, for a page that makes no request."""
-    return str(vl_convert.javascript_bundle()).replace("</script", r"<\/script")
+def _heat_map(plot: HeatMap) -> Chart:
+    """Darker is more, on a logarithmic scale."""
+    rows, columns = (
+        {each: CELL * place for place, each in enumerate(sorted({c[i] for c in plot.cells}))} for i in (0, 1)
+    )
+    most = max([1.0, *(visits for _, _, visits in plot.cells)])
+
+    def shade(visits: float) -> float:
+        return round(0.06 + 0.94 * math.log1p(max(visits, 0)) / math.log1p(most), 2)
+
+    cells = [(columns[column], rows[row], shade(visits)) for row, column, visits in plot.cells]
+    shades = [(shade(visits), _short(round(visits))) for visits in (0, math.sqrt(most), most)]
+    return Chart(max(CELL * len(columns), 280), CELL * len(rows) + 2 * ROW, cells=cells, shades=shades)
+
+
+def _round_numbers(low: float, high: float, least_step: float = 0) -> list[float]:
+    """The multiples of 1, 2 or 5 times a power of ten."""
+    powers = count(math.floor(math.log10((high - low) / MOST_TICKS)))
+    steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
+    step = next(each for each in steps if each >= max((high - low) / MOST_TICKS, least_step))
+    return [number * step for number in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
+
+
+def _short(value: float) -> str:
+    is_plain = 1e-4 <= abs(value) < 1e6 or not value
+    return f"{value:,.8g}" if is_plain else re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.4g}")
 
 
 def _suits_log(values: list[float]) -> bool:
     """A logarithmic axis leaves out zeros, and cannot show a negative value at all."""
     positive = [value for value in values if value > 0]
     return bool(positive) and min(values) >= 0 and max(positive) > 20 * min(positive)
-
-
-@cache
-def _template(x: str, y: str, log_x: bool, log_y: bool, banded: bool) -> dict[str, Any]:
-    def axis(channel: Any, field: str, title: str, log: bool) -> Any:
-        scale = alt.Scale(type="log") if log else alt.Scale(zero=False)
-        return channel(f"{field}:Q", title=title, scale=scale, axis=alt.Axis(labelExpr=_TICKS, tickCount=5))
-
-    legend = alt.Legend(title=None, orient="bottom", labelLimit=320, symbolType="stroke", columns=3, symbolOpacity=1)
-    base = alt.Chart().encode(axis(alt.X, "x", x, log_x))
-    colours, fills = (
-        channel("line:N", sort=None, scale=alt.Scale(range=COLOURS), legend=shown)
-        for channel, shown in ((alt.Color, legend), (alt.Fill, None))
-    )
-    dashes = alt.StrokeDash("line:N", sort=None, scale=alt.Scale(range=DASHES), legend=legend)
-    lines = base.mark_line(strokeWidth=2).encode(axis(alt.Y, "y", y, log_y), colours, dashes)
-    bands = base.mark_area(opacity=0.18).encode(axis(alt.Y, "low", y, log_y), alt.Y2("high:Q"), fills)
-    layers = alt.layer(lines, *([bands] if banded else []), data=alt.Data(values=[]), width="container", height=220)
-    return _styled(layers.resolve_legend(fill="independent"))
-
-
-@cache
-def _heat_template() -> dict[str, Any]:
-    shade = alt.Color(
-        "n:Q",
-        title="visits",
-        scale=alt.Scale(type="symlog", scheme="viridis"),
-        legend=alt.Legend(format="~s", tickCount=2),
-    )
-    chart = alt.Chart(alt.Data(values=[]), width=alt.Step(13), height=alt.Step(13)).mark_rect()
-    return _styled(chart.encode(alt.X("c:O", axis=None), alt.Y("r:O", axis=None), shade))
-
-
-def _styled(chart: Any) -> dict[str, Any]:
-    ink = dict.fromkeys(("labelColor", "titleColor"), "currentColor")
-    chart = chart.configure(background="transparent").configure_view(stroke=None)
-    chart = chart.configure_axis(gridColor="#888", gridOpacity=0.2, titleFontWeight="normal", labelFontSize=11, **ink)
-    styled = chart.configure_legend(labelFontSize=12, symbolSize=500, **ink).to_dict()
-    return {key: value for key, value in styled.items() if key != "$schema"}

@@ -2,25 +2,21 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-import vl_convert
-
+from auditor.auditing.destination import FIGURES
 from auditor.findings.finding import Finding
 from auditor.methods.figures import HeatMap, Plot
-from auditor.report import charts
 
 
-def figure_files(finding: Finding) -> dict[Path, str]:
+def figure_files(finding: Finding, svg: Callable[[Plot | HeatMap], str]) -> dict[Path, str]:
     files = {}
     figures: list[Plot | HeatMap] = [*finding.plots, *finding.heat_maps] if finding.kind == "experiment" else []
     for number, figure in enumerate(figures, 1):
-        standalone = charts.specification(figure) | {"background": "white", "title": figure.title}
-        standalone |= {"width": 420} if isinstance(figure, Plot) else {}
-        files[Path("figures", f"{finding.id}-{number}.svg")] = vl_convert.vegalite_to_svg(standalone)
-        files[Path("figures", f"{finding.id}-{number}.csv")] = _csv(_rows(figure))
+        files[Path(FIGURES, f"{finding.id}-{number}.svg")] = svg(figure)
+        files[Path(FIGURES, f"{finding.id}-{number}.csv")] = _csv(_rows(figure))
     return files
 
 

@@ -7,11 +7,12 @@ from functools import cache
 from pathlib import Path
 
 import jinja2
-from markupsafe import Markup
 
+from auditor.auditing.destination import PAGE, check_ours
 from auditor.files import write_text
 from auditor.findings import wording
-from auditor.findings.finding import Finding, Findings, write_findings
+from auditor.findings.finding import Finding, Findings
+from auditor.methods.figures import HeatMap, Plot
 from auditor.numbers.exact import exact
 from auditor.report import charts
 from auditor.report.diagrams import dependencies, mdp_diagram
@@ -20,26 +21,26 @@ from auditor.report.mathml import typeset
 from auditor.report.overview import overviews
 from auditor.report.pruning_figure import pruning_figure
 
-
-def write_report(findings: Findings, folder: Path) -> Path:
-    """The page is rendered before anything is replaced, so an interruption leaves the last report whole."""
-    page = render(findings)
-    figures = {path: text for finding in findings.findings for path, text in figure_files(finding).items()}
-    for path, text in figures.items():
-        write_text(folder / path, text)
-    write_findings(folder / "findings.json", findings)
-    write_text(folder / "index.html", page)
-    return folder / "index.html"
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def write_page(findings: Findings, folder: Path) -> Path:
-    write_text(folder / "index.html", render(findings))
-    return folder / "index.html"
+    """The page, and the figures that it links to."""
+    check_ours(folder / PAGE)
+    files = {folder / path: text for each in findings.findings for path, text in figure_files(each, _svg).items()}
+    write_text(folder / PAGE, render(findings))
+    for path, text in files.items():
+        check_ours(path)
+        write_text(path, text)
+    return folder / PAGE
+
+
+def _svg(figure: Plot | HeatMap) -> str:
+    return environment().get_template("figure.svg").render(figure=figure)
 
 
 def render(findings: Findings) -> str:
     papers = overviews(findings.findings)
-    has_plots = any(finding.plots or finding.heat_maps for finding in findings.findings)
     prunes = any(finding.claim.mentions_pruning for finding in findings.findings)
     return (
         environment()
@@ -49,7 +50,6 @@ def render(findings: Findings) -> str:
             papers=papers,
             known={finding.id: finding for finding in findings.findings},
             constants=[each for finding in findings.findings for each in finding.constants],
-            vega=Markup(charts.script()) if has_plots else None,
             graphs={paper.pack: drawn for paper in papers if (drawn := dependencies(paper.findings))},
             pruning=pruning_figure() if prunes else None,
             command=lambda finding: _command(finding, findings),
@@ -73,18 +73,24 @@ def _with_decimal(value: str) -> str:
     return f"{value} ≈ {float(Fraction(value)):.6g}" if re.fullmatch(r"-?\d{1,200}/[1-9]\d{1,200}", value) else value
 
 
+def _printable(value: object) -> object:
+    """XML has no way to write most control characters, such as the one in "\\beta" typed without an r."""
+    return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", value) if type(value) is str else value
+
+
 @cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.PackageLoader("auditor.report"),
         autoescape=True,
+        finalize=_printable,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
     made.filters |= {
         "math": typeset,
-        "chart": charts.specification,
+        "chart": charts.laid_out,
         "shell": shlex.quote,
         "in_report": lambda path: Path(*Path(path).parts[-2:]).as_posix(),
         "with_decimal": _with_decimal,

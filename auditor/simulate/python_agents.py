@@ -12,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from auditor.errors import DeclarationError, InputError
+from auditor.errors import Crash, DeclarationError, InputError
 from auditor.mdp.shaping import shaped
 from auditor.numbers.arithmetic import FLOATS, Array
 from auditor.numbers.exact import Number, exact
@@ -66,14 +66,17 @@ class PythonAgent(Agent):
     def run(
         self, instance: Instance, seed: int, stops: Sequence[int], sink: Callable[[Recording], object], *, values: bool
     ) -> None:
-        """Whatever goes wrong in the agent's code is an `InputError` that names the agent and the episode."""
+        """Whatever goes wrong in the agent's code is an error that names the agent and the episode."""
         session = Session(instance, seed, stops, sink, values=values)
         try:
             with _seeded_globally(seed), suppress(Finished):
                 (self._lend_environment if self.owns_loop else self._drive)(session, self._arguments(session, seed))
-        except Exception as error:
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:
             where = f"in episode {session.played + 1}, with {instance.describe()}"
-            raise InputError(f"the agent {self.name} failed {where}: {_explain(error)}") from None
+            kind = InputError if isinstance(error, Exception) else Crash
+            raise kind(f"the agent {self.name} failed {where}: {_explain(error)}") from None
         if session.played < instance.episodes:
             raise InputError(f"the agent {self.name} stopped after {session.played} of {instance.episodes} episodes")
 
@@ -198,7 +201,7 @@ def _seeded_globally(seed: int) -> Iterator[None]:
         np.random.set_state(numpy_state)
 
 
-def _explain(error: Exception) -> str:
+def _explain(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
     frames = [

@@ -102,8 +102,8 @@ class Session:
 
     def move(self, step: int, state: int, action: int) -> tuple[int, float]:
         """Take one action, which replaces the announced one at this step and state."""
-        assert self._chunk
-        self._chunk.policy[self._row, step, state] = action
+        if self._chunk:
+            self._chunk.policy[self._row, step, state] = action
         moved = _move(self._world, self._uniforms[0], self._trace[self._row], step, state, action)
         return int(moved[0]), float(moved[1])
 

@@ -21,7 +21,7 @@ from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
 from auditor.theory.instance import Instance
-from auditor.theory.run_state import VALUE, VISITS
+from auditor.theory.run_state import Q_VALUE, VALUE, VISITS
 from auditor.theory.streams import derive
 
 REGRET = lower(definitions.regret)
@@ -61,7 +61,7 @@ def simulate(
     skip: bool = False,
     on_progress: Callable[[int], object] = int,
 ) -> Simulation:
-    """Monitors are read at the checkpoints and at the end. One that needs a V that the agent lacks is left out.
+    """Monitors are read at the checkpoints and at the end. One that needs a V or Q that the agent lacks is left out.
 
     ``on_progress`` gets episodes summed over runs. ``skip`` allows skip-ahead, which may overshoot a checkpoint.
     """
@@ -101,14 +101,15 @@ def _follow(
 
     def follow(chunk: Recording) -> None:
         if not followers:
-            kept[:] = [each for each in monitors if chunk.v.shape[1] or VALUE not in canonical.inputs_of(each)]
+            missing = {table for table, given in ((VALUE, chunk.v), (Q_VALUE, chunk.q)) if not given.shape[1]}
+            kept[:] = [each for each in monitors if missing.isdisjoint(canonical.inputs_of(each))]
             followers.append(Follower(instance, kept))
         followers[0].follow(chunk)
         on_progress(len(chunk.policy))
         if followers[0].played in stops:
             rows.append([followers[0].read(monitor) for monitor in kept])
 
-    agent.run(instance, seed, stops, follow, values=VALUE in canonical.inputs_of(*monitors))
+    agent.run(instance, seed, stops, follow, values=not {VALUE, Q_VALUE}.isdisjoint(canonical.inputs_of(*monitors)))
     return _summary(followers[0], kept, rows)
 
 

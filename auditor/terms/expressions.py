@@ -11,7 +11,7 @@ from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError, InputError
-from auditor.numbers.exact import brief, typed
+from auditor.numbers.exact import Rounded, brief, typed
 from auditor.terms import canonical, printing
 from auditor.terms.canonical import MAX_TERMS, SELF, TRUE, Input, Term
 from auditor.terms.lowering import canonical_form
@@ -216,7 +216,8 @@ def expression(value: object) -> Expression:
         fix = "sympy may have rewritten it, so make its symbols with reals(...) or integers(...)"
         raise DeclarationError(f"{brief(value)} is not a formula; {fix if is_sympy else 'use symbols and numbers'}")
     try:
-        return node("number", value=(typed(value), "".join(str(value).split()).removesuffix(".0")))
+        shown = value.true if isinstance(value, Rounded) else value
+        return node("number", value=(typed(value), "".join(str(shown).split()).removesuffix(".0")))
     except InputError as error:
         if isinstance(value, str) and re.search(r"[<>=*(]|^\W*[a-zA-Z]", value):
             raise DeclarationError(f"{brief(value)} is text; write the formula without quotes, in symbols") from None

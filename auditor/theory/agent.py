@@ -12,7 +12,7 @@ from auditor.numbers.exact import Number
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, Expression, as_number, expression, lower, name_of
-from auditor.terms.functions import Min, where
+from auditor.terms.functions import Min, own, where
 from auditor.terms.notation import standard
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
@@ -24,6 +24,9 @@ from auditor.theory.instance import Instance, Ties
 from auditor.theory.run_state import PLAN, POLICY, PRIORITY, Q_VALUE, START_STATE, VALUE, reads_trajectory
 
 _HIDDEN = frozenset({lower(q.probability), lower(q.support), *PLAN, START_STATE})
+
+
+_THE_CAP = own("the cap")
 
 
 class Plan(NamedTuple):
@@ -55,7 +58,7 @@ class Agent:
     reward
         The estimate of the mean reward; `auditor.reward` for an agent that knows it.
     unvisited
-        Q at a pair that was never visited. With None the formula applies there too, and Phat has no mass.
+        Q at a pair that was never visited; by default, the cap. With None the formula applies there too.
     projection
         A ceiling on V, as a function of the step and state.
     clip
@@ -80,7 +83,7 @@ class Agent:
     bonus: Expr
     cap: Expr = q.horizon
     reward: Expr = mean_reward
-    unvisited: Expr | None = q.horizon
+    unvisited: Expr | None = _THE_CAP
     projection: Expr | None = None
     clip: Expr | None = None
     layered: bool = False
@@ -117,7 +120,8 @@ class Agent:
     @cached_property
     def q_formula(self) -> Expression:
         estimate = Min(as_number(self.reward) + self.bonus + Phat(next_step), self.cap)
-        estimate = estimate if self.unvisited is None else where(visits == 0, self.unvisited, estimate)
+        unvisited = self.cap if self.unvisited is _THE_CAP else self.unvisited
+        estimate = estimate if unvisited is None else where(visits == 0, unvisited, estimate)
         return lowest_so_far(estimate) if self.monotone else estimate
 
     @cached_property

@@ -1,8 +1,10 @@
 """What each kind of claim may mention."""
 
 from collections.abc import Callable
+from fractions import Fraction
 
 from auditor.errors import DeclarationError
+from auditor.numbers.exact import MAX_EXPONENT
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import LAW, MAX_DEPTH, MAX_TERMS, Term
@@ -15,6 +17,7 @@ from auditor.theory.run_state import PLAN, is_of_the_run
 
 SAMPLE_COUNTS, SAMPLE_SIZE = sample_counts.term, sample_size.term
 
+_LEAST = Fraction(1, 10**MAX_EXPONENT)
 _SAMPLES = (SAMPLE_COUNTS, SAMPLE_SIZE)
 _PARAMETERS = frozenset(each.term for each in (q.episodes, q.delta, q.beta, q.gap))
 _BUILT_IN = MODEL_INPUTS | _PARAMETERS | {LAW, *_SAMPLES}
@@ -68,6 +71,8 @@ def check_names(problem: Problem, spelled: Callable[[Term], str], *, described: 
 
 def _misplaced(problem: Problem, each: Term) -> str | None:
     is_input = each.op == "input"
+    if each.op == "const" and isinstance(each.value, Fraction) and not _LEAST <= (abs(each.value) or 1) <= 1 / _LEAST:
+        return f"has a number outside the limits of 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}; write it with exp(...)"
     if is_input and not (each.value.own or each in _BUILT_IN or is_of_the_run(each) or _is_index(problem, each)):
         return "is not a quantity that this release knows"
     if problem.kind in ABOUT_NUMBERS:

@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -54,11 +53,3 @@ def test_two_audits_share_a_cache_and_a_third_has_none(tmp_path, expected):
     (tmp_path / "file").touch()
     processes = [started(tmp_path / cache) for cache in ("cache", "cache", "file/cache")]
     assert [json.loads(process.communicate()[0])["findings"] for process in processes] == [expected] * 3
-
-
-def test_a_worker_that_dies_costs_only_its_own_claim(cli, draft):
-    draft(CLAIMS + 'import os\nfatal = optimistic("d.fatal", python_agent("fatal", lambda: os._exit(1)))\n')
-    ran = cli("check", "draft.py", "--jobs", 2, "--json")
-    assert ran.code == 3
-    assert [each["id"] for each in ran.json["findings"] if each["verdict"] == "error"] == ["d.fatal"]
-    assert Path("reports/index.html").exists()

@@ -14,6 +14,7 @@ from auditor import InputError
 from auditor.auditing.lock import read_lock
 from auditor.auditing.replaying import replay_file
 from auditor.findings.finding import read_findings
+from auditor.findings.witness_file import read_witness
 from auditor.mdp.tables import read_mdp
 from auditor.report.page import render
 
@@ -21,7 +22,14 @@ HOME = Path(theorems.__file__).parent
 RELEASED = Path(__file__).parent / "released"
 KINDS = {".lock": read_lock, "findings": lambda path: render(read_findings(path)), "mdp": read_mdp}
 NAMES = ["1/point.json", "1/history.json", "1/certificate.json", "1/verdicts.lock", "1/findings.json", "1/mdp.json"]
-NAMES += ["2/findings.json", "2/mdp.json", "2/pinned/verdicts.lock", "2/pinned/certificates/stored.law.json"]
+NAMES += [
+    "1/tally.json",
+    "2/tally.json",
+    "2/findings.json",
+    "2/mdp.json",
+    "2/pinned/verdicts.lock",
+    "2/pinned/certificates/stored.law.json",
+]
 NAMES += [f"{n}/pinned/witnesses/stored.{name}.json" for n in (1, 2) for name in ("undoubled", "series", "sets")]
 READERS = {name: next((read for kind, read in KINDS.items() if kind in name), replay_file) for name in NAMES}
 junk = st.sampled_from([None, True, -1, 0, 7, 10**30, 0.5, "", "1/0", "-3", "x", [], [[]], [-1], {}, {"a": 1}])
@@ -74,6 +82,23 @@ def test_a_truncated_or_newer_file_is_explained(tmp_path, name):
 def test_a_pinned_file_replays_alone_and_against_its_draft(path):
     assert replay_file(path).stands
     assert replay_file(path, RELEASED / "draft.py").stands
+
+
+@pytest.mark.parametrize("version", ["1", "2"])
+def test_a_tally_cannot_pick_its_seeds(cli, draft, version):
+    """Half the runs fail, which the claim of this draft allows."""
+    holds = "given=episode >= 8, holds=mean_reward <= 0.5, allowance=0.6"
+    draft(f'high_probability("stored.tally", agent=Agent("plain", bonus=0), {holds})')
+    data = json.loads((RELEASED / version / "tally.json").read_text())
+    picked = {"seeds": data["failed"]} if version == "1" else {"runs": len(data["failed"])}
+    Path("w.json").write_text(json.dumps(data | picked))
+    assert cli("replay", "w.json", "--file", "draft.py").code == {"1": 1, "2": 2}[version]
+
+
+def test_a_tally_of_the_first_format_keeps_its_seeds():
+    stored = json.loads((RELEASED / "1/tally.json").read_text())
+    tally = read_witness(RELEASED / "1/tally.json").case
+    assert (tally.seeds, {tally.seeds[run] for run in tally.failed}) == (stored["seeds"], set(stored["failed"]))
 
 
 def test_a_witness_that_read_a_table_after_the_last_step_opens_and_refutes_nothing():

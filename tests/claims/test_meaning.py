@@ -62,6 +62,8 @@ def test_the_verdict_is_that_of_the_formula_as_typed(verdict, source):
     [
         'structural("d", holds=0 * backward(max_over_actions(1 / reward + P(next_step))) <= 0)',
         'structural("d", holds=log(reward) - log(reward) <= 0)',
+        'invariant("d", agent=Agent("a", bonus=log(visits - 1)), holds=value <= horizon, on=short)',
+        'invariant("d", agent=Agent("a", bonus=sqrt(log(delta) + 5)), holds=q_value <= horizon, on=short)',
         'inequality("d", holds=0 * E(1 / random_variable("X")) <= 0)',
     ],
 )
@@ -79,6 +81,7 @@ def test_a_proof_hides_no_undefined_part(source):
         ('invariant("d", agent=Agent("a", bonus=c, constants={c: 1}), holds=value <= c, constants={c: 2})', "rename"),
         ('structural("d", holds=sum_over_cells(horizon) <= 1)', "state the range"),
         ('structural("d", holds=sum_over_cells(optimal_q + step) <= sum_over_cells(step))', "smaller range"),
+        ('inequality("d", holds=literal(1e300) * 1e300 * x <= x)', "outside the limits"),
         ('structural("d", holds=P(reward) <= 1)', "max_over_actions"),
         ('structural("d", holds=P(next_step) <= 1)', "inside backward"),
         ('structural("d", holds=visits <= 1)', "`visits` belongs to a run"),
@@ -89,3 +92,14 @@ def test_a_proof_hides_no_undefined_part(source):
 def test_what_has_no_one_meaning_is_refused_with_the_fix(source, fix):
     with pytest.raises(DeclarationError, match=fix):
         declared(source)
+
+
+def test_plain_numbers_in_a_draft_lose_nothing_before_a_formula_gets_them(cli, draft):
+    draft("""
+        assert 1 + 1e-18 == 1.0 and isinstance(2**3 + 1, int) and "a" * 2 == "aa"
+        inequality("d.sum", given=[x >= 0], holds=1 + 1e-18 + x > 1)
+        inequality("d.tiny", given=[x > 0], holds=(1 + 1e-18 - 1) * x <= 0)
+        inequality("d.constant", given=[x >= 0], holds=y < 1 + x, constants={y: 1 - 10**-20})
+    """)
+    findings = cli("check", "draft.py", "--json").json["findings"]
+    assert [each["verdict"] for each in findings] == ["proved", "proved", "refuted"]

@@ -75,7 +75,7 @@ def test_a_claim_does_not_apply_outside_its_assumptions(cli):
     mdp = saved(transitions=[[[0.5, 0.5]], [[0, 1]]], rewards=[[-2], [0]], horizon=3, shaping=None)
     assert cli("solve", mdp, "--exact", "--json").json["value"] == "-7/2"
     ran = cli("check", "eqo.lemma-28", "eqo.lemma-8", "--mdp", mdp, "--json")
-    assert ran.code == 0
+    assert ran.code == 4
     for finding in ran.json["findings"]:
         assert (finding["verdict"], finding["reason"]) == ("unchecked", "inapplicable")
         assert "state 0, action 0" in finding["scopes"][0]

@@ -46,10 +46,10 @@ def test_compare_writes_a_figure_and_its_data(cli):
     assert "psrl" in "".join(ElementTree.parse("reports/compare/figures/compare-1.svg").getroot().itertext())
 
 
-def test_missing_data_is_a_message_and_no_failure(cli):
+def test_missing_data_is_a_message_and_nothing_tested(cli):
     ran = cli("reproduce", "eqo.experiment-bridge", "--json")
     (finding,) = ran.json["findings"]
-    assert (ran.code, finding["reason"]) == (0, "data-missing")
+    assert (ran.code, finding["reason"]) == (4, "data-missing")
     assert "Zenodo" in finding["scopes"][0]
 
 

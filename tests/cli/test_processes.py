@@ -1,5 +1,6 @@
 """The product in processes of its own: interrupted, installed from a wheel, and under pytest."""
 
+import inspect
 import json
 import os
 import signal
@@ -43,6 +44,8 @@ def test_a_read_only_wheel_brings_the_lock_the_witnesses_and_the_templates(tmp_p
     assert home.startswith(str(tmp_path))
     printed = subprocess.check_output([*AUDITOR, "check", "eqo.lemma-35*", "--json"], **details)
     assert [each["verdict"] for each in json.loads(printed)["findings"]] == ["refuted", "proved"]
+    refusal = subprocess.run([*AUDITOR, "pin", "eqo.lemma-35"], capture_output=True, **details)
+    assert (refusal.returncode, "installed package" in refusal.stderr) == (2, True)
     subprocess.run([*AUDITOR, "init"], check=True, **details)
     subprocess.run([*AUDITOR, "run", "eqo", "bandit:2", "--episodes", "10"], check=True, **details)
     assert set((tmp_path / "site").rglob("*")) == installed
@@ -70,3 +73,23 @@ def test_the_plugin_gives_one_item_a_claim_and_a_report_under_xdist(pytester):
     result.assert_outcomes(passed=1, failed=2)
     audit = json.loads((pytester.path / "site/findings.json").read_text())
     assert (audit["profile"], [each["id"] for each in audit["findings"]]) == ("deep", ["d.false", "d.inline", "d.true"])
+
+
+def test_the_plugin_lets_marks_skip_and_passes_nothing_that_tested_nothing(pytester):
+    tests = "import pytest\nfrom auditor.pytest_plugin import claim_tests\ntest_claims = claim_tests({})\n"
+    remark = 'from auditor import *\nunchecked("d.remark", because="It is one.")\n'
+    pytester.makepyfile(
+        only=remark,
+        both=remark + 'inequality("d.true", holds=reals("x") ** 2 >= 0)',
+        test_marked=tests.format("'both.py'") + "pytestmark = pytest.mark.skipif(True, reason='off')",
+        test_both=tests.format("'both.py'"),
+        test_only=tests.format("'only.py'"),
+    )
+    pytester.runpytest_subprocess().assert_outcomes(passed=1, skipped=3, failed=1)
+
+
+def test_the_plugin_uses_no_hook_that_pluggy_1_0_lacks():
+    from auditor import pytest_plugin
+
+    options = [getattr(each, "pytest_impl", {}) for each in vars(pytest_plugin).values() if inspect.isfunction(each)]
+    assert [(each["hookwrapper"], each["wrapper"]) for each in options if each] == [(True, False)]

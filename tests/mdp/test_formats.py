@@ -1,5 +1,6 @@
 import itertools
 import json
+import re
 import tracemalloc
 from dataclasses import replace
 from fractions import Fraction
@@ -158,16 +159,20 @@ def test_a_file_saved_by_an_editor_reads_like_a_clean_one(tmp_path):
     assert value(MDP.load(tmp_path / "m.json")) == Fraction(43, 27)
 
 
-@given(mdps(), st.sampled_from(["stationary", "layered", "negative", "drawn start"]))
+@given(mdps(), st.sampled_from(["stationary", "layered", "negative", "drawn start", "floats", "huge"]))
 def test_storm_agrees_exactly(tmp_path_factory, mdp, form):
     stormpy = pytest.importorskip("stormpy")
+    draws = np.random.default_rng(len(repr(mdp)))
     everywhere = tuple((state, Fraction(1, mdp.n_states)) for state in range(mdp.n_states))
     mdp = {
         "stationary": mdp,
         "layered": mdp.layered(),
         "negative": with_rewards(mdp, Fraction(3), Fraction(-2)),
         "drawn start": replace(mdp, start=everywhere),
+        "floats": MDP.from_arrays(draws.dirichlet(np.ones(3) / 9, (3, 2)), draws.normal(size=(3, 2)), 3),
+        "huge": with_rewards(mdp, Fraction(7**400, 3**700), Fraction(10**12)),
     }[form]
+    assert max(map(int, re.findall(r"(?<![\d.])\d+(?![\d.])", to_prism(mdp)))) < 2**31
     path = tmp_path_factory.mktemp("prism") / "m.prism"
     path.write_text(to_prism(mdp))
     program = stormpy.parse_prism_program(str(path))

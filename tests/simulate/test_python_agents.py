@@ -120,3 +120,35 @@ def test_a_broken_agent_is_named_with_the_episode(plan, cause):
 def test_an_argument_that_cannot_be_supplied_is_named():
     with pytest.raises(DeclarationError, match="needs gamma"):
         python_agent("discounted", lambda n_states, gamma: None)
+
+
+def test_an_agent_that_is_still_exploring_is_not_accused():
+    agent = python_agent("slow", Hoeffding, scale=1000)
+    finding = audit(sublinear_regret("test.slow", agent, episodes=1000))
+    assert (finding.verdict, "more `episodes`" in finding.scopes[0]) == ("undecided", True)
+
+
+@pytest.mark.parametrize(("watches_first", "horizon"), [(False, 1), (False, 4), (True, 4)])
+def test_gymnasiums_checker_passes_and_leaves_the_run_as_it_was(watches_first, horizon):
+    from gymnasium.utils.env_checker import check_env
+
+    def checked(env, n_states, n_actions, horizon):
+        if watches_first:
+            env.watch(lambda: np.zeros((horizon, n_states, n_actions)))
+        check_env(env, skip_render_check=True)
+        epsilon_greedy(env, 300, n_states, n_actions, horizon, 0)
+
+    mdp = load_mdp("dense:2,2,1", horizon)
+    assert regret_of(library_agent("checked", checked), mdp, 300) == regret_of(python_agent("own", Hoeffding), mdp, 300)
+
+
+@pytest.mark.parametrize(("watches", "cause"), [(False, "env.watch"), (True, "after 1 of 2 steps")])
+def test_a_library_cannot_learn_from_steps_that_do_not_count(watches, cause):
+    def peeking(env):
+        if watches:
+            env.watch(lambda: np.zeros((2, 2, 2)))
+        while env.reset() and env.step(0):
+            pass
+
+    with pytest.raises(InputError, match=cause):
+        regret_of(library_agent("peeking", peeking), load_mdp("dense:2,2,1"), 10)

@@ -21,20 +21,6 @@ function reveal() {
   target.scrollIntoView();
 }
 
-// The chart library is most of the page's weight, so it is not run until a chart is needed.
-function drawCharts(within) {
-  for (const data of within.querySelectorAll(":scope > .body > figure script")) {
-    if (!window.vegaEmbed) {
-      const library = document.createElement("script");
-      library.textContent = document.getElementById("-vega").textContent;
-      document.head.append(library);
-    }
-    vegaEmbed(data.parentElement, JSON.parse(data.textContent), { actions: false, renderer: "svg" });
-    data.remove();
-  }
-}
-
-for (const claim of claims) claim.addEventListener("toggle", () => claim.open && drawCharts(claim));
 for (const form of document.forms) form.addEventListener("submit", (event) => event.preventDefault());
 search.form.addEventListener("input", filter);
 addEventListener("hashchange", reveal);
