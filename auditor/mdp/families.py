@@ -111,11 +111,12 @@ def gap_mdp(size: int) -> MDP:
 
 
 def with_random_actions(mdp: MDP, chance: Number) -> MDP:
-    """With this chance the chosen action is replaced by a uniform one. The reward and the move are drawn apart."""
+    """With this chance the chosen action is replaced by a uniform one."""
 
     def mixed(row: Sequence[Pair], chosen: int) -> Pair:
         weights = [exact(chance) / len(row) + (1 - exact(chance)) * (action == chosen) for action in range(len(row))]
-        return Pair(_mixture(weights, [p.successors for p in row]), _mixture(weights, [p.rewards for p in row]))
+        both = zip(weights, row, strict=True)
+        return Pair.of((to, paid, weight * share) for weight, pair in both for to, paid, share in pair.outcomes)
 
     rows = (tuple(mixed(row, action) for action in range(len(row))) for row in mdp.stage(0).pairs)
     return replace(mdp, stages=(Stage(tuple(rows)),))
