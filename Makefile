@@ -11,8 +11,8 @@ test: .venv/.installed
 
 thorough: .venv/.installed
 	$(BIN)/pytest -n auto -m thorough
-	$(BIN)/auditor calibrate
 	$(BIN)/python -m tests.soundness 10000
+	$(BIN)/auditor calibrate
 
 lint: .venv/.installed
 	$(BIN)/ruff check

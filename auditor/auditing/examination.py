@@ -12,10 +12,12 @@ from auditor.logic.certificate import Certificate
 from auditor.methods.evidence import Budget, Evidence, Job, refuting
 from auditor.methods.figures import Constant
 from auditor.methods.replaying import replay
-from auditor.methods.selection import gather
+from auditor.methods.selection import gather, refute
 from auditor.methods.tightening import tighten
 from auditor.replay.witness import Witness
 from auditor.theory.problem import Problem
+
+_WITHOUT_WITNESSES = ("asymptotic", "sublinear", "observation")
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,11 @@ class Result:
 def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Result:
     derivations = next((each.derivations for each in stored if isinstance(each, Certificate)), {})
     jobs = [Job(claim, problem, budget, derivations.get(problem.agent)) for problem in claim.problems]
-    known = {job.problem: again for job in jobs for each in stored if (again := _replayed(job, each))}
-    gathered: dict[Problem, list[Evidence]] = {}
+    own = [each for each in stored if not (claim.repairs and each.claim == claim.repairs.of)]
+    known = {job.problem: again for job in jobs for each in own if (again := _replayed(job, each))}
+    is_replayed, gathered = bool(known), dict[Problem, list[Evidence]]()
+    if claim.repairs and not known and claim.kind not in _WITHOUT_WITNESSES:
+        known = _from_parent(claim.repairs.parent, jobs, budget, stored)
     for job in [each for each in jobs if each.problem in known] or jobs:
         gathered[job.problem] = gather(job, known.get(job.problem))
         if any(each.refutes for each in gathered[job.problem]):
@@ -45,12 +50,21 @@ def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Res
     evidence = [(problem, each) for problem, part in gathered.items() for each in part]
     for problem, each in evidence:
         if each.refutes and each.case:
-            return Result(finding, Witness(claim.id, problem.agent, problem.fingerprint, each.case), bool(known))
+            return Result(finding, Witness(claim.id, problem.agent, problem.fingerprint, each.case), is_replayed)
     found = {problem.agent: each.derivation for problem, each in evidence if each.derivation}
     if finding.verdict != "proved" or len(found) < len(jobs):
         return Result(finding)
     replayed = all(derivation is derivations.get(agent) for agent, derivation in found.items())
     return Result(finding, Certificate(claim.id, found), replayed)
+
+
+def _from_parent(parent: Claim, jobs: list[Job], budget: Budget, stored: Sequence[Exhibit]) -> dict[Problem, Evidence]:
+    """A repair has to get past the witness against its parent, which is searched for if none is stored."""
+    cases = [each.case for each in stored if isinstance(each, Witness) and each.claim == parent.id]
+    searches = (refute(Job(parent, problem, replace(budget, controls=False))) for problem in parent.problems)
+    cases = cases or [found.case for found in searches if found and found.case]
+    tries = ((job, _replayed(job, Witness(parent.id, job.problem.agent, None, case))) for job in jobs for case in cases)
+    return {job.problem: replace(again, method="the parent's witness") for job, again in tries if again}
 
 
 def _constants(claim: Claim, finding: Finding, budget: Budget) -> list[Constant]:
@@ -60,7 +74,7 @@ def _constants(claim: Claim, finding: Finding, budget: Budget) -> list[Constant]
     chosen = budget.tightened if budget.tightened is not None else ("*",) * by_default
     return [
         tighten(claim, name, replace(budget, scale=1))
-        if (name in chosen or "*" in chosen) and claim.kind not in ("asymptotic", "sublinear", "observation")
+        if (name in chosen or "*" in chosen) and claim.kind not in _WITHOUT_WITNESSES
         else Constant(name=name, printed=str(value))
         for name, value in printed.items()
     ]

@@ -8,15 +8,12 @@ from auditor.findings.finding import Finding
 from auditor.findings.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
+from auditor.mdp.resizing import cells_of
 from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
 from auditor.theory.problem import ABOUT_NUMBERS
 
 DRAWS, USUAL_CELLS, MOST_CELLS = 12, 50, 200_000
-
-
-def cells_of(mdp: MDP) -> int:
-    return sum(len(stage.edge_successors) for stage in mdp.stages) * (1 if mdp.is_layered else mdp.horizon)
 
 
 def check_size(mdp: MDP) -> None:
@@ -29,7 +26,7 @@ def narrowed(claim: Claim, budget: Budget, mdp: MDP) -> tuple[Claim, Budget]:
     if claim.kind in ABOUT_NUMBERS:
         return claim, budget
     share = min(1.0, (USUAL_CELLS / cells_of(mdp)) ** 0.5)
-    return replace(claim, domain=claim.domain.but(mdps=[mdp], distant=())), replace(
+    return replace(claim, domain=claim.domain.but(mdps=[mdp], distant=()), repairs=None), replace(
         budget, share=share, tightened=budget.tightened or ()
     )
 

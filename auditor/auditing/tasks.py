@@ -21,6 +21,7 @@ from auditor.experiments import Lab
 from auditor.logic.certificate import Certificate
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget
+from auditor.replay.witness import Witness
 from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.problem import ABOUT_NUMBERS
 
@@ -140,5 +141,7 @@ def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
 def _stored(pack: Pack, claim: Claim, entry: Entry | None, settings: Settings) -> tuple[Exhibit, ...]:
     """A stored witness is about another MDP than the user's, while a certificate is about all of them."""
     stored = () if settings.fresh else read_exhibits(pack.folder, entry.stem if entry else claim.id)
+    if claim.repairs and not settings.fresh:
+        stored += tuple(each for each in read_exhibits(pack.folder, claim.repairs.of) if isinstance(each, Witness))
     is_narrowed = settings.mdp and claim.kind not in ABOUT_NUMBERS
     return tuple(each for each in stored if isinstance(each, Certificate) or not is_narrowed)

@@ -32,12 +32,13 @@ class Score:
     near_misses: dict[str, str] = field(default_factory=dict)
 
     def counts(self) -> dict[str, int]:
+        """A mutant that keeps every proof is not faulty. One that only loses a proof may be, and counts as missed."""
         faulty = [each for each in self.agents.values() if each != "harmless"]
         return {
             "false_claims": len(self.false_claims),
             "false_claims_caught": sum(each in _FALSE for each in self.false_claims.values()),
             "faulty_agents": len(faulty),
-            "faulty_agents_caught": sum(each in (*_FALSE, "lost proof") for each in faulty),
+            "faulty_agents_caught": sum(each in _FALSE for each in faulty),
             "faulty_agents_lost_proof": faulty.count("lost proof"),
             "true_claims": len(self.true_claims),
             "false_alarms": sum(each in _FALSE for each in self.true_claims.values()),
@@ -55,6 +56,7 @@ class Score:
             "unsettled": named(
                 self.true_claims, lambda each: each not in (*_FALSE, "proved", "survived", "measured (bounded)")
             ),
+            "lost_proof": [name for name, outcome in self.agents.items() if outcome == "lost proof"],
             "harmless": [name for name, outcome in self.agents.items() if outcome == "harmless"],
             "near_misses": named(self.near_misses, bool),
         }

@@ -36,10 +36,14 @@ class Repair:
     claims that restate what later proofs need of it: the repair is enough if they stand too.
     """
 
-    of: str
+    parent: "Claim"
     change: str
     one_symbol: bool
     uses_made: tuple[str, ...] | None
+
+    @property
+    def of(self) -> str:
+        return self.parent.id
 
 
 class Call(NamedTuple):
@@ -152,7 +156,7 @@ class Claim(Displayed):
         self, change: str, *, one_symbol: bool, uses_made: Sequence["Claim | str"] | None = None, **changes: Any
     ) -> "Claim":
         """The claim with the smallest change that makes it true. It is audited like any other."""
-        repair = Repair(self.id, change, one_symbol, None if uses_made is None else ids_of(uses_made))
+        repair = Repair(self, change, one_symbol, None if uses_made is None else ids_of(uses_made))
         return self._again(f"{self.id}.repaired", changes, repairs=repair)
 
     def _again(self, id: str, changes: Mapping[str, Any], **links: Any) -> "Claim":

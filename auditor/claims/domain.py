@@ -19,6 +19,7 @@ from auditor.theory.instance import BETA, EPISODES, GAP, Instance, Ties
 from auditor.theory.problem import Problem
 from auditor.theory.pruning import shaping
 
+_FIRST_MDPS = (recipes.small_mdp, recipes.bandit, recipes.coin, recipes.barren, recipes.gamble)
 _USUAL: dict[str, Sequence[Number]] = {name_of(q.delta): ["1/10", "1/2", "1/100"], BETA: [1, "6/5", 2]}
 
 
@@ -29,7 +30,7 @@ class Domain:
     Parameters
     ----------
     mdps
-        MDPs, or recipes that draw them. Put the simplest first.
+        MDPs, or recipes that draw them. Put the simplest first. Without any, only the premises bound the search.
     values
         The values to try for each parameter, and for each entry of a free table.
     episodes
@@ -40,7 +41,7 @@ class Domain:
         For a 1 - delta claim in the deep profile: from each, one instance is run to its full length, with no search.
     """
 
-    mdps: Sequence[MDP | Recipe] = (recipes.small_mdp, recipes.bandit, recipes.coin, recipes.barren)
+    mdps: Sequence[MDP | Recipe] = _FIRST_MDPS
     values: Mapping[Expr, Sequence[Number]] = field(default_factory=dict)
     episodes: int = 100_000
     ties: Sequence[Ties] = ("first", "last", "random")
@@ -54,6 +55,11 @@ class Domain:
             raise DeclarationError("a domain's `mdps` are MDPs, or functions from a draw to an MDP")
         if not set(self.ties) <= set(get_args(Ties)):
             raise DeclarationError(f"the tie rules are {', '.join(get_args(Ties))}")
+
+    @property
+    def is_open(self) -> bool:
+        """Whether the search may go on to MDPs of any size and with any rewards."""
+        return tuple(self.mdps) == _FIRST_MDPS
 
     def but(self, *, values: Mapping[Expr, Sequence[Number]] | None = None, **changes: Any) -> Self:
         """A variant of this domain. ``values`` add to those that it has."""

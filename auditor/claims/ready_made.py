@@ -16,10 +16,11 @@ from auditor.terms.notation import named
 from auditor.theory import definitions as op
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
-from auditor.theory.conditions import when
+from auditor.theory.conditions import statements_of, when
 from auditor.theory.counts import total
 
-_UNIT_REWARDS = (recipes.coin, recipes.gamble, recipes.small_mdp, recipes.dense_mdp)
+_EASY = (recipes.sure_bandit, recipes.coin, recipes.lure, recipes.crossroads, recipes.detour)
+_UNIT_REWARDS = (recipes.coin, recipes.crossroads, recipes.gamble, recipes.small_mdp, recipes.dense_mdp)
 
 
 @constructor
@@ -45,12 +46,12 @@ def regret_at_most(id: str, agent: Agent, bound: Expr, *, allowance: Expr = q.de
 def sublinear_regret(id: str, agent: Agent, *, episodes: int | None = None, **details: Any) -> Claim:
     """The loss per episode is still falling after ``episodes``, on MDPs that are easy to learn."""
     length = episodes or (32_000 if isinstance(agent, PythonAgent) else 4_000_000)
-    easy = Domain([recipes.sure_bandit, recipes.coin, recipes.lure], episodes=length, values={q.delta: ["1/10"]})
+    easy = Domain(_EASY, episodes=length, values={q.delta: ["1/10"]})
     details = {
         "title": f"The regret of {_name(agent)} is sublinear",
-        "reading": f"The loss per episode must still be falling, or be gone, by episode {length:,}.",
+        "reading": f"The loss per episode must be falling, or be gone, by episode {length:,} or once it has explored.",
         "on": easy,
-        **details,
+        **_with_unit_rewards(agent, details),
     }
     # The gaps of the actions taken have the same mean as regret, and also count a library's random moves.
     gaps = named("Regret(k)", total(op.along(op.optimal_value - op.optimal_q)), r"\operatorname{Regret}(k)")
@@ -74,8 +75,16 @@ def conforms(id: str, agent: PythonAgent, reference: Agent, *, tolerance: float 
 
 
 def _likely(id: str, agent: Agent, title: str, holds: Expr, allowance: Expr, details: Mapping[str, Any]) -> Claim:
-    details = {"title": title.format(_name(agent)), "on": _usual(agent), **details}
+    details = {"title": title.format(_name(agent)), "on": _usual(agent), **_with_unit_rewards(agent, details)}
     return built(id, "high_probability", details.pop("holds", holds), details, agents=agent, allowance=allowance)
+
+
+def _with_unit_rewards(agent: Agent, details: Mapping[str, Any]) -> dict[str, Any]:
+    """Unless the agent or the claim says what the rewards may be."""
+    premises = [*agent.premises, *statements_of(details.get("assuming", ()))]
+    if any(each.relation.mentions(r) for each in premises for r in (q.least_reward, q.largest_reward, q.reward)):
+        return dict(details)
+    return {**details, "assuming": [details.get("assuming", ()), q.least_reward >= 0, q.largest_reward <= 1]}
 
 
 def _name(agent: object) -> str:

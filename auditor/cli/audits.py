@@ -164,7 +164,8 @@ def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "A
         def show(result: "Result") -> None:
             finding, lines = result.finding, summary_lines(result.finding)
             expected = finding.stands or finding.kind == "experiment" or pinned.get(finding.id) == finding.label
-            print(*(lines[:1] if total > FEW and expected and not settings.full else lines), sep="\n", flush=True)
+            brief = [lines[0], *(each for each in lines if each.startswith("  ranges: "))]
+            print(*(brief if total > FEW and expected and not settings.full else lines), sep="\n", flush=True)
             advance(1)
 
         return run_audit(selection, replace(settings, say=warn), jobs, show)

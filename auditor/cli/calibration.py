@@ -19,8 +19,8 @@ def calibrate(seed: Seed = 0, jobs: Jobs = None, json: Json = False) -> int:
         print(f"false claims caught:  {counts['false_claims_caught']} of {counts['false_claims']}")
         lost = counts["faulty_agents_lost_proof"]
         print(
-            f"faulty agents caught: {counts['faulty_agents_caught']} of {counts['faulty_agents']} ({lost} as a"
-            " lost proof)"
+            f"faulty agents caught: {counts['faulty_agents_caught']} of {counts['faulty_agents']} ({lost} others"
+            " only lose a proof)"
         )
         print(f"false alarms:         {counts['false_alarms']} in {counts['true_claims']} true claims")
         for title, names in lists.items():

@@ -108,6 +108,7 @@ class Finding(Displayed, Record):
     tightness: float | None = None
     bites_from: int | None = None
     control: str | None = None
+    ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
     scopes: list[str] = Field(default_factory=list)
     example: Example | None = None
     sums: list[WorkedSum] = Field(default_factory=list)
@@ -127,6 +128,11 @@ class Finding(Displayed, Record):
         return is_false(self.verdict, self.reason)
 
     @property
+    def is_refuted(self) -> bool:
+        """A constant that grows fails an audit too, but only these may be called false."""
+        return self.verdict in ("refuted", "rejected")
+
+    @property
     def is_open(self) -> bool:
         return self.verdict in ("vacuous", "undecided")
 
@@ -138,7 +144,13 @@ class Finding(Displayed, Record):
     def tone(self) -> str:
         """The four looks of a verdict."""
         return (
-            "false" if self.is_false else "proved" if self.verdict == "proved" else "stands" if self.stands else "open"
+            "false"
+            if self.is_refuted
+            else "proved"
+            if self.verdict == "proved"
+            else "stands"
+            if self.stands
+            else "open"
         )
 
     @property

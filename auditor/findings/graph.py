@@ -22,7 +22,7 @@ def with_reliances(findings: Sequence[Finding]) -> list[Finding]:
     graph, by_id = dependency_graph(findings), {finding.id: finding for finding in findings}
     repairs = {finding.claim.repairs: finding for finding in findings if finding.claim.repairs}
     reliances: dict[str, list[Reliance]] = {id: [] for id in graph}
-    for false in (finding for finding in findings if finding.is_false and finding.claim.is_printed):
+    for false in (finding for finding in findings if finding.is_refuted and finding.claim.is_printed):
         repair = repairs.get(false.id)
         enough = repair and _is_enough(repair, by_id)
         for dependant, route in nx.shortest_path(graph, false.id).items():

@@ -8,8 +8,8 @@ MEANINGS = {
     "rejected": "Runs on fresh seeds fail more often than the statement allows, by an exact test at level 1e-6.",
     "proved": "The premises can be met, and the statement holds on its whole domain.",
     "survived": "No counterexample was found, by a check that did catch a false variant. This is not a proof.",
-    "measured (bounded)": "The hidden constant stayed bounded on every family tried. This is not a proof.",
-    "measured (grows)": "The hidden constant keeps growing along a family of instances, so no one constant fits.",
+    "measured (bounded)": "The hidden constant stayed bounded, and smaller orders were caught. This is not a proof.",
+    "measured (grows)": "The hidden constant grew like a power along a family, as far as that was run.",
     "measured (agrees)": "What was measured agrees with the paper.",
     "measured (disagrees)": "What was measured disagrees with the paper, under our choices for what it leaves open.",
     "measured (unclear)": "What was measured neither supports nor contradicts the paper.",
@@ -47,6 +47,11 @@ def decimal(number: str) -> str:
 def measures(finding: Finding) -> dict[str, str]:
     """The margin, and the evidence that the check could have failed."""
     found = {}
+    if finding.ranges and finding.verdict != "proved":
+        spans = {
+            name: " to ".join(dict.fromkeys(f"{end:.4g}" for end in ends)) for name, ends in finding.ranges.items()
+        }
+        found["ranges"] = ", ".join(f"{name} {span}" for name, span in spans.items())
     if finding.tightness is not None and not finding.example:
         found["implied constant" if finding.kind == "asymptotic" else "tightness"] = f"{finding.tightness:.3g}"
     if finding.bites_from and finding.bites_from > 1:

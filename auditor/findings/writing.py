@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 from typing import Any, Literal
 
 from auditor.claims.claim import Claim
@@ -9,10 +10,13 @@ from auditor.findings.finding import Example, Finding, Verdict
 from auditor.findings.verdicts import decide, severity
 from auditor.mdp import tables
 from auditor.methods.evidence import Evidence
+from auditor.methods.search.ranges import joined
 from auditor.replay.witness import MdpCase, PointCase
 from auditor.theory.problem import Problem
 
 LARGEST_DRAWN_MDP = 60
+
+_LARGEST = Fraction(10**300)
 
 
 def finding_of(claim: Claim, verdict: Verdict | Literal["error"], reason: str | None, **details: Any) -> Finding:
@@ -38,6 +42,7 @@ def write_up(claim: Claim, gathered: Mapping[Problem, Sequence[Evidence]]) -> Fi
         ),
         bites_from=min((each.bites_from for each in shown if each.bites_from), default=None),
         control=min(controls).description if controls else None,
+        ranges={name: (_rounded(low), _rounded(high)) for name, (low, high) in joined(e.ranges for e in shown).items()},
         scopes=[f"{each.scope} {each.undecided or ''}".strip() for each in shown],
         example=next((_worked_example(problem, each) for each in evidence if each.violation), None),
         sums=next((each.sums for each in evidence if each.sums and verdict == "proved"), []),
@@ -59,3 +64,7 @@ def _worked_example(problem: Problem, evidence: Evidence) -> Example:
         example.mdp = tables.to_data(mdp) if mdp.n_states * mdp.n_actions <= LARGEST_DRAWN_MDP else None
         example.episodes = case.history.length if isinstance(case, MdpCase) and case.history else None
     return example
+
+
+def _rounded(value: Fraction) -> float:
+    return float(max(-_LARGEST, min(value, _LARGEST)))

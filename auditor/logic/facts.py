@@ -1,6 +1,7 @@
 """A store of polynomial facts about real atoms, and what z3 can derive from them."""
 
 import math
+import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +16,8 @@ Z3Term: TypeAlias = Any
 
 # z3 counts its own steps, so these limits repeat on any machine.
 QUICK_STEPS, FULL_STEPS, ALL_STEPS = 15_000, 250_000, 2_500_000
+# It does not count its work on algebraic numbers, which can take minutes. So a clock stops it too, but only then.
+MOST_SECONDS = 15
 
 
 class NoProof(Exception):
@@ -104,9 +107,11 @@ class Facts:
         if self._steps > ALL_STEPS * self._scale:
             raise NoProof
         solver = z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=self.context).solver()
-        solver.set(rlimit=steps * self._scale)
+        solver.set(rlimit=steps * self._scale, timeout=1000 * MOST_SECONDS * self._scale)
         solver.add(formulas)
-        answer = solver.check()
+        began, answer = time.monotonic(), solver.check()
+        if answer == z3.unknown and time.monotonic() - began >= MOST_SECONDS * self._scale:
+            raise NoProof
         statistics = solver.statistics()
         self._steps = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118
         if answer == z3.sat and not quick:

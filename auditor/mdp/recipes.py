@@ -67,6 +67,18 @@ def fork(draw: Draw) -> MDP:
     return families.fork([1 - Fraction(1, 2 ** draw(0, 5)), 1])
 
 
+def crossroads(draw: Draw) -> MDP:
+    """Two first moves that pay nothing, in either order. Only looking ahead shows that one leads to a reward."""
+    return families.fork([0, 1][:: pick(draw, [1, -1])])
+
+
+def detour(draw: Draw) -> MDP:
+    """The first move that pays at once leads nowhere, and the other one to a larger reward."""
+    moves = [Pair(families.surely(1), families.pays("1/4")), Pair(families.surely(2), families.pays(0))]
+    ends = [[Pair(families.surely(1 + won), families.pays(won))] * 2 for won in (0, 1)]
+    return families.stationary([moves[:: pick(draw, [1, -1])], *ends], 2)
+
+
 def tree(draw: Draw) -> MDP:
     return families.tree(2, lambda leaf: fraction(draw))
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from fractions import Fraction
 
-from auditor.mdp.model import MDP, Pair, Stage
+from auditor.mdp.model import MDP, Pair, Stage, merged
 
 
 def with_rewards(mdp: MDP, factor: Fraction, shift: Fraction = Fraction(0)) -> MDP:
@@ -11,7 +11,7 @@ def with_rewards(mdp: MDP, factor: Fraction, shift: Fraction = Fraction(0)) -> M
 
     def mapped(pair: Pair) -> Pair:
         laws = (pair.rewards, *pair.coupled)
-        rewards, *coupled = (tuple((value * factor + shift, chance) for value, chance in law) for law in laws)
+        rewards, *coupled = (merged((value * factor + shift, chance) for value, chance in law) for law in laws)
         return replace(pair, rewards=rewards, coupled=tuple(coupled))
 
     stages = tuple(Stage(tuple(tuple(map(mapped, row)) for row in stage.pairs)) for stage in mdp.stages)

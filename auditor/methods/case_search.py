@@ -1,25 +1,32 @@
 """Search over points, finite laws, MDPs and visit sequences, with every case decided exactly."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import partial
+from typing import Any
 
-from auditor.mdp.draws import Draw, pick
+from auditor.mdp.draws import Draw, pick, seeded
 from auditor.methods.evidence import Evidence, Job, Vacuity, refuting
 from auditor.methods.figures import Plot, Series
+from auditor.methods.search import instance_ladders, point_ladders
+from auditor.methods.search.climbing import Attempt, Ladder, climb
 from auditor.methods.search.controls import mildest_caught
 from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
-from auditor.replay.exact_points import examine_point
+from auditor.replay.exact_points import examine_point, is_too_close
 from auditor.replay.exact_runs import examine_run
 from auditor.replay.outcome import Outcome
 from auditor.replay.witness import MdpCase, PointCase
+from auditor.terms.axes import Axis
 from auditor.theory.history import Episode, History, Step
-from auditor.theory.instance import Instance
+from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem
 
 EXAMPLES = {"inequality": 450, "structural": 120, "sequence": 150}
-CASES_FOR_CONTROLS = 25
+CASES_FOR_CONTROLS, MOST_CELLS = 25, 4000
+REPEATS = (1, 2, 4, 8, 16, 64, 256)
 
 _NOUNS = {"inequality": "points", "structural": "MDPs", "sequence": "visit sequences"}
 
@@ -35,31 +42,30 @@ def search_cases(job: Job, *, share: float = 1) -> Evidence:
     problem, recipe = job.problem, _recipe(job)
     outside: list[str] = []
 
-    def attempt(draw: Draw) -> Judged[Examined] | None:
-        case = recipe(draw)
+    def judge(case: PointCase | MdpCase) -> Judged[Examined] | None:
         outcome = examine(problem, case)
         if outcome.status == "outside":
             outside.append(outcome.detail)
             return None
         return Judged(Examined(case, outcome), outcome.closeness, outcome.status == "violates")
 
-    search = Search(attempt, job.seed("search"))
+    search = Search(lambda draw: judge(recipe(draw)), job.seed("search"))
     found = search.run(round(job.scaled(EXAMPLES[problem.kind]) * share))
-    if found:
+    climbed = [] if found or share < 1 else _climbed(job, recipe, search.results, judge)
+    if found := found or next((each.result for each in climbed if each.fails), None):
         return refuting("search", found.case, found.outcome)
-    tried = search.results
+    tried = [*search.results, *(each.result for each in climbed)]
     informative = [each for each in tried if each.outcome.informative]
     evidence = Evidence("search", f"{len(tried):,} {_NOUNS[problem.kind]} that meet the premises, decided exactly.")
-    for each in tried:
-        if each.outcome.status == "undecided":
-            evidence.undecided = f"With {each.case.describe()}, {each.outcome.detail}."
+    evidence.ranges = ranges_of(e.case if isinstance(e.case, PointCase) else e.case.instance for e in informative)
+    evidence.undecided = _doubt(problem, tried)
     if not informative:
         evidence.vacuity = _vacuity(tried)
         evidence.scope += f" In the last case drawn, {outside[-1]}." if outside and not tried else ""
         return evidence
     shares = sorted(each.outcome.tightness or 0.0 for each in informative)
     evidence.tightness, evidence.plots = shares[-1], [_plot(shares)]
-    cases = [each.case for each in informative]
+    cases = [each.case for each in [each for each in search.results if each.outcome.informative] or informative[:5]]
     cases = cases[:CASES_FOR_CONTROLS] + cases[CASES_FOR_CONTROLS :: len(cases) // CASES_FOR_CONTROLS + 1]
     evidence.control = mildest_caught(job, lambda control: any(examine(control, c).violation for c in cases))
     return evidence
@@ -67,6 +73,62 @@ def search_cases(job: Job, *, share: float = 1) -> Evidence:
 
 def examine(problem: Problem, case: PointCase | MdpCase) -> Outcome:
     return examine_point(problem, case) if isinstance(case, PointCase) else examine_run(problem, case)
+
+
+def _climbed(
+    job: Job, recipe: Any, best: list[Examined], judge: Attempt[PointCase | MdpCase, Examined]
+) -> list[Judged[Examined]]:
+    def attempt(case: PointCase | MdpCase) -> Judged[Examined] | None:
+        """Far out, arithmetic gives up before the claim does."""
+        judged = judge(case)
+        return judged if judged and judged.result.outcome.asserted and not judged.result.outcome.detail else None
+
+    return climb(_ladders(job, recipe, [each.case for each in best if each.outcome.asserted]), attempt)
+
+
+def _ladders(job: Job, recipe: Any, best: list[Any]) -> Iterator[Ladder[Any]]:
+    if isinstance(recipe, PointRecipe):
+        drawn = [recipe(seeded(job.seed("start", number))) for number in range(2)]
+        for start in [*best[:2], *best[len(best) // 3 :][:1], *drawn][:3]:
+            yield from point_ladders.ladders(recipe, start)
+        return
+    is_sequence = job.problem.kind == "sequence"
+    if is_sequence and not any(each.axes & Axis.EPISODE for each in job.problem.free_inputs):
+        distinct = {each.describe(): each for each in best[::-1]}.values()
+        yield from (
+            Ladder("episodes", REPEATS, partial(_repeated, each)) for each in sorted(distinct, key=best.index)[:6]
+        )
+    if job.claim.domain.is_open:
+        for start in instance_ladders.starts(job, [each.instance for each in best], 3 * is_sequence):
+            for ladder in instance_ladders.ladders(job, start, MOST_CELLS):
+                yield Ladder(ladder.name, ladder.sizes, partial(_as_case, job, ladder.member))
+
+
+def _repeated(case: MdpCase, times: int) -> MdpCase:
+    assert case.history
+    episodes = [case.history.episodes[place] for place in case.history.places(0, case.history.length)] * times
+    return MdpCase(case.instance.with_parameters({EPISODES: Fraction(len(episodes))}), History.of(episodes))
+
+
+def _as_case(job: Job, member: Callable[[int], Instance | None], size: int) -> MdpCase | None:
+    if (instance := member(size)) is None or job.problem.kind != "sequence":
+        return MdpCase(instance) if instance else None
+    draw = seeded(job.seed("trajectories"))
+    return MdpCase(instance, History.of([_trajectory(draw, instance) for _ in range(instance.episodes)]))
+
+
+def _doubt(problem: Problem, tried: list[Examined]) -> str | None:
+    """An inequality that no point could decide has not been tested. An equation is meant to be that close."""
+    for each in (each for each in tried if each.outcome.status == "undecided"):
+        return f"With {each.case.describe()}, {each.outcome.detail}."
+    asserted = [each for each in tried if each.outcome.asserted]
+    for condition in (
+        c for c in problem.conditions if c.comparison == "le" and all(c in e.outcome.tied for e in asserted)
+    ):
+        for case in (each.case for each in asserted[:1] if isinstance(each.case, PointCase)):
+            if is_too_close(problem, case, condition):
+                return f"At every point, as with {case.describe()}, {condition} is too close to call."
+    return None
 
 
 def _vacuity(tried: list[Examined]) -> Vacuity:

@@ -7,6 +7,7 @@ from auditor.claims.claim import Claim
 from auditor.logic.certificate import Derivation
 from auditor.logic.theorem import Theorem
 from auditor.methods.figures import Plot, WorkedSum
+from auditor.methods.search.ranges import Ranges
 from auditor.replay.outcome import Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.theory.agent import Agent
@@ -47,7 +48,8 @@ class Job:
         return derive(*self.root(*purpose))
 
     def root(self, *purpose: int | str) -> Root:
-        return self.budget.seed, self.claim.id, self.problem.agent or "", *purpose
+        """It comes from the statement, so that a claim fares the same under any id."""
+        return self.budget.seed, self.problem.fingerprint, *purpose
 
     def scaled(self, amount: int) -> int:
         return max(1, round(amount * self.budget.scale * self.budget.share))
@@ -86,6 +88,7 @@ class Evidence:
     control: Caught | None = None
     tightness: float | None = None
     bites_from: int | None = None
+    ranges: Ranges = field(default_factory=dict)
     plots: list[Plot] = field(default_factory=list)
 
     @property

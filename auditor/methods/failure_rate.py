@@ -9,7 +9,7 @@ from auditor.claims.domain import Domain
 from auditor.mdp.draws import seeded
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import describe
-from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration, seeds
 from auditor.methods.search.trials import Trial, run_trial, skipping_note
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
@@ -40,7 +40,9 @@ def count_failures(job: Job) -> Evidence:
     evidence.plots, evidence.tightness = [frozen.plot()], max(trial.tightness for trial in exploration.trials)
     evidence = _tested(evidence, job.root("test"), list(_trials(problem, instance, fresh)))
     if not evidence.refutes:
-        evidence.control = mildest_caught(job, lambda control: _rejects(control, instance, fresh, allowance))
+        evidence.control = mildest_caught(
+            job, lambda control: _rejects(beyond_rounding(control), instance, fresh, allowance)
+        )
     return evidence
 
 

@@ -1,7 +1,7 @@
 """Long monitored runs, for a claim that one history inside its event would refute."""
 
 from auditor.methods.evidence import Caught, Evidence, Job
-from auditor.methods.search.controls import mildest_caught
+from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration
 from auditor.methods.search.trials import Trial, run_trial, skipping_note
 from auditor.simulate.compile.lanes import LANES
@@ -32,7 +32,7 @@ def control_on(job: Job, exploration: Exploration) -> Caught | None:
     tightest = max((trial for trial in exploration.trials if trial.informative), key=_tightness)
 
     def caught(control: Problem) -> bool:
-        return run_trial(control, tightest.instance, tightest.seeds, tightest.steering).failures > 0
+        return run_trial(beyond_rounding(control), tightest.instance, tightest.seeds, tightest.steering).failures > 0
 
     return mildest_caught(job, caught)
 

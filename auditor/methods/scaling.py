@@ -1,55 +1,36 @@
 """Big-O claims: the implied constant, which is the measured side over the order, along families."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
 import numpy as np
 
 from auditor.claims.domain import gaps_to_try
 from auditor.mdp.draws import seeded
-from auditor.methods.evidence import Evidence, Job
+from auditor.mdp.resizing import cells_of
+from auditor.methods.evidence import Caught, Evidence, Job
 from auditor.methods.figures import Plot, Series
+from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.run_search import seeds
-from auditor.methods.search.scaling_families import Ladder, families
+from auditor.methods.search.scaling_families import Scaling, families
+from auditor.methods.search.tracks import LEAST_SLOPE, Reading, Track
 from auditor.replay.exact_runs import unmet_assumption
 from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import MANY_ACTIONS
 from auditor.simulate.followers import start_runs
-from auditor.terms.canonical import Term, walk
+from auditor.terms.canonical import Term, inputs_of, walk
 from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.instance import BETA, GAP, Instance
-from auditor.theory.run_state import tie_tolerance
+from auditor.theory.run_state import EPISODE, is_of_the_run, tie_tolerance
 
-BASES, DRAWS, FIRST_EPISODES, MOST_GAPS, BISECTIONS = 2, 12, 400, 3, 45
-# Early regret is linear, so a true bound's constant can rise for a long time. Only this much counts as growth.
-LARGE, RISE = 1e4, 1e3
+BASES, DRAWS, FIRST_EPISODES, MOST_GAPS = 2, 12, 400, 3
+POWERS = tuple(Fraction(2) ** power for power in range(-2, 5))
+# A rising constant is followed up to this many transitions, and this much work in a compiled run and in Python.
+MOST_TRANSITIONS, MOST_WORK, MOST_STEPS_IN_PYTHON = 12_000, 3e8, 1e5
 
 _GAP = lower(q.gap)
-
-
-@dataclass(frozen=True)
-class Track:
-    """The implied constant at each size of one family."""
-
-    family: str
-    base: Instance
-    points: list[tuple[float, float]]
-
-    @property
-    def largest(self) -> float:
-        return max(constant for _, constant in self.points)
-
-    @property
-    def grows(self) -> bool:
-        last = [constant for _, constant in self.points[-3:]]
-        return len(last) == 3 and last[0] < last[1] < last[2] and last[2] > max(LARGE, RISE * self.points[0][1])
-
-    @property
-    def slope(self) -> float:
-        """On log scales, between the last two sizes."""
-        (t0, c0), (t1, c1) = self.points[-2:]
-        return math.log(c1 / c0) / math.log(t1 / t0) if c0 and c1 else 0.0
 
 
 class _Unmeasured(Exception):
@@ -64,37 +45,69 @@ def study_scaling(job: Job) -> Evidence:
 
 
 def _study(job: Job) -> Evidence:
-    drawn = [(_implied_constant(job, base), base) for base in _bases(job)]
-    usable = [(constant, base) for constant, base in drawn if constant is not None and constant < math.inf]
-    bases = [base for _, base in sorted(usable, key=lambda each: -each[0])]
-    longest = job.scaled(job.claim.domain.episodes)
-    tracks = [
-        track
-        for base in bases[: BASES * min(job.budget.scale, 3)]
-        for family in families(base, list(base.parameters), longest)
-        if len((track := _follow(job, family, base)).points) > 1
-    ]
+    bases = _bases(job)
+    first = {number: _reading(job, base, 1, number) for number, base in enumerate(bases)}
+    usable = {number: each.constant for number, each in first.items() if each and each.constant < math.inf}
+    tracks = []
+    for number in sorted(usable, key=lambda each: -usable[each])[: BASES * min(job.budget.scale, 3)]:
+        for family in families(bases[number], job.scaled(job.claim.domain.episodes)):
+            if (track := _follow(job, family, number)).grows:
+                return _growing(track)
+            tracks += [track] * (len(track.readings) > 1)
     if not tracks:
         return Evidence("scaling", "No instance gave the stated order a positive value.", vacuity="premise")
-    worst = max(tracks, key=lambda track: (track.grows, track.largest))
-    if worst.grows:
-        scope = (
-            f"From {worst.base.describe()}, with {worst.family}, the implied constant rises from "
-            f"{worst.points[0][1]:.3g} to {worst.largest:.3g} at t = {worst.points[-1][0]:.6g}."
+    largest = max(track.largest for track in tracks)
+    if not largest:
+        return Evidence(
+            "scaling", f"The measured side is never positive along {len(tracks)} families.", vacuity="blind"
         )
-        return Evidence("scaling", scope, measured="grows", tightness=worst.largest, plots=[_plot([worst])])
-    if not worst.largest:
-        scope = f"The measured side is never positive along {len(tracks)} families, so any constant serves."
-        return Evidence("scaling", scope, measured="bounded", tightness=0.0)
     steepest = {track.family: track for track in sorted(tracks, key=lambda track: track.slope)}
     rising = sorted(steepest.values(), key=lambda track: -track.slope)[:3]
     slopes = "; ".join(f"{track.slope:+.2f} with {track.family}" for track in rising)
+    poles = {
+        each.family: f" With {each.family}, the order is no longer positive at t = {each.pole:g}."
+        for each in tracks
+        if each.pole
+    }
     scope = (
-        f"The implied constant stays below {worst.largest:.3g} along {len(tracks)} families, with the median of "
+        f"The implied constant stays below {largest:.3g} along {len(tracks)} families, with the median of "
         f"its runs at each size. The steepest log-log slopes at the largest sizes are {slopes}."
+        f"{''.join(poles.values())}"
     )
     shown = sorted(steepest.values(), key=lambda track: -track.largest)[:3]
-    return Evidence("scaling", scope, measured="bounded", tightness=worst.largest, plots=[_plot(shown)])
+    ranges = ranges_of(each.instance for track in tracks for each in track.readings)
+    return _judged(Evidence("scaling", scope, tightness=largest, ranges=ranges, plots=[_plot(shown)]), tracks)
+
+
+def _growing(track: Track) -> Evidence:
+    first, last = track.readings[0], track.readings[-1]
+    scope = (
+        f"From {first.instance.describe()}, with {track.family}, the implied constant rises from {first.constant:.3g} "
+        f"to {last.constant:.3g} at t = {last.size:.6g}, with a steady log-log slope of {track.slope:+.2f}."
+    )
+    return Evidence("scaling", scope, measured="grows", tightness=track.largest, plots=[_plot([track])])
+
+
+def _judged(evidence: Evidence, tracks: list[Track]) -> Evidence:
+    """A constant that is still below 1 meets the bound as it is written, however it has risen."""
+    for track in (each for each in tracks if each.is_rising and each.readings[-1].constant > 1):
+        return replace(evidence, undecided=f"With {track.family} it is still rising, but not steadily enough to say.")
+    caught = {size: _mildest_power([each for each in tracks if each.size == size]) for size in "KHSA"}
+    if missed := [size for size, power in caught.items() if power is None]:
+        return replace(
+            evidence,
+            scope=f"{evidence.scope} No smaller order in {' or '.join(missed)} was caught.",
+            tightness=None,
+            vacuity="blind",
+        )
+    orders = ", ".join(
+        f"{size}^{power}" if power and power.denominator == 1 else f"{size}^({power})" for size, power in caught.items()
+    )
+    return replace(evidence, measured="bounded", control=Caught(0, 0, f"the order divided by any one of {orders}"))
+
+
+def _mildest_power(tracks: list[Track]) -> Fraction | None:
+    return next((power for power in POWERS if any(each.with_order_divided(power).grows for each in tracks)), None)
 
 
 def _bases(job: Job) -> list[Instance]:
@@ -110,38 +123,43 @@ def _bases(job: Job) -> list[Instance]:
     ]
 
 
-def _follow(job: Job, family: Ladder, base: Instance) -> Track:
-    """Where the order stops being positive, close in on that size: the constant has a pole there."""
-    points: dict[Fraction, float] = {}
-    for size in family.sizes:
-        constant = _implied_constant(job, family.member(size))
-        if constant == math.inf and points and family.continuous:
-            low, high = max(points), size
-            for _ in range(BISECTIONS):
-                middle = Fraction(math.sqrt(low * high))
-                found = _implied_constant(job, family.member(middle))
-                if found is None or (len(points) > 2 and points[low] > max(LARGE, RISE * points[min(points)])):
-                    break
-                low, high = (low, middle) if found == math.inf else (middle, high)
-                points |= {middle: found} if found < math.inf else {}
-        if constant is None or constant == math.inf:
+def _follow(job: Job, family: Scaling, base: int) -> Track:
+    of_the_run = (each for each in inputs_of(job.problem.conditions[0].left) if is_of_the_run(each))
+    track = Track(family.name, family.size, family.size == "K" and any(each is not EPISODE for each in of_the_run))
+    for place, size in enumerate(family.sizes):
+        if place >= family.needed and not (track.slope > 0.75 * LEAST_SLOPE and _can_grow(job, track.readings[-1])):
             break
-        points[size] = constant
-    return Track(family.name, base, [(float(size), constant) for size, constant in points.items()])
+        if (reading := _reading(job, family.member(size), size, base)) is None:
+            break
+        if reading.constant == math.inf:
+            return replace(track, pole=size)
+        track.readings.append(reading)
+    return track
 
 
-def _implied_constant(job: Job, member: Instance) -> float | None:
-    """Infinite where the order is not positive, and None outside the claim's assumptions.
+def _can_grow(job: Job, last: Reading) -> bool:
+    """One more step may take four times the work."""
+    mdp, episodes = last.instance.mdp, last.instance.episodes
+    if job.problem.runs_python and 4 * episodes * (mdp.horizon + cells_of(mdp) / 50) > MOST_STEPS_IN_PYTHON:
+        return False
+    if 2 * mdp.n_actions > MANY_ACTIONS:
+        return False
+    transitions = sum(len(stage.edge_successors) for stage in mdp.stages)
+    return 4 * transitions <= MOST_TRANSITIONS and 4 * episodes * cells_of(mdp) <= MOST_WORK * job.budget.scale
 
-    A claim that mentions the gap holds for every gap, so the worst of several counts.
+
+def _reading(job: Job, member: Instance, size: int, base: int) -> Reading | None:
+    """The constant is infinite where the order is not positive. None is for outside the claim's assumptions.
+
+    A claim that mentions the gap holds for every gap, so the worst of several counts. Tables are drawn by ``base``.
     """
     problem = job.problem
     assert problem.plan
     if member.parameters.get(BETA, 1) < 1:
         return None
-    instance = job.claim.domain.complete(seeded(job.seed("tables")), problem, member)
+    instance = job.claim.domain.complete(seeded(job.seed("tables", base)), problem, member)
     gaps = gaps_to_try(instance.mdp, instance.parameters.get(BETA, Fraction(1))) if _GAP in problem.free_inputs else []
-    constants = []
+    readings = []
     for each in [instance.with_parameters({GAP: gap}) for gap in gaps[:MOST_GAPS]] or [instance]:
         if unmet_assumption(problem, each):
             continue
@@ -159,8 +177,9 @@ def _implied_constant(job: Job, member: Instance) -> float | None:
             raise _Unmeasured(f"With {each.describe()}, the measured side is undefined, or too large for a float.")
         measured[measured <= _rounding(condition.left, each)] = 0
         ratios = np.where(order > 0, measured / np.maximum(order, 1e-300), np.where(measured > 0, math.inf, 0))
-        constants.append(float(np.sort(ratios)[len(ratios) // 2 - 1]))
-    return max(0.0, *constants) if constants else None
+        median = ratios.argsort()[len(ratios) // 2 - 1]
+        readings.append(Reading(float(size), float(ratios[median]), float(measured[median]), each))
+    return max(readings, key=lambda each: each.constant, default=None)
 
 
 def _rounding(measured: Term, instance: Instance) -> float:

@@ -8,22 +8,26 @@ from auditor.methods.case_search import search_cases
 from auditor.methods.certify import certify, checked_derivation
 from auditor.methods.crossing import cross
 from auditor.methods.edge_histories import construct_histories
-from auditor.methods.evidence import Evidence, Job
+from auditor.methods.evidence import Evidence, Job, refuting
 from auditor.methods.failure_rate import count_distant_failures, count_failures
 from auditor.methods.growth import study_growth
 from auditor.methods.long_runs import run_long
 from auditor.methods.observations import observe
 from auditor.methods.scaling import study_scaling
+from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.simplest import MOST_TRIES, simplest
 from auditor.methods.solver import ask_solver
 from auditor.methods.worst_laws import optimise_laws
-from auditor.replay.exact_points import variables
-from auditor.theory.problem import Kind
+from auditor.methods.worst_points import optimise_points
+from auditor.replay.exact_points import examine_point, variables
+from auditor.replay.witness import PointCase
+from auditor.theory.problem import Kind, Problem
 
 # A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
 GUARDING_SHARE = 0.15
 
 _SEARCHES: dict[Kind, list[Callable[[Job], Evidence | None]]] = {
-    "inequality": [search_cases, optimise_laws, ask_solver],
+    "inequality": [search_cases, optimise_points, optimise_laws, ask_solver],
     "concentration": [cross],
     "structural": [search_cases],
     "sequence": [search_cases],
@@ -45,7 +49,7 @@ def gather(job: Job, known: Evidence | None = None) -> list[Evidence]:
         return [known, *([Evidence("prover", "", theorem=theorem)] if (theorem := prove(job)) else [])]
     gathered = []
     for evidence in filter(None, _about_numbers(job) if job.problem.kind == "inequality" else _about_mdps(job)):
-        gathered.append(evidence)
+        gathered.append(_simplified(job.problem, evidence))
         if evidence.refutes:
             break
     return gathered
@@ -64,6 +68,15 @@ def refute(job: Job) -> Evidence | None:
     return next((evidence for evidence in found if evidence and evidence.refutes), None)
 
 
+def _simplified(problem: Problem, evidence: Evidence) -> Evidence:
+    if not (evidence.refutes and problem.kind == "inequality" and isinstance(evidence.case, PointCase)):
+        return evidence
+    recipe = PointRecipe(problem)
+    tries = MOST_TRIES // 20 if recipe.caps else MOST_TRIES
+    case = simplest(recipe, evidence.case, lambda each: bool(examine_point(problem, each).violation), tries)
+    return refuting(evidence.method, case, examine_point(problem, case))
+
+
 def _about_mdps(job: Job) -> Iterator[Evidence | None]:
     yield certify(job)
     yield from (search(job) for search in _SEARCHES[job.problem.kind])
@@ -72,15 +85,18 @@ def _about_mdps(job: Job) -> Iterator[Evidence | None]:
 
 
 def _about_numbers(job: Job) -> Iterator[Evidence | None]:
+    if (glance := search_cases(job, share=GUARDING_SHARE if variables(job.problem) else 0)).refutes:
+        yield glance
+        return
     answer = ask_solver(job)
     proof = answer if answer and answer.theorem else None if answer else certify(job)
     yield proof
     if not variables(job.problem):
-        yield search_cases(job, share=0)
+        yield glance
         return
-    guard = search_cases(job, share=GUARDING_SHARE) if proof else None
-    yield guard if guard and not guard.vacuity else search_cases(job)
+    yield glance if proof and not glance.vacuity else search_cases(job)
     if not proof:
+        yield optimise_points(job)
         yield optimise_laws(job)
         yield answer  # after the search, whose witnesses are simpler than z3's
         yield bisect_boxes(job)

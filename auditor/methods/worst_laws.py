@@ -3,14 +3,13 @@
 A solver shows false violations near 1e-8, so its answers are only candidates, to be rounded and replayed.
 """
 
-from fractions import Fraction
-
 import numpy as np
 
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job, refuting
 from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.simplest import rounded_law
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.exact_points import examine_point, variables
 from auditor.replay.points import Point
@@ -34,7 +33,7 @@ def optimise_laws(job: Job) -> Evidence | None:
         for radius in RADII:
             weights = _improved(problem, case, law, excess, weights, radius)
             for grain in (12, 1000):
-                candidate = PointCase({**case.values, law: _rounded(weights, grain)})
+                candidate = PointCase({**case.values, law: rounded_law(weights, grain)})
                 if (outcome := examine_point(problem, candidate)).violation:
                     return refuting("worst laws", candidate, outcome)
     return Evidence("worst laws", f"The weights on {count} supports were optimised by linear programs.")
@@ -58,8 +57,3 @@ def _improved(problem: Problem, case: PointCase, law: str, excess: Term, weights
         constraints.append(gap == 0 if premise.comparison == "eq" else gap <= 0)
     cp.Problem(cp.Maximize(cp.sum(linearised(excess))), constraints).solve(solver=cp.HIGHS)
     return weights if change.value is None else np.maximum(weights + change.value, 0)
-
-
-def _rounded(weights: Floats, grain: int) -> tuple[Fraction, ...]:
-    counts = np.diff(np.rint(np.cumsum([0, *weights]) / weights.sum() * grain)).astype(int)
-    return tuple(Fraction(int(count), grain) for count in counts)

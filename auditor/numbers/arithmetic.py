@@ -4,8 +4,9 @@ A comparison gives `YES`, `NO` or `UNKNOWN`. An undefined value, such as 1/0, co
 """
 
 import math
-from collections.abc import Callable
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -19,11 +20,24 @@ Array: TypeAlias = NDArray[Any]
 
 NO, UNKNOWN, YES = np.int8(0), np.int8(1), np.int8(2)
 
-PRECISION_BITS = 192
+PRECISION_BITS, FINE_BITS = 192, 8192
 LARGEST_EXACT_POWER = 4096
 MOST_EXACT_BITS = 2**17
 # sympy factors a number to take its root.
 MOST_FACTORED_BITS = 1000
+
+
+_BITS = ContextVar("bits", default=PRECISION_BITS)
+
+
+@contextmanager
+def finer() -> Iterator[None]:
+    """Within this, balls have many more digits."""
+    token = _BITS.set(FINE_BITS)
+    try:
+        yield
+    finally:
+        _BITS.reset(token)
 
 
 def _truth(yes: Array, no: Array) -> Array:
@@ -31,7 +45,8 @@ def _truth(yes: Array, no: Array) -> Array:
 
 
 def _each(function: Callable[..., Any], *arrays: Array) -> Array:
-    return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype=object)
+    with np.errstate(all="ignore"):  # numpy would report what flint does with floats inside
+        return np.asarray(np.frompyfunc(function, len(arrays), 1)(*arrays), dtype=object)
 
 
 class Arithmetic:
@@ -124,7 +139,7 @@ class Balls(Arithmetic):
     undefined = arb("nan")
 
     def context(self) -> AbstractContextManager[Any]:
-        manager: AbstractContextManager[Any] = ctx.workprec(PRECISION_BITS)
+        manager: AbstractContextManager[Any] = ctx.workprec(_BITS.get())
         return manager
 
     def lift(self, values: Any) -> Array:

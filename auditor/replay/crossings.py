@@ -19,7 +19,7 @@ from auditor.theory.laws import law
 from auditor.theory.problem import Problem
 from auditor.theory.validation import SAMPLE_COUNTS, SAMPLE_SIZE
 
-MOST_SAMPLES = {2: 4000, 3: 120, 4: 30}  # by the number of atoms
+MOST_SAMPLES = {2: 4000, 3: 120, 4: 30, 8: 9, 16: 5, 32: 3, 64: 2}  # by the number of atoms
 POINTS_PER_BATCH = 50_000
 
 
@@ -53,41 +53,41 @@ def weights_of(case: PointCase) -> tuple[Fraction, ...]:
 
 
 def chances_of_failing(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Array:
-    """``alive`` is the chance of each vector of counts with no failure yet. The first atom's count is implied."""
-    first, *others = arithmetic.lift(weights_of(case))
-    zero = arithmetic.lift([0])
-    alive, failed = arithmetic.lift(np.ones((1,) * len(others), dtype=int)), []
+    """``alive`` is the chance of each way to share the samples among the atoms, with no failure yet."""
+    weights, zero = arithmetic.lift(weights_of(case)), arithmetic.lift([0])
+    alive, failed = arithmetic.lift([1]), []
     for size, failing in enumerate(_failing_counts(arithmetic, problem, case, samples), 1):
-        before, alive = alive, np.full((size + 1,) * len(others), zero[0], dtype=zero.dtype)
-        for axis, weight in enumerate([*others, first]):
-            alive[tuple(slice(1, None) if each == axis else slice(-1) for each in range(len(others)))] += (
-                before * weight
-            )
+        before, alive = alive, np.full(len(failing), zero[0], dtype=zero.dtype)
+        for weight, places in zip(weights, _onward(size, len(weights)), strict=True):
+            alive[places] += before * weight
         failed.append(alive[failing].sum() + zero[0])
         alive[failing] = zero[0]
     return np.cumsum(np.array(failed, dtype=zero.dtype))
 
 
-def _failing_counts(
-    arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int
-) -> Iterator[tuple[Array, ...]]:
-    """For each sample size, the counts of the atoms after the first at which the bound fails."""
+def _failing_counts(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Iterator[Array]:
+    """For each sample size, whether the bound fails at each of its `_counts`."""
     broken = (each.nominated if arithmetic is FLOATS else each.violated for each in problem.conditions)
     failure, n_atoms = reduce(Term.__or__, broken), len(weights_of(case))
-    per_batch = POINTS_PER_BATCH // samples ** (n_atoms - 1) + 1
+    per_batch = POINTS_PER_BATCH // len(_counts(samples, n_atoms)) + 1
     for first in range(1, samples + 1, per_batch):
         groups = [_counts(size, n_atoms) for size in range(first, min(first + per_batch, samples + 1))]
         counts = np.vstack(groups)
         inputs: dict[str, Any] = {**case.values, **problem.constants}
         inputs |= {SAMPLE_SIZE.value.name: counts.sum(axis=1, keepdims=True), SAMPLE_COUNTS.value.name: counts}
         fails = np.broadcast_to((Point(arithmetic, inputs)(failure) == YES).any(axis=1), len(counts))
-        for group, failing in zip(groups, np.split(fails, np.cumsum(list(map(len, groups)))[:-1]), strict=True):
-            yield tuple(group[failing, 1:].T)
+        yield from np.split(fails, np.cumsum(list(map(len, groups)))[:-1])
 
 
 @lru_cache(maxsize=256)
 def _counts(size: int, n_atoms: int) -> Array:
-    """Every way to share the samples among the atoms; shape (way, atom)."""
-    later = np.indices((size + 1,) * (n_atoms - 1)).reshape(n_atoms - 1, -1).T
-    later = later[later.sum(axis=1) <= size]
-    return np.column_stack([size - later.sum(axis=1), later])
+    """Every way to share the samples among the atoms, in lexicographic order; shape (way, atom)."""
+    if n_atoms <= 2:
+        return np.column_stack([np.arange(size + 1), np.arange(size, -1, -1)]) if n_atoms == 2 else np.array([[size]])
+    return np.vstack([np.insert(_counts(size - first, n_atoms - 1), 0, first, axis=1) for first in range(size + 1)])
+
+
+@lru_cache(maxsize=256)
+def _onward(size: int, n_atoms: int) -> list[Array]:
+    """For each atom, where one more sample of it leads from each way to share one fewer. That keeps their order."""
+    return [np.flatnonzero(column) for column in _counts(size, n_atoms).T]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from auditor.errors import InputError
-from auditor.numbers.arithmetic import BALLS, SYMBOLS, Arithmetic
+from auditor.numbers.arithmetic import BALLS, SYMBOLS, Arithmetic, finer
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.points import LONGEST_SERIES, Point
 from auditor.replay.witness import PointCase
@@ -23,10 +23,18 @@ def variables(problem: Problem) -> list[Term]:
 
 def examine_point(problem: Problem, case: PointCase) -> Outcome:
     outcome = _examine(BALLS, problem, case)
+    if outcome.tied:
+        with finer():
+            outcome = _examine(BALLS, problem, case)
     outcome = _examine(SYMBOLS, problem, case) if outcome.status == "undecided" else outcome
     if outcome.status == "undecided" and any(each.op == "series" for each in problem.subterms):
         return replace(outcome, detail=f"{outcome.detail}, or a range is past the limit of {LONGEST_SERIES:,} terms")
     return outcome
+
+
+def is_too_close(problem: Problem, case: PointCase, condition: Condition) -> bool:
+    """Whether sides that the balls cannot tell apart are not plainly equal either."""
+    return condition in _examine(SYMBOLS, problem, case).tied
 
 
 def evaluator(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> Point:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.numbers.arithmetic import BALLS, NO, SYMBOLS, YES, Arithmetic, Array, show
+from auditor.numbers.arithmetic import BALLS, NO, SYMBOLS, YES, Arithmetic, Array, finer, show
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.runner import NotPlayed, Runner, Undecided
 from auditor.replay.tables import Tables
@@ -27,7 +27,11 @@ LONGEST_SYMBOLIC_HISTORY = 100
 def examine_run(problem: Problem, case: MdpCase) -> Outcome:
     """Every episode must be the agent's own and lie inside the event. Only the last batch is surveyed."""
     outcome = _examine(BALLS, problem, case)
-    if outcome.status == "undecided" and (not case.history or case.history.length <= LONGEST_SYMBOLIC_HISTORY):
+    is_short = not case.history or case.history.length <= LONGEST_SYMBOLIC_HISTORY
+    if outcome.tied and is_short:
+        with finer():
+            outcome = _examine(BALLS, problem, case)
+    if outcome.status == "undecided" and is_short:
         outcome = _examine(SYMBOLS, problem, case)
     if outcome.violation and case.history and problem.allowance is not None:
         return _weigh(problem, case, case.history, outcome)

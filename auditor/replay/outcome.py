@@ -39,7 +39,10 @@ class Violation(Record):
 @final
 @dataclass(frozen=True)
 class Outcome:
-    """A case is "outside" if it misses a premise. ``closeness`` is in [-1, 1], and above 0 where a side fails."""
+    """A case is "outside" if it misses a premise. ``closeness`` is in [-1, 1], and above 0 where a side fails.
+
+    ``tied`` holds the conditions whose sides somewhere agree to every bit of the balls, and are not known to be equal.
+    """
 
     status: Status
     detail: str = ""
@@ -48,6 +51,7 @@ class Outcome:
     tightness: float | None = None
     asserted: bool = False
     informative: bool = False
+    tied: frozenset[Condition] = frozenset()
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ def unmet(sheets: Iterable[Sheet], role: str) -> Outcome | None:
 
 def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
     """Look for a cell in which a condition surely fails, and measure how near the others come."""
-    closeness, tightness, asserted, doubt = -1.0, -math.inf, False, ""
+    closeness, tightness, asserted, doubt, tied = -1.0, -math.inf, False, "", set[Condition]()
     for sheet in sheets:
         condition = sheet.condition
         exact = map(sheet.values, (condition.violated, condition.guard, condition.informative))
@@ -97,7 +101,9 @@ def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
         # Sides that agree to every bit of the balls are no candidate, unless they have to differ.
         unclear = (broken == UNKNOWN) & ((guard == UNKNOWN) | np.isnan(excess) | (condition.comparison == "lt"))
         for index in map(tuple, np.argwhere(unclear)[:1]):
-            doubt = f"a side is undefined, or too close to call{sheet.place(index) and ' at ' + sheet.place(index)}"
+            cause = "a side is undefined" if np.isnan(excess[index]) else "a comparison is too close to call"
+            doubt = f"{cause}{sheet.place(index) and ' at ' + sheet.place(index)}"
+        tied |= {condition} if (broken == UNKNOWN).any() else set()
         with np.errstate(all="ignore"):
             near = np.nan_to_num(excess / size, nan=-1.0, posinf=-1.0, neginf=-1.0)
         asserted |= bool((guard == YES).any())
@@ -105,4 +111,5 @@ def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
         ratios = np.nan_to_num(ratio, nan=0.0, posinf=0.0, neginf=0.0)
         tightness = max(tightness, ratios.max(where=informative == YES, initial=-math.inf))
     found = float(tightness) if tightness > -math.inf else None
-    return Outcome("undecided" if doubt else "holds", doubt, None, float(closeness), found, asserted, found is not None)
+    status: Status = "undecided" if doubt else "holds"
+    return Outcome(status, doubt, None, float(closeness), found, asserted, found is not None, frozenset(tied))

@@ -6,13 +6,15 @@ from typing import Any
 import numpy as np
 
 from auditor.mdp.model import Integers
-from auditor.numbers.arithmetic import YES, Arithmetic, Array
+from auditor.numbers.arithmetic import SYMBOLS, YES, Arithmetic, Array
 from auditor.replay.pointwise import applied, fold
 from auditor.terms.canonical import Term
 from auditor.terms.operators import POINTWISE, Declined
 
 # A series with more terms than the first, or nested ones with more than the second in all, has no value here.
-LONGEST_SERIES, MOST_TERMS = 2000, 500_000
+LONGEST_SERIES, MOST_TERMS = 200_000, 500_000
+# A longer one is added up in balls, since a fraction would gain digits with every term.
+LONGEST_EXACT_SERIES = 2000
 
 _OF_NO_TERMS = {"add": 0, "mul": 1}
 
@@ -54,13 +56,16 @@ class Point:
         """Each term of each case becomes a case of its own."""
         first, last = (self._whole(limit) for limit in limits)
         lengths = np.maximum(last - first + 1, 0)
-        is_defined = (lengths <= LONGEST_SERIES) & ((lengths > 0) | (reducer in _OF_NO_TERMS))
+        is_defined = (lengths <= (LONGEST_EXACT_SERIES if self.arithmetic is SYMBOLS else LONGEST_SERIES)) & (
+            (lengths > 0) | (reducer in _OF_NO_TERMS)
+        )
         is_defined &= lengths[is_defined].sum() <= MOST_TERMS
         counts = np.where(is_defined, lengths, 0).astype(np.int64)
         starts, owners = counts.cumsum() - counts, np.repeat(np.arange(self._n_cases), counts)
         indices = first[owners].astype(np.int64) + np.arange(len(owners)) - starts[owners]
         values = self._within(owners, index, indices)._value(body) if len(owners) else np.zeros((1, 1))
         values = np.broadcast_to(values, (len(owners), values.shape[1]))
+        values = self.arithmetic.settle(values) if counts.max() > LONGEST_EXACT_SERIES else values
         result = np.array(
             np.broadcast_to(self.arithmetic.lift(_OF_NO_TERMS.get(reducer, 0)), (len(counts), values.shape[1]))
         )

@@ -44,11 +44,15 @@ class Overview:
 
     @property
     def false_statements(self) -> list[Finding]:
-        return [each for each in self.findings if each.is_false and not each.claim.parent]
+        return [each for each in self.findings if each.is_refuted and not each.claim.parent]
+
+    @property
+    def growing(self) -> list[Finding]:
+        return [each for each in self.findings if each.is_false and not each.is_refuted]
 
     @property
     def false_steps(self) -> list[Finding]:
-        return [each for each in self.findings if each.is_false and each.claim.part_of]
+        return [each for each in self.findings if each.is_refuted and each.claim.part_of]
 
     @property
     def unsettled(self) -> list[Finding]:
@@ -65,7 +69,7 @@ class Overview:
     @property
     def repaired(self) -> list[Finding]:
         """The repairs that stand."""
-        repairs = (self.repair_of(each) for each in self.printed if each.is_false)
+        repairs = (self.repair_of(each) for each in self.printed if each.is_refuted)
         return [repair for repair in repairs if repair and repair.stands]
 
     @property

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import reduce
 from typing import Literal, TypeAlias, TypeVar, cast
 
@@ -12,6 +13,7 @@ from auditor.terms.expressions import Expr, Expression, as_number, as_relation
 
 # Floats only nominate: an excess below this share of the summands' size is taken for rounding.
 NOMINATING_EXCESS = 1e-10
+TIED_EXCESS = 1e-14
 
 Comparison: TypeAlias = Literal["lt", "le", "eq"]
 
@@ -90,6 +92,7 @@ class Condition:
     """``left`` is below, at most or equal to ``right`` wherever ``guard`` holds.
 
     ``names`` are the two sides as text. One that was typed with its larger side first is ``reversed``.
+    Floats overlook an excess up to ``slack``; exact arithmetic never reads it.
     """
 
     left: Term
@@ -99,6 +102,7 @@ class Condition:
     trivial: Term | None = None
     names: tuple[str, str] = ("left", "right")
     reversed: bool = False
+    slack: Fraction = Fraction(0)
 
     def __str__(self) -> str:
         return f" {self.sign} ".join(self.as_typed(*self.names))
@@ -139,8 +143,10 @@ class Condition:
 
     @property
     def nominated(self) -> Term:
-        """Fails in floats, by more than rounding."""
-        return self.guard & (self.excess > self.size * NOMINATING_EXCESS)
+        """Fails in floats, by more than rounding; or, if it is strict, may be a tie."""
+        if self.comparison == "lt":
+            return self.guard & (self.excess >= self.size * -TIED_EXCESS)
+        return self.guard & (self.excess > self.size * NOMINATING_EXCESS + self.slack)
 
     @property
     def ratio(self) -> Term:

@@ -19,8 +19,9 @@ def test_the_three_fates_of_a_smaller_bonus():
 
 
 def test_a_false_alarm_or_an_escape_misses_the_targets():
-    sound = Score({"f": "refuted"}, {"t": "proved"}, {"a": "lost proof", "b": "harmless"})
+    sound = Score({"f": "refuted"}, {"t": "proved"}, {"a": "refuted", "b": "harmless"})
     assert sound.meets_targets
     assert sound.counts()["faulty_agents"] == 1
     assert not Score({"f": "survived"}, sound.true_claims, sound.agents).meets_targets
     assert not Score(sound.false_claims, {"t": "rejected"}, sound.agents).meets_targets
+    assert not Score(sound.false_claims, sound.true_claims, {"a": "lost proof"}).meets_targets

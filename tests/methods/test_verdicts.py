@@ -74,9 +74,9 @@ def test_linear_programs_find_a_law_with_a_given_mean():
     assert optimise_laws(job_of(claim)).refutes
 
 
-@pytest.mark.parametrize("weights", [(1, 2), (1, 2, 3)])
+@pytest.mark.parametrize("weights", [(1, 2), (1, 2, 3), (1, 2, 3, 1)])
 def test_a_crossing_probability_matches_enumeration(weights):
-    law, values = [Fraction(w, sum(weights)) for w in weights], [Fraction(v) for v in (2, -1, 0)[: len(weights)]]
+    law, values = [Fraction(w, sum(weights)) for w in weights], [Fraction(v) for v in (2, -1, 0, 1)[: len(weights)]]
     claim = a.concentration("test.claim", holds=sample_sum(X) <= 1 + sample_size / 4, allowance=0)
     expected = 0
     for path in product(range(len(law)), repeat=6):
@@ -152,7 +152,7 @@ def test_rounding_in_a_regret_of_zero_is_no_growing_constant():
     no_choice = a.Domain([a.MDP.load(f"dense:3,1,{seed}", 5) for seed in range(6)], episodes=5000)
     claim = a.asymptotic("d.none", agent=ucbvi, on=no_choice, measured=a.regret, order=1 / a.episode**6)
     finding = audit(claim)
-    assert (finding.reason, finding.tightness) == ("bounded", 0)
+    assert (finding.verdict, "never positive" in finding.scopes[0]) == ("vacuous", True)
 
 
 def test_a_simplest_candidate_that_is_only_rounding_does_not_hide_a_clear_one():
@@ -164,5 +164,5 @@ def test_a_simplest_candidate_that_is_only_rounding_does_not_hide_a_clear_one():
     rounding, clear = (run_trial(problem, claim.domain.draw(end, problem, 100), [0]) for end in (min, max))
     job = Job(claim, problem, Budget())
     assert rounding.failures
-    assert Exploration(job, [rounding], rounding).refutation("runs") is None
+    assert Exploration(job, [rounding], rounding).refutation("runs").undecided
     assert Exploration(job, [rounding, clear], rounding).refutation("runs").case.instance.mdp == clear.instance.mdp

@@ -293,7 +293,7 @@ theorem_3 = high_probability(
     source=EQO.at("Theorem 3"),
     title="Few policies are not eps-optimal",
     headline=True,
-    reading="The order of K0 is read off its formula, in eqo.text-rates.",
+    reading="K0 is taken as printed. Its order is not checked.",
     uses=[proposition_3, lemma_18],
     agent=pac,
     on=beyond_K0.but(distant=on_riverswim(4, 2 * 10**10)),

@@ -284,6 +284,5 @@ eq_18_repaired = eq_18.repaired(
     "Square beta along with Vmax. Theorems 5.2 and B.11 already have W^2 there; Lemma B.10 does not.",
     one_symbol=True,
     holds=eq_18_with(W**2),
-    on=eq_18.domain.but(episodes=20_000),
-    uses_made=["shaping.thm-B.11.repaired"],
+    uses_made=["shaping.thm-B.11"],
 )

@@ -13,6 +13,7 @@ scalable = prunable.but(mdps=[recipes.fork, recipes.gamble, recipes.deterministi
 EVERY_GAP = (
     "One constant must serve every MDP, shaping, beta, delta and T. A minimum over Delta is a bound at every Delta."
 )
+SMALL_VMAX = "Its logarithm has Vmax inside, unlike Lemma B.10's, and so vanishes when Vmax is tiny."
 
 X1 = (
     (beta - 1) * Vmax * S**2 * A * H**2 * lt * log(t + 1)
@@ -39,26 +40,26 @@ lemma_B10 = asymptotic(
 )
 
 
-def full_bound(logarithm: Expr) -> Expr:
+def full_bound() -> Expr:
     A2 = W * sqrt(H * S * A * n_boundary) / Delta + ((beta - 1) / beta * S**2 * A * H**2 + S * A) * log(t + 1)
     B2 = W**2 * H * n_boundary / Delta**2 + ((beta - 1) / beta * S_rem**2 * A * H**2 + S_rem * A) * log(t + 1)
-    return H * W * sqrt(S_rem * A * t * logarithm) + W * logarithm * Min(A2, B2)
+    return H * W * sqrt(S_rem * A * t * LamV) + W * LamV * Min(A2, B2)
 
 
-def leading_terms(logarithm: Expr) -> Expr:
+def leading_terms() -> Expr:
     A1, B1 = sqrt(S * A) / Delta, W * sqrt(H * n_boundary) / Delta**2
-    return H * W * sqrt(S_rem * A * t * logarithm) + W**2 * sqrt(H * n_boundary) * logarithm * Min(A1, B1)
+    return H * W * sqrt(S_rem * A * t * LamV) + W**2 * sqrt(H * n_boundary) * LamV * Min(A1, B1)
 
 
 thm_B11 = asymptotic(
     "shaping.thm-B.11",
     source=SHAPING.at("Theorem B.11"),
     title="The main regret bound, in full",
-    reading=EVERY_GAP,
+    reading=f"{EVERY_GAP} {SMALL_VMAX}",
     agent=ucbvi_shaped,
     on=scalable,
     measured=regret,
-    order=full_bound(LamV),
+    order=full_bound(),
     uses=[lemma_B10],
 )
 thm_5_2 = asymptotic(
@@ -66,18 +67,13 @@ thm_5_2 = asymptotic(
     source=SHAPING.at("Theorem 5.2", reconstructed=True),
     title="The main regret bound",
     headline=True,
-    reading=f"{EVERY_GAP} The set difference and the extent of the first root are taken from Theorem B.11.",
+    reading=f"{EVERY_GAP} {SMALL_VMAX} The set difference and the first root's extent are those of Theorem B.11.",
     agent=ucbvi_shaped,
     on=scalable,
     measured=regret,
-    order=leading_terms(LamV),
+    order=leading_terms(),
     uses=[thm_B11],
 )
-STRAY_VMAX = "Take Vmax out of the logarithm, as in Lemma B.10. With a small Vmax, the logarithm falls to 0 and below."
-repairs = [
-    thm_B11.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], order=full_bound(Lam)),
-    thm_5_2.repaired(STRAY_VMAX, one_symbol=True, uses_made=[], order=leading_terms(Lam)),
-]
 
 thm_3_1 = unchecked(
     "shaping.thm-3.1",
@@ -97,7 +93,7 @@ ucbvi_rates = asymptotic(
     "shaping.ucbvi-rates",
     source=SHAPING.at("Appendix D"),
     title="The known rate of plain UCBVI",
-    reading="Of the three rates quoted, this is the one for Algorithm 4. The hidden logarithm is read as lt.",
+    reading="Of the three rates quoted, this is the one for Algorithm 4. The hidden LamV is read as lt.",
     agent=ucbvi,
     on=scalable,
     measured=regret,

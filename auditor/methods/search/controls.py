@@ -16,6 +16,8 @@ from auditor.theory.pruning import PRUNING_SETS
 
 LADDER = (Fraction(99, 100), Fraction(9, 10), *(Fraction(1, 2**n) for n in (*range(1, 9), 10, 12, 14, 16)), Fraction(0))
 
+ROUNDING = Fraction(1, 10**9)
+
 _FACTOR = q.quantity("control factor", "f")
 
 
@@ -32,6 +34,11 @@ def mildest_caught(job: Job, caught: Callable[[Problem], bool]) -> Caught | None
             strength = bisect_left(family, True, hi=len(family) - 1, key=lambda control: caught(control.problem))
             return Caught(number, strength, family[strength].description)
     return None
+
+
+def beyond_rounding(problem: Problem) -> Problem:
+    """For runs in floats, where what should be 0 comes out as 1e-16, and would seem to break a bound of 0."""
+    return replace(problem, conditions=tuple(replace(each, slack=ROUNDING) for each in problem.conditions))
 
 
 def families(job: Job) -> Iterator[list[Control]]:

@@ -3,21 +3,24 @@
 import math
 from collections.abc import Iterator, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from flint import fmpq
 
+from auditor.errors import InputError
 from auditor.mdp.draws import Draw, pick
+from auditor.methods.search.equations import Equations
 from auditor.numbers.arithmetic import BALLS
-from auditor.replay.exact_points import variables
-from auditor.replay.points import LONGEST_SERIES, Point
+from auditor.replay.exact_points import check_point, variables
+from auditor.replay.points import Point
 from auditor.replay.witness import PointCase
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import TRUE, Term
 from auditor.theory.problem import Problem
 
-MOST_ATOMS = 4
+MOST_ATOMS, USUAL_TERMS = 4, 500
 
 _SIMPLE = "0 1 2 1/2 3 4 1/4 3/2 5 3/4 7 10 1/10 16 30 100 1/100 1000 1/1000 1e4 1e6 1e-6 1e9 1e-9 1e15 1e-15"
 _DISTANCES = [Fraction(each) for each in _SIMPLE.split()]
@@ -33,46 +36,72 @@ class PointRecipe:
         self._variables = variables(problem)
         self.bounds = {variable: list(_bounds(problem, variable)) for variable in self._variables}
         self._needs = {bound: self._mentioned(bound) for each in self.bounds.values() for _, _, bound in each}
-        self._order: list[Term] = []
-        while remaining := [each for each in self._variables if each not in self._order]:
-            self._order.append(min(remaining, key=self._readiness))
+        self.order: list[Term] = []
+        while remaining := [each for each in self._variables if each not in self.order]:
+            self.order.append(min(remaining, key=self._readiness))
+        backwards = self.order[::-1]
+        freest_first = sorted(backwards, key=lambda v: (v.sort != "real", v.value.sort != "real", len(self.bounds[v])))
+        self.equations = Equations(problem, freest_first)
+        self.caps = dict(_caps(problem, self._variables))
 
     def __call__(self, draw: Draw) -> PointCase:
         n_atoms = draw(2, self._most_atoms) if any(each.axes for each in self._variables) else 1
         values: dict[str, Any] = {}
-        for variable in self._order:
+        for variable in self.order:
             if variable.value.sort == "probability":
                 weights = [pick(draw, _WEIGHTS) for _ in range(n_atoms)]
                 values[variable.value.name] = tuple(Fraction(weight, sum(weights)) for weight in weights)
             else:
                 entries = [self._number(draw, variable, values) for _ in range(n_atoms if variable.axes else 1)]
                 values[variable.value.name] = tuple(entries) if variable.axes else entries[0]
-        return PointCase(dict(sorted(values.items())))
+        return self._solved(values)
+
+    def settled(self, values: Mapping[str, Any], keeping: str = "") -> PointCase:
+        """The nearest point at which each variable but one is within its bounds, and the equations are solved."""
+        known: dict[str, Any] = {}
+        for variable in self.order:
+            value = values[name := variable.value.name]
+            clamped = partial(_clamped, *self.interval(variable, known), whole=variable.sort == "integer")
+            known[name] = value if name == keeping else tuple(map(clamped, value)) if variable.axes else clamped(value)
+        return self._solved(known)
+
+    def _solved(self, values: Mapping[str, Any]) -> PointCase:
+        """A solution that is no value of its variable's sort is dropped."""
+        case = PointCase(dict(sorted(self.equations.solved(values).items())))
+        try:
+            check_point(self._problem, case)
+        except InputError:
+            return PointCase(dict(sorted(values.items())))
+        return case
 
     def interval(self, variable: Term, known: Mapping[str, Any]) -> tuple[list[Any], list[bool]]:
         """The lower and upper bound, or None, that the known values give; and whether each is excluded."""
         point = Point(BALLS, {**known, **self._problem.constants})
         ends: list[Any] = [None, None]
         strict = [False, False]
-        for side, is_strict, bound in self.bounds[variable]:
-            if all(each.value.name in known for each in self._needs[bound]):
-                for entry in point(bound).ravel():
-                    value, sign = _rational(entry, side), 1 - 2 * side
-                    if value is not None and (ends[side] is None or sign * value >= sign * ends[side]):
-                        strict[side] = is_strict or (value == ends[side] and strict[side])
-                        ends[side] = value
+        for side, is_strict, bound in self.known_bounds(variable, known):
+            for entry in point(bound).ravel():
+                value, sign = _rational(entry, side), 1 - 2 * side
+                if value is not None and (ends[side] is None or sign * value >= sign * ends[side]):
+                    strict[side] = is_strict or (value == ends[side] and strict[side])
+                    ends[side] = value
         return ends, strict
+
+    def known_bounds(self, variable: Term, known: Mapping[str, Any]) -> list[tuple[int, bool, Term]]:
+        return [each for each in self.bounds[variable] if all(v.value.name in known for v in self._needs[each[2]])]
 
     def _mentioned(self, bound: Term) -> set[Term]:
         return set(canonical.inputs_of(bound)).intersection(self._variables)
 
     def _readiness(self, variable: Term) -> tuple[int, bool]:
         """Variables whose bounds are known come first, upper bounds above all: x in [0, H] waits for H."""
-        waiting = [side for side, _, bound in self.bounds[variable] if not self._needs[bound] <= set(self._order)]
+        waiting = [side for side, _, bound in self.bounds[variable] if not self._needs[bound] <= set(self.order)]
         return sum(1 + 2 * side for side in waiting), bool(variable.axes)
 
     def _number(self, draw: Draw, variable: Term, known: Mapping[str, Any]) -> Fraction:
         (low, high), strict = self.interval(variable, known)
+        if (cap := self.caps.get(variable)) and (high is None or high > cap + (low or 0)):
+            high, strict[1] = cap + max(low or 0, 0), False
         whole = variable.value.sort == "integer"
         if whole:
             low = low if low is None else math.floor(low) + 1 if strict[0] else math.ceil(low)
@@ -87,6 +116,13 @@ class PointRecipe:
             sign = pick(draw, [1, -1]) if low is None and high is None else 1 if high is None else -1
             value = (low or high or 0) + sign * distance
         return Fraction(round(value) if whole else value)
+
+
+def _clamped(ends: list[Any], strict: list[bool], entry: Fraction, *, whole: bool) -> Fraction:
+    for end, is_excluded, sign in zip(ends, strict, (1, -1), strict=True):
+        if end is not None and sign * entry < sign * end and not is_excluded:
+            entry = Fraction(sign * math.ceil(sign * end) if whole else end)
+    return entry
 
 
 def _refined(draw: Draw, value: Fraction, limit: Fraction | None = None) -> Fraction:
@@ -116,7 +152,13 @@ def _bounds(problem: Problem, variable: Term) -> Iterator[tuple[int, bool, Term]
                 yield from ((each, strict, other) for each in ((0, 1) if premise.comparison == "eq" else (side,)))
             elif mine is abs(variable) and side == 1:
                 yield from ((1, strict, other), (0, strict, -other))
+
+
+def _caps(problem: Problem, among: list[Term]) -> Iterator[tuple[Term, int]]:
+    """Long sums are left to the ladders, which climb only as far as it pays."""
     series = [each for each in problem.subterms if each.op == "series"]
-    if any(variable in canonical.inputs_of(*each.args[2:]) for each in series):
-        nested = len({each.args[1] for each in series})
-        yield 1, False, canonical.term(round((LONGEST_SERIES // 4) ** (2 / (1 + nested))))
+    limits, nested = (
+        canonical.inputs_of(*(limit for each in series for limit in each.args[2:])),
+        {each.args[1] for each in series},
+    )
+    yield from ((each, round(USUAL_TERMS ** (2 / (1 + len(nested))))) for each in among if each in limits)

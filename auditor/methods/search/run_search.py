@@ -1,14 +1,21 @@
 """Looking for the instance on which runs come nearest to a violation: many short runs, then a few long."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from itertools import product
 
 from auditor.mdp.draws import Draw
 from auditor.methods.evidence import Evidence, Job, Vacuity, refuting
+from auditor.methods.search import instance_ladders
+from auditor.methods.search.climbing import climb
+from auditor.methods.search.controls import beyond_rounding
+from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
 from auditor.methods.search.trials import Trial, run_trial
 from auditor.replay.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
+from auditor.replay.outcome import Outcome
+from auditor.replay.witness import MdpCase
 from auditor.simulate.accelerate.watch import NEVER
 from auditor.simulate.compile.lanes import LANES
 from auditor.simulate.world import Steering
@@ -17,7 +24,9 @@ from auditor.theory.instance import EPISODES, Instance
 
 EXAMPLES, SHORTEST = 90, 1000
 PYTHON_SLOWDOWN = 4
-SECOND_CHOICES = 3
+SECOND_CHOICES, MOST_CELLS = 3, 8000
+# Where floats fail by rounding alone, the run is followed exactly up to each of these episodes.
+EXACT_LOOKS = (64, 512, 4096)
 # Each round runs this many instances, for this share of the domain's episodes.
 FIRST_SHARE, ROUNDS = 100, ((8, 10), (2, 1))
 
@@ -31,17 +40,33 @@ class Exploration:
     failing: Trial | None = None
     missed: Vacuity = "premise"
     unmet: str = ""
+    climbed: list[Trial] = field(default_factory=list)
+    _outcomes: dict[int, tuple[Trial, Outcome]] = field(default_factory=dict)  # a long replay is dear
 
     def explore(self, examples: int = EXAMPLES, steering: Callable[[Draw], Steering] | None = None) -> None:
+        """If what fails first does not replay, it starts again with a little slack, so that rounding ends no search."""
+        self._explore(examples, steering)
+        if self.failing and self.job.problem.allowance is None and not self._replayed("", self.failing):
+            self.job, self.trials = replace(self.job, problem=beyond_rounding(self.job.problem)), []
+            self._explore(examples, steering)
+
+    def _explore(self, examples: int, steering: Callable[[Draw], Steering] | None) -> None:
         longest = self.job.scaled(self.job.claim.domain.episodes)
         if steering:  # such runs cannot skip ahead, and a longer one could not be replayed
             longest = min(longest, MOST_REPLAYED_STEPS)
         slowdown = PYTHON_SLOWDOWN if self.job.problem.runs_python else 1
         self._search(max(longest // FIRST_SHARE, min(longest, SHORTEST // slowdown**2)), examples // slowdown, steering)
+        if self.job.claim.domain.is_open and not (self.failing or steering):
+            self._climb(min(longest, SHORTEST // slowdown**2), MOST_CELLS // slowdown**2)
         pool = self.trials
         for count, share in ROUNDS:
             episodes = {EPISODES: Fraction(max(longest // share, min(longest, SHORTEST // slowdown)))}
             chosen = _most_promising(pool, count * min(self.job.budget.scale, 3))
+            if self.job.problem.runs_python:  # short runs of these say little, so each shape of MDP goes on
+                shapes = {
+                    (each.instance.mdp.n_states, each.instance.mdp.horizon): each for each in sorted(pool, key=_score)
+                }
+                chosen += [each for _, each in sorted(shapes.items()) if all(each is not other for other in chosen)]
             pool = list(filter(None, (self._rerun(trial, episodes) for trial in chosen)))
         if pool and not steering:
             self._sweep(max(pool, key=_score))
@@ -57,6 +82,22 @@ class Exploration:
         search = Search(attempt, job.seed(purpose))
         self.failing = search.run(job.scaled(examples))
         self.trials += search.results
+
+    def _climb(self, episodes: int, most_cells: int) -> None:
+        """Large instances are not run any longer, unless no small one put the claim to the test."""
+
+        def attempt(instance: Instance) -> Judged[Trial] | None:
+            trial = self._try(instance, seeds(self.job, "sampled"), None)
+            is_asserted = trial is not None and trial.readings.distance.min() < NEVER
+            return Judged(trial, trial.closeness - 1, self._fails(trial)) if trial and is_asserted else None
+
+        starts = instance_ladders.starts(self.job, [trial.instance for trial in self.trials], episodes)
+        climbed = climb(
+            (each for start in starts for each in instance_ladders.ladders(self.job, start, most_cells)), attempt
+        )
+        self.climbed = [each.result for each in climbed]
+        self.failing = next((each.result for each in climbed if each.fails), None)
+        self.trials += [self.failing] if self.failing else [] if self.best else self.climbed
 
     def _sweep(self, best: Trial) -> None:
         """Short runs mislead about a parameter that sets the pace of learning, so each is varied at full length."""
@@ -99,14 +140,33 @@ class Exploration:
         others = [trial for trial in self.trials if trial is not self.failing and self._fails(trial)]
         more = SECOND_CHOICES if self.job.problem.allowance is None else 0  # else the failure rate is tested next
         candidates = [self.failing, *sorted(others, key=lambda trial: -trial.closeness)[:more]]
-        return next(filter(None, (self._replayed(method, trial) for trial in candidates)), None)
+        found = next(filter(None, (self._replayed(method, trial) for trial in candidates)), None)
+        return found or (self._past_rounding(method, candidates) if more else None)
+
+    def _past_rounding(self, method: str, trials: list[Trial]) -> Evidence:
+        """A monitor that has failed by rounding sees nothing after that."""
+        problem = self.job.problem
+        for condition in problem.conditions if len(problem.conditions) > 1 else ():
+            alone = Exploration(replace(self.job, problem=replace(problem, conditions=(condition,))))
+            alone.explore()
+            found = alone.refutation(method)
+            if found and isinstance(found.case, MdpCase) and (outcome := examine_run(problem, found.case)).violation:
+                return refuting(method, found.case, outcome)
+        for trial, episodes in product(trials, EXACT_LOOKS):
+            case = trial.case(int(trial.readings.violated_at.argmin()), min(episodes, trial.instance.episodes))
+            if case and (outcome := examine_run(problem, case)).violation:
+                return refuting(method, case, outcome)
+        first = f"With {trials[0].instance.describe()}, episode {trials[0].readings.violated_at.min():,.0f}"
+        return Evidence(method, "A candidate was found.", undecided=f"{first} is too close to call in floats.")
 
     def _replayed(self, method: str, trial: Trial) -> Evidence | None:
         if not (case := trial.earliest(trial.readings.violated_at)):
             first = trial.readings.violated_at.min()
             late = f"With {trial.instance.describe()}, episode {first:,.0f} fails, too late to replay exactly."
             return Evidence(method, "A candidate was found.", undecided=late)
-        outcome = examine_run(self.job.problem, case)
+        if id(trial) not in self._outcomes:
+            self._outcomes[id(trial)] = trial, examine_run(self.job.problem, case)
+        _, outcome = self._outcomes[id(trial)]
         if outcome.status == "undecided" or (outcome.status == "outside" and self.job.problem.runs_python):
             return Evidence(method, "A candidate was found.", undecided=f"With {case.describe()}, {outcome.detail}.")
         return refuting(method, case, outcome) if outcome.violation else None
@@ -125,6 +185,7 @@ class Exploration:
             evidence.scope += f" In the last instance drawn, {self.unmet}." if self.unmet and not self.trials else ""
         else:
             evidence.tightness = max(trial.tightness for trial in self.trials)
+            evidence.ranges = ranges_of(each.instance for each in (*self.trials, *self.climbed) if each.informative)
             evidence.bites_from = int(min(best.readings.bites_from.min(), best.instance.episodes))
         return evidence
 

@@ -3,84 +3,64 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 
-from auditor.mdp.model import MDP, Stage, StateLaw
+from auditor.mdp import resizing
+from auditor.mdp.model import MDP
 from auditor.mdp.rescaling import with_rewards
 from auditor.mdp.shaping import scaled_shaping
 from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
 from auditor.theory.instance import EPISODES, GAP, Instance
 
-EXTREME = tuple(Fraction(10) ** power for power in (0, 1, 2, 4, 8, 16))
-DOUBLING = tuple(Fraction(2) ** power for power in range(4))
+EXTREME = tuple(10**power for power in (0, 1, 2, 4, 8, 16))
+DOUBLING = tuple(2**power for power in range(11))
 
 
 @dataclass(frozen=True)
-class Ladder:
-    """A family is ``continuous`` if t may be any number, and not only one of its ``sizes``."""
+class Scaling:
+    """``size`` names the one of K, H, S and A that it raises. Its first ``needed`` members are always run."""
 
     name: str
-    sizes: Sequence[Fraction]
-    member: Callable[[Fraction], Instance]
-    continuous: bool = False
+    sizes: Sequence[int]
+    member: Callable[[int], Instance]
+    needed: int
+    size: str = ""
 
 
-def families(base: Instance, parameters: Sequence[str], longest: int) -> Iterator[Ladder]:
+def families(base: Instance, longest: int) -> Iterator[Scaling]:
     """``base`` is not yet layered, and its tables other than the shaping are drawn afresh for each member."""
-
-    def longer(instance: Instance, t: Fraction) -> Instance:
-        return _scaled(instance, EPISODES, t)
-
-    lengths = [Fraction(4) ** power for power in range(12) if base.episodes * 4**power <= longest]
-    yield Ladder("episodes times t", lengths, lambda t: longer(base, t))
-    for name in (each for each in parameters if each not in (EPISODES, GAP)):
+    factor = max(2, round((longest / base.episodes) ** (1 / 3)))
+    lengths = [factor**power for power in range(4)] + [factor**3 * 4**power for power in range(1, 4)]
+    yield Scaling("episodes times t", lengths, partial(_scaled, base, EPISODES), 4, "K")
+    for name in (each for each in base.parameters if each not in (EPISODES, GAP)):
         yield from _parameter_families(base, name)
-    shrunk = "rewards and shaping divided by t"
-    yield Ladder(shrunk, EXTREME[:5], lambda t: replace(base, mdp=with_rewards(base.mdp, 1 / t)), True)
-    changes = {"actions copied t times": _with_copied_actions, "states copied t times": _with_copied_states}
-    for name, change in ({} if base.mdp.is_layered else changes | {"horizon times t": _with_longer_horizon}).items():
-        yield from _size_families(base, name, change)
+    shrunk = partial(_changed, base, lambda mdp, t: with_rewards(mdp, Fraction(1, t)))
+    yield Scaling("rewards and shaping divided by t", EXTREME[:5], shrunk, 5)
+    changes = [
+        ("A", "actions copied t times", resizing.with_copied_actions),
+        ("S", "states copied t times", resizing.with_copied_states),
+        ("H", "horizon times t", resizing.with_longer_horizon),
+    ]
+    for size, name, change in () if base.mdp.is_layered else changes:
+        yield Scaling(name, DOUBLING, partial(_changed, base, change), 4, size)
 
 
-def _parameter_families(base: Instance, name: str) -> Iterator[Ladder]:
-    yield Ladder(f"{name} divided by t", EXTREME, lambda t: _scaled(base, name, 1 / t), True)
+def _parameter_families(base: Instance, name: str) -> Iterator[Scaling]:
+    def with_less_shaping(t: int) -> Instance:
+        return _changed(_scaled(base, name, t), lambda mdp, t: scaled_shaping(mdp, Fraction(1, t)), t)
+
+    every = len(EXTREME)
+    yield Scaling(f"{name} divided by t", EXTREME, lambda t: _scaled(base, name, Fraction(1, t)), every)
     if name != name_of(q.delta):
-        yield Ladder(f"{name} times t", EXTREME, lambda t: _scaled(base, name, t), True)
+        yield Scaling(f"{name} times t", EXTREME, partial(_scaled, base, name), every)
         if base.mdp.shaping is not None:
-            title = f"{name} times t, shaping divided by t"
-            yield Ladder(title, EXTREME, lambda t: _with_shaping_times(_scaled(base, name, t), 1 / t), True)
+            yield Scaling(f"{name} times t, shaping divided by t", EXTREME, with_less_shaping, every)
 
 
-def _size_families(base: Instance, name: str, change: Callable[[MDP, int], MDP]) -> Iterator[Ladder]:
-    def member(t: Fraction) -> Instance:
-        return replace(base, mdp=change(base.mdp, int(t)))
-
-    yield Ladder(name, DOUBLING[:3], member)
-    yield Ladder(f"{name}, episodes times t^2", DOUBLING[:3], lambda t: _scaled(member(t), EPISODES, t * t))
-
-
-def _scaled(instance: Instance, name: str, factor: Fraction) -> Instance:
+def _scaled(instance: Instance, name: str, factor: int | Fraction) -> Instance:
     return instance.with_parameters({name: instance.parameters[name] * factor})
 
 
-def _with_shaping_times(instance: Instance, factor: Fraction) -> Instance:
-    return replace(instance, mdp=scaled_shaping(instance.mdp, factor))
-
-
-def _with_copied_actions(mdp: MDP, copies: int) -> MDP:
-    return replace(mdp, stages=(Stage(tuple(row * copies for row in mdp.stage(0).pairs)),))
-
-
-def _with_copied_states(mdp: MDP, copies: int) -> MDP:
-    """A move goes to each copy of its successor with equal chance, so every value stays as it was."""
-
-    def spread(law: StateLaw) -> StateLaw:
-        return tuple((to + copy * mdp.n_states, p / copies) for copy in range(copies) for to, p in law)
-
-    rows = tuple(tuple(pair.moved(spread) for pair in row) for row in mdp.stage(0).pairs)
-    shaping = mdp.shaping and tuple(row * copies for row in mdp.shaping)
-    return replace(mdp, stages=(Stage(rows * copies),), shaping=shaping)
-
-
-def _with_longer_horizon(mdp: MDP, factor: int) -> MDP:
-    return replace(mdp, shaping=None, horizon=mdp.horizon * factor)
+def _changed(instance: Instance, change: Callable[[MDP, int], MDP], t: int) -> Instance:
+    return replace(instance, mdp=change(instance.mdp, t))

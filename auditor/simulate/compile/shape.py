@@ -6,6 +6,9 @@ from auditor.theory.layout import Layout
 
 MOST_UNROLLED_EDGES, WIDEST_UNROLLED_ROW = 1000, 8
 
+# Actions are always unrolled, so a search keeps below this many.
+MANY_ACTIONS = 64
+
 
 @dataclass(frozen=True)
 class Shape:

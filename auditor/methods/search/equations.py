@@ -1,0 +1,65 @@
+"""Solving the equations among a claim's premises, which a drawn point would never meet by chance."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from flint import fmpq, fmpq_mat
+
+from auditor.numbers.arithmetic import BALLS
+from auditor.replay.points import Point
+from auditor.terms import canonical
+from auditor.terms.canonical import TRUE, Term
+from auditor.theory.problem import Problem
+
+
+class Equations:
+    """Those that are linear in some unknowns together, which are sought among the ``variables`` in that order."""
+
+    def __init__(self, problem: Problem, variables: Sequence[Term]) -> None:
+        premises = [each for each in problem.assumptions if each.comparison == "eq" and each.guard is TRUE]
+        self._constants, self._residuals = problem.constants, [each.left - each.right for each in premises]
+        self.unknowns: list[Term] = []
+        for variable in (each for each in variables if each in canonical.inputs_of(*self._residuals)):
+            if all(_degree(each, frozenset({*self.unknowns, variable})) <= 1 for each in self._residuals):
+                self.unknowns.append(variable)
+
+    def solved(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """With as few entries changed as it takes. A point for which that fails comes back as it is."""
+        entries = {
+            each.value.name: np.atleast_1d(np.array(values[each.value.name], dtype=object)) for each in self.unknowns
+        }
+        places = [(name, index) for name, each in entries.items() for index in range(len(each))]
+        if not places:
+            return dict(values)
+        rows = self._rows(values, entries, places)
+        if not all(isinstance(each, fmpq) for each in rows.flat):
+            return dict(values)
+        reduced, rank = fmpq_mat(np.hstack([rows[:, 1:] - rows[:, :1], -rows[:, :1]]).tolist()).rref()
+        for *coefficients, change in reduced.tolist()[:rank]:
+            for (name, index), _ in [each for each in zip(places, coefficients, strict=True) if each[1]][:1]:
+                entries[name][index] += Fraction(int(change.p), int(change.q))
+        shaped = {name: tuple(each) if isinstance(values[name], tuple) else each[0] for name, each in entries.items()}
+        return {**values, **shaped}
+
+    def _rows(self, values: Mapping[str, Any], entries: Mapping[str, Any], places: list[tuple[str, int]]) -> Any:
+        """Each residual at the point, and then with one unknown entry raised by 1; shape (equation, 1 + place)."""
+        cases = {name: np.tile(each, (1 + len(places), 1)) for name, each in entries.items()}
+        for case, (name, index) in enumerate(places, 1):
+            cases[name][case, index] += 1
+        point = Point(BALLS, {**values, **self._constants, **cases})
+        laws = [each for each in self.unknowns if each.value.sort == "probability"]
+        totals = [canonical.over("over_successors", "add", each) - 1 for each in laws]
+        found = (point(each) for each in (*self._residuals, *totals))
+        return np.vstack([np.broadcast_to(each, (1 + len(places), each.shape[1])).T for each in found])
+
+
+@lru_cache(maxsize=4096)
+def _degree(term: Term, unknowns: frozenset[Term]) -> int:
+    """2 stands for anything but linear."""
+    degrees = [_degree(each, unknowns) for each in term.args]
+    if term.op == "add" or (term.op == "over_successors" and term.value == "add"):
+        return max(degrees)
+    return int(term in unknowns) + (sum(degrees) if term.op == "mul" else 2 * any(degrees))
