@@ -7,7 +7,7 @@ audit: .venv/.installed
 	$(BIN)/auditor check
 
 test: .venv/.installed
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal --durations 10
 
 thorough: .venv/.installed
 	$(BIN)/pytest -n auto -m thorough

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self, get_args
+from typing import Any, Self, TypeAlias, get_args
 
 from auditor.errors import DeclarationError
 from auditor.mdp import recipes
@@ -13,11 +13,15 @@ from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.recipes import Recipe
 from auditor.numbers.exact import Number, exact
+from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, Expression, lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.instance import BETA, EPISODES, GAP, Instance, Ties
 from auditor.theory.problem import Problem
 from auditor.theory.pruning import shaping
+
+Pattern: TypeAlias = tuple[int, Fraction, Fraction]
+Patterns: TypeAlias = Mapping[Term, Pattern]
 
 _FIRST_MDPS = (recipes.small_mdp, recipes.bandit, recipes.coin, recipes.barren, recipes.gamble)
 _USUAL: dict[str, Sequence[Number]] = {name_of(q.delta): ["1/10", "1/2", "1/100"], BETA: [1, "6/5", 2]}
@@ -97,11 +101,13 @@ class Domain:
         if problem.kind != "structural":
             parameters[EPISODES] = Fraction(episodes)
         ties = pick(draw, self.ties) if problem.plan else "first"
+        # Before the MDP, whose draws vary in number, so that a search can change its size and keep the patterns.
+        patterns = self._patterns(draw, problem)
         source = pick(draw, self.mdps)
         mdp = source if isinstance(source, MDP) else source(draw)
-        return self.complete(draw, problem, Instance(mdp, parameters, ties=ties))
+        return self.complete(draw, problem, Instance(mdp, parameters, ties=ties), patterns)
 
-    def complete(self, draw: Draw, problem: Problem, instance: Instance) -> Instance:
+    def complete(self, draw: Draw, problem: Problem, instance: Instance, patterns: Patterns | None = None) -> Instance:
         """Draw what an instance still lacks: a shaping, the layered form, a gap and the free tables."""
         mdp, parameters, free = instance.mdp, dict(instance.parameters), problem.free_inputs
         beta = max(parameters.get(BETA, Fraction(1)), Fraction(1))
@@ -112,18 +118,26 @@ class Domain:
         if _GAP in free and GAP not in parameters:
             parameters[GAP] = pick(draw, gaps_to_try(mdp, beta))
         sized = Instance(mdp, parameters)
-        tables = {t.value.name: _table(draw, self.ladders[t.value.name], sized.size(t)) for t in free if t.axes}
+        tables = {
+            table.value.name: _table(draw, self.ladders[table.value.name], sized.size(table), pattern)
+            for table, pattern in (patterns or self._patterns(draw, problem)).items()
+        }
         return Instance(mdp, parameters, tables, instance.ties)
+
+    def _patterns(self, draw: Draw, problem: Problem) -> Patterns:
+        ladders = {each: self.ladders[each.value.name] for each in problem.free_inputs if each.axes}
+        return {each: (draw(0, 2), pick(draw, values), pick(draw, values)) for each, values in ladders.items()}
 
 
 _GAP = lower(q.gap)
 
 
-def _table(draw: Draw, values: Sequence[Fraction], size: int) -> tuple[Fraction, ...]:
-    """Half the time all entries but one are equal, which independent draws would hardly ever give."""
-    if draw(0, 1):
+def _table(draw: Draw, values: Sequence[Fraction], size: int, pattern: Pattern) -> tuple[Fraction, ...]:
+    """Mostly all entries are equal but the first or one other, which independent draws would hardly ever give."""
+    kind, usual, odd = pattern
+    if kind == 2:
         return tuple(pick(draw, values) for _ in range(size))
-    usual, odd, place = pick(draw, values), pick(draw, values), draw(0, size - 1)
+    place = draw(0, size - 1) if kind else 0
     return tuple(odd if index == place else usual for index in range(size))
 
 

@@ -31,6 +31,7 @@ def started(cache, **options):
     return subprocess.Popen([*AUDITOR, "draft.py", "--jobs", "2", "--json"], env=environment, **pipes, **options)
 
 
+@pytest.mark.thorough
 def test_a_cluster_gives_the_same_findings(cli, expected):
     from distributed import LocalCluster
 
@@ -49,6 +50,7 @@ def test_a_killed_audit_goes_on_from_where_it_was(tmp_path, expected):
     assert kept == {path: path.stat().st_mtime_ns for path in kept}
 
 
+@pytest.mark.thorough
 def test_two_audits_share_a_cache_and_a_third_has_none(tmp_path, expected):
     (tmp_path / "file").touch()
     processes = [started(tmp_path / cache) for cache in ("cache", "cache", "file/cache")]

@@ -155,6 +155,7 @@ def test_a_violation_too_late_to_replay_is_no_refutation(monkeypatch):
     assert "episode 502 fails" in " ".join(finding.scopes)
 
 
+@pytest.mark.thorough
 def test_the_deep_profile_makes_the_distant_runs_and_says_that_it_skipped():
     near = Domain([MDP.from_tables([[[1], [1]]], [[0, COIN]], 1)], {delta: ["1/2"]}, episodes=10, ties=["first"])
     far = near.but(distant=[near.but(episodes=10**7)])

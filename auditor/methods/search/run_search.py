@@ -3,8 +3,10 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
 
+from auditor.claims.domain import Domain
 from auditor.mdp.draws import Draw
 from auditor.methods.evidence import Evidence, Job, Vacuity, refuting
 from auditor.methods.search import instance_ladders
@@ -24,7 +26,7 @@ from auditor.theory.instance import EPISODES, Instance
 
 EXAMPLES, SHORTEST = 90, 1000
 PYTHON_SLOWDOWN = 4
-SECOND_CHOICES, MOST_CELLS = 3, 8000
+SECOND_CHOICES, MOST_CELLS, FEW_KINDS = 3, 8000, 2
 # Where floats fail by rounding alone, the run is followed exactly up to each of these episodes.
 EXACT_LOOKS = (64, 512, 4096)
 # Each round runs this many instances, for this share of the domain's episodes.
@@ -74,14 +76,22 @@ class Exploration:
     def _search(self, episodes: int, examples: int, steering: Callable[[Draw], Steering] | None) -> None:
         job, purpose = self.job, "steered" if steering else "sampled"
 
-        def attempt(draw: Draw) -> Judged[Trial] | None:
+        def attempt(domain: Domain, draw: Draw) -> Judged[Trial] | None:
             steer = steering(draw) if steering else None
-            trial = self._try(job.claim.domain.draw(draw, job.problem, episodes), seeds(job, purpose), steer)
+            trial = self._try(domain.draw(draw, job.problem, episodes), seeds(job, purpose), steer)
             return trial and Judged(trial, _score(trial), self._fails(trial))
 
-        search = Search(attempt, job.seed(purpose))
-        self.failing = search.run(job.scaled(examples))
-        self.trials += search.results
+        # Steered, each kind of MDP has a peak of its own, and one climb would end on whichever is broadest.
+        whole = job.claim.domain
+        domains = (
+            [whole.but(mdps=[each]) for each in whole.mdps] if steering and len(whole.mdps) <= FEW_KINDS else [whole]
+        )
+        for domain in domains:
+            search = Search(partial(attempt, domain), job.seed(purpose))
+            self.failing = search.run(job.scaled(examples))
+            self.trials += search.results
+            if self.failing:
+                break
 
     def _climb(self, episodes: int, most_cells: int) -> None:
         """Large instances are not run any longer, unless no small one put the claim to the test."""
