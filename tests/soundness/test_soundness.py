@@ -20,7 +20,7 @@ def test_a_share_of_the_random_drafts(kind, count):
     assert min(checked[each] for each in ("proved", "refuted", "values", "scripts")) > 0
 
 
-@pytest.mark.parametrize("seed", [1753, 4216, 6863, 9493])
+@pytest.mark.parametrize("seed", [1753, 4216, 6863, 9493, 20199])
 def test_a_draft_that_once_showed_a_fault(seed):
     assert try_draft(seed)
 

@@ -46,7 +46,8 @@ def starts(job: Job, best: list[Instance], episodes: int) -> list[Instance]:
 
 def ladders(job: Job, start: Instance, most_cells: int) -> Iterator[Ladder[Instance]]:
     def completed(mdp: MDP, **changes: Fraction) -> Instance:
-        parameters = {name: value for name, value in start.parameters.items() if name != GAP} | changes
+        drawn_anew = {GAP} - job.claim.domain.ladders.keys()
+        parameters = {name: value for name, value in start.parameters.items() if name not in drawn_anew} | changes
         instance = Instance(replace(mdp, shaping=None), parameters, ties=start.ties)
         return job.claim.domain.complete(seeded(job.seed("ladder")), job.problem, instance)
 
