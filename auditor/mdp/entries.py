@@ -1,12 +1,11 @@
 """How a number in an MDP's table is read. Text and decimals are exact, and a float is what it was rounded from."""
 
-from decimal import Decimal
 from fractions import Fraction
 from functools import lru_cache
 
 import numpy as np
 
-from auditor.numbers.exact import TYPED_DIGITS, exact
+from auditor.numbers.exact import TYPED_DIGITS, exact, significant_digits
 
 # The digits that a typed decimal may have, and the largest denominator, by the bits of the float.
 _SMALL = {64: (TYPED_DIGITS, 10_000), 32: (6, 100)}
@@ -24,7 +23,7 @@ def entry(number: object) -> Fraction:
 def printed(text: str) -> Fraction:
     """A cell of a spreadsheet, which prints a float with 15 digits or more."""
     value = exact(text)
-    is_long = "/" not in text and len(Decimal(text).normalize().as_tuple().digits) >= 15
+    is_long = "/" not in text and significant_digits(text) >= 15
     return _nearest(value, _SMALL[64][1], 5e-15 * max(abs(float(value)), 0.1)) if is_long else value
 
 
@@ -32,7 +31,7 @@ def printed(text: str) -> Fraction:
 def _unrounded(number: float | np.float32) -> Fraction:
     value, precision = exact(number), np.finfo(np.float64 if isinstance(number, float) else np.float32)
     digits, denominator = _SMALL[precision.bits]
-    if len(Decimal(str(number)).normalize().as_tuple().digits) <= digits:
+    if significant_digits(number) <= digits:
         return value
     # The error of 1 - p is that of p, however small the difference is.
     return _nearest(value, denominator, _ROUNDINGS * float(precision.eps) * max(abs(float(value)), 1))

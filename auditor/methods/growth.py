@@ -53,6 +53,10 @@ class Curve:
     def is_exploring(self) -> bool:
         return self.is_linear and not replace(self, regret=self.unexplained).is_linear
 
+    @property
+    def is_stuck(self) -> bool:
+        return self.is_linear and not self.is_exploring
+
 
 def study_growth(job: Job) -> Evidence:
     problem, longest = job.problem, max(job.scaled(job.claim.domain.episodes), 8 * SHORT_SHARE)
@@ -66,8 +70,8 @@ def study_growth(job: Job) -> Evidence:
     ranked = sorted(short, key=lambda curve: (not curve.is_linear, curve.is_exploring, -curve.rates[-1]))
     finalists = {curve.instance.mdp.horizon > 1: curve for curve in ranked[::-1]}.values()
     settled: list[Curve] = []
-    for each in sorted(finalists, key=lambda curve: curve.is_exploring or not curve.is_linear):
-        if not any(curve.is_linear and not curve.is_exploring for curve in settled):
+    for each in sorted(finalists, key=lambda curve: not curve.is_stuck):
+        if not any(curve.is_stuck for curve in settled):
             settled.append(_settled(job, each.instance.with_parameters({EPISODES: Fraction(longest)})))
     worst = max(settled, key=lambda curve: (curve.is_linear, not curve.is_exploring, curve.rates[-1]))
     scope = (
@@ -94,16 +98,15 @@ def study_growth(job: Job) -> Evidence:
 def _settled(job: Job, instance: Instance) -> Curve:
     """The run is lengthened while the agent is still exploring."""
     for factor in LENGTHENINGS[: 2 if job.problem.runs_python else None]:
-        if not (
-            curve := _curve(job, instance.with_parameters({EPISODES: Fraction(instance.episodes * factor)}))
-        ).is_exploring:
+        curve = _curve(job, instance.with_parameters({EPISODES: Fraction(instance.episodes * factor)}))
+        if not curve.is_exploring:
             break
     return curve
 
 
 def _catches_the_control(job: Job, instance: Instance, episodes: int) -> bool:
     curve = _curve(job, instance.with_parameters({EPISODES: Fraction(min(episodes, 10**5))}), _SHORT_SIGHTED)
-    return curve.is_linear and not curve.is_exploring
+    return curve.is_stuck
 
 
 def _curve(job: Job, instance: Instance, control: Agent | None = None) -> Curve:

@@ -56,11 +56,16 @@ def typed(number: object) -> Fraction:
         return number.true
     value = exact(number)
     is_float = isinstance(number, Real) and not isinstance(number, Rational)
-    if is_float and len(Decimal(str(number)).normalize().as_tuple().digits) > TYPED_DIGITS:
+    if is_float and significant_digits(number) > TYPED_DIGITS:
         near = value.limit_denominator(10_000)
         fix = f'write "{near}", with the quotes' if float(near) == float(value) else _ANY_FIX
         raise InputError(f"the float {number} is not exact; {fix}")
     return value
+
+
+def significant_digits(number: object) -> int:
+    """Of a decimal, or of a float's shortest one."""
+    return len(Decimal(str(number)).normalize().as_tuple().digits)
 
 
 def whole(number: object) -> int:

@@ -20,6 +20,11 @@ class PointCase:
     values: Mapping[str, Fraction | tuple[Fraction, ...]]
     samples: int = 0
 
+    @property
+    def numbers(self) -> list[Fraction]:
+        """Each scalar, and each entry of each vector."""
+        return [entry for each in self.values.values() for entry in (each if isinstance(each, tuple) else (each,))]
+
     def describe(self) -> str:
         def show(value: Fraction | tuple[Fraction, ...]) -> str:
             return f"({', '.join(map(str, value))})" if isinstance(value, tuple) else str(value)

@@ -73,5 +73,4 @@ def _mapped(value: Any, factor: Fraction, centre: Fraction) -> Any:
 def _within_limits(recipe: PointRecipe, values: Mapping[str, Any], moved: str) -> PointCase | None:
     """A witness has to fit in its file."""
     case = recipe.settled(values, moved)
-    entries = (entry for each in case.values.values() for entry in (each if isinstance(each, tuple) else (each,)))
-    return case if all(max(abs(each.numerator), each.denominator) < LARGEST for each in entries) else None
+    return case if all(max(abs(each.numerator), each.denominator) < LARGEST for each in case.numbers) else None

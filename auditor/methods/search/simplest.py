@@ -38,8 +38,7 @@ def rounded_law(weights: Any, grain: int) -> tuple[Fraction, ...]:
 
 
 def _length(case: PointCase) -> float:
-    entries = (entry for each in case.values.values() for entry in (each if isinstance(each, tuple) else (each,)))
-    return sum(1 + _digits(each.numerator) + _digits(each.denominator) + (each < 0) / 10 for each in entries)
+    return sum(1 + _digits(each.numerator) + _digits(each.denominator) + (each < 0) / 10 for each in case.numbers)
 
 
 def _digits(number: int) -> float:
