@@ -1,0 +1,1 @@
+"""A paper's LaTeX: its statements, and their formulas as terms. Nothing in a .tex file is executed."""

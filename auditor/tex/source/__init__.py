@@ -1,0 +1,1 @@
+"""From .tex files to numbered statements, with the macros expanded."""

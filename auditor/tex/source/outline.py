@@ -1,0 +1,294 @@
+"""One pass over a paper: its statements with their numbers, their proofs, and what each label names."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from auditor.tex.source.conditionals import Conditionals
+from auditor.tex.source.counters import Counters, TheoremLike
+from auditor.tex.source.expansion import DISPLAYS, HEADINGS, REFERENCES, Expander
+from auditor.tex.source.inclusion import Inclusion
+from auditor.tex.source.prelude import PRELUDE, USUAL_STATEMENTS
+from auditor.tex.source.tokens import TexFile, Token, Unread, spelled, stream_of, tokens_of
+
+_BACKGROUND = re.compile(
+    "def|déf|assum|hypoth|condition|remar|note|notation|exam|exem|algo|solution|comment|convention|setting|case"
+)
+
+
+@dataclass(eq=False)
+class Passage:
+    """A theorem-like statement, or else a display with a label. ``before`` is the running text since the last one."""
+
+    heading: str
+    start: Token
+    number: list[Token] = field(default_factory=list)
+    title: list[Token] = field(default_factory=list)
+    labels: list[str] = field(default_factory=list)
+    body: list[Token] = field(default_factory=list)
+    proof: list[Token] = field(default_factory=list)
+    before: list[Token] = field(default_factory=list)
+    end: Token | None = None
+    damage: Unread | None = None
+
+    @property
+    def kind(self) -> str:
+        return self.heading.lower()
+
+    @property
+    def asserts(self) -> bool:
+        """A definition, an assumption or a remark does not."""
+        return not _BACKGROUND.match(self.kind)
+
+
+@dataclass
+class Outline:
+    """``numbers`` has what each label prints as, and ``homes`` the statement in which it stands."""
+
+    expander: Expander
+    paths: list[Path]
+    title: list[Token] = field(default_factory=list)
+    statements: list[Passage] = field(default_factory=list)
+    displays: dict[str, Passage] = field(default_factory=dict)
+    numbers: dict[str, list[Token]] = field(default_factory=dict)
+    homes: dict[str, Passage] = field(default_factory=dict)
+    remarks: list[Unread] = field(default_factory=list)
+
+    @property
+    def problems(self) -> list[str]:
+        return list(dict.fromkeys(map(str, (*self.expander.problems, *self.remarks))))
+
+    def cited_in(self, tokens: Sequence[Token]) -> list[Passage]:
+        labels = (each.inside(*REFERENCES) for each in tokens)
+        return list(dict.fromkeys(self.homes[label] for label in labels if label in self.homes))
+
+    def uses(self, statement: Passage) -> list[Passage]:
+        return [each for each in self.cited_in(statement.proof) if each is not statement]
+
+
+@dataclass
+class _Open:
+    """An environment or a section that takes the tokens. A proof's ``passage`` is a guess, until labels are known."""
+
+    name: str
+    tokens: list[Token]
+    passage: Passage | None = None
+    title: list[Token] | None = None
+    level: int | None = None
+
+    @property
+    def is_proof(self) -> bool:
+        return self.title is not None
+
+
+def outline_of(main: Path) -> Outline:
+    expander = Expander()
+    inclusion, walk = Inclusion(expander, main), _Walk(expander)
+    Conditionals(expander)
+    walk.outline.paths = inclusion.paths
+    for file in (TexFile("prelude.sty", PRELUDE), inclusion.load(main)):
+        for token in expander.tokens(file):
+            if token.text[0] != "\\":
+                walk.taking.append(token)
+            elif not token.file.is_style:
+                walk.meet(token)
+    return walk.finished()
+
+
+class _Walk:
+    def __init__(self, expander: Expander) -> None:
+        self._expander, self._stream, self._counters = expander, expander.stream, Counters(expander)
+        self.outline = Outline(expander, [])
+        self.taking = self._text = list[Token]()
+        self._open, self._proofs = list[_Open](), list[_Open]()
+        self._unproved: Passage | None = None
+        self._restatable: dict[str, Passage] = {}
+        self._display: tuple[str, int] | None = None
+        self._current_number: list[Token] = []
+
+    def meet(self, token: Token) -> None:
+        try:
+            if name := token.inside(r"\begin"):
+                self._begin(token, name)
+            elif name := token.inside(r"\end"):
+                self._end(token, name)
+            elif token.text in HEADINGS:
+                self._heading(token)
+            elif token.text in (r"\title", r"\icmltitle"):
+                self._stream.optional()
+                self.outline.title = self._expander.expanded(self._stream.argument())
+            else:
+                self._other(token)
+        except Unread as problem:
+            self._expander.complain(problem)
+
+    def finished(self) -> Outline:
+        self._expander.close_all()
+        self._close(0, None)
+        for proof in self._proofs:
+            if owner := next(self._named_owners(proof), proof.passage):
+                owner.proof += proof.tokens
+        for problem in self._expander.problems:
+            for each in self.outline.statements:
+                last = each.end.offset if each.end else each.start.offset
+                if problem.at.file is each.start.file and each.start.offset <= problem.at.offset <= last:
+                    each.damage = each.damage or problem
+        return self.outline
+
+    def _named_owners(self, proof: _Open) -> Iterator[Passage]:
+        """The statements that it says it proves. In "Proof using Lemma 2" there is none."""
+        yield from self.outline.cited_in([each for each in proof.tokens if each.inside(r"\proves")])
+        title, opening = proof.title or [], proof.tokens[:24]
+        for tokens, lead in ((title, r"(.*?\b(of|for|du|de)\b)?"), (opening, r"\W*(\\\w+\W*)*(Proof of|\(?of)\b")):
+            if found := re.match(
+                lead + r"\W*(the\W+)?([A-Z]\w+\W+){0,2}([A-Z]\w+)?\\c?ref\{(?P<label>.*?)\}", spelled(tokens)
+            ):
+                yield from filter(None, [self.outline.homes.get(found["label"])])
+
+    def _begin(self, token: Token, name: str) -> None:
+        if name in ("restatable", "restatable*"):
+            title, kind, command = self._stream.optional(), self._stream.name(), self._stream.name()
+            self._restatable["\\" + command] = self._statement(token, name, self._theorem(token, kind), title)
+        elif self._expander.macros.get(token.text) and not _is_proof(name):
+            self.taking.append(token)
+        elif name in self._counters.theorems or name in USUAL_STATEMENTS:
+            self._statement(token, name, self._theorem(token, name), self._stream.optional())
+        elif _is_proof(name):
+            if self._open and self._open[-1].is_proof and self._open[-1].level is None and not self.taking[8:]:
+                self._open[-1].title = self._title()  # her own environment wraps the usual one
+            else:
+                self._start_proof(_Open(name, [], title=self._title()))
+        else:
+            if name in ("appendices", "appendix", "APPENDICES"):
+                self._counters.start_appendix(token)
+            elif name == "document" and not self.outline.statements:
+                self._text.clear()
+            elif name.rstrip("*") in DISPLAYS:
+                self._display = name, len(self.taking)
+            self.taking.append(token)
+
+    def _title(self) -> list[Token]:
+        return self._expander.expanded(self._stream.optional() or [])
+
+    def _theorem(self, token: Token, name: str) -> TheoremLike:
+        if name not in self._counters.theorems:
+            why = rf"no \newtheorem declares {name}, so its numbers may not be those in print"
+            self.outline.remarks.append(Unread(token, why))
+            self._expander.expanded(tokens_of(rf"\newtheorem{{{name}}}{{{name.capitalize()}}}", token))
+        return self._counters.theorems[name]
+
+    def _statement(self, token: Token, name: str, theorem: TheoremLike, title: list[Token] | None) -> Passage:
+        statement = Passage(theorem.heading, token, before=self._text[:])
+        self._text.clear()
+        if theorem.boxed is not None:
+            title, label = self._stream.argument(), self._stream.name()
+            self._stream.push([token.but(rf"\label{{{theorem.boxed}:{label}}}")] * bool(label))
+        statement.title = self._expander.expanded(title or [])
+        statement.number = self._counters.next_number(token, theorem.counter) if theorem.counter else []
+        self.outline.statements.append(statement)
+        while self._open and not self._open[-1].is_proof:  # the last one lacks its end
+            self._close(len(self._open) - 1, None)
+        self._push(_Open(name, statement.body, statement))
+        for each in (each for each in statement.title if each.inside(r"\label")):
+            self._other(each)
+        return statement
+
+    def _start_proof(self, proof: _Open) -> None:
+        outer = self._open[-1].passage if self._open and not self._open[-1].is_proof else None
+        around = next((each for each in self._open[::-1] if each.level is not None), None)
+        if around and not self._unproved and not outer:
+            proof.title = proof.title or around.title
+        proof.passage = outer or self._unproved or (self._open[-1].passage if self._open else None)
+        self._unproved = None
+        self._proofs.append(proof)
+        self._push(proof)
+
+    def _push(self, opened: _Open) -> None:
+        self._open.append(opened)
+        self.taking = opened.tokens
+
+    def _end(self, token: Token, name: str) -> None:
+        if name == "document":
+            self._stream.end_file()
+        elif levels := [level for level, each in enumerate(self._open) if each.name == name]:
+            self._close(levels[-1], token)
+        else:
+            self.taking.append(token)
+            if self._display and self._display[0] == name:
+                self._number_rows(name, self.taking[self._display[1] :])
+                self._display = None
+
+    def _close(self, level: int, end: Token | None) -> None:
+        for each in self._open[level:]:
+            if each.passage and not each.is_proof:
+                each.passage.end = end if each is self._open[level] else None
+                self._unproved = each.passage if each.passage.asserts else self._unproved
+        del self._open[level:]
+        self.taking, self._display = self._open[-1].tokens if self._open else self._text, None
+
+    def _heading(self, token: Token) -> None:
+        is_starred, _, title = self._stream.takes("*"), self._stream.optional(), self._stream.argument()
+        level, title = HEADINGS.index(token.text), self._expander.expanded(title)
+        if not is_starred:
+            self._current_number = self._counters.heading_number(token) or self._current_number
+        ended = [place for place, each in enumerate(self._open) if each.level is not None and each.level >= level]
+        if ended and all(each.level is not None for each in self._open[ended[0] :]):
+            self._close(ended[0], None)
+        self.taking.append(token)
+        if re.match(r"\W*(\w+ )?proofs? (of|for)\b", spelled(title), re.I) and any(
+            e.inside(*REFERENCES) for e in title
+        ):
+            self._unproved = None
+            self._start_proof(_Open(token.text, [], title=title, level=level))
+        self._stream.push([each for each in title if each.inside(r"\label")])
+
+    def _other(self, token: Token) -> None:
+        self.taking.append(token)
+        self._unproved = self._restatable.get(token.text, self._unproved)
+        if label := token.inside(r"\label"):
+            statement = self._open[-1].passage if self._open and not self._open[-1].is_proof else None
+            if statement:
+                self.outline.homes.setdefault(label, statement)
+            if not self._display:
+                self.outline.numbers.setdefault(label, statement.number if statement else self._current_number)
+            if statement and not self._display and not _is_in_a_list(statement.body):
+                statement.labels.append(label)
+
+    def _number_rows(self, name: str, display: list[Token]) -> None:
+        """A label names the rows since the last one, or else all of them."""
+        has_rows, first = name.rstrip("*") not in ("equation", "multline", "dmath"), 1
+        labelled = sum(bool(each.inside(r"\label")) for each in display)
+        for start, stop in _rows(display) if has_rows else [(1, len(display) - 1)]:
+            texts = [each.text for each in display[start:stop]]
+            number: list[Token] = []
+            if r"\tag" in texts:
+                (tag := stream_of(display[start + texts.index(r"\tag") + 1 : stop])).takes("*")
+                number = tag.argument()
+            elif not name.endswith("*") and name != "displaymath" and r"\nonumber" not in texts:
+                number = self._counters.next_number(display[0], "equation")
+            for label in filter(None, (each.inside(r"\label") for each in display[start:stop])):
+                body = display if labelled == 1 else [display[0], *display[first:stop], display[-1]]
+                self.outline.numbers.setdefault(label, number)
+                passage = Passage("Equation", display[0], number, labels=[label], body=body, end=display[-1])
+                self.outline.displays.setdefault(label, passage)
+                first = stop + 1
+
+
+def _is_proof(name: str) -> bool:
+    return "proof" in name.lower() or name in ("pf", "preuve")
+
+
+def _is_in_a_list(body: list[Token]) -> bool:
+    opened, closed = (sum(each.inside(end) == "enumerate" for each in body) for end in (r"\begin", r"\end"))
+    return opened > closed
+
+
+def _rows(display: list[Token]) -> Iterator[tuple[int, int]]:
+    start, level = 1, 0
+    for place, token in enumerate(display[1:-1], 1):
+        level += bool(token.text == "{" or token.inside(r"\begin")) - bool(token.text == "}" or token.inside(r"\end"))
+        if token.text == r"\\" and not level:
+            yield start, place
+            start = place + 1
+    yield start, len(display) - 1

@@ -1,0 +1,240 @@
+"""TeX's tokens, as pylatexenc cuts them, each with its file and line."""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
+from pylatexenc.macrospec import LatexContextDb
+
+from auditor.errors import DeclarationError
+
+SPACE, PAR = " ", r"\par"
+
+_WORD, _INTERNAL_NAME = re.compile(r"[A-Za-z]+"), re.compile(r"\\[A-Za-z@]+")
+
+
+@dataclass(frozen=True, eq=False)
+class TexFile:
+    """Text that was typed in Python has no ``path``, and its ``name`` is its whole place."""
+
+    name: str
+    text: str = field(repr=False)
+    path: Path | None = None
+
+    @cached_property
+    def is_style(self) -> bool:
+        return self.name.endswith((".sty", ".cls"))
+
+    def line(self, offset: int) -> int:
+        return bisect_right(self._line_starts, offset)
+
+    def lines(self, first: int, last: int) -> list[str]:
+        """Those from one offset to another."""
+        starts = [*self._line_starts[self.line(last) : self.line(last) + 1], len(self.text) + 1]
+        return self.text[self._line_starts[self.line(first) - 1] : starts[0] - 1].split("\n")
+
+    @cached_property
+    def _line_starts(self) -> list[int]:
+        return [0, *(found.end() for found in re.finditer("\n", self.text))]
+
+
+class Token(NamedTuple):
+    r"""A command, a character, a space or a whole word. One that a macro gave has the place of the call.
+
+    ``depth`` counts the macros that it came through. A ``frozen`` command keeps LaTeX's meaning, as after a \let.
+    """
+
+    text: str
+    file: TexFile
+    offset: int
+    depth: int = 0
+    frozen: bool = False
+
+    @property
+    def place(self) -> str:
+        return f"{self.file.name}, line {self.file.line(self.offset)}" if self.file.path else self.file.name
+
+    def but(self, text: str) -> "Token":
+        return Token(text, self.file, self.offset, self.depth)
+
+    def inside(self, *commands: str) -> str | None:
+        r"""The name in a token such as \begin{name} or \ref{name}, which the expander keeps whole."""
+        command, brace, rest = self.text.partition("{")
+        return rest[:-1] if brace and command in commands else None
+
+
+class Unread(DeclarationError):
+    """A place in the source that has no reading, or more than one."""
+
+    def __init__(self, at: Token, why: str) -> None:
+        super().__init__(f"{at.place}: {why}")
+        self.at, self.why = at, why
+
+
+class Cursor:
+    """Cuts a file's tokens one at a time, since a command may change how what follows is cut."""
+
+    def __init__(self, file: TexFile) -> None:
+        self.file, self.at_is_a_letter = file, file.is_style
+        self._position, self._walker = 0, LatexWalker(file.text, latex_context=LatexContextDb())
+        self._state = self._walker.make_parsing_state()
+
+    def cut(self) -> list[Token]:
+        """The next token and the space before it, in reverse. None at the end."""
+        start, source = self._position, self.file.text
+        try:
+            found = self._walker.get_token(start, environments=False, parsing_state=self._state)
+        except LatexWalkerEndOfStream:
+            return []
+        text, end, blank = found.arg, found.pos + found.len, found.pre_space
+        if found.tok == "macro":
+            text = "\\" + text
+            if self.at_is_a_letter and (name := _INTERNAL_NAME.match(source, found.pos)) and "@" in name[0]:
+                text, end = name[0], name.end()
+        elif found.tok == "char" and (word := _WORD.match(source, found.pos)):
+            text, end = word[0], word.end()
+        self._position = end
+        spaces = [Token(SPACE, self.file, start)] if blank else []
+        if found.tok == "comment":
+            return spaces or [Token("", self.file, start)]
+        return [Token(PAR if text == "\n\n" else text, self.file, found.pos), *spaces]
+
+    def skip_past(self, end: str) -> bool:
+        found = self.file.text.find(end, self._position)
+        self._position = self._position if found < 0 else found + len(end)
+        return found >= 0
+
+
+def cleaned(text: str) -> str:
+    """With one kind of line end, no blanks before it, and one way to write each accented letter."""
+    return "\n".join(line.rstrip() for line in re.split("\r\n|\r|\n", unicodedata.normalize("NFC", text)))
+
+
+class Stream:
+    """The tokens still to come, from files that include each other. An argument ends with its file."""
+
+    def __init__(self) -> None:
+        self._frames: list[tuple[list[Token], Cursor | None]] = []
+
+    @property
+    def cursors(self) -> list[Cursor]:
+        return [cursor for _, cursor in self._frames if cursor]
+
+    @property
+    def height(self) -> int:
+        return len(self._frames)
+
+    def enter(self, content: TexFile | Sequence[Token]) -> None:
+        self._frames.append(([], Cursor(content)) if isinstance(content, TexFile) else (list(content[::-1]), None))
+
+    def leave(self) -> None:
+        self._frames.pop()
+
+    def end_file(self) -> None:
+        self._frames[-1] = ([], None)
+
+    def push(self, tokens: Sequence[Token]) -> None:
+        self._frames[-1][0].extend(tokens[::-1])
+
+    def drop_expansions(self) -> None:
+        pending = self._frames[-1][0]
+        pending[:] = [each for each in pending if not each.depth]
+
+    def take(self) -> Token | None:
+        pending, cursor = self._frames[-1]
+        while pending or (cursor and (pending.extend(cursor.cut()) or pending)):  # type: ignore[func-returns-value]
+            if (token := pending.pop()).text:
+                return token
+        return None
+
+    def take_one(self) -> Token | None:
+        """The next token that is no space. Of a word, that is its first letter."""
+        while (token := self.take()) and token.text == SPACE:
+            pass
+        if token and len(token.text) > 1 and token.text[0].isalpha():
+            self.push([token.but(token.text[1:])])
+            return token.but(token.text[0])
+        return token
+
+    def takes(self, text: str) -> Token | None:
+        """The next token, if it is this one but for spaces."""
+        seen = []
+        while (token := self.take()) and token.text == SPACE:
+            seen.append(token)
+        if token and token.text == text:
+            return token
+        self.push([*seen, token] if token else seen)
+        return None
+
+    def argument(self) -> list[Token]:
+        if (token := self.take_one()) and token.text == "}":
+            self.push([token])
+        return [] if not token or token.text == "}" else self.until(token, "}") if token.text == "{" else [token]
+
+    def optional(self) -> list[Token] | None:
+        return self.until(opening, "]") if (opening := self.takes("[")) else None
+
+    def name(self) -> str:
+        return spelled(self.argument()).strip()
+
+    def until(self, opening: Token, *end: str) -> list[Token]:
+        """Up to these tokens, outside braces. If they never come, nothing is taken."""
+        found: list[Token] = []
+        level = 0
+        while token := self.take():
+            found.append(token)
+            if not level and token.text == end[-1] and tuple(each.text for each in found[-len(end) :]) == end:
+                return found[: -len(end)]
+            if (level := level + (token.text == "{") - (token.text == "}")) < 0:
+                break
+        self.push(found)
+        raise Unread(opening, f"{opening.text} is not closed by {''.join(end)}")
+
+    def skip_past(self, end: str) -> bool:
+        """Passes over text that is not TeX, if it stands in a file."""
+        pending, cursor = self._frames[-1]
+        return bool(cursor and not pending and cursor.skip_past(end))
+
+
+def stream_of(content: TexFile | Sequence[Token]) -> Stream:
+    (stream := Stream()).enter(content)
+    return stream
+
+
+def tokens_of(text: str, like: Token) -> list[Token]:
+    return [like.but(each.text) for each in iter(stream_of(TexFile("ours.sty", text)).take, None)]
+
+
+def without(tokens: Sequence[Token], commands: Iterable[str]) -> list[Token]:
+    """Without these commands and their arguments."""
+    stream, kept, unwanted = stream_of(tokens), [], set(commands)
+    while token := stream.take():
+        with suppress(Unread):
+            if token.text in unwanted:
+                stream.optional(), stream.argument()
+                continue
+        kept.append(token)
+    return kept
+
+
+def spelled(tokens: Iterable[Token]) -> str:
+    return joined(each.text for each in tokens)
+
+
+def joined(texts: Iterable[str]) -> str:
+    r"""
+    >>> joined([r"\log", "x", "+", r"\alpha", "_", "1"])
+    '\\log x+\\alpha_1'
+    """
+    parts: list[str] = []
+    for text in filter(None, texts):
+        runs_on = parts and text[0].isalpha() and re.search(r"\\[A-Za-z]+$", parts[-1])
+        parts.append(SPACE + text if runs_on else text)
+    return "".join(parts)
