@@ -1,0 +1,1 @@
+"""From the words and formulas of a statement to what it assumes and what it asserts."""

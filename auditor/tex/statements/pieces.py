@@ -1,0 +1,169 @@
+"""A passage as one row of words, punctuation and formulas. A display is taken apart into the same."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from auditor.tex.formulas.atoms import Atom, Row, atoms_of, outermost, split
+from auditor.tex.formulas.glossary import Glossary
+from auditor.tex.formulas.relations import has_relation
+from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.source.tokens import Token, Unread, spelled, without
+from auditor.tex.statements.segments import plain_text, segments
+
+_WORDS = re.compile(r"(?:\w\.){2,}|\b(?:resp|cf|Eq|eq|al|Thm|Sec)\.|[^\W_]+(?:[-'][^\W_]+)*|[.,;:()]")
+_OPERATORS = ("RELATION", "SIGN", "TIMES", "CONNECTIVE")
+_REASON = re.compile(r"\W*(\(|(by|using|from|since|because|as|see|cf)\b)", re.I)
+_UPWARD = ("<", r"\le")
+
+
+class Piece(NamedTuple):
+    """A word, a sign of punctuation or of a list, or else a formula with no ``text``.
+
+    A formula of a display has the number of its ``line``, which goes on over as many rows as it needs.
+    """
+
+    text: str
+    at: Token
+    row: Row = ()
+    line: int = 0
+
+    @property
+    def is_relation(self) -> bool:
+        return has_relation(self.row)
+
+
+def pieces_of(tokens: Sequence[Token], glossary: Glossary, line: int = 0) -> list[Piece]:
+    """``line`` is that of the display in which they stand."""
+    found: list[Piece] = []
+    for kind, at, inner in segments(without(tokens, [r"\footnote", r"\footnotetext"])):
+        if kind == "text":
+            found += (Piece(word.replace("-", ""), at, line=line) for word in _WORDS.findall(plain_text(inner)))
+        elif kind in ("inline", "display"):
+            for place, (row, notes) in enumerate(_lines(_row(inner, at, glossary))):
+                number = line or (len(found) + 1) * (kind == "display")
+                found += [Piece("and", at, line=number)] * bool(place and found and found[-1].text in ("", ","))
+                found += _unfolded(row, glossary, number)
+                for note in notes:
+                    found += [Piece("(", at), *_unfolded(note, glossary, number), Piece(")", at)]
+        else:
+            found.append(Piece(f"<{kind}>", at))
+    return found
+
+
+def _row(tokens: Sequence[Token], at: Token, glossary: Glossary) -> Row:
+    try:
+        row = glossary.applied(atoms_of(tokens))
+    except Unread as problem:  # it counts as a relation, so that it is not passed over
+        return (Atom("OTHER", spelled(tokens), problem.at, value=problem.why), Atom("RELATION", "=", at))
+    bare = _stripped(row, "COMMA", "STOP")
+    return bare[0].parts[0] if len(bare) == 1 and bare[0].text == r"\cases" else row
+
+
+def _stripped(row: Sequence[Atom], *at_the_end: str) -> Row:
+    start, stop = 0, len(row)
+    while start < stop and row[start].kind in LAYOUT:
+        start += 1
+    while start < stop and row[stop - 1].kind in (*LAYOUT, *at_the_end):
+        stop -= 1
+    return tuple(row[start:stop])
+
+
+def _lines(display: Row) -> list[tuple[Row, list[Row]]]:
+    """Rows that go on with each other are one line. The remarks in their margins come after it."""
+    lines: list[tuple[Row, list[Row]]] = []
+    rows = [each for each in split(display, "ROW") if _stripped(each)]
+    for row, following in zip(rows, [*rows[1:], ()], strict=False):
+        is_continued = bool(following) and _stripped(following)[0].kind in _OPERATORS
+        body, note = _without_note(row, is_continued)
+        earlier = _stripped(lines[-1][0], "COMMA", "STOP") if lines else ()
+        if earlier and (joint := _joint(earlier, body)) is not None:
+            lines[-1] = ((*earlier, *joint, *body), [*lines[-1][1], *filter(None, [note])])
+        else:
+            lines.append((body, [note] if note else []))
+    return lines
+
+
+def _joint(earlier: Row, row: Row) -> Row | None:
+    """What stands between a row and the line that it goes on with. None if it starts a new one."""
+    first, tabs = _stripped(row)[0], [place for place, atom in enumerate(row) if atom.kind == "TAB"]
+    has_words = any(atom.kind == "WORDS" for _, atom in outermost((*earlier, *row)))
+    if earlier[-1].kind in _OPERATORS or not (has_relation(earlier) or has_words):
+        return ()
+    if first.kind in _OPERATORS and not (first.text == "-" and row[0] is first and has_relation(row)):
+        return ()
+    if has_words or (has_relation(row) and (first.text != "-" or tabs)):
+        return None
+    return (Atom("OTHER", r"\\", first.at, value="this row may go on with the last, or start anew; begin it with &"),)
+
+
+def _without_note(row: Row, is_continued: bool) -> tuple[Row, Row]:
+    for place, atom in enumerate(row):
+        before, tail = _stripped(row[:place]), _stripped(row[place:], "COMMA", "STOP")
+        if not before or not tail or atom.kind not in (*LAYOUT, "WORDS") or before[-1].kind in _OPERATORS:
+            continue
+        if sum((each.kind == "OPEN") - (each.kind == "CLOSE") for each in before) > 0:
+            continue
+        if tail[0].text == "(" and tail[-1].text == ")" and len(split(tail, *_OPERATORS)) == 1 and not tail[-1].sup:
+            return row[:place], tail[1:-1]
+        is_in_margin = [each.kind for each in row[place : place + 2]] == ["TAB", "TAB"] and not has_relation(tail)
+        is_reason = tail[0].kind == "WORDS" and (is_continued or _REASON.match(spelled(tail[0].value)))
+        if is_reason or (is_in_margin and tail[0].kind not in _OPERATORS):
+            return row[:place], tail
+    return row, ()
+
+
+def _unfolded(row: Row, glossary: Glossary, line: int) -> Iterator[Piece]:
+    start, is_quantified = 0, False
+    for place, atom in outermost(row):
+        before = _stripped(row[start:place], "COMMA")
+        ends_quantifier = is_quantified and atom.kind in ("COLON", "GAP", "TAB")
+        if atom.kind in ("WORDS", "STOP") or (ends_quantifier and atom.kind == "COLON"):
+            yield from _formulas(row[start:place], line)
+            yield from pieces_of(atom.value, glossary, line) if atom.kind == "WORDS" else [Piece(atom.text, atom.at)]
+            start, is_quantified = place + 1, atom.text == r"\forall"
+        elif atom.kind in LAYOUT and before and (ends_quantifier or has_relation(before)):
+            after = _stripped(split(row[place + 1 :], "WORDS")[0])
+            if has_relation(after) and before[-1].kind not in _OPERATORS and after[0].kind not in _OPERATORS:
+                yield from (*_formulas(before, line), Piece(",", atom.at))
+                start, is_quantified = place + 1, False
+    yield from _formulas(row[start:], line)
+
+
+def _formulas(row: Row, line: int) -> Iterator[Piece]:
+    """Commas part relations, but not the lists in them."""
+    items = [_stripped(each) for each in split(row, "COMMA")]
+    group: list[Atom] = []
+    for place, item in enumerate(items):
+        if group and item and _belongs(tuple(group), items[place:]):
+            group += [Atom("COMMA", ",", item[0].at), *item]
+            continue
+        yield from [Piece("", group[0].at, tuple(group), line)] if group else []
+        yield from [Piece(",", row[0].at)] if place else []
+        group = list(item)
+    yield from [Piece("", group[0].at, tuple(group), line)] if group else []
+
+
+def _belongs(group: Row, items: list[Row]) -> bool:
+    """Whether the first of these items goes on with the group before it."""
+    sides, next_relation = (
+        split(group, "RELATION"),
+        next((p for p, each in enumerate(items) if has_relation(each)), None),
+    )
+    subject = split(items[next_relation], "RELATION")[0] if next_relation is not None else ()
+    if len(sides) == 1:
+        return next_relation != 0 or (len(subject) == 1 and subject[0].kind == "NAME" and subject[0] not in group)
+    if next_relation is None or any(each and each[0].kind == "DOTS" for each in items[:next_relation]):
+        return next_relation != 0
+    if group[-1].kind == "DOTS":
+        return True
+    signs = [
+        atom.text for row in (group, items[next_relation]) for _, atom in outermost(row) if atom.kind == "RELATION"
+    ]
+    is_between = (
+        len(signs) == 2 and (signs[0] in _UPWARD) == (signs[1] in _UPWARD) and "=" not in signs and r"\in" not in signs
+    )
+    is_list = (
+        all(each.kind in ("NAME", "COMMA") for each in sides[1]) and len(subject) == 1 and subject[0].kind == "NAME"
+    )
+    return is_between and is_list and all(each.kind != "NAME" for each in sides[0]) and subject[0] not in group
