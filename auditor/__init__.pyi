@@ -46,6 +46,7 @@ from .terms.functions import (
     where,
 )
 from .terms.notation import named, operator, to_latex
+from .tex.manuscript import Manuscript
 from .theory.agent import Agent
 from .theory.conditions import when
 from .theory.counts import arrivals, lowest_so_far, node_visits, previous, received, reward_total, table, total, visits
@@ -147,6 +148,7 @@ __all__ = [
     "Family",
     "Finding",
     "InputError",
+    "Manuscript",
     "Max",
     "Min",
     "P",

@@ -61,8 +61,11 @@ def check_not_among(path: Path, others: Iterable[Path], role: str) -> None:
 
 
 def write_text(path: Path, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: Path, content: bytes) -> None:
     """Replace a file in one step, so that an interruption leaves the old one whole. A link and a mode stay."""
-    content = text.encode(errors="backslashreplace")
     try:
         if path.exists() and not path.is_file():  # a pipe or a device
             path.write_bytes(content)

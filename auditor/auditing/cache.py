@@ -67,7 +67,7 @@ def _claim(claim: Claim) -> str:
 
 
 def _fields(value: Any, *but: str) -> list[object]:
-    return [_spelled(getattr(value, each.name)) for each in fields(value) if each.name not in but]
+    return [_spelled(getattr(value, each.name)) for each in fields(value) if each.compare and each.name not in but]
 
 
 def _spelled(value: Any) -> object:

@@ -49,8 +49,15 @@ def _complaints(
     pack: Pack, result: Result, entry: Entry | None, settings: Settings, locked: bool
 ) -> Iterator[tuple[int, str]]:
     finding, strict = result.finding, settings.is_pinned
-    if finding.verdict == "error":
+    claim = pack.claims[finding.id]
+    if claim.source and claim.source.standing == "missing":
+        yield BAD_INPUT, claim.reading
+    elif finding.verdict == "error":
         yield BAD_INPUT if finding.reason == "declaration" else CRASH, finding.scopes[0]
+    elif claim.source and strict and entry and entry.source not in (None, claim.source_digest):
+        yield DRIFT, f"{claim.source.place} has been edited since it was pinned, and is {finding.label}"
+    elif claim.source and strict and locked and not entry and claim.source.standing == "undeclared":
+        yield DRIFT, f"{claim.source.place} is new in the paper; `auditor init --from` adds an entry for it"
     elif entry is None:
         if finding.is_false or (locked and strict):
             yield DRIFT, f"is {finding.label}, and not in the lock"

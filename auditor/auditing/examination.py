@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from auditor.auditing.exhibits import Exhibit
+from auditor.auditing.questions import as_a_question
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.findings.finding import Finding
@@ -49,6 +50,8 @@ def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Res
     everything = [(problem, each) for problem, part in gathered.items() for each in part]
     for problem, each in everything:
         if each.refutes and each.case:
+            if finding.is_refuted and claim.source and claim.source.unconfirmed:
+                finding = as_a_question(finding, Job(claim, problem, budget), each.case)
             return Result(finding, Witness(claim.id, problem.agent, problem.fingerprint, each.case), is_replayed)
     found = {problem.agent: each.derivation for problem, each in everything if each.derivation}
     if finding.verdict != "proved" or len(found) < len(jobs):

@@ -21,6 +21,7 @@ KIND, VERSION = "lock", 2
 class Entry(Record):
     """``note`` is the user's own, and pinning again keeps it. ``file`` names the exhibit, if the id was taken.
 
+    ``source`` is a digest of the statement in the paper's LaTeX.
     An entry from a `lock/1` file has no ``fingerprint`` until it is pinned again, since those have all moved.
     """
 
@@ -29,6 +30,7 @@ class Entry(Record):
     verdict: Verdict
     reason: str | None = None
     fingerprint: str | None = None
+    source: str | None = None
     witness: str | None = None
     certificate: str | None = None
     file: str | None = Field(None, pattern=rf"^{ID_PATTERN}\+\d+$")
@@ -121,6 +123,7 @@ def _entry(pack: Pack, result: Result, stem: str, old: Entry | None) -> Entry:
         verdict=finding.verdict,
         reason=finding.reason if finding.label != finding.verdict else None,
         fingerprint=finding.fingerprint,
+        source=pack.claims[finding.id].source_digest,
         file=stem if result.exhibit and stem != finding.id else None,
         note=old.note if old else "",
         **digests(result.exhibit),

@@ -6,7 +6,7 @@ import pkgutil
 import re
 import sys
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -15,6 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
+from auditor.auditing.coverage import undeclared
 from auditor.auditing.drafts import run_draft
 from auditor.auditing.imports import Imports
 from auditor.caching import ENTRY_POINTS, shipped_packages
@@ -46,6 +47,11 @@ class Pack:
     @property
     def claims(self) -> dict[str, Claim]:
         return _loaded(self).claims
+
+    @property
+    def names(self) -> Mapping[str, object]:
+        """What a draft defines."""
+        return _loaded(self).names
 
     @property
     def is_shipped(self) -> bool:
@@ -111,6 +117,7 @@ class _Loaded(NamedTuple):
     imports: Imports | None
     code: list[Path]
     digest: str
+    names: Mapping[str, object]
 
 
 @cache
@@ -119,7 +126,7 @@ def _loaded(pack: Pack) -> _Loaded:
         return _load_draft(pack.origin, pack.source)
     modules = list(_modules(pack.origin))
     named = [claim for module in modules for claim in _named(module) if claim.id.startswith(f"{pack.name}.")]
-    return _Loaded(_by_id([*(claim for module in modules for claim in declared_by(module)), *named]), None, [], "")
+    return _Loaded(_by_id([*(claim for module in modules for claim in declared_by(module)), *named]), None, [], "", {})
 
 
 def _load_draft(path: Path, source: bytes) -> _Loaded:
@@ -131,12 +138,14 @@ def _load_draft(path: Path, source: bytes) -> _Loaded:
     imported = [each for each in installed if each.origin in sys.modules]
     named = [claim for claim in _named(module) if all(p.claims.get(claim.id) is not claim for p in imported)]
     texts = [read_bytes(each) for each in imports.files if each.suffix == ".py"]
-    return _Loaded(_by_id([*declared_by(module), *named]), imports, [path, *imports.files], digest(repr(texts)))
+    return _Loaded(
+        _by_id([*declared_by(module), *named]), imports, [path, *imports.files], digest(repr(texts)), vars(module)
+    )
 
 
 def _by_id(declared: list[Claim]) -> dict[str, Claim]:
     by_id: dict[str, Claim] = {}
-    for claim in declared:
+    for claim in (*declared, *undeclared(declared)):
         first = by_id.setdefault(claim.id.lower(), claim)  # ids name files, and some file systems ignore case
         if (first.id, first.place, first.fingerprint) != (claim.id, claim.place, claim.fingerprint):
             raise DeclarationError(

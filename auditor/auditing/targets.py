@@ -23,8 +23,10 @@ class Selection:
 
     @property
     def files(self) -> list[Path]:
-        """The code and the locks that it rests on."""
-        return [path for pack in self.patterns for path in (*pack.code, pack.lock)]
+        """The code, the LaTeX and the locks that it rests on."""
+        papers = (each.source.paper for _, each in self.claims if each.source and each.source.paper)
+        latex = {path for paper in papers for path in paper.files}
+        return [*latex, *(path for pack in self.patterns for path in (*pack.code, pack.lock))]
 
     def covers(self, pack: Pack, id: str) -> bool:
         return any(fnmatchcase(id, pattern) for pattern in self.patterns[pack])
@@ -59,6 +61,8 @@ def select_one(id: str, file: Path | None = None) -> tuple[Pack, Claim]:
 
 
 def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list[Pack]:
+    if pattern.endswith(".tex"):
+        raise InputError(f"{pattern} is LaTeX; `auditor init --from {pattern}` writes a draft.py for it, to check")
     likely = [pack for pack in installed if pattern.startswith(f"{pack.name}.")] or installed
     for packs in (drafts, likely):
         if matching := [pack for pack in packs if any(fnmatchcase(id, pattern) for id in pack.claims)]:

@@ -7,6 +7,7 @@ from fractions import Fraction
 
 from auditor.auditing.examination import Result
 from auditor.claims.claim import Claim
+from auditor.claims.source import Source
 from auditor.errors import InputError
 from auditor.findings.description import spelled
 from auditor.methods.surroundings import frames_of, map_region, parameters_of
@@ -37,7 +38,7 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
         claim,
         id=f"{claim.id}.altered",
         title=f"{claim.id} with {' and '.join(changes)}",
-        source=None,
+        source=Source("", unconfirmed=claim.source.unconfirmed) if claim.source else None,
         headline=False,
         repairs=None,
         part_of=None,

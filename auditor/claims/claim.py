@@ -91,6 +91,11 @@ class Claim(Displayed):
         return self.call.place if self.call else self.id
 
     @property
+    def source_digest(self) -> str | None:
+        """Of the statement in the paper's LaTeX."""
+        return (self.source and self.source.excerpt and self.source.excerpt.digest) or None
+
+    @property
     def uses(self) -> tuple[str, ...]:
         return ids_of(self.cited)
 
@@ -164,7 +169,7 @@ class Claim(Displayed):
 
     def step(self, letter: str, holds: Expr, given: Expr = (), **details: Any) -> "Claim":
         """An inequality or identity inside this claim's proof."""
-        source = self.source and replace(self.source, place=f"proof of {self.source.place}", reconstructed=False)
+        source = self.source and Source(f"proof of {self.source.place}", self.source.paper)
         return self._about_numbers(f"step-{letter}", holds, given, {"source": source, **details}, part_of=self.id)
 
     def use(self, letter: str, holds: Expr, given: Expr = (), **details: Any) -> "Claim":
@@ -177,7 +182,7 @@ class Claim(Displayed):
 
     def part(self, suffix: str, **changes: Any) -> "Claim":
         """A statement of the same kind inside this claim's proof, such as what its induction shows."""
-        source = self.source and replace(self.source, place=f"proof of {self.source.place}")
+        source = self.source and replace(self.source, place=f"proof of {self.source.place}", excerpt=None)
         return self._again(f"{self.id}.{suffix}", {"source": source, **changes}, part_of=self.id)
 
     def renamed(self, id: str, **changes: Any) -> "Claim":

@@ -69,6 +69,12 @@ def declared_by(module: ModuleType) -> list[Claim]:
     return list(vars(module).get(_DECLARED, []))
 
 
+def calling_folder() -> Path:
+    """That of the user's file which is running. In a notebook it is the working folder."""
+    caller = next(each for each in _callers() if not each.f_code.co_filename.startswith(_ENGINE))
+    return Path(caller.f_globals.get("__file__", ".")).parent
+
+
 def _callers() -> Iterator[FrameType]:
     frame = inspect.currentframe()
     while frame := frame and frame.f_back:

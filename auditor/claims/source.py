@@ -1,15 +1,48 @@
 """Where a claim is printed."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+
+class Run(NamedTuple):
+    """A stretch of text, a formula in LaTeX, or the start of a paragraph or of an item."""
+
+    kind: Literal["text", "inline", "display", "break", "item"]
+    text: str
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """A statement in a paper's LaTeX. ``stem`` tells it from the others, and the lock pins its ``digest``."""
+
+    stem: str
+    heading: str
+    number: str
+    title: str
+    place: str
+    runs: tuple[Run, ...]
+    digest: str
+    asserts: bool
+
+    @property
+    def name(self) -> str:
+        return f"{self.heading} {self.number}".strip()
+
+    def id_beside(self, other: str) -> str:
+        """The id that it has by default, in the pack of another."""
+        return f"{other.partition('.')[0][:30]}.{self.stem}"
 
 
 @dataclass(frozen=True)
 class Paper:
-    """``text`` says which version or transcription was audited."""
+    """``text`` says which version or transcription was audited. One that was read from LaTeX knows its statements."""
 
     title: str
     citation: str = ""
     text: str = ""
+    statements: tuple[Excerpt, ...] = field(default=(), compare=False, repr=False)
+    files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
 
     def at(self, place: str, *, reconstructed: bool = False) -> "Source":
         """A place in this paper. ``reconstructed`` marks a formula that is damaged in the audited text."""
@@ -18,6 +51,14 @@ class Paper:
 
 @dataclass(frozen=True)
 class Source:
+    """``unconfirmed`` is our reading of the excerpt, for as long as its author has not confirmed that.
+
+    A statement that has no entry in the draft is "undeclared", and an entry that has no statement is "missing".
+    """
+
     place: str
     paper: Paper | None = None
     reconstructed: bool = False
+    excerpt: Excerpt | None = None
+    unconfirmed: str = ""
+    standing: Literal["declared", "undeclared", "missing"] = "declared"

@@ -64,3 +64,4 @@ def _fields(claim: "Description") -> Iterator[tuple[str, str]]:
     yield "may fail", f"with probability {claim.allowance.text}" if claim.allowance else ""
     yield "repairs", f"{claim.repairs}: {claim.change}" if claim.repairs else ""
     yield "reading", claim.reading
+    yield "unconfirmed", claim.unconfirmed

@@ -1,11 +1,11 @@
 """From a declaration to the formulas and words that a reader sees."""
 
-from dataclasses import asdict
 from functools import reduce
 from operator import mul
 
 from auditor.claims.claim import Claim, in_place
-from auditor.findings.finding import Assertion, Citation, Description, Typeset
+from auditor.claims.source import Paper
+from auditor.findings.finding import Assertion, Citation, Description, Quotation, Typeset
 from auditor.terms.expressions import Expression, lower, parts
 from auditor.terms.notation import definitions, operator, to_latex, to_text
 from auditor.theory.conditions import Statement
@@ -18,10 +18,14 @@ def describe(claim: Claim, pack: str = "") -> Description:
     assumptions = [*claim.assumptions, *(claim.agents[0].premises if claim.agents else ()), *claim.presumptions]
     written = [part for each in (*claim.statements, *assumptions) for part in (each.relation, *each.given)]
     source, repair = claim.source, claim.repairs
+    excerpt = source.excerpt if source else None
     return Description(
         pack=pack,
         title=claim.title,
-        paper=Citation(**asdict(source.paper)) if source and source.paper else None,
+        paper=_citation(source.paper) if source and source.paper else None,
+        quotation=Quotation(place=excerpt.place, runs=list(excerpt.runs), asserts=excerpt.asserts) if excerpt else None,
+        unconfirmed=source.unconfirmed if source else "",
+        is_declared=not source or source.standing != "undeclared",
         place=source.place if source else "",
         reconstructed=bool(source and source.reconstructed),
         headline=claim.headline,
@@ -42,6 +46,11 @@ def describe(claim: Claim, pack: str = "") -> Description:
         one_symbol=bool(repair and repair.one_symbol),
         uses_made=None if repair is None or repair.uses_made is None else list(repair.uses_made),
     )
+
+
+def _citation(paper: Paper) -> Citation:
+    count = sum(each.asserts for each in paper.statements) if paper.files else None
+    return Citation(title=paper.title, citation=paper.citation, text=paper.text, statements=count)
 
 
 def spelled(claim: Claim, formula: Expression) -> str:

@@ -6,6 +6,7 @@ from typing import Any, Literal, TypeAlias, final
 from pydantic import Field
 
 from auditor.claims.claim import ID_PATTERN
+from auditor.claims.source import Run
 from auditor.displayed import Displayed
 from auditor.files import write_json
 from auditor.methods.figures import Constant, Frame, HeatMap, Plot, Region, WorkedSum
@@ -31,9 +32,20 @@ class Assertion(Record):
 
 @final
 class Citation(Record):
+    """``statements`` counts those that assert something, if the paper was read from its LaTeX."""
+
     title: str
     citation: str
     text: str
+    statements: int | None = None
+
+
+class Quotation(Record):
+    """A statement as the paper's LaTeX has it, and where. Of the ``runs``, the formulas are LaTeX."""
+
+    place: str
+    runs: list[Run]
+    asserts: bool = True
 
 
 class Description(Record):
@@ -44,6 +56,9 @@ class Description(Record):
     title: str = ""
     paper: Citation | None = None
     place: str = ""
+    quotation: Quotation | None = None
+    unconfirmed: str = ""
+    is_declared: bool = True
     reconstructed: bool = False
     headline: bool = False
     mentions_pruning: bool = False
@@ -84,6 +99,14 @@ class Example(Record):
     episodes: int | None = None
 
 
+class Question(Record):
+    """The simplest ``premises`` that rule a counterexample out. They ``suffice`` if no other was found under them."""
+
+    reading: str
+    premises: list[Typeset]
+    suffices: bool
+
+
 class Reliance(Record):
     """A false statement under a proof. ``route`` leads from it to the claim that rests on it."""
 
@@ -111,6 +134,7 @@ class Finding(Displayed, Record):
     ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
     scopes: list[str] = Field(default_factory=list)
     example: Example | None = None
+    question: Question | None = None
     sums: list[WorkedSum] = Field(default_factory=list)
     axioms: list[str] = Field(default_factory=list)
     oracles: list[str] = Field(default_factory=list)

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from auditor.findings.finding import Finding
+from auditor.findings.finding import Finding, Question
 from auditor.numbers.exact import exact
 
 MEANINGS = {
@@ -27,8 +27,14 @@ MEANINGS = {
     "error": "The audit of this claim failed, so there is no verdict.",
 }
 
+CONFIRMING = (
+    "If the reading is all that the paper says, put its text in the entry's `confirmed`; if not, add to `given`."
+)
+
 
 def meaning(finding: Finding) -> str:
+    if finding.question:
+        return "A question: our reading of it fails in this case. Does a premise stand in words, or elsewhere?"
     if finding.kind == "sublinear" and finding.verdict == "measured":
         trend = "has stopped falling, so regret is linear" if finding.is_false else "keeps falling, or is gone,"
         return f"The loss per episode {trend} at this length of run."
@@ -39,6 +45,14 @@ def meaning(finding: Finding) -> str:
     if finding.verdict == "refuted" and finding.claim.paper and finding.claim.is_printed:
         return "False as printed in the audited text: a counterexample replays in exact arithmetic."
     return MEANINGS.get(finding.label) or MEANINGS[finding.verdict]
+
+
+def ruling_out(question: Question) -> str:
+    premises = " and ".join(each.text for each in question.premises)
+    if not premises:
+        return "No simple premise rules that out."
+    others = "and the search then finds no other" if question.suffices else "though other cases still fail"
+    return f"The premise {premises} would rule that out, {others}."
 
 
 def decimal(number: str) -> str:
@@ -79,6 +93,9 @@ def summary_lines(finding: Finding) -> list[str]:
             *[f"with {finding.example.values}"] * bool(finding.example.values),
             *finding.example.violation.lines(),
         ]
+    if finding.question:
+        lines.insert(1, f"read as: {finding.question.reading}")
+        lines += [ruling_out(finding.question), CONFIRMING]
     if finding.verdict != "refuted":
         lines += [*finding.scopes, *(f"{name}: {value}" for name, value in measures(finding).items())]
     for each in (constant for constant in finding.constants if constant.searched):

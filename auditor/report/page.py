@@ -11,7 +11,7 @@ import jinja2
 from auditor.auditing.destination import PAGE, check_ours
 from auditor.files import write_text
 from auditor.findings import wording
-from auditor.findings.finding import Finding, Findings
+from auditor.findings.finding import Finding, Findings, Typeset
 from auditor.methods.figures import HeatMap, Plot
 from auditor.numbers.exact import exact
 from auditor.report import charts
@@ -90,6 +90,7 @@ def environment() -> jinja2.Environment:
     )
     made.filters |= {
         "math": typeset,
+        "latex": lambda text: typeset(Typeset(text=text, latex=text)),
         "chart": charts.laid_out,
         "shell": shlex.quote,
         "in_report": lambda path: Path(*Path(path).parts[-2:]).as_posix(),

@@ -242,6 +242,8 @@ def _chain(op: str, terms: Iterable[Term], fold: Callable[[list[Any]], Any], neu
     if len(parts) > MAX_TERMS:
         raise DeclarationError(f"a formula has more than the limit of {MAX_TERMS:,} terms")
     constant = fold([part.value for part in parts if part.op == "const"])
+    if isinstance(constant, float) and math.isnan(constant):
+        raise DeclarationError("oo - oo and 0*oo have no value")
     rest = sorted((part for part in parts if part.op != "const"), key=_slowest_first)
     if constant != neutral or not rest:
         rest.insert(0, term(constant))

@@ -1,0 +1,203 @@
+"""The claims of one statement: itself, what can be read of it if not all can, and the steps of its proof."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from inspect import unwrap
+from typing import TYPE_CHECKING, Any
+
+from auditor.claims import constructors
+from auditor.claims.claim import Claim
+from auditor.claims.declaring import declare
+from auditor.claims.source import Run, Source
+from auditor.errors import DeclarationError
+from auditor.terms import canonical
+from auditor.terms.axes import Axis
+from auditor.terms.expressions import Expression, symbols_of
+from auditor.tex.formulas.atoms import latex
+from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.source.outline import Passage
+from auditor.tex.source.tokens import Token, Unread
+from auditor.tex.statements.discourse import Conclusion, Discourse, assumptions_of, links_of, statement_of
+from auditor.tex.statements.interpretation import Interpretation, Surroundings, interpreted, together
+from auditor.tex.statements.pieces import Piece, pieces_of
+from auditor.theory.conditions import Statement, listed
+
+if TYPE_CHECKING:
+    from auditor.tex.manuscript import Manuscript
+
+_DETAILS = tuple(constructors.Details.__annotations__)
+_OF_RUNS = ("agent", "under", "on", "assuming", "layered")
+
+
+@dataclass(frozen=True)
+class Request:
+    """What an entry of the draft says."""
+
+    id: str
+    confirmed: bool | str | Sequence[str] = False
+    steps: bool = True
+    keywords: Mapping[str, Any] | None = None
+
+
+def claims_of(paper: "Manuscript", passage: Passage, request: Request) -> list[Claim]:
+    """The statement's own comes first."""
+    return _Claims(paper, passage, request).declared()
+
+
+class _Claims:
+    def __init__(self, paper: "Manuscript", passage: Passage, request: Request) -> None:
+        self._paper, self._passage, self._request = paper, passage, request
+        self._keywords, self._source = dict(request.keywords or {}), paper.source_of(passage)
+        given = listed(self._keywords.pop("given", ()))
+        self._typed = [each for each in given if not isinstance(each, str)]
+        self._added = [c for each in given if isinstance(each, str) for c in assumptions_of(self._pieces(each))]
+        hers = [part for each in (*self._typed, *self._keywords.get("constants", ())) for part in _formulas(each)]
+        self._around = Surroundings(
+            paper.glossary,
+            paper.natures.get(passage, {}),
+            {str(each): each for each in symbols_of(*hers) if each.value[0].own},
+            any(each.text in ("norm", "norms") for each in passage.body),
+        )
+
+    def declared(self) -> list[Claim]:
+        paper, passage, id = self._paper, self._passage, self._request.id
+        uses = [paper.id_of(each, id) for each in paper.outline.uses(passage)]
+        keywords = {"title": self._source.excerpt and self._source.excerpt.title, "uses": uses, **self._keywords}
+        discourse, found = Discourse(), list[Claim]()
+        try:
+            discourse = self._discourse()
+            found = self._whole(discourse, keywords)
+        except Unread as problem:
+            found = [self._unchecked(id, problem, self._source, keywords)]
+            readable = len(discourse.conclusions) + len(discourse.gaps) > 1
+            found += self._inner(
+                "part", discourse.conclusions if readable else [], self._source.place, keep_unread=False
+            )
+        if self._request.steps:
+            with suppress(Unread):  # the outline has told her of it
+                links = list(links_of(pieces_of(passage.proof, paper.glossary), discourse.common))
+                found += self._inner("step", links, f"proof of {self._source.place}", keep_unread=True)
+        return found
+
+    def _pieces(self, text: str) -> list[Piece]:
+        tokens = self._paper.tokens(text)
+        if not tokens:
+            raise DeclarationError(f"{self._request.id}: a formula is empty")
+        return pieces_of([tokens[0].but(r"\("), *tokens, tokens[0].but(r"\)")], self._paper.glossary)
+
+    def _discourse(self) -> Discourse:
+        paper, passage, holds = self._paper, self._passage, self._keywords.get("holds")
+        cited = (each for each in paper.outline.cited_in(passage.body) if each.kind.startswith(("assum", "condition")))
+        try:
+            if passage.damage:
+                raise passage.damage
+            assumed = [
+                c for each in cited if each is not passage for c in assumptions_of(pieces_of(each.body, paper.glossary))
+            ]
+            found = statement_of(pieces_of(passage.body, paper.glossary), assumed)
+        except Unread:
+            if holds is None:
+                raise
+            found = Discourse()
+        if holds is not None and all(isinstance(each, str) for each in listed(holds)):
+            ours = [c for text in listed(holds) for c in statement_of(self._pieces(text), found.common).conclusions]
+            found = Discourse(ours, standing=found.common)
+        for each in found.conclusions:
+            each.premises = [*each.premises, *self._added]
+        found.standing = [*found.standing, *self._added]
+        return found if passage.asserts or holds is not None or self._request.confirmed else Discourse()
+
+    def _whole(self, discourse: Discourse, keywords: dict[str, Any]) -> list[Claim]:
+        id, passage, holds = self._request.id, self._passage, keywords.get("holds")
+        if holds is not None and not all(isinstance(each, str) for each in listed(holds)):
+            if self._added:
+                raise DeclarationError(f"{id}: with `holds` in Python, write `given` in Python too")
+            formulas = [
+                part for each in listed([holds, self._typed, keywords.get("assuming", ())]) for part in _formulas(each)
+            ]
+            whole = {**keywords, "id": id, "given": self._typed, "source": self._source}
+            return [declare(unwrap(_constructor(formulas, keywords)), whole, {})]
+        if not passage.asserts and not discourse.conclusions:
+            article = "An" if passage.kind[0] in "aeiou" else "A"
+            return [self._unchecked(id, f"{article} {passage.kind} asserts nothing.", self._source, keywords)]
+        readings = [interpreted(each, self._around) for each in discourse.conclusions]
+        if discourse.gaps or not readings:
+            raise next(iter(discourse.gaps), Unread(passage.start, "no formula in it is asserted"))
+        if len({each.allowance for each in readings}) > 1:
+            raise Unread(passage.start, "its parts hold with different probabilities")
+        return [self._claim(id, together(readings), self._source, keywords, passage.start)]
+
+    def _inner(self, word: str, conclusions: Sequence[Conclusion], place: str, *, keep_unread: bool) -> Iterator[Claim]:
+        assert self._source.excerpt
+        for number, conclusion in enumerate(conclusions, 1):
+            id, at = f"{self._request.id}.{word}-{number}", conclusion.row[0].at
+            shown = latex([each for each in conclusion.row if each.kind not in LAYOUT])
+            excerpt = replace(self._source.excerpt, place=at.place, runs=(Run("display", shown),), digest="")
+            source = replace(self._source, place=place, excerpt=excerpt)
+            keywords = {name: value for name, value in self._keywords.items() if name in _OF_RUNS}
+            try:
+                reading = interpreted(conclusion, self._around)
+                keywords = keywords if _axes(reading.formulas) & ~Axis.SUCCESSOR else {}
+                yield self._claim(id, reading, source, keywords, at, part_of=self._request.id)
+            except Unread as problem:
+                yield from [self._unchecked(id, problem, source, {}, part_of=self._request.id)] if keep_unread else []
+
+    def _claim(
+        self, id: str, reading: Interpretation, source: Source, keywords: Mapping[str, Any], at: Token, **links: str
+    ) -> Claim:
+        if reading.allowance is not None and "agent" not in keywords:
+            raise Unread(at, "it holds with a probability, so say of which runs, with agent=... in its entry")
+        hers = [part for each in self._typed for part in _formulas(each)]
+        whole = {**keywords, "id": id, "holds": list(reading.holds)}
+        whole |= {} if reading.allowance is None else {"allowance": reading.allowance}
+        if (build := _constructor([*reading.formulas, *hers], whole)) is constructors.inequality:
+            whole["given"] = [*reading.assuming, *reading.given, *self._typed]
+        else:
+            fixed = [each for each in self._typed if not _axes(_formulas(each))]
+            whole["assuming"] = [*reading.assuming, *fixed, *listed(keywords.get("assuming", ()))]
+            whole["given"] = [*reading.given, *(each for each in self._typed if _axes(_formulas(each)))]
+        omitted = f"Not read, and so not assumed: {'; '.join(reading.omitted)}." if reading.omitted else ""
+        whole["reading"] = f"{keywords.get('reading', '')} {omitted}".strip()
+        whole["source"] = source if self._is_confirmed(reading) else replace(source, unconfirmed=reading.text)
+        try:
+            return declare(unwrap(build), whole, {}, **links)
+        except DeclarationError as error:
+            if not links and (self._typed or self._keywords):
+                raise
+            why = str(error).removeprefix(f"{id}: ").replace("use invariant(...)", "add agent=... to its entry")
+            raise Unread(at, why) from None
+
+    def _is_confirmed(self, reading: Interpretation) -> bool:
+        confirmed = self._request.confirmed
+        return confirmed is True or "".join(reading.text.split()) in (
+            "".join(str(e).split()) for e in listed(confirmed)
+        )
+
+    def _unchecked(
+        self, id: str, why: Unread | str, source: Source, keywords: Mapping[str, Any], **links: str
+    ) -> Claim:
+        details = {name: value for name, value in keywords.items() if name in _DETAILS and name != "constants"}
+        because = why if isinstance(why, str) else f"Not read: {why}."
+        return declare(
+            unwrap(constructors.unchecked), {**details, "id": id, "because": because, "source": source}, {}, **links
+        )
+
+
+def _formulas(value: object) -> list[Expression]:
+    return value.parts if isinstance(value, Statement) else [value] if isinstance(value, Expression) else []
+
+
+def _axes(formulas: Sequence[Expression]) -> Axis:
+    return canonical.axes_of(list(canonical.walk(*(each.term for each in formulas))))
+
+
+def _constructor(formulas: Sequence[Expression], keywords: Mapping[str, Any]) -> Callable[..., Claim]:
+    axes = _axes(formulas)
+    if "agent" in keywords:
+        return constructors.high_probability if "allowance" in keywords else constructors.invariant
+    if "allowance" in keywords:
+        return constructors.concentration
+    if axes & ~Axis.SUCCESSOR or keywords.keys() & {"on", "assuming"}:
+        return constructors.sequence if axes & Axis.EPISODE else constructors.structural
+    return constructors.inequality
