@@ -8,7 +8,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")), ROOT / "examples/README.md"]
-BLOCK = re.compile(r"^```(python|json|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+BLOCK = re.compile(r"^```(python|json|latex|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
 
 
 @pytest.mark.parametrize(
@@ -20,7 +20,7 @@ def test_the_examples_print_what_the_page_shows(page, cli):
     for language, text in BLOCK.findall(page.read_text()):
         if language == "json":
             Path("model.json").write_text(text)
-        elif language == "python" and text.startswith("# "):
+        elif language != "console" and text.startswith(("# ", "% ")):
             Path(text.split()[1]).write_text(text)
         elif language == "python":
             exec(text, {})
