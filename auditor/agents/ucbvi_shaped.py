@@ -11,11 +11,12 @@ from auditor.theory.agent import Agent
 from auditor.theory.counts import visits as N
 from auditor.theory.definitions import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
 from auditor.theory.pruning import shaping
-from auditor.theory.quantities import beta, delta, episode, free_table, n_actions, n_states, reward
+from auditor.theory.quantities import beta, delta, episode, free_table, gap, n_actions, n_states, reward
 
 L0 = named("L0", log(2 * n_states * n_actions / delta), "L_0")
 Lt = named("Lt", log(2 * n_states * n_actions * episode / delta), "L_t")
 Vmax = named("Vmax", largest(shaping), r"\widetilde V^{\max}")
+W = named("W", beta * Vmax)
 M2 = named("M2", Phat(shaping**2), "M_2")
 
 
@@ -37,6 +38,12 @@ ucbvi_shaped = Agent(
     defaults={beta: 1},
     assumes=[*ucbvi.assumes, beta >= 1, optimal_value <= beta * shaping],
 )
+
+
+def most_visits(constant: Expr) -> Expr:
+    """Lemma B.3's bound on the visits to a pair of PseudoSub, in which it prints 8192."""
+    return constant * W**2 * Lt / gap**2
+
 
 restored = ucbvi_shaped.but(name="ucbvi-shaped-t", bonus=_bonus(Lt))
 """With t in the logarithm under the root, as the paper's appendix has it."""

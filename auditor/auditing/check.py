@@ -20,6 +20,8 @@ from auditor.claims.claim import Claim
 from auditor.findings.description import describe
 from auditor.findings.finding import Finding, Findings
 from auditor.findings.graph import with_reliances
+from auditor.findings.naming import Catalogue
+from auditor.findings.scripts import Scripts
 
 MOST_NAMED = 8
 
@@ -58,7 +60,12 @@ class Audit:
 
     def findings(self, out: Destination) -> Findings:
         """Witnesses are written to ``out``, so that the folder can be sent as it is."""
-        findings = [self._finding(pack, claim, out) for pack, claim in self.selection.claims]
+        catalogues, scripts = {pack: Catalogue(pack.claims.values()) for pack in self.selection.patterns}, Scripts()
+        findings = []
+        for pack, claim in self.selection.claims:
+            result = self.results[claim.id]
+            finding = described(result.finding, claim, pack, catalogues[pack], scripts)
+            findings.append(finding.model_copy(update=out.exhibit(claim.id, result.exhibit)))
         return Findings(
             findings=with_reliances(findings),
             profile=self.settings.profile,
@@ -66,18 +73,27 @@ class Audit:
             versions=versions(),
             drift=list(map(str, self.complaints)),
             accept=self.accepting_command,
+            scripts=scripts.found,
         )
 
-    def _finding(self, pack: Pack, claim: Claim, out: Destination) -> Finding:
-        result, description = self.results[claim.id], describe(claim, pack.name)
-        description.file = os.path.relpath(pack.origin) if pack.is_draft else None
-        return result.finding.model_copy(update={"claim": description, **out.exhibit(claim.id, result.exhibit)})
+
+def described(finding: Finding, claim: Claim, pack: Pack, catalogue: Catalogue, scripts: Scripts) -> Finding:
+    description = describe(claim, pack.name, catalogue)
+    description.file = os.path.relpath(pack.origin) if pack.is_draft else None
+    description.script = scripts.of(claim) if finding.verdict == "proved" else None
+    return finding.model_copy(update={"claim": description})
 
 
 def check(
     selection: Selection, settings: Settings, jobs: int | None = None, on_result: Callable[[Result], object] = id
 ) -> Audit:
-    results = audit_all(selection.claims, settings, jobs, on_result)
+    def announce(result: Result) -> None:
+        """The terminal's wording depends on where the claim is printed."""
+        description = describe(claims[result.finding.id]) if result.finding.example else result.finding.claim
+        on_result(replace(result, finding=result.finding.model_copy(update={"claim": description})))
+
+    claims = {claim.id: claim for _, claim in selection.claims}
+    results = audit_all(selection.claims, settings, jobs, announce)
     for pack, claim in selection.claims:
         if pack.is_draft:
             results[claim.id] = replace(results[claim.id], exhibit=carrying(claim, results[claim.id].exhibit))

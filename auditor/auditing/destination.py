@@ -13,12 +13,12 @@ from auditor.files import check_folder, write_text
 from auditor.findings.finding import Findings, read_findings, write_findings
 from auditor.theory.problem import digest
 
-FINDINGS, PAGE, FIGURES = "findings.json", "index.html", "figures"
+FINDINGS, PAGE, PAPER_PAGES, FIGURES = "findings.json", "index.html", "paper-", "figures"
 
 # How our files begin, in every release.
 _MARKS = {
     ".json": r'\A\s*\{\s*"format":\s*"(findings|witness|certificate)/',
-    ".html": r'<link rel="icon" href="data:,">\s*<title>Audit of ',
+    ".html": r'<link rel="icon" href="data:,">\s*(<title>Audit of |<meta name="generator" content="regret-auditor">)',
     ".svg": r'\A<svg [^>]*class="(marks|plot)"',
     ".csv": r"\A(row,column,visits|line,.*,half of the 95% interval)\n",
 }
@@ -62,7 +62,7 @@ class Destination:
         named = (path for each in findings.findings for path in (each.witness, each.certificate) if path)
         current = {path.resolve() for path in (*exported, *map(Path, named))}
         ids = self._earlier_ids | {each.id for each in findings.findings}
-        for path in (self.folder / PAGE, *self._files_of(ids)):
+        for path in (self.folder / PAGE, *self.folder.glob(f"{PAPER_PAGES}*.html"), *self._files_of(ids)):
             if path.resolve() not in current and self._is_free(path):
                 path.unlink(missing_ok=True)
 

@@ -1,14 +1,16 @@
 """Auditing a claim on one MDP of the user's, in place of its own domain."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.findings.finding import Finding
+from auditor.findings.finding import Finding, Shaped
 from auditor.findings.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
 from auditor.mdp.resizing import cells_of
+from auditor.mdp.tables import to_data
 from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
 
@@ -41,3 +43,9 @@ def inapplicable(claim: Claim) -> Finding | None:
         detail = missed.detail
     scope = f"On this MDP, {detail}. If its rewards are the cause, --rescale maps them into [0, 1]."
     return finding_of(claim, "unchecked", "inapplicable", scopes=[scope])
+
+
+def to_draw(mdp: MDP | None, name: str | None, findings: Sequence[Finding]) -> Shaped | None:
+    """Her MDP, if the page will show pruning sets."""
+    is_wanted = mdp and any(each.claim.mentions_pruning for each in findings)
+    return Shaped(mdp=to_data(mdp), name=name or "") if mdp and is_wanted else None

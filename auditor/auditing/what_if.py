@@ -9,11 +9,16 @@ from auditor.auditing.examination import Result
 from auditor.claims.claim import Claim
 from auditor.claims.source import Source
 from auditor.errors import InputError
-from auditor.findings.description import spelled
-from auditor.methods.surroundings import frames_of, map_region, parameters_of
+from auditor.findings.description import spelled, typeset
+from auditor.findings.finding import Alteration
+from auditor.findings.wording import decimal
+from auditor.methods.evidence import Budget, Job
+from auditor.methods.frames import frames_of
+from auditor.methods.regions import map_region, parameters_of
 from auditor.replay.runner import NotPlayed
-from auditor.terms.expressions import Expr, apply, symbol
+from auditor.terms.expressions import Expr, apply, symbol, symbols_of
 from auditor.theory.conditions import Statement
+from auditor.theory.problem import Problem
 
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 
@@ -22,8 +27,7 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
     """The altered claim has an id of its own, so that nothing found about it is taken for the printed one."""
     if not values and not dropped:
         return claim
-    listed = premises(claim)
-    gone = dict.fromkeys(_premise(claim, listed, text) for text in dropped)
+    gone = _dropped(claim, dropped)
 
     def kept(statements: Sequence[Statement]) -> tuple[Statement, ...]:
         return tuple(each for each in statements if each.relation not in gone)
@@ -58,21 +62,54 @@ def premises(claim: Claim) -> list[Expr]:
     )
 
 
-def with_surroundings(claim: Claim, result: Result, axes: Sequence[str]) -> Result:
-    """The result, with the region around its witness and the steps of its run."""
-    if not (witness := result.witness):
+def alteration(printed: Claim, name: str, values: Mapping[str, Fraction], dropped: Sequence[str]) -> Alteration | None:
+    old = {each: str(value) for problem in printed.problems for each, value in problem.constants.items()}
+    changed = [
+        (each, decimal(old[each]) if each in old else None, decimal(str(value))) for each, value in values.items()
+    ]
+    gone = [typeset(printed, each) for each in _dropped(printed, dropped)]
+    return Alteration(name=name, values=changed, dropped=gone) if values or dropped else None
+
+
+def with_surroundings(
+    printed: Claim,
+    values: Mapping[str, Fraction],
+    dropped: Sequence[str],
+    result: Result,
+    over: Sequence[str],
+    budget: Budget,
+) -> Result:
+    """The result, with the steps of its run and a map. Unless named, its axes are the numbers that were changed."""
+    if not ((witness := result.witness) and result.finding.example):
         return result
-    problem = next(each for each in claim.problems if each.agent == witness.agent)
-    known = list(parameters_of(problem, witness.case))
-    if axes and (len(set(axes)) != 2 or len(axes) != 2 or not set(axes) <= set(known)):
-        raise InputError(f"--over takes two of {', '.join(known)}")
-    names = list(axes) or [*known[-1:], *known[:-1]][:2]
-    finding = result.finding.model_copy(
-        update={"region": map_region(problem, witness.case, names) if len(names) == 2 else None}
+    problem = _problem(altered(printed, values, dropped), witness.agent)
+    known, finding = parameters_of(problem, witness.case), result.finding.model_copy()
+    if over and (len(set(over)) != len(over) or len(over) > 2 or not set(over) <= set(known)):
+        raise InputError(f"--over takes one or two of {', '.join(known)}")
+    changed = [*values, *(budget.tightened or ()), *map(str, symbols_of(*_dropped(printed, dropped)))]
+    own = [each for each in known if each not in problem.constants]
+    names = (
+        list(over)
+        or [
+            e for e in dict.fromkeys([*(changed or list(map(str, printed.constants))[:1]), *own, *known]) if e in known
+        ][:2]
     )
+    if names and problem.kind != "in_expectation":  # a mean is too dear to work out so often
+        free = altered(printed, {name: value for name, value in values.items() if name not in names}, dropped)
+        marked = {name: [value] for name, value in _problem(printed, witness.agent).constants.items()}
+        job = Job(free, _problem(free, witness.agent), budget)
+        finding.region = map_region(job, witness.case, {name: known[name] for name in names}, marked)
     with suppress(NotPlayed):  # floats can part from the exact run at a near tie
-        finding.frames = frames_of(problem, witness.case)
+        finding.frames = frames_of(problem, witness.case, result.finding.example.cell)
     return replace(result, finding=finding)
+
+
+def _problem(claim: Claim, agent: str | None) -> Problem:
+    return next(each for each in claim.problems if each.agent == agent)
+
+
+def _dropped(claim: Claim, texts: Sequence[str]) -> dict[Expr, None]:
+    return dict.fromkeys(_premise(claim, premises(claim), text) for text in texts)
 
 
 def _premise(claim: Claim, listed: list[Expr], text: str) -> Expr:

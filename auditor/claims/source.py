@@ -1,6 +1,7 @@
 """Where a claim is printed."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -43,6 +44,11 @@ class Paper:
     text: str = ""
     statements: tuple[Excerpt, ...] = field(default=(), compare=False, repr=False)
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+
+    @cached_property
+    def stems(self) -> dict[str, int]:
+        """Each with its position."""
+        return {each.stem: position for position, each in enumerate(self.statements)}
 
     def at(self, place: str, *, reconstructed: bool = False) -> "Source":
         """A place in this paper. ``reconstructed`` marks a formula that is damaged in the audited text."""

@@ -73,7 +73,10 @@ def check(
         )
         check_not_among(path, outputs, "another output")
         outputs += [path] * (path.is_file() or not path.exists())
-    return audit_and_report(selection, settings, jobs or usual.jobs, destination, json, wanted)
+    described = {"--mdp": mdp, "--horizon": horizon, "--layout": layout}
+    options = [word for name, value in described.items() if value is not None for word in (name, str(value))]
+    options += ["--rescale"] * rescale + ["--tighten"] * tighten + ["--fresh"] * fresh
+    return audit_and_report(selection, settings, jobs or usual.jobs, destination, json, wanted, options)
 
 
 def audit_and_report(
@@ -83,14 +86,19 @@ def audit_and_report(
     destination: "Destination",
     json: bool,
     summaries: Sequence[tuple[Path, Callable[["Findings"], str]]] = (),
+    options: Sequence[str] = (),
 ) -> int:
     """The page comes last, so that a fault in drawing it loses nothing."""
     from auditor.auditing.drift import exit_code
+    from auditor.auditing.own_mdp import to_draw
     from auditor.findings.wording import tally
     from auditor.report.page import write_page
 
     audit = _audit(selection, settings, jobs)
-    destination.save(findings := audit.findings(destination))
+    findings = audit.findings(destination)
+    findings.options = list(options)
+    findings.shaped = to_draw(settings.mdp, options[1] if settings.mdp else None, findings.findings)
+    destination.save(findings)
     for path, render in summaries:
         write_text(path, render(findings))
     if json:

@@ -33,7 +33,7 @@ def explore(
         list[str] | None, Option(metavar="PREMISE", help="Leave out a premise, by its text or number.")
     ] = None,
     tighten: Annotated[list[str] | None, Option(metavar="NAME", help="Seek this constant's best value.")] = None,
-    over: Annotated[str | None, Option(metavar="X,Y", help="The two parameters of the map.")] = None,
+    over: Annotated[str | None, Option(metavar="X,Y", help="The axes of the map.")] = None,
     mdp: OwnMdp = None,
     horizon: Horizon = None,
     layout: Layout = None,
@@ -46,6 +46,7 @@ def explore(
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.auditing import own_mdp, what_if
+    from auditor.auditing.check import described
     from auditor.auditing.destination import Destination
     from auditor.auditing.examination import Result, examine
     from auditor.auditing.exhibits import carrying
@@ -54,6 +55,8 @@ def explore(
     from auditor.exports import exported
     from auditor.findings.description import describe
     from auditor.findings.finding import Findings
+    from auditor.findings.naming import Catalogue
+    from auditor.findings.scripts import Scripts
     from auditor.findings.wording import summary_lines
     from auditor.mdp.lookup import load_mdp
     from auditor.report.page import write_page
@@ -65,7 +68,8 @@ def explore(
     with progress_bar("Exploring", None), pack.running():
         if printed.kind in ("experiment", "unchecked"):
             raise InputError(f"{printed.id} has no statement to search")
-        claim = what_if.altered(printed, options.assignments(values), drop or [])
+        changes = options.assignments(values), drop or []
+        claim = what_if.altered(printed, *changes)
         constants = {name for problem in claim.problems for name in problem.constants}
         for unknown in set(tighten or ()) - constants:
             raise InputError(f"{printed.id} has no constant {unknown}; it has {', '.join(sorted(constants)) or 'none'}")
@@ -73,14 +77,34 @@ def explore(
         claim, budget = own_mdp.narrowed(claim, budget, model) if model else (claim, budget)
         missed = own_mdp.inapplicable(claim) if model else None
         result = Result(missed) if missed else examine(claim, budget)
-        result = what_if.with_surroundings(claim, result, [name.strip() for name in over.split(",")] if over else [])
-    paths = destination.exhibit(claim.id, carrying(claim, result.exhibit))
-    finding = result.finding.model_copy(update={"claim": describe(claim, pack.name), **paths})
-    findings = Findings(findings=[finding], profile=settings.profile, seed=settings.seed, versions=versions())
+        axes = [name.strip() for name in over.split(",")] if over else []
+        result = what_if.with_surroundings(printed, *changes, result, axes, budget)
+    catalogue, scripts = Catalogue(pack.claims.values()), Scripts()
+    finding = described(result.finding, claim, pack, catalogue, scripts)
+    finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
+    if altered := what_if.alteration(printed, catalogue.name(printed), *changes):
+        paper = describe(printed, pack.name, catalogue).paper
+        finding.claim = finding.claim.model_copy(
+            update={
+                "altered": altered,
+                "name": claim.id if altered.name == printed.id else f"{altered.name}, altered",
+                "title": printed.title,
+                "paper": paper,
+            }
+        )
     exports = [destination.export(claim.id, *each) for each in exported(finding, claim, result.witness).items()]
+    findings = Findings(
+        findings=[finding],
+        profile=settings.profile,
+        seed=settings.seed,
+        versions=versions(),
+        shaped=own_mdp.to_draw(model, mdp, [finding]),
+        exports=[each.name for each in exports],
+        scripts=scripts.found,
+    )
     destination.save(findings, exports)
     written = [write_page(findings, destination.folder), *exports]
     if json:
         print_json(findings.to_data())
     else:
-        print(*summary_lines(finding), *(f"wrote {path}" for path in written), sep="\n")
+        print(*summary_lines(finding, is_explored=True), *(f"wrote {path}" for path in written), sep="\n")

@@ -10,7 +10,18 @@ from typing import Annotated, TextIO
 
 import typer
 
-from auditor.cli import audits, calibration, catalogue, experiments, exploring, models, runs, starting, witnesses
+from auditor.cli import (
+    audits,
+    calibration,
+    catalogue,
+    experiments,
+    exploring,
+    models,
+    pruning,
+    runs,
+    starting,
+    witnesses,
+)
 from auditor.cli.output import only_json, warn
 from auditor.errors import Crash, InputError
 
@@ -27,7 +38,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "explore": exploring.explore,
     "diff": audits.diff,
     "solve": models.solve,
-    "sets": models.sets,
+    "sets": pruning.sets,
     "export": models.export,
     "run": runs.run,
     "compare": experiments.compare,

@@ -12,7 +12,6 @@ from auditor.files import check_not_among, write_text
 
 if TYPE_CHECKING:
     from auditor.mdp.model import MDP
-    from auditor.mdp.pruning import PruningSets
 
 MOST_PRINTED = 2000
 
@@ -94,37 +93,6 @@ def _solve_episodes(model: "MDP", exact: bool, json: bool) -> None:
         print(f"step {step}: V* = {_shown(row, exact)}; actions {' '.join(map(str, actions))}")
 
 
-def sets(
-    mdp: MdpArgument,
-    beta: Annotated[str, Option(metavar="B", help="The shaping's multiplier, at least 1.")] = "1",
-    gap: Annotated[str | None, Option(metavar="DELTA", help="By default, every gap at which a set changes.")] = None,
-    horizon: Horizon = None,
-    layout: Layout = None,
-    rescale: Rescale = False,
-    json: Json = False,
-) -> None:
-    """Compute the pruning sets, over reachable (step, state) nodes."""
-    from auditor.mdp.lookup import load_mdp
-    from auditor.mdp.pruning import Pruning
-
-    pruning = Pruning(load_mdp(mdp, horizon, layout=layout, rescale=rescale), number("--beta", beta))
-    gaps = pruning.thresholds(reachable_only=True) if gap is None else [number("--gap", gap)]
-    if len(gaps) * len(pruning.margins) > 20_000_000:
-        raise InputError(f"the sets change at {len(gaps):,} gaps, too many to list; choose one with --gap")
-    found = [_listed(pruning.at(each).reachable_part()) for each in gaps]
-    if json:
-        print_json({"gaps": found} if gap is None else found[0])
-        return
-    if not found:
-        print("The shaping rules out no action at any gap.")
-    for each in found:
-        members = {name: entries for name, entries in each.items() if name != "gap"}
-        print(f"gap {each['gap']}: {', '.join(f'{len(entries)} {name}' for name, entries in members.items())}")
-        for name, entries in members.items():
-            if gap is not None and 0 < len(entries) <= MOST_PRINTED:
-                print(f"  {name}: {' '.join(str(entry).replace(' ', '') for entry in entries)}")
-
-
 def export(
     mdp: MdpArgument,
     file: Annotated[Path, Argument(help="A .json or .prism file to write.")],
@@ -145,8 +113,3 @@ def export(
         write_mdp(file, model)
     else:
         write_text(file, to_prism(model))
-
-
-def _listed(found: "PruningSets") -> dict[str, Any]:
-    names = ("pseudo_sub", "boundary", "path_pseudo_sub", "unreachable")
-    return {"gap": str(found.gap), **{name: sorted(getattr(found, name)) for name in names}}

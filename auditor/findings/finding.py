@@ -1,5 +1,6 @@
 """A finding: everything that an audit says about one claim, as plain data."""
 
+import shlex
 from pathlib import Path
 from typing import Any, Literal, TypeAlias, final
 
@@ -9,7 +10,7 @@ from auditor.claims.claim import ID_PATTERN
 from auditor.claims.source import Run
 from auditor.displayed import Displayed
 from auditor.files import write_json
-from auditor.methods.figures import Constant, Frame, HeatMap, Plot, Region, WorkedSum
+from auditor.methods.figures import Constant, Frame, Grid, HeatMap, Plot, Region, Typeset, WorkedSum
 from auditor.replay.outcome import Violation
 from auditor.schema import Record, read_record
 
@@ -20,11 +21,6 @@ Verdict: TypeAlias = Literal[
 ]
 
 
-class Typeset(Record):
-    text: str
-    latex: str
-
-
 class Assertion(Record):
     holds: Typeset
     given: list[Typeset] = Field(default_factory=list)
@@ -32,12 +28,13 @@ class Assertion(Record):
 
 @final
 class Citation(Record):
-    """``statements`` counts those that assert something, if the paper was read from its LaTeX."""
+    """``statements`` counts the numbered ones: all if the paper ``is_read`` from LaTeX, or else those declared."""
 
     title: str
     citation: str
     text: str
     statements: int | None = None
+    is_read: bool = False
 
 
 class Quotation(Record):
@@ -46,12 +43,37 @@ class Quotation(Record):
     place: str
     runs: list[Run]
     asserts: bool = True
+    position: int = 0
+
+
+class Remedy(Record):
+    """The repair that is declared for a claim, whether or not it was audited too."""
+
+    id: str
+    change: str
+    one_symbol: bool
+
+
+class Alteration(Record):
+    """How an explored claim differs from the one called ``name``. A value has a name, the old and the new."""
+
+    name: str
+    values: list[tuple[str, str | None, str]] = Field(default_factory=list)
+    dropped: list[Typeset] = Field(default_factory=list)
 
 
 class Description(Record):
-    """A claim as a reader sees it, with its printed constants in place."""
+    """A claim as a reader sees it, with its printed constants in place.
+
+    It is one of ``parts`` claims that make up the statement that is ``numbered`` so. Claims of one ``form`` differ only
+    in their constants. ``setting`` has the definitions that its agent and its event need.
+    """
 
     pack: str = ""
+    name: str = ""
+    numbered: str | None = None
+    parts: int = 1
+    form: str = ""
     file: str | None = None
     title: str = ""
     paper: Citation | None = None
@@ -68,9 +90,17 @@ class Description(Record):
     assumptions: list[Assertion] = Field(default_factory=list)
     definitions: list[Typeset] = Field(default_factory=list)
     agents: list[str] = Field(default_factory=list)
+    bonuses: list[Typeset] = Field(default_factory=list)
     event: str | None = None
+    event_parts: list[Assertion] = Field(default_factory=list)
+    setting: list[Typeset] = Field(default_factory=list)
+    notation: list[str] = Field(default_factory=list)
     allowance: Typeset | None = None
     uses: list[str] = Field(default_factory=list)
+    is_used: bool = False
+    script: str | None = None
+    remedy: Remedy | None = None
+    altered: Alteration | None = None
     part_of: str | None = None
     use_of: str | None = None
     repairs: str | None = None
@@ -80,16 +110,36 @@ class Description(Record):
 
     @property
     def is_printed(self) -> bool:
-        """A repair, and a use made of one, are the auditor's own statements."""
-        return not (self.repairs or self.use_of)
+        """A repair, and a use made of one and an altered claim are the auditor's own statements."""
+        return not (self.repairs or self.use_of or self.altered)
 
     @property
     def parent(self) -> str | None:
         return self.part_of or self.repairs or self.use_of
 
 
+class Shaped(Record):
+    """An MDP whose pruning sets are drawn, laid out as in an MDP file."""
+
+    mdp: dict[str, Any]
+    name: str = ""
+    beta: str = "1"
+    gap: str | None = None
+
+
+class WorkedTerm(Record):
+    """A side of the comparison that fails, or at a ``depth`` above 0 a part of the one before."""
+
+    formula: Typeset
+    value: str
+    depth: int = 0
+
+
 class Example(Record):
-    """A case as a worked example. ``mdp`` is laid out as in an MDP file."""
+    """A case as a worked example. ``mdp`` is laid out as in an MDP file.
+
+    ``order`` is that of the episodes in ``history``, and ``cell`` has the step, state and action that fail.
+    """
 
     values: str
     violation: Violation
@@ -97,6 +147,17 @@ class Example(Record):
     ties: str | None = None
     mdp: dict[str, Any] | None = None
     episodes: int | None = None
+    given: list[Typeset] = Field(default_factory=list)
+    model: list[Grid] = Field(default_factory=list)
+    history: Grid | None = None
+    order: str = ""
+    is_sampled: bool | None = None
+    tables: list[Grid] = Field(default_factory=list)
+    cell: dict[str, int] = Field(default_factory=dict)
+    claimed: Typeset | None = None
+    terms: list[WorkedTerm] = Field(default_factory=list)
+    omitted: list[str] = Field(default_factory=list)
+    shaped: Shaped | None = None
 
 
 class Question(Record):
@@ -153,6 +214,10 @@ class Finding(Displayed, Record):
         return "\n".join(summary_lines(self))
 
     @property
+    def name(self) -> str:
+        return self.claim.name or self.id
+
+    @property
     def is_false(self) -> bool:
         return is_false(self.verdict, self.reason)
 
@@ -187,10 +252,31 @@ class Finding(Displayed, Record):
         return label(self.verdict, self.reason)
 
 
+class ProofLine(Record):
+    """``uses`` pairs a name with the script or the claim that it is, if any. ``lines`` prove this one."""
+
+    word: str
+    number: int | None = None
+    formula: Typeset | None = None
+    uses: list[tuple[str, str]] = Field(default_factory=list)
+    arithmetic: list[Typeset] = Field(default_factory=list)
+    lines: list["ProofLine"] = Field(default_factory=list)
+
+
+class Script(Record):
+    """A written proof, or a lemma in one."""
+
+    name: str
+    place: str
+    summary: str = ""
+    lines: list[ProofLine]
+
+
 class Findings(Record):
     """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that.
 
-    ``request`` is "check", or else the exploration, reproduction or comparison that was asked for.
+    ``request`` is "check", or else the exploration, reproduction or comparison that was asked for. ``options`` are
+    those of the check that decide its result, and ``shaped`` is the MDP among them. ``exports`` name files beside it.
     """
 
     findings: list[Finding]
@@ -200,6 +286,19 @@ class Findings(Record):
     drift: list[str] = Field(default_factory=list)
     accept: str | None = None
     request: str = "check"
+    options: list[str] = Field(default_factory=list)
+    shaped: Shaped | None = None
+    exports: list[str] = Field(default_factory=list)
+    scripts: dict[str, Script] = Field(default_factory=dict)
+
+    def command(self, finding: Finding) -> str:
+        """The one that makes this finding again."""
+        if self.request != "check":
+            return f"auditor {self.request}"
+        seed = ["--seed", str(self.seed)] * bool(self.seed)
+        options = [*["--profile", self.profile] * (self.profile != "standard"), *self.options]
+        verb, options = ("reproduce", []) if finding.kind == "experiment" else ("check", options)
+        return shlex.join(["auditor", verb, *filter(None, [finding.claim.file]), finding.id, *options, *seed])
 
     def to_data(self) -> dict[str, Any]:
         return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}

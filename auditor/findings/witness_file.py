@@ -43,6 +43,7 @@ class _Witness(Record):
     ties: Ties = "first"
     tie_seed: Seed = 0
     history: _History | None = None
+    sampled: bool | None = None
     root: list[int | str] | None = None
     runs: int = Field(0, ge=0, le=MOST_RUNS)
     seeds: list[Seed] | None = Field(None, min_length=1, max_length=MOST_RUNS)  # in the first format, for those two
@@ -99,6 +100,7 @@ def _store_case(case: Case) -> dict[str, Any]:
     if case.history:
         episodes = [[(s, a, spelled(r), to) for s, a, r, to in each] for each in case.history.episodes]
         data["history"] = {"episodes": episodes, "order": case.history.blocks}
+        data["sampled"] = case.is_sampled
     return data | {"tie_seed": case.tie_seed if case.instance.ties == "random" else 0}
 
 
@@ -121,4 +123,4 @@ def _load_case(record: _Witness) -> Case:
         return MdpCase(instance)
     episodes = [tuple(Step(s, a, exact(r), to) for s, a, r, to in each) for each in record.history.episodes]
     blocks = tuple((tuple(pattern), repeats) for pattern, repeats in record.history.order)
-    return MdpCase(instance, History(tuple(episodes), blocks), record.tie_seed)
+    return MdpCase(instance, History(tuple(episodes), blocks), record.tie_seed, record.sampled)

@@ -3,7 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from auditor.findings import story
 from auditor.findings.finding import Finding, Question
+from auditor.methods.figures import Constant, Part
 from auditor.numbers.exact import exact
 
 MEANINGS = {
@@ -23,8 +25,13 @@ MEANINGS = {
     "vacuous (trivial)": "Nothing could have failed: the bound never came below the trivial one.",
     "vacuous (saturated)": "Nothing could have failed: the estimates never left their cap.",
     "vacuous (blind)": "The check shows nothing: it did not catch even a grossly false variant.",
-    "unchecked": "No method applies.",
+    "unchecked": "It was not checked, for the reason that it gives.",
     "error": "The audit of this claim failed, so there is no verdict.",
+}
+
+_UNCHECKED = {
+    "inapplicable": "It was not checked, since this MDP does not meet its assumptions.",
+    "data-missing": "It was not run, since its data is absent.",
 }
 
 CONFIRMING = (
@@ -35,6 +42,10 @@ CONFIRMING = (
 def meaning(finding: Finding) -> str:
     if finding.question:
         return "A question: our reading of it fails in this case. Does a premise stand in words, or elsewhere?"
+    if finding.claim.altered and finding.is_refuted:
+        return f"False as altered, which says nothing against {finding.claim.altered.name} itself."
+    if finding.verdict == "unchecked":
+        return _UNCHECKED.get(finding.reason or "", "It was not checked.")
     if finding.kind == "sublinear" and finding.verdict == "measured":
         trend = "has stopped falling, so regret is linear" if finding.is_false else "keeps falling, or is gone,"
         return f"The loss per episode {trend} at this length of run."
@@ -47,12 +58,46 @@ def meaning(finding: Finding) -> str:
     return MEANINGS.get(finding.label) or MEANINGS[finding.verdict]
 
 
-def ruling_out(question: Question) -> str:
-    premises = " and ".join(each.text for each in question.premises)
-    if not premises:
-        return "No simple premise rules that out."
+def ruling_out(question: Question) -> list[Part]:
+    if not question.premises:
+        return ["No simple premise rules that out."]
+    premises = story.joined(([each] for each in question.premises), " and ")
     others = "and the search then finds no other" if question.suffices else "though other cases still fail"
-    return f"The premise {premises} would rule that out, {others}."
+    return ["The premise ", *premises, f" would rule that out, {others}."]
+
+
+def answer(finding: Finding) -> list[Part]:
+    """To what an exploration asked."""
+    altered, found = finding.claim.altered, list[list[Part]]()
+    if altered and altered.dropped and not altered.values:
+        many, premises = len(altered.dropped) > 1, story.joined(([each] for each in altered.dropped), " and ")
+        subject: list[Part] = [f"The premise{'s' * many} ", *premises]
+        verb, them = ("are", "them") if many else ("is", "it")
+        needed = "cannot all be dropped" if many else "is needed"
+        ending = (
+            f" {needed}: without {them}, {altered.name} is false."
+            if finding.is_refuted
+            else f" {verb} not needed: {altered.name} is proved without {them}."
+            if finding.verdict == "proved"
+            else f" may not be needed: without {them}, no counterexample was found, and no proof."
+            if finding.stands
+            else f" may be needed: without {them}, {altered.name} is {finding.label}."
+        )
+        found.append([*subject, ending])
+    elif altered:
+        fate = (
+            "false" if finding.is_refuted else "proved" if finding.verdict == "proved" else "neither refuted nor proved"
+        )
+        found.append([f"{altered.name} is {fate} ", *story.alteration(finding.claim), "."])
+    found += ([best_value(each)] for each in finding.constants if each.searched)
+    return story.joined(found, " ")
+
+
+def best_value(constant: Constant) -> str:
+    best, nearest = ("largest", "smallest") if constant.larger_is_stronger else ("smallest", "largest")
+    proved, refuted = (decimal(each) if each else "none" for each in (constant.proved, constant.refuted))
+    found = f"{best} proved {proved}, {nearest} refuted {refuted}"
+    return f"The constant {constant.name}: printed {decimal(constant.printed)}, {found}."
 
 
 def decimal(number: str) -> str:
@@ -84,27 +129,20 @@ def measures(finding: Finding) -> dict[str, str]:
     return found
 
 
-def summary_lines(finding: Finding) -> list[str]:
-    lines = [meaning(finding)]
+def summary_lines(finding: Finding, *, is_explored: bool = False) -> list[str]:
+    """An exploration's begin with its answer."""
+    lines, asked = [meaning(finding)], story.plain(answer(finding)) if is_explored else ""
     if finding.verdict == "unchecked" and finding.label == finding.verdict:
-        lines.append(finding.reason or "")
-    if finding.example:
-        lines += [
-            *[f"with {finding.example.values}"] * bool(finding.example.values),
-            *finding.example.violation.lines(),
-        ]
+        lines = [finding.reason or lines[0]]
     if finding.question:
-        lines.insert(1, f"read as: {finding.question.reading}")
-        lines += [ruling_out(finding.question), CONFIRMING]
+        lines.append(f"read as: {finding.question.reading}")
+    lines += story.as_lines(story.counterexample(finding))
+    if finding.question:
+        lines += [story.plain(ruling_out(finding.question)), CONFIRMING]
     if finding.verdict != "refuted":
         lines += [*finding.scopes, *(f"{name}: {value}" for name, value in measures(finding).items())]
-    for each in (constant for constant in finding.constants if constant.searched):
-        found = (
-            f"smallest proved {decimal(each.proved) if each.proved else 'none'}, largest refuted "
-            f"{decimal(each.refuted) if each.refuted else 'none'}"
-        )
-        lines.append(f"constant {each.name}: printed {each.printed}, {found}")
-    return [f"{finding.id}: {finding.label}", *(f"  {line}" for line in lines)]
+    lines += [best_value(each) for each in finding.constants if each.searched and not asked]
+    return [f"{finding.id}: {finding.label}{asked and '. ' + asked}", *(f"  {line}" for line in lines)]
 
 
 def tally(findings: Sequence[Finding]) -> str:

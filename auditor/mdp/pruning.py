@@ -1,10 +1,10 @@
 """The parts of an MDP that a shaping function rules out, found exactly on its transition graph."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
-import networkx as nx
 import numpy as np
 
 from auditor.errors import InputError
@@ -14,8 +14,6 @@ from auditor.mdp.solve import backup, solve
 
 Node: TypeAlias = tuple[int, int]
 Choice: TypeAlias = tuple[int, int, int]
-
-_SOURCE = "start"
 
 
 @dataclass(frozen=True)
@@ -40,6 +38,9 @@ class PruningSets:
 class Pruning:
     """The pruning sets of one MDP, shaping and beta, at any gap. Without a shaping, V* is used.
 
+    The sets shrink as the gap grows. So each pair and each reachable node has a rank: the number of the last of
+    ``gaps`` at which it is a member, or 0 if it never is.
+
     >>> mdp = MDP.from_tables([[[1], [1]]], [[1, "1/4"]], horizon=1)
     >>> Pruning(mdp, Fraction(1)).at(Fraction(3, 4)).pseudo_sub
     frozenset({(0, 0, 1)})
@@ -48,22 +49,29 @@ class Pruning:
     def __init__(self, mdp: MDP, beta: Fraction) -> None:
         check_beta(beta)
         self.margins = _margins(shaped(mdp), beta)
-        self._graph = _transition_graph(mdp)
-        self._nodes = frozenset(choice[:2] for choice in self.margins)
-        self._unreachable = self._nodes - nx.descendants(self._graph, _SOURCE)
+        self.gaps = sorted({each for each in self.margins.values() if each > 0}, key=lambda each: (float(each), each))
+        ranks = {gap: rank for rank, gap in enumerate(self.gaps, 1)}
+        self.pair_ranks = {choice: ranks.get(margin, 0) for choice, margin in self.margins.items()}
+        self.node_ranks = _bottlenecks(mdp, self.pair_ranks)
+        self.unreachable = frozenset(choice[:2] for choice in self.margins if choice[:2] not in self.node_ranks)
 
     def at(self, gap: Fraction) -> PruningSets:
+        least = self.rank_of(gap)
+        pseudo_sub = frozenset(choice for choice, rank in self.pair_ranks.items() if rank >= least)
+        path = self.unreachable | {node for node, rank in self.node_ranks.items() if rank >= least}
+        boundary = frozenset(choice for choice in pseudo_sub if choice[:2] not in path)
+        return PruningSets(gap, pseudo_sub, path, boundary, self.unreachable)
+
+    def rank_of(self, gap: Fraction) -> int:
+        """The least rank of a member at this gap."""
         if gap <= 0:
             raise InputError(f"the gap must be positive, not {gap}")
-        pseudo_sub = frozenset(choice for choice, margin in self.margins.items() if margin >= gap)
-        path = self._nodes - nx.descendants(nx.restricted_view(self._graph, pseudo_sub, []), _SOURCE)
-        boundary = frozenset(choice for choice in pseudo_sub if choice[:2] not in path)
-        return PruningSets(gap, pseudo_sub, path, boundary, self._unreachable)
+        return bisect_left(self.gaps, gap) + 1
 
     def thresholds(self, *, reachable_only: bool = False) -> list[Fraction]:
         """The gaps at which the sets change, ascending. Each set holds from the previous one, exclusive."""
-        skipped = self._unreachable if reachable_only else frozenset()
-        return sorted({m for choice, m in self.margins.items() if m > 0 and choice[:2] not in skipped})
+        reached = {rank for choice, rank in self.pair_ranks.items() if choice[:2] in self.node_ranks}
+        return [gap for rank, gap in enumerate(self.gaps, 1) if rank in reached or not reachable_only]
 
 
 def _margins(mdp: MDP, beta: Fraction) -> dict[Choice, Fraction]:
@@ -78,12 +86,16 @@ def _margins(mdp: MDP, beta: Fraction) -> dict[Choice, Fraction]:
     return margins
 
 
-def _transition_graph(mdp: MDP) -> nx.DiGraph:
-    """Nodes lead to their choices, and choices to the nodes that can follow."""
-    graph = nx.DiGraph((_SOURCE, (0, state)) for state, _ in mdp.start)
+def _bottlenecks(mdp: MDP, pair_ranks: dict[Choice, int]) -> dict[Node, int]:
+    """For each node that a path reaches, the least over the paths of the highest rank on the way."""
+    layer, found = {state: 0 for state, _ in mdp.start}, dict[Node, int]()
     for step in range(mdp.horizon):
-        for state, row in enumerate(mdp.stage(step).pairs):
-            for action, pair in enumerate(row):
-                graph.add_edge((step, state), (step, state, action))
-                graph.add_edges_from(((step, state, action), (step + 1, to)) for to, _ in pair.successors)
-    return graph
+        found |= {(step, state): rank for state, rank in layer.items()}
+        following: dict[int, int] = {}
+        for state, so_far in layer.items():
+            for action, pair in enumerate(mdp.stage(step).pairs[state]):
+                rank = max(so_far, pair_ranks[step, state, action])
+                for successor, _ in pair.successors:
+                    following[successor] = min(rank, following.get(successor, rank))
+        layer = following
+    return found

@@ -1,5 +1,6 @@
 """What a method is given, and what it returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple, TypeAlias, final
 
@@ -8,7 +9,7 @@ from auditor.logic.theorem import Theorem
 from auditor.methods.figures import Plot, WorkedSum
 from auditor.methods.search.ranges import Ranges
 from auditor.oracles.certificate import Derivation, Trace
-from auditor.replay.outcome import Outcome, Violation
+from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
@@ -72,13 +73,15 @@ class Caught(NamedTuple):
 class Evidence:
     """``scope`` says in a sentence what the method covered. ``vacuity`` says why nothing could have failed.
 
-    A ``case`` has been replayed exactly, and showed the ``violation``.
+    A ``case`` has been replayed exactly, and showed the ``violation``. A ``drawing`` shows where the ``tightness``
+    was reached. It takes a run, so only that of the tightest evidence is made.
     """
 
     method: str
     scope: str
     case: Case | None = None
     violation: Violation | None = None
+    cell: FailingCell | None = None
     theorem: Theorem | None = None
     derivation: Derivation | Trace | None = None
     sums: list[WorkedSum] = field(default_factory=list)
@@ -90,6 +93,7 @@ class Evidence:
     bites_from: int | None = None
     ranges: Ranges = field(default_factory=dict)
     plots: list[Plot] = field(default_factory=list)
+    drawing: Callable[[], Plot] | None = None
 
     @property
     def refutes(self) -> bool:
@@ -100,4 +104,4 @@ class Evidence:
 def refuting(method: str, case: Case, outcome: Outcome) -> Evidence:
     assert outcome.violation
     scope = "A case that replays in exact arithmetic."
-    return Evidence(method, scope, case, outcome.violation, tightness=outcome.tightness)
+    return Evidence(method, scope, case, outcome.violation, outcome.cell, tightness=outcome.tightness)

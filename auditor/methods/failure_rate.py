@@ -11,7 +11,7 @@ from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import describe
 from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration, seeds
-from auditor.methods.search.trials import Trial, run_trial, skipping_note
+from auditor.methods.search.trials import Trial, run_trial, skipping_note, tightest
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.tallies import critical_count, examine_tally
@@ -37,8 +37,9 @@ def count_failures(job: Job) -> Evidence:
     instance, allowance = frozen.instance, allowance_on(problem, frozen.instance)
     runs = RUNS * (4 if instance.episodes <= SHORT_RUN and not problem.runs_python else 1)
     fresh = seeds(job, "test", 1 if is_certain(problem, instance) else runs * min(job.budget.scale, 5))
-    evidence.plots, evidence.tightness = [frozen.plot()], max(trial.tightness for trial in exploration.trials)
-    evidence = _tested(evidence, job.root("test"), list(_trials(problem, instance, fresh)))
+    tested = list(_trials(problem, instance, fresh))
+    evidence = _tested(evidence, job.root("test"), tested)
+    evidence.drawing = tightest([*exploration.trials, *tested]).plot
     if not evidence.refutes:
         evidence.control = mildest_caught(
             job, lambda control: _rejects(beyond_rounding(control), instance, fresh, allowance)
@@ -58,20 +59,22 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
         return replace(evidence, scope=f"{evidence.scope} The bound stayed trivial there.", vacuity="trivial")
     bites_from = min(instance.episodes, *(trial.readings.bites_from.min() for trial in trials))
     biting = f"There the bound bites from episode {bites_from:,.0f}, and the tightness is {evidence.tightness:.3g}."
-    return replace(evidence, scope=f"{evidence.scope} {biting}")
+    return replace(evidence, scope=f"{evidence.scope} {biting}", drawing=tightest(trials).plot)
 
 
 def _tested(evidence: Evidence, root: Root, trials: list[Trial]) -> Evidence:
     problem, instance = trials[0].problem, trials[0].instance
     fresh, allowance = tuple(seed for trial in trials for seed in trial.seeds), allowance_on(problem, instance)
     failures, critical = sum(trial.failures for trial in trials), critical_count(len(fresh), allowance)
-    evidence.scope += f" Frozen at {instance.describe()}, {_tally_text(failures, len(fresh))}.{skipping_note(trials)}"
+    evidence.scope += (
+        f" Frozen at {instance.describe()}, {_tally_text(failures, len(fresh), allowance)}.{skipping_note(trials)}"
+    )
     seen = [evidence.tightness, *(trial.tightness for trial in trials)]
     evidence.tightness = max((each for each in seen if each is not None and each > -NEVER), default=None)
     if failures >= critical:
         tally = Tally(instance, root, len(fresh), tuple(map(fresh.index, _earliest_failing(trials)[:critical])))
-        if violation := replay_tally(problem, tally).violation:
-            return replace(evidence, case=tally, violation=violation)
+        if (outcome := replay_tally(problem, tally)).violation:
+            return replace(evidence, case=tally, violation=outcome.violation, cell=outcome.cell)
     if failures and upper_limit(failures, len(fresh)) > allowance:
         evidence.undecided = f"The failure rate may exceed the allowance of {allowance:g}, but is not shown to."
     return evidence
@@ -89,11 +92,14 @@ def upper_limit(failures: int, runs: int) -> float:
     return 1.0 if failures == runs else float(stats.beta.ppf(CONFIDENCE, failures + 1, runs - failures))
 
 
-def _tally_text(failures: int, runs: int) -> str:
+def _tally_text(failures: int, runs: int, allowance: float) -> str:
     if runs == 1:
         return f"nothing is random, and the one possible run {'fails' if failures else 'does not fail'}"
-    limit = upper_limit(failures, runs)
-    return f"{failures} of {runs} fresh runs fail, so the failure rate is below {limit:.3g} with 95% confidence"
+    lower = 1 - upper_limit(runs - failures, runs)
+    limit = (
+        f"above {lower:.3g}" if lower > allowance or failures == runs else f"below {upper_limit(failures, runs):.3g}"
+    )
+    return f"{failures} of {runs} fresh runs fail, so the failure rate is {limit} with 95% confidence"
 
 
 def is_certain(problem: Problem, instance: Instance) -> bool:

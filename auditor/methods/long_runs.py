@@ -14,8 +14,7 @@ def run_long(job: Job) -> Evidence:
     if found := exploration.refutation("runs"):
         return found
     evidence = exploration.summary("runs", describe(exploration))
-    if best := exploration.best:
-        evidence.plots = [best.plot()]
+    if exploration.best:
         evidence.control = control_on(job, exploration)
     return evidence
 

@@ -1,9 +1,10 @@
-"""The best constants: for each, the smallest value that is proved and the largest that is refuted."""
+"""The best constants: for each, the best value that is proved and the nearest that is refuted."""
 
 import math
 from collections.abc import Callable
 from dataclasses import replace
 from fractions import Fraction
+from functools import cache
 from itertools import count
 
 from auditor.claims.claim import Claim
@@ -17,21 +18,27 @@ LEAST_SHARE, LARGEST_FACTOR = Fraction(1, 2**16), 64
 
 
 def tighten(claim: Claim, name: str, budget: Budget) -> Constant:
-    """The other constants keep their printed values. Both searches take a larger constant to be a weaker claim.
+    """The other constants keep their printed values.
 
     A proof must cover every agent. A refutation is sought for the first only.
     """
     printed = _printed(claim, name)
     if printed <= 0:
         return Constant(name=name, printed=str(printed))
-    proved = smallest_proved(claim, name, budget)
-
-    def survives(value: Fraction) -> bool:
-        return (proved is not None and value >= proved) or not refute(_jobs(claim, name, value, budget)[0])
-
-    refuted, _ = _threshold(survives, printed, REFUTATION_PRECISION)
-    proved_text, refuted_text = (None if value is None else str(value) for value in (proved, refuted))
-    return Constant(name=name, printed=str(printed), proved=proved_text, refuted=refuted_text, searched=True)
+    proves = cache(lambda value: all(map(prove, _jobs(claim, name, value, budget))))
+    fails = cache(lambda value: bool(refute(_jobs(claim, name, value, budget)[0])))
+    if is_larger := not fails(Fraction(0)) and not proves(far := printed * LARGEST_FACTOR) and fails(far):
+        proved = _threshold(lambda value: not proves(value), printed, PROOF_PRECISION)[0]
+        refuted = _threshold(fails, printed, REFUTATION_PRECISION)[1]
+    else:
+        proved = _threshold(proves, printed, PROOF_PRECISION)[1]
+        refuted = _threshold(
+            lambda v: (proved is not None and v >= proved) or not fails(v), printed, REFUTATION_PRECISION
+        )[0]
+    best, nearest = (None if value is None else str(value) for value in (proved, refuted))
+    return Constant(
+        name=name, printed=str(printed), proved=best, refuted=nearest, searched=True, larger_is_stronger=is_larger
+    )
 
 
 def smallest_proved(claim: Claim, name: str, budget: Budget) -> Fraction | None:

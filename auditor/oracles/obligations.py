@@ -113,7 +113,8 @@ class Setting:
     @cached_property
     def _facts(self) -> list[tuple[str, Condition]]:
         assumed = [each for condition in self.problem.assumptions for each in _about_means(self.expand(condition))]
-        return [*(("an assumption", c) for c in assumed), *(("the event", self.expand(c)) for c in self.problem.event)]
+        event = ((f"part {place} of the event", self.expand(c)) for place, c in enumerate(self.problem.event, 1))
+        return [*(("an assumption", c) for c in assumed), *event]
 
 
 def _about_means(fact: Condition) -> list[Condition]:

@@ -35,7 +35,7 @@ def examine_crossing(problem: Problem, case: PointCase) -> Outcome:
         chance = chances_of_failing(BALLS, problem, case, case.samples)[-1:]
         allowance = evaluator(BALLS, problem, case)(problem.allowance)[0]
         violation = Violation(
-            left=f"the probability of a failure within {case.samples} samples",
+            left=f"the probability of a failure within {case.samples} sample{'s' * (case.samples != 1)}",
             comparison="<=",
             right="the allowance",
             left_value=show(chance[0]),

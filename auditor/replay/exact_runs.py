@@ -33,6 +33,8 @@ def examine_run(problem: Problem, case: MdpCase) -> Outcome:
             outcome = _examine(BALLS, problem, case)
     if outcome.status == "undecided" and is_short:
         outcome = _examine(SYMBOLS, problem, case)
+    if outcome.cell:
+        outcome = replace(outcome, cell=replace(outcome.cell, history=case.history))
     if outcome.violation and case.history and problem.allowance is not None:
         return _weigh(problem, case, case.history, outcome)
     return outcome
@@ -129,7 +131,7 @@ def _sheets(tables: Tables, conditions: Iterable[Condition], states: list[list[i
             if states and axes & Axis.STATE:
                 kept = states[step] if axes & Axis.STEP else list(set().union(*states))
                 values = partial(_broken_only_at, values, condition.violated, kept)
-            yield Sheet(condition, values, partial(_place, tables, condition.violated, step))
+            yield Sheet(condition, values, partial(_place, tables, condition.violated, step), tables, step)
 
 
 def _broken_only_at(values: Callable[[Term], Array], violated: Term, states: list[int], term: Term) -> Array:

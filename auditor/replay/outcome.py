@@ -2,15 +2,17 @@
 
 import math
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
-from typing import Literal, TypeAlias, final
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias, final
 
 import numpy as np
 
 from auditor.numbers.arithmetic import NO, UNKNOWN, YES, Arithmetic, Array, show
+from auditor.replay.tables import Tables
 from auditor.schema import Record
 from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
+from auditor.theory.history import History
 
 Status: TypeAlias = Literal["violates", "holds", "outside", "undecided"]
 
@@ -52,6 +54,7 @@ class Outcome:
     asserted: bool = False
     informative: bool = False
     tied: frozenset[Condition] = frozenset()
+    cell: "FailingCell | None" = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -61,6 +64,21 @@ class Sheet:
     condition: Condition
     values: Callable[[Term], Array]
     place: Callable[[tuple[int, ...]], str]
+    tables: Tables | None = None
+    step: int = 0
+
+
+@dataclass(frozen=True)
+class FailingCell:
+    """Where a condition fails, so that its terms can be worked out for a reader."""
+
+    sheet: Sheet
+    index: tuple[int, ...]
+    history: History | None = None
+
+    def value(self, term: Term) -> Any:
+        values = self.sheet.values(term)
+        return values[tuple(place * (size > 1) for place, size in zip(self.index, values.shape, strict=True))]
 
 
 def unmet(sheets: Iterable[Sheet], role: str) -> Outcome | None:
@@ -97,7 +115,7 @@ def survey(arithmetic: Arithmetic, sheets: Iterable[Sheet]) -> Outcome:
                 place=sheet.place(index),
             )
             share = float(ratio[index]) if math.isfinite(ratio[index]) else None
-            return Outcome("violates", "", violation, 1.0, share, asserted=True, informative=True)
+            return Outcome("violates", "", violation, 1.0, share, True, True, cell=FailingCell(sheet, index))
         # Sides that agree to every bit of the balls are no candidate, unless they have to differ.
         unclear = (broken == UNKNOWN) & ((guard == UNKNOWN) | np.isnan(excess) | (condition.comparison == "lt"))
         for index in map(tuple, np.argwhere(unclear)[:1]):

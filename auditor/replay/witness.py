@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from typing import Any, TypeAlias, final
@@ -69,11 +69,15 @@ def _nested(value: Any) -> str:
 
 @dataclass(frozen=True)
 class MdpCase:
-    """An instance and, unless the claim is about the MDP alone, a history up to the violation."""
+    """An instance and, unless the claim is about the MDP alone, a history up to the violation.
+
+    One that ``is_sampled`` came from a plain run, and was not steered. Files of the first format do not say.
+    """
 
     instance: Instance
     history: History | None = None
     tie_seed: int = 0
+    is_sampled: bool | None = field(default=None, compare=False)
 
     def describe(self) -> str:
         return self.instance.describe()

@@ -17,7 +17,7 @@ from auditor.methods.figures import HeatMap, Plot
 COLOURS = ["#0a84d0", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9467bd"]
 DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4", "1 2", "6 2 1 2 1 2"]
 
-WIDTH, LEFT, RIGHT, TOP, BOTTOM = 560, 72, 536, 10, 220
+WIDTH, LEFT, RIGHT, TOP, BOTTOM = 560, 66, 536, 30, 240
 CHARACTER, ROW, CELL, MOST_TICKS = 6.6, 18, 13, 6
 
 
@@ -40,6 +40,7 @@ class Chart:
     frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
     x_ticks: list[tuple[float, str]] = field(default_factory=list)
     y_ticks: list[tuple[float, str]] = field(default_factory=list)
+    peak: float | None = None
     lines: list[Line] = field(default_factory=list)
     cells: list[tuple[int, int, float]] = field(default_factory=list)
     shades: list[tuple[float, str]] = field(default_factory=list)
@@ -85,7 +86,7 @@ def _lines(plot: Plot) -> Chart:
     def path(row: Sequence[tuple[float, float, float]], side: int) -> str:
         return " ".join(f"{across(x):g},{up(y + side * margin):g}" for x, y, margin in sorted(row, reverse=side < 0))
 
-    lines, left, down = list[Line](), float(LEFT), BOTTOM + 3 * ROW
+    lines, left, down = list[Line](), float(LEFT), BOTTOM + 3 * ROW + 4
     for series, row, colour, dashes in zip(plot.series, rows, cycle(COLOURS), cycle(DASHES), strict=False):
         label = textwrap.wrap(series.name, 66)[:3]
         width = 44 + CHARACTER * len(series.name)
@@ -95,7 +96,9 @@ def _lines(plot: Plot) -> Chart:
         lines.append(Line(label, colour, dashes, path(row, 0), band, (round(left), down)))
         left += width
     height = down + ROW * (max(len(lines[-1].label), 1) if lines else 0)
-    return Chart(WIDTH, height, x_ticks=across.ticks(), y_ticks=up.ticks(), lines=lines)
+    return Chart(
+        WIDTH, height, x_ticks=across.ticks(), y_ticks=up.ticks(), peak=plot.peak and across(plot.peak), lines=lines
+    )
 
 
 def _heat_map(plot: HeatMap) -> Chart:
@@ -122,7 +125,7 @@ def _round_numbers(low: float, high: float, least_step: float = 0) -> list[float
 
 
 def _short(value: float) -> str:
-    is_plain = 1e-4 <= abs(value) < 1e6 or not value
+    is_plain = 1e-3 <= abs(value) < 1e5 or not value
     return f"{value:,.8g}" if is_plain else re.sub(r"e\+?(-?)0*", r"e\1", f"{value:.4g}")
 
 

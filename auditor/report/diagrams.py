@@ -1,136 +1,107 @@
-"""Graphs laid out in columns, for the page to draw as SVG."""
+"""What a theorem rests on, and a small MDP, as boxes and arrows."""
 
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
-from statistics import fmean
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 import networkx as nx
 
 from auditor.findings.finding import Finding
-from auditor.findings.graph import dependency_graph
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
+from auditor.report.layout import placed
 
-CHARACTER, PADDING, SWEEPS, MOST_EDGES = 6.4, 14, 3, 60
+CHARACTER, PADDING, LINE, LONGEST_LABEL, MOST_EDGES, MOST_BOXES = 6.8, 12, 14, 14, 24, 120
 MARKS = {"false": "✗", "proved": "✓", "stands": "○", "open": "?"}
 
 
 @dataclass(frozen=True)
 class Box:
-    """``x`` is its left edge, and ``y`` its middle."""
-
     key: str
-    label: str
+    lines: list[str]
     style: str
-    x: float
-    y: float
-    width: float
-    hint: str = ""
+    x: int
+    y: int
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
 class Arrow:
-    source: Box
-    target: Box
+    source: str
+    path: str
     style: str
     label: str
-
-    @property
-    def path(self) -> str:
-        start, end = self.source.x + self.source.width, self.target.x
-        middle = (start + end) / 2
-        corners = (start, self.source.y, middle, self.source.y, middle, self.target.y, end, self.target.y)
-        return "M{} {}C{} {} {} {} {} {}".format(*map(round, corners))
-
-    @property
-    def label_at(self) -> tuple[int, int]:
-        """Arrows from one box part as they go, and a sloping one is labelled later than a level one."""
-        start, rise = self.source.x + self.source.width, self.target.y - self.source.y
-        along, up = (0.38, 0.26) if abs(rise) > 1 else (0.16, 0)
-        return round(start + along * (self.target.x - start)), round(self.source.y + 3 + up * rise)
+    label_at: tuple[int, int]
 
 
 @dataclass(frozen=True)
 class Diagram:
+    """``routes`` has, for each box, the boxes that it leads to."""
+
     boxes: list[Box]
     arrows: list[Arrow]
-    width: float
-    height: float
+    width: int
+    height: int
+    routes: dict[str, set[str]] = field(default_factory=dict)
 
 
-def dependencies(findings: Sequence[Finding]) -> Diagram | None:
-    """The printed statements, and those of their steps that are false. Red arrows lead on from anything false."""
-    shown = {
-        f.id: f
-        for f in findings
-        if f.kind != "experiment" and f.claim.is_printed and (f.is_false or not f.claim.part_of)
-    }
-    full = dependency_graph(shown.values()).subgraph(shown)
-    graph = nx.DiGraph(nx.transitive_reduction(full) if nx.is_directed_acyclic_graph(full) else full)
-    graph.remove_nodes_from(list(nx.isolates(graph)))
-    tainted = {id for false in graph if shown[false].is_false for id in (false, *nx.descendants(graph, false))}
+def dependencies(theorem: Finding, uses: nx.DiGraph, findings: Mapping[str, Finding]) -> Diagram | None:
+    """The statements under its printed proof, and their false steps, with no arrow that a route implies."""
+    below = (findings[id] for id in sorted(nx.ancestors(uses, theorem.id)) if id in findings)
+    shown = [theorem.id, *(f.id for f in below if f.claim.is_printed and (f.is_false or not f.claim.part_of))]
+    if not 1 < len(shown) <= MOST_BOXES:
+        return None
+    graph = nx.DiGraph()
+    graph.add_nodes_from(shown)
+    part = uses.subgraph(shown)
+    graph.add_edges_from(sorted((nx.transitive_reduction(part) if nx.is_directed_acyclic_graph(part) else part).edges))
+    routes = {id: {id, *nx.descendants(graph, id)} for id in graph}
+    tainted = {id for false in graph if findings[false].is_false for id in routes[false]}
     for id, node in graph.nodes.items():
-        finding = shown[id]
-        label = f"{MARKS[finding.tone]} {id.removeprefix(finding.claim.pack + '.')}"
-        node |= {"label": label, "style": finding.tone, "hint": f"{finding.label}: {finding.claim.title}"}
+        node |= {"label": f"{MARKS[findings[id].tone]} {findings[id].name}", "style": findings[id].tone}
     nx.set_edge_attributes(graph, {edge: "tainted" for edge in graph.edges if edge[0] in tainted}, "style")
-    return _laid_out(graph, gap=34, row=27) if graph else None
+    return _drawn(graph, routes, rankdir="BT", nodesep=0.14, ranksep=0.4)
 
 
 def mdp_diagram(mdp: MDP | dict[str, Any]) -> Diagram | None:
-    """States, their actions with the reward, and where those lead. A stationary MDP is drawn as one step."""
+    """States, their actions with the reward, and where those lead."""
     model = mdp if isinstance(mdp, MDP) else from_data(mdp)
     if sum(len(stage.edge_successors) for stage in model.stages) > MOST_EDGES:
         return None
     graph, starts = nx.DiGraph(), dict(model.start)
     for step, stage in enumerate(model.stages):
         for state, row in enumerate(stage.pairs):
-            start = " (start)" * (step == 0 and state in starts)
-            estimate = f", Vt {model.shaping[step][state]}" if model.shaping and model.is_layered else ""
-            graph.add_node(f"{step},{state}", label=f"s{state}{start}{estimate}", style="state", column=2 * step)
+            name = f"step {step}, " * model.is_layered + f"state {state}" + " (start)" * (not step and state in starts)
+            graph.add_node(f"{step},{state}", label=name, style="state")
             for action, pair in enumerate(row):
-                paid = " or ".join(f"{v}" + f" ({chance})" * (chance != 1) for v, chance in pair.rewards)
+                mean = "pays" if len(pair.rewards) == 1 else "mean"
                 graph.add_node(
-                    f"{step},{state},{action}", label=f"a{action} pays {paid}", style="action", column=2 * step + 1
+                    key := f"{step},{state},{action}",
+                    label=f"action {action} {mean}\xa0{pair.mean_reward}",
+                    style="action",
                 )
-                graph.add_edge(f"{step},{state}", f"{step},{state},{action}")
+                graph.add_edge(f"{step},{state}", key)
                 for to, chance in () if model.is_layered and step + 1 == model.horizon else pair.successors:
-                    graph.add_node(f"{step + 1},{to}", label=f"s{to}", style="state", column=2 * step + 2)
-                    graph.add_edge(f"{step},{state},{action}", f"{step + 1},{to}", label=str(chance) * (chance != 1))
-    return _laid_out(graph, gap=90, row=40)
+                    graph.add_edge(key, f"{step + model.is_layered},{to}", label=str(chance) * (chance != 1))
+    return _drawn(graph, {}, nodesep=0.3, ranksep=0.55)
 
 
-def _laid_out(graph: nx.DiGraph, *, gap: float, row: float) -> Diagram:
-    columns = _columns(graph)
-    rows = max(map(len, columns))
-    heights = {
-        node: (place + 0.5 + (rows - len(column)) / 2) * row for column in columns for place, node in enumerate(column)
+def _drawn(graph: nx.DiGraph, routes: dict[str, set[str]], **options: Any) -> Diagram:
+    labels = {
+        key: textwrap.wrap(node["label"], LONGEST_LABEL, max_lines=3, placeholder="…")
+        for key, node in graph.nodes.items()
     }
-    for column in [*columns[::-1], *columns] * SWEEPS * (not nx.get_node_attributes(graph, "column")):
-        # Each node moves toward its neighbours, which takes out most crossings.
-        wanted = {node: fmean(heights[other] for other in nx.all_neighbors(graph, node)) for node in column}
-        step = rows * row / len(column)
-        heights |= {node: (place + 0.5) * step for place, node in enumerate(sorted(column, key=wanted.__getitem__))}
-    boxes, x = {}, 2.0
-    for column in columns:
-        width = max(len(graph.nodes[node]["label"]) for node in column) * CHARACTER + PADDING
-        for node in column:
-            data = graph.nodes[node]
-            boxes[node] = Box(str(node), data["label"], data["style"], x, heights[node], width, data.get("hint", ""))
-        x += width + gap
-    arrows = [
-        Arrow(boxes[a], boxes[b], data.get("style", ""), data.get("label", "")) for a, b, data in graph.edges(data=True)
+    sizes = {
+        key: (round(max(map(len, lines)) * CHARACTER + PADDING), len(lines) * LINE + 8) for key, lines in labels.items()
+    }
+    found = placed(sizes, graph.edges, **options)
+    boxes = [
+        Box(key, labels[key], node["style"], *found.corners[key], *sizes[key]) for key, node in graph.nodes.items()
     ]
-    return Diagram(list(boxes.values()), arrows, x - gap + 2, rows * row)
-
-
-def _columns(graph: nx.DiGraph) -> list[list[Hashable]]:
-    """A node with no predecessor stands just before its first successor, which keeps its arrows short."""
-    places = nx.get_node_attributes(graph, "column")
-    if not places:
-        groups = nx.condensation(graph)
-        depth = {group: n for n, layer in enumerate(nx.topological_generations(groups)) for group in layer}
-        depth |= {g: min(depth[to] for to in groups[g]) - 1 for g in groups if not groups.in_degree(g) and groups[g]}
-        places = {node: depth[groups.graph["mapping"][node]] for node in sorted(graph)}
-    return [[node for node in places if places[node] == column] for column in sorted(set(places.values()))]
+    arrows = [
+        Arrow(a, found.curves[a, b][0], data.get("style", ""), data.get("label", ""), found.curves[a, b][1])
+        for a, b, data in graph.edges(data=True)
+    ]
+    return Diagram(boxes, arrows, found.width, found.height, routes)

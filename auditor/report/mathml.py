@@ -1,48 +1,130 @@
-"""LaTeX as MathML that is safe to put in a page, whatever a symbol is called."""
+"""LaTeX as MathML that is safe to put in a page, whatever a symbol is called, and that fits the page."""
 
+from collections.abc import Iterator
 from functools import lru_cache
-from html import unescape
+from html import escape, unescape
+from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
 from latex2mathml.converter import convert_to_element
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
-from auditor.findings.finding import Typeset
+from auditor.methods.figures import Part, Typeset
+
+# The longest piece that is not broken, in ems.
+WIDE, NARROW = 30, 14
 
 _TAGS = frozenset(
     "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover "
     "mstyle mpadded mphantom mtable mtr mtd".split()
 )
-_ATTRIBUTES = frozenset("mathvariant stretchy fence form width accent linethickness displaystyle".split())
-_BREAKS = frozenset("+\N{MINUS SIGN}=<>≤≥\N{LOGICAL AND}\N{LOGICAL OR}")
+_ATTRIBUTES = frozenset("mathvariant stretchy width accent linethickness displaystyle".split())
+_BREAKS = frozenset("+\N{MINUS SIGN}=<>≤≥\N{LOGICAL AND}\N{LOGICAL OR}⇒")
+_SCRIPTS, _LIMITS = ("msub", "msup", "msubsup"), ("mover", "munder", "munderover")
 
 
-def typeset(formula: Typeset) -> Markup:
+class MathNode(NamedTuple):
+    tag: str
+    text: str = ""
+    children: tuple["MathNode", ...] = ()
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+def typeset(formula: Part) -> Markup:
     """A formula that cannot be typeset is shown as its text."""
-    pieces = _pieces(formula.latex)
-    if pieces is None:
+    if isinstance(formula, str):
+        return Markup.escape(formula)
+    if (pieces := _pieces(formula.latex)) is None:
         return Markup("<code>{}</code>").format(formula.text)
     return Markup('<span class="formula" role="img" aria-label="{}">{}</span>').format(formula.text, pieces)
 
 
+def from_latex(latex: str) -> Markup:
+    return typeset(Typeset(text=latex, latex=latex))
+
+
 @lru_cache(maxsize=4096)
 def _pieces(latex: str) -> Markup | None:
-    """Browsers do not break a formula across lines, so each summand gets an element of its own."""
+    """Browsers do not break a formula across lines, so each piece gets an element of its own."""
     try:
         (row,) = convert_to_element(latex)
     except Exception:  # the converter has no common base class for its errors
         return None
-    pieces: list[list[Markup]] = [[]]
-    for child in row:
-        if child.tag == "mo" and unescape(child.text or "") in _BREAKS and pieces[-1]:
-            pieces.append([Markup("<mi></mi>")])  # keeps the sign spaced as a binary operator
-        pieces[-1].append(_serialised(child))
-    return Markup().join(Markup("<math>{}</math>").format(Markup().join(piece)) for piece in pieces)
+    whole = _node(row).children
+    wide, narrow = (_broken([part for each in whole for part in _opened(each, most)], most) for most in (WIDE, NARROW))
+    return Markup(wide if wide == narrow else f'<span class="wide">{wide}</span><span class="narrow">{narrow}</span>')
 
 
-def _serialised(element: Element) -> Markup:
-    tag = element.tag if element.tag in _TAGS else "mrow"
-    kept = ((name, value) for name, value in element.attrib.items() if name in _ATTRIBUTES)
-    attributes = Markup().join(Markup(' {}="{}"').format(*each) for each in kept)
-    content = escape(unescape(element.text or "")) + Markup().join(map(_serialised, element))
-    return Markup("<{0}{1}>{2}</{0}>").format(tag, attributes, content)
+def _node(element: Element) -> MathNode:
+    children, text = tuple(map(_node, element)), unescape(element.text or "")
+    kept = tuple(each for each in element.attrib.items() if each[0] in _ATTRIBUTES)
+    if element.tag == "mo" and element.get("fence") != "true" and text in "()[]{}|" and not element.get("minsize"):
+        kept = (("stretchy", "false"),)
+    return MathNode(element.tag if element.tag in _TAGS else "mrow", text, children, kept)
+
+
+@lru_cache(maxsize=1 << 15)
+def _width(node: MathNode) -> float:
+    """On the safe side for the usual fonts."""
+    widths = [_width(each) for each in node.children] or [0.0]
+    if node.tag in _SCRIPTS:
+        return widths[0] + 0.75 * max(widths[1:], default=0)
+    if node.tag in ("mfrac", "mtable", *_LIMITS):
+        return max(widths) + 0.3 * (node.tag not in _LIMITS)
+    own = sum(0.8 if each.isupper() or not each.isascii() else 0.55 for each in node.text)
+    return sum(widths) + own + {"msqrt": 1.1, "mspace": 0.3}.get(node.tag, 0) + 0.6 * (node.text in _BREAKS)
+
+
+def _opened(node: MathNode, most: float) -> list[MathNode]:
+    """What is too long is written out on the line: a root as a power, and a fraction as a product."""
+    if _width(node) <= most:
+        return [node]
+    inner = [_opened(each, most) for each in node.children]
+    if node.tag in ("mrow", "mstyle", "mpadded"):
+        return [_rigid(part) for parts in inner for part in parts]
+    if node.tag == "msqrt":
+        return _bracketed([part for parts in inner for part in parts], MathNode("mn", "1/2"))
+    if node.tag == "mfrac" and len(inner) == 2 and not node.attributes:
+        if _width(node.children[1]) > most - 1:
+            return [*_bracketed(inner[0]), *_bracketed(inner[1], MathNode("mn", "\N{MINUS SIGN}1"))]
+        return [MathNode("mfrac", children=(MathNode("mn", "1"), node.children[1])), *_bracketed(inner[0])]
+    if node.tag in _SCRIPTS and len(base := _opened(node.children[0], most - 3)) > 1:
+        return [*base[:-1], node._replace(children=(base[-1], *node.children[1:]))]
+    if node.tag == "mtext":
+        return [node._replace(text=f"{word}\xa0") for word in node.text.split()]
+    return [node]
+
+
+def _rigid(node: MathNode) -> MathNode:
+    return node._replace(attributes=(("stretchy", "false"),)) if node.tag == "mo" and node.text in "()[]{}|" else node
+
+
+def _bracketed(parts: list[MathNode], power: MathNode | None = None) -> list[MathNode]:
+    opening, closing = (_rigid(MathNode("mo", each)) for each in "()")
+    return [opening, *parts, MathNode("msup", children=(closing, power)) if power else closing]
+
+
+def _broken(parts: list[MathNode], most: float) -> str:
+    return "".join(f"<math>{''.join(map(_serialised, line))}</math>" for line in _lines(parts, most))
+
+
+def _lines(parts: list[MathNode], most: float) -> Iterator[list[MathNode]]:
+    """A break comes before a sign, and elsewhere only where it must."""
+    line, width = list[MathNode](), 0.0
+    for each in parts:
+        is_sign = each.tag == "mo" and each.text in _BREAKS and bool(line) and line[-1].tag != "mo"
+        is_sign |= each.tag == "mo" and each.text in _BREAKS and bool(line) and line[-1].text in ")]}|"
+        if is_sign or (line and width + _width(each) > most and each.text not in (")", "]", "}", ",")):
+            yield line
+            line, width = [MathNode("mi")] * is_sign, 0  # it keeps the sign spaced as a binary operator
+        line.append(each)
+        width += _width(each)
+    yield line
+
+
+def _serialised(node: MathNode) -> str:
+    if node.tag == "mrow" and len(node.children) == 1 and node.children[0].tag != "mo":
+        return _serialised(node.children[0])
+    attributes = "".join(f' {name}="{escape(value)}"' for name, value in node.attributes)
+    content = escape(node.text, quote=False) + "".join(map(_serialised, node.children))
+    return f"<{node.tag}{attributes}>{content}</{node.tag}>"

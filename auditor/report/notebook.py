@@ -14,6 +14,8 @@ def as_html(shown: object) -> str:
         .get_template("notebook.html")
         .render(
             known={},
+            page=None,
+            kind=shown.kind if isinstance(shown, Claim | Finding) else None,
             finding=shown if isinstance(shown, Finding) else None,
             name=shown.id if isinstance(shown, Claim | Finding) else None,
             claim=describe(shown) if isinstance(shown, Claim) else shown.claim if isinstance(shown, Finding) else None,

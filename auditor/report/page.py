@@ -1,76 +1,127 @@
-"""The report: one HTML file that needs nothing else."""
+"""The report: an HTML page for each paper, which needs nothing else, and an index if there are several."""
 
 import re
 import shlex
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from auditor.auditing.destination import PAGE, check_ours
+from auditor.auditing.destination import PAGE, Destination, check_ours
 from auditor.files import write_text
-from auditor.findings import wording
-from auditor.findings.finding import Finding, Findings, Typeset
-from auditor.methods.figures import HeatMap, Plot
+from auditor.findings import story, wording
+from auditor.findings.finding import Finding, Findings, ProofLine, Script, Shaped
+from auditor.findings.glossary import GLOSSARY
+from auditor.mdp import mazes
+from auditor.mdp.model import MDP
+from auditor.mdp.tables import from_data
+from auditor.methods.figures import Grid, HeatMap, Plot
 from auditor.numbers.exact import exact
-from auditor.report import charts
-from auditor.report.diagrams import dependencies, mdp_diagram
+from auditor.report import charts, mathml
+from auditor.report.diagrams import mdp_diagram
 from auditor.report.figures import figure_files
-from auditor.report.mathml import typeset
-from auditor.report.overview import overviews
-from auditor.report.pruning_figure import pruning_figure
+from auditor.report.overview import Link, Overview, counted, kinds_of, repair_of
+from auditor.report.papers import PaperPage, paper_pages
+
+if TYPE_CHECKING:
+    from auditor.report.sets_figure import SetsFigure
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
 def write_page(findings: Findings, folder: Path) -> Path:
-    """The page, and the figures that it links to."""
+    """The pages, and the figures that they link to."""
     check_ours(folder / PAGE)
-    files = {folder / path: text for each in findings.findings for path, text in figure_files(each, _svg).items()}
-    write_text(folder / PAGE, render(findings))
+    files = {Path(name): text for name, text in render(findings).items()}
+    files |= {path: text for each in findings.findings for path, text in figure_files(each, _svg).items()}
     for path, text in files.items():
-        check_ours(path)
-        write_text(path, text)
+        check_ours(folder / path)
+        write_text(folder / path, text)
     return folder / PAGE
 
 
-def _svg(figure: Plot | HeatMap) -> str:
-    return environment().get_template("figure.svg").render(figure=figure)
+def write_sets_page(mdp: MDP, name: str, beta: Fraction, gap: Fraction | None, folder: Path) -> Path:
+    """The results of an audit in that folder are kept."""
+    from auditor.report.sets_figure import sets_figure
+
+    path = Destination(folder, "sets").folder / PAGE
+    write_text(path, _rendered("sets_page.html", name=name, mdp=mdp, figure=sets_figure(mdp, beta, gap)))
+    return path
 
 
-def render(findings: Findings) -> str:
-    papers = overviews(findings.findings)
-    prunes = any(finding.claim.mentions_pruning for finding in findings.findings)
-    return (
-        environment()
-        .get_template("page.html")
-        .render(
-            audit=findings,
-            papers=papers,
-            known={finding.id: finding for finding in findings.findings},
-            constants=[each for finding in findings.findings for each in finding.constants],
-            graphs={paper.pack: drawn for paper in papers if (drawn := dependencies(paper.findings))},
-            pruning=pruning_figure() if prunes else None,
-            command=lambda finding: _command(finding, findings),
+def render(findings: Findings) -> dict[str, str]:
+    """Each page, by the name of its file."""
+    pages = paper_pages(findings.findings)
+    known = {each.id: (each, page.file) for page in pages for each in page.findings}
+    shared = {"audit": findings, "known": known, "pages": pages}
+    rendered = {
+        page.file: _rendered(
+            "page.html",
+            page=page,
+            overview=Overview(page),
+            lemmas=_lemmas(page, findings.scripts),
+            illustration=_illustration(page, findings.shaped),
+            **shared,
         )
+        for page in pages
+    }
+    return (
+        rendered
+        if PAGE in rendered
+        else rendered | {PAGE: _rendered("index.html", page=None, overviews=list(map(Overview, pages)), **shared)}
     )
 
 
-def _command(finding: Finding, audit: Findings) -> str:
-    words = [
-        "auditor",
-        "reproduce" if finding.kind == "experiment" else "check",
-        *filter(None, [finding.claim.file]),
-        finding.id,
-    ]
-    words += ["--profile", audit.profile] if audit.profile != "standard" else []
-    return shlex.join(words + (["--seed", str(audit.seed)] if audit.seed else []))
+def _rendered(template: str, **values: Any) -> str:
+    return environment().get_template(template).render(**values)
 
 
-def _with_decimal(value: str) -> str:
-    """Two sides are hard to compare when one is a fraction."""
-    return f"{value} ≈ {float(Fraction(value)):.6g}" if re.fullmatch(r"-?\d{1,200}/[1-9]\d{1,200}", value) else value
+def _svg(figure: Plot | HeatMap) -> str:
+    return _rendered("figure.svg", figure=figure)
+
+
+def _lemmas(page: PaperPage, scripts: dict[str, Script]) -> dict[str, Script]:
+    """Those that the proofs on this page use, directly or not."""
+
+    def cited(lines: Sequence[ProofLine]) -> Iterator[str]:
+        for line in lines:
+            yield from (target for _, target in line.uses if target in scripts)
+            yield from cited(line.lines)
+
+    waiting = [each.claim.script for each in page.findings if each.claim.script in scripts]
+    found: dict[str, Script] = {}
+    for key in waiting:
+        new = {each: scripts[each] for each in cited(scripts[key or ""].lines) if each not in found}
+        found |= new
+        waiting += new
+    return found
+
+
+def _illustration(page: PaperPage, shaped: Shaped | None) -> "tuple[str, SetsFigure | None] | None":
+    """The pruning sets of her MDP if she named one, and otherwise of a maze."""
+    if not any(each.claim.mentions_pruning for each in page.findings):
+        return None
+    from auditor.report.sets_figure import sets_figure, why_not_drawn
+
+    if shaped is None:
+        words = (
+            "For illustration, here they are on a maze. It leads from state 35 to state 0, which pays 1 at every step."
+        )
+        return words, sets_figure(mazes.open_grid(6).mdp(), Fraction(11, 10), None)
+    if why := why_not_drawn(mdp := from_data(shaped.mdp)):
+        return f"{shaped.name} is too large: {why}.", None
+    return f"Here they are on {shaped.name}.", sets_figure(mdp, exact(shaped.beta), None)
+
+
+def _own_sets(finding: Finding) -> "SetsFigure | None":
+    if not (finding.example and (shaped := finding.example.shaped) and shaped.gap):
+        return None
+    from auditor.report.sets_figure import sets_figure
+
+    return sets_figure(from_data(shaped.mdp), exact(shaped.beta), exact(shaped.gap), is_fixed=True)
 
 
 def _printable(value: object) -> object:
@@ -89,15 +140,21 @@ def environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     made.filters |= {
-        "math": typeset,
-        "latex": lambda text: typeset(Typeset(text=text, latex=text)),
+        "math": mathml.typeset,
+        "latex": mathml.from_latex,
         "chart": charts.laid_out,
         "shell": shlex.quote,
         "in_report": lambda path: Path(*Path(path).parts[-2:]).as_posix(),
-        "with_decimal": _with_decimal,
         "mdp_diagram": mdp_diagram,
+        "own_sets": _own_sets,
         "short": lambda number: f"{float(exact(number)):.3g}",
         "decimal": wording.decimal,
+        "kinds": kinds_of,
     }
-    made.globals |= {"meaning": wording.meaning, "measures": wording.measures, "meanings": wording.MEANINGS}
+    made.tests |= {
+        "grid": lambda block: isinstance(block, Grid),
+        "display": lambda block: isinstance(block, story.Display),
+        "link": lambda word: isinstance(word, Link),
+    }
+    made.globals |= {"story": story, "wording": wording, "count": counted, "glossary": GLOSSARY, "repair_of": repair_of}
     return made

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from auditor.terms.names import latex_of_name
 from auditor.terms.operators import OPERATORS, Binding
 
 if TYPE_CHECKING:
@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 _SERIES = {"add": ("sum", r"\sum"), "mul": ("product", r"\prod"), "min": ("min", r"\min"), "max": ("max", r"\max")}
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{[^{}]*\}|\|[^|]*\|")
+_WORD_OR_LETTER = re.compile(r"\\(?:text|mathrm|mathit|operatorname)\{[^{}]*\}|\\[a-zA-Z]+|[a-z]")
 _LARGE = re.compile(r"\\(frac|sum|prod|max|min|textstyle)")
 
 
@@ -27,17 +28,6 @@ def quoted(expression: "Expression") -> str:
     """Short enough for a message."""
     whole = text(expression)
     return f"`{whole if len(whole) <= 60 else whole[:57] + '...'}`"
-
-
-@lru_cache(maxsize=1024)
-def latex_of_name(name: str) -> str:
-    r"""
-    >>> latex_of_name("lambda"), latex_of_name("c1")
-    ('\\lambda', 'c_{1}')
-    """
-    import sympy  # it takes a while to import, and only a report needs this
-
-    return str(sympy.latex(sympy.Symbol(name)))
 
 
 def _printed(expression: "Expression", in_latex: bool) -> tuple[str, Binding]:
@@ -109,4 +99,11 @@ def _binding_of(template: str, in_latex: bool) -> Binding:
 
 def _filled(template: str, operands: Sequence[str]) -> str:
     shown = {str(place): each for place, each in enumerate(operands, 1)} | {"*": ", ".join(operands)}
-    return re.sub(r"#([1-9*])", lambda match: shown.get(match[1], match[0]), template) if operands else template
+    shown |= {"<": _in_an_earlier_episode(operands[0])} if "#<" in template else {}
+    return re.sub(r"(?<!\\)#([1-9*<])", lambda match: shown.get(match[1], match[0]), template) if operands else template
+
+
+def _in_an_earlier_episode(latex: str) -> str:
+    """Under a sum over j up to k, the episode is j. A sum inside it moves on to i."""
+    renamed = {"k": "j", "j": "i", "i": "i'"}
+    return _WORD_OR_LETTER.sub(lambda match: renamed.get(match[0], match[0]), latex)

@@ -14,7 +14,7 @@ from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, Expression, as_number, expression, name_of
 from auditor.terms.functions import Min, own, where
-from auditor.terms.notation import standard
+from auditor.terms.notation import standard, to_latex
 from auditor.terms.printing import quoted
 from auditor.theory.conditions import Statement, statements_of
 from auditor.theory.counts import lowest_so_far, visits
@@ -197,7 +197,9 @@ class Agent:
 
     @cached_property
     def _definitions(self) -> dict[Expression, Expression]:
-        meanings = {each: standard(name_of(each), None, meaning) for each, meaning in self.definitions.items()}
+        meanings = {
+            each: standard(name_of(each), to_latex(each), meaning) for each, meaning in self.definitions.items()
+        }
         for _ in self.definitions:  # one definition may mention another
             meanings = {symbol: meaning.subs(meanings) for symbol, meaning in meanings.items()}
         for symbol in (each for each, meaning in meanings.items() if meaning.mentions(each)):

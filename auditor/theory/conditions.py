@@ -234,13 +234,13 @@ def _conditions(
         premise = canonical.substitute(relation.args[0].args[0].term, indices)
         yield from _conditions(relation.args[1], guard & premise, trivial, indices)
     else:
-        found = _condition(relation)
+        found = condition_of(relation)
         found = found.substitute(indices) if indices else found
         is_comparison = relation.op in (*_SIGNS, "gt", "ge")
         yield replace(found, guard=guard, trivial=trivial if is_comparison else None)
 
 
-def _condition(typed: Expression) -> Condition:
+def condition_of(typed: Expression) -> Condition:
     truth, is_reversed = typed.term, typed.op in ("gt", "ge")
     if typed.op not in _SIGNS and not is_reversed:
         return Condition(canonical.where(truth, 0, 1), "le", canonical.term(0), names=(f"1{{not ({typed})}}", "0"))

@@ -44,13 +44,13 @@ def each_episode(initial: Expr, update: Expr) -> Expression:
 
 def total(value: Expr) -> Expression:
     """The sum over episodes 1 to k."""
-    return operator("sum_k[#1]", r"\sum_{j\le k}\left[#1\right]", each_episode(0, previous + value), value)
+    return operator("sum_k[#1]", r"\sum_{j\le k}\left[#<\right]", each_episode(0, previous + value), value)
 
 
 def lowest_so_far(value: Expr) -> Expression:
     """The minimum over episodes 1 to k, in each cell: what an agent gets by keeping its previous Q."""
     meaning = each_episode(INFINITY, Min(previous, value))
-    return operator("min_{j<=k}[#1]", r"\min_{j\le k}\left[#1\right]", meaning, value)
+    return operator("min_{j<=k}[#1]", r"\min_{j\le k}\left[#<\right]", meaning, value)
 
 
 visits = each_step("N", "N", PAIR, 0, previous + 1, "integer")

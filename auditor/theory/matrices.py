@@ -9,8 +9,8 @@ from auditor.errors import DeclarationError
 from auditor.terms.canonical import Key
 from auditor.terms.expressions import INFINITY, Compound, Expr, Expression, apply, as_number, indicator, presuming
 from auditor.terms.functions import Abs, every, over_range, own, series, sqrt, where
+from auditor.terms.names import latex_of_name
 from auditor.terms.notation import operator
-from auditor.terms.printing import latex_of_name
 
 # No name that a user gives has a space.
 _ROW, _COLUMN, _I, _J = (own(name, sort="integer") for name in ("a row", "a column", "row ", "column "))

@@ -10,8 +10,8 @@ from auditor.terms.axes import EDGE, NODE, PAIR, Axis
 from auditor.terms.canonical import Input, Values
 from auditor.terms.expressions import Expr, Expression, apply, as_number, presuming, symbol
 from auditor.terms.functions import own, reals, where
+from auditor.terms.names import latex_of_name
 from auditor.terms.notation import operator, standard, to_latex
-from auditor.terms.printing import latex_of_name
 from auditor.theory import quantities as q
 from auditor.theory.definitions import at_successor, largest, max_over_actions, min_over_actions, next_step, this_step
 from auditor.theory.laws import summed

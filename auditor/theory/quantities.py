@@ -46,7 +46,7 @@ def free_table(name: str, over: str, latex: str | None = None) -> Expression:
     It has one entry for each "step", "state", "pair", "node" (a step and a state), "choice" (a node and an action)
     or "episode".
     """
-    return own(name, range_named(over, episode=Axis.EPISODE), latex=latex or name)
+    return own(name, range_named(over, episode=Axis.EPISODE), latex=latex)
 
 
 def range_named(name: str, **more: Axis) -> Axis:

@@ -1,105 +1,85 @@
-"""The report in real Chromium."""
+"""The pages in real Chromium."""
 
-import os
-import shutil
+import io
+from fractions import Fraction
+from itertools import product
 from pathlib import Path
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
+from pypdf import PdfReader
 
-SAMPLE = Path(__file__).parents[2] / "reports" / "sample" / "findings.json"
+from auditor import MDP
+from auditor.mdp.pruning import Pruning
 
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium") or shutil.which("chromium-browser") or shutil.which("google-chrome")
-    if not program:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)("Chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def opened(browser):
-    """Opens a file, and fails the test at any console error, dialog or outside request."""
-    problems = []
-
-    def open_page(path, fragment="", **options):
-        page = browser.new_page(**options)
-        page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-        page.on("pageerror", problems.append)
-        page.on("dialog", lambda dialog: (problems.append(dialog.message), dialog.dismiss()))
-        page.on("request", lambda request: request.url.startswith(("file:", "data:")) or problems.append(request.url))
-        page.goto(Path(path).resolve().as_uri() + fragment)
-        return page
-
-    yield open_page
-    assert problems == []
-
-
-@pytest.fixture(scope="module")
-def report(tmp_path_factory):
-    from auditor.findings.finding import read_findings
-    from auditor.report.page import write_page
-
-    return write_page(read_findings(SAMPLE), tmp_path_factory.mktemp("report"))
+CLIPPED = Path(__file__).with_name("clipped.js").read_text()
 
 
 def claim(page, id):
     return page.locator(f'[id="{id}"]')
 
 
-def test_it_is_small_enough_to_send(report):
-    assert report.stat().st_size < 5_000_000
+def printed(page):
+    return " ".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
 
 
-def test_searching_and_filtering(opened, report):
-    page = opened(report)
-    page.get_by_label("Search").fill("variance of a square")
-    expect(page.locator("#-claims > details:visible")).to_have_count(1)
+def test_each_paper_has_a_page_that_is_small_enough_to_send(opened, report):
+    assert max(each.stat().st_size for each in report.glob("*.html")) < 5_000_000
+    page = opened(report / "index.html")
+    page.get_by_role("link", name="Unpacking Reward Shaping").click()
+    expect(page.locator("#-overview")).to_contain_text("Corollary B.7")
+
+
+def test_a_search_finds_the_papers_own_name_and_survives_a_reload(opened, report):
+    page = opened(report / "paper-eqo.html")
+    for phrase, id in (("variance of a square", "eqo.lemma-35"), ("Lemma 2", "eqo.lemma-2")):
+        page.get_by_label("Search").fill(phrase)
+        expect(page.locator("#-claims > details:visible")).to_have_id(id)
+    page.reload()
+    expect(page.locator("#-claims > details:visible")).to_have_id("eqo.lemma-2")
     page.get_by_label("Search").fill("")
     page.get_by_role("combobox").select_option("refuted")
     expect(claim(page, "eqo.lemma-35")).to_be_visible()
     expect(claim(page, "eqo.theorem-1")).to_be_hidden()
 
 
-def test_a_link_opens_a_step_inside_its_lemma(opened, report):
-    expect(
-        claim(opened(report, "#eqo.lemma-26.step-e"), "eqo.lemma-26.step-e").locator(".example").first
-    ).to_be_visible()
+@pytest.mark.parametrize("script", [True, False])
+def test_a_link_opens_a_step_inside_its_lemma(opened, report, script):
+    page = opened(report / "paper-eqo.html", "#eqo.lemma-26.step-e", java_script_enabled=script)
+    page.reload()
+    expect(claim(page, "eqo.lemma-26.step-e").locator(".verdict").first).to_be_in_viewport()
 
 
-def test_the_keyboard_opens_a_claim_and_its_chart_is_drawn(opened, report):
-    page = opened(report)
+def test_the_keyboard_opens_a_claim_and_its_chart_needs_no_script(opened, report):
+    page = opened(report / "paper-eqo.html", java_script_enabled=False)
     claim(page, "eqo.theorem-1").locator("summary").first.press("Enter")
-    expect(claim(page, "eqo.theorem-1").locator(".chart svg")).to_contain_text("trivial bound")
+    expect(claim(page, "eqo.theorem-1").locator(".plot polyline").first).to_be_visible()
 
 
-def test_the_graph_shows_a_route_and_leads_to_the_claim(opened, report):
-    page = opened(report)
-    step = page.locator('#-graph [data-key="eqo.lemma-14.step-b"]')
-    step.hover()
-    expect(page.locator('#-graph .lit[data-key="eqo.theorem-1"]')).to_have_count(1)
-    expect(page.locator('#-graph .lit[data-key="eqo.lemma-5"]')).to_have_count(0)
-    step.click()
-    expect(claim(page, "eqo.lemma-14.step-b")).to_have_attribute("open", "")
+def test_a_selection_in_a_graph_stays_and_leads_to_the_claim(opened, report):
+    page = opened(report / "paper-eqo.html", "#eqo.theorem-1")
+    graph = claim(page, "eqo.theorem-1").locator(".graph")
+    graph.locator('[data-key="eqo.lemma-14"]').click()
+    page.mouse.wheel(0, 200)
+    page.reload()
+    expect(graph.locator(".route:visible")).to_have_id("eqo.theorem-1:eqo.lemma-14")
+    graph.get_by_text("Go to Lemma 14", exact=True).click()
+    expect(claim(page, "eqo.lemma-14")).to_have_attribute("open", "")
 
 
-def test_a_larger_gap_prunes_less(opened, report):
-    page, pruned = opened(report), []
-    for gap in ("0", "3"):
-        page.locator("[name=gap]").fill(gap)
-        pruned.append((page.locator("#-sets .pruned").count(), page.locator("#-tree .pruned").count()))
-    assert pruned[0][0] > pruned[1][0]
-    assert pruned[0][1] > pruned[1][1]
+@pytest.mark.parametrize("width", [390, 1280])
+def test_nothing_is_clipped(opened, report, width):
+    pages = (opened(each, viewport={"width": width, "height": 800}) for each in sorted(report.glob("*.html")))
+    assert [each for page in pages for each in page.evaluate(CLIPPED)] == []
 
 
-def test_a_phone_does_not_scroll_sideways(opened, report):
-    page = opened(report, "#eqo.lemma-29", viewport={"width": 375, "height": 700}, color_scheme="dark")
-    page.evaluate(
-        "document.querySelectorAll('details').forEach(each => { if (!each.querySelector('.chart')) each.open = true })"
-    )
-    assert page.evaluate("document.documentElement.scrollWidth") <= 375
+def test_the_pdf_has_the_plots_and_a_linked_claim_prints_alone(opened, report, shipped):
+    plots = [plot for each in shipped.findings if each.claim.pack == "ucbvi" for plot in each.plots]
+    whole = printed(opened(report / "paper-ucbvi.html", java_script_enabled=False))
+    assert whole.count("value where tightest") == len(plots) > 0
+    alone = printed(opened(report / "paper-eqo.html", "#eqo.lemma-35"))
+    assert "625/4" in alone
+    assert "Theorem 1" not in alone
 
 
 def test_a_users_text_stays_text(cli, draft, opened):
@@ -116,16 +96,44 @@ def test_a_users_text_stays_text(cli, draft, opened):
     )
     cli("check", name)
     page = opened("reports/index.html", "#d.b")
-    expect(claim(page, "d.b").locator(".chart svg")).to_be_visible()
-    claim(page, "d.a").locator("summary").first.click()
+    expect(claim(page, "d.b").locator(".plot")).to_be_visible()
     expect(claim(page, "d.a")).to_contain_text("</script><img/src=x/onerror=alert(1)>")
     assert page.locator("img, [href^=javascript]").count() == 0
 
 
 def test_stepping_through_a_violating_run(cli, opened):
-    cli("explore", "eqo.lemma-29")
-    page = opened("reports/explore/index.html")
-    expect(page.locator(".stepper p:visible")).to_contain_text("Here it fails")
+    cli("explore", "shaping.eq-5")
+    page = opened("reports/explore/index.html", viewport={"width": 390, "height": 800})
+    expect(page.locator(".frame:visible")).to_contain_text("Here it fails")
+    expect(page.locator(".frame:visible .failing")).to_have_count(1)
+    expect(page.locator(".frame:visible .played").first).to_contain_text("Q ")
+    expect(page.locator(".stepper form")).to_contain_text(" of the ")
     page.get_by_label("Episode").fill("0")
-    expect(page.locator(".stepper p:visible")).to_contain_text("Episode 1:")
+    expect(page.locator(".frame:visible")).to_contain_text("Episode 1:")
     expect(page.locator(".region .centre")).to_have_text("✗")
+    assert page.evaluate(CLIPPED) == []
+
+
+DRAWN = """() => [...document.querySelectorAll(".drawing .node")].map((node) =>
+    [+node.dataset.state, node.classList[1], [...node.querySelectorAll(".pair")].map((pair) => pair.classList[1])])"""
+
+
+@pytest.mark.parametrize("name", ["open-grid:3", "sparse:5,2"])
+def test_the_drawing_has_every_member_at_every_position_of_the_sliders(cli, opened, name):
+    cli("sets", name, "--out", "sets")
+    page, mdp = opened("sets/index.html", viewport={"width": 390, "height": 800}), MDP.load(name)
+    assert page.evaluate(DRAWN) == opened("sets/index.html", java_script_enabled=False).evaluate(DRAWN)
+    sliders, seen = [page.locator(f"input[name={each}]") for each in ("beta", "gap", "step")], set()
+    for position in product((0, 2), (0, int(sliders[1].get_attribute("max")) // 2), range(mdp.horizon)):
+        for slider, value in zip(sliders, position, strict=True):
+            slider.fill(str(value))
+        beta, gap, step = map(Fraction, page.locator("output").all_text_contents())
+        sets = Pruning(mdp, beta).at(gap).reachable_part()
+        for state, node, pairs in page.evaluate(DRAWN):
+            assert (node == "path") == ((step, state) in sets.path_pseudo_sub)
+            for action, pair in enumerate(pairs):
+                choice = step, state, action
+                assert (pair != "kept", pair == "boundary") == (choice in sets.pseudo_sub, choice in sets.boundary)
+            seen |= {node, *pairs}
+    assert seen >= {"path", "boundary", "kept"}
+    assert page.evaluate(CLIPPED) == []

@@ -94,10 +94,11 @@ lemma_15_steps = [
 ]
 
 
-def lemma_14_bound(count: Expr, extra: Expr = 1, constants: tuple[Expr, Expr, Expr] = (44, 84, 3)) -> Expr:
+def lemma_14_bound(count: Expr, extra: Expr = None, constants: tuple[Expr, Expr, Expr] = (44, 84, 3)) -> Expr:
     first, second, third = constants
+    leading = first * H * S * A * l1_k
     return (
-        first * H * S * A * l1_k * extra / lam
+        (leading if extra is None else leading * extra) / lam
         + second * H * S**2 * A * l2(count) * l3(count)
         + third * H * S * A * l1_k
     )
@@ -116,7 +117,7 @@ lemma_14 = invariant(
     on=long_runs,
     under=good_event,
     trivial=k * H,
-    holds=sum_U <= lemma_14_bound(k, 1, (c1, c2, c3)),
+    holds=sum_U <= lemma_14_bound(k, None, (c1, c2, c3)),
     constants={c1: 44, c2: 84, c3: 3},
 )
 sum_of_widths = 22 * H * S * A * l1_k * l2(K) / lam + 42 * H * S**2 * A * l2(K) * l3(K)

@@ -29,7 +29,7 @@ from auditor import (
     variance,
     where,
 )
-from auditor.agents.ucbvi_shaped import L0, M2, Lt, Vmax, bonus, restored, ucbvi_shaped
+from auditor.agents.ucbvi_shaped import L0, M2, Lt, Vmax, W, bonus, restored, ucbvi_shaped
 from theorems.shaping.domains import noisy_mdps, small_mdps
 from theorems.shaping.notation import (
     ASSUMPTIONS,
@@ -43,7 +43,6 @@ from theorems.shaping.notation import (
     V_star_max,
     Varhat,
     Vt,
-    W,
     b_tilde,
     clipped_rate,
     lt,

@@ -32,7 +32,7 @@ from auditor import (
     total,
     worst_regret,
 )
-from auditor.agents.ucbvi_shaped import Lt, Vmax, bonus, ucbvi_shaped
+from auditor.agents.ucbvi_shaped import Lt, Vmax, W, bonus, ucbvi_shaped
 from theorems.shaping.concentration import bonus_covers_error, eq_5_outer, lemma_B6
 from theorems.shaping.domains import long_runs, prunable, small_mdps
 from theorems.shaping.notation import (
@@ -48,7 +48,6 @@ from theorems.shaping.notation import (
     V_pi,
     V_star,
     Vt,
-    W,
     bad,
     clipped_rate,
     good,

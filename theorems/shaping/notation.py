@@ -25,7 +25,7 @@ from auditor import (
     support,
     where,
 )
-from auditor.agents.ucbvi_shaped import M2, Lt, Vmax
+from auditor.agents.ucbvi_shaped import M2, Lt, Vmax, W
 
 SHAPING = Paper(
     "Unpacking Reward Shaping",
@@ -40,7 +40,6 @@ V_star, Q_star, Vt, Delta = auditor.optimal_value, auditor.optimal_q, auditor.sh
 ASSUMPTIONS = [beta >= 1, V_star <= beta * Vt, least_reward >= 0, largest_reward <= 1]
 CONFIDENCE = [delta > 0, delta < 1]
 
-W = named("W", beta * Vmax)
 V_star_max = named("V*max", largest(V_star), r"V^{*}_{\max}")
 lt = named("lt", log(S * A * t * H / delta), r"\ell_t")
 Lam = named("Lam", log(S * A * t / delta), r"\Lambda")

@@ -31,7 +31,7 @@ from auditor import (
     when,
     where,
 )
-from auditor.agents.ucbvi_shaped import M2, Lt, Vmax, bonus, restored, ucbvi_shaped
+from auditor.agents.ucbvi_shaped import M2, Lt, Vmax, W, bonus, most_visits, restored, ucbvi_shaped
 from theorems.shaping.concentration import ITERATED_LOGARITHM, RESTORED, bonus_covers_error, cor_B1, eq_5_outer
 from theorems.shaping.domains import long_runs, open_grid, prunable, small_mdps
 from theorems.shaping.notation import (
@@ -48,7 +48,6 @@ from theorems.shaping.notation import (
     S,
     V,
     V_star,
-    W,
     b_tilde,
     bad,
     good,
@@ -192,7 +191,6 @@ eq_8 = inequality(
     constants={c: 8192},
 )
 
-most_visits = c * W**2 * Lt / Delta**2
 ALL_GAPS = (
     "The sets change only at finitely many gaps, and each bound is tightest at one of those or at 1. One gap is "
     "tried at a time."
@@ -209,7 +207,7 @@ lemma_B3 = high_probability(
     assuming=[Delta <= 1],
     given=in_pseudo_sub > 0,
     trivial=t - 1,
-    holds=N <= most_visits,
+    holds=N <= most_visits(c),
     constants={c: 8192},
     uses=[lemma_5_1, cor_B2, eq_8],
 )
@@ -224,7 +222,7 @@ lemma_B4a = high_probability(
     allowance=2 * delta,
     assuming=[Delta <= 1],
     trivial=t * Min(n_boundary, 1),
-    holds=total(indicator(along(bad) > 0)) <= n_boundary * most_visits,
+    holds=total(indicator(along(bad) > 0)) <= n_boundary * most_visits(c),
     constants={c: 8192},
     uses=[lemma_B3, boundary_crossing],
 )
@@ -239,7 +237,7 @@ lemma_B4b = high_probability(
     allowance=2 * delta,
     assuming=[Delta <= 1],
     trivial=H * t * Min(n_boundary, 1),
-    holds=total(along(bad)) <= H * n_boundary * most_visits,
+    holds=total(along(bad)) <= H * n_boundary * most_visits(c),
     constants={c: 8192},
     uses=[lemma_B4a],
 )

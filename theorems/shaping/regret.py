@@ -17,28 +17,12 @@ from auditor import (
     worst_regret,
 )
 from auditor.agents.ucbvi import ucbvi
-from auditor.agents.ucbvi_shaped import Lt, Vmax, restored, ucbvi_shaped
+from auditor.agents.ucbvi_shaped import Lt, Vmax, W, restored, ucbvi_shaped
 from auditor.mdp import recipes
 from theorems.shaping.decomposition import eq_15, eq_16, eq_17, eq_18, lemma_B9a, lemma_B9b
 from theorems.shaping.domains import long_runs, prunable
 from theorems.shaping.families import wide_forks
-from theorems.shaping.notation import (
-    SHAPING,
-    A,
-    Delta,
-    H,
-    Lam,
-    LamV,
-    S,
-    S_rem,
-    V_star,
-    Vt,
-    W,
-    lt,
-    n_boundary,
-    n_good,
-    t,
-)
+from theorems.shaping.notation import SHAPING, A, Delta, H, Lam, LamV, S, S_rem, V_star, Vt, lt, n_boundary, n_good, t
 from theorems.shaping.pruning import lemma_5_1_repaired, lemma_B4a, restored_counts
 
 scalable = prunable.but(mdps=[recipes.fork, recipes.gamble, recipes.deterministic_mdp], episodes=30_000)

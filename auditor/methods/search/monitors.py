@@ -54,8 +54,9 @@ def monitors(conditions: tuple[Condition, ...], event: tuple[Condition, ...], pl
 
 
 def tightest_sides(conditions: Iterable[Condition], plan: Plan) -> list[Term]:
-    """The smaller side, the larger side and the trivial bound, in the cell that is now tightest."""
-    conditions = [_at_any_length(each) for each in conditions]
+    """The smaller side, the larger side and the trivial bound, in the cell that is now tightest; and the episode that
+    has been tightest so far."""
+    conditions = list(conditions)
     ranks = {c: where(c.guard, c.ratio + where(_informative(c, plan), 1000, 0), -NEVER) for c in conditions}
     best = _over_conditions("max", ranks.values())
 
@@ -63,7 +64,9 @@ def tightest_sides(conditions: Iterable[Condition], plan: Plan) -> list[Term]:
         chosen = ((c.guard & (rank >= best), pick(c)) for c, rank in ranks.items())
         return _over_conditions("max", (where(here, -NEVER if t is None else t, -NEVER) for here, t in chosen))
 
-    return [side(lambda c: c.left), side(lambda c: c.right), side(lambda c: c.trivial)]
+    record = canonical.over("running", "max", best)
+    peak = canonical.over("running", "max", where((best >= record) & (best > -NEVER), EPISODE, 0))
+    return [side(lambda c: c.left), side(lambda c: c.right), side(lambda c: c.trivial), peak]
 
 
 def _left_at(event: Iterable[Condition]) -> Term:

@@ -13,7 +13,7 @@ from auditor.methods.search.controls import beyond_rounding
 from auditor.methods.search.entries import tuned
 from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
-from auditor.methods.search.trials import Trial, run_trial
+from auditor.methods.search.trials import Trial, run_trial, tightest
 from auditor.replay.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.witness import MdpCase
@@ -207,7 +207,7 @@ class Exploration:
             evidence.vacuity = self.missed if distance == NEVER else "trivial" if distance >= 1 else "saturated"
             evidence.scope += f" In the last instance drawn, {self.unmet}." if self.unmet and not self.trials else ""
         else:
-            evidence.tightness = max(trial.tightness for trial in self.trials)
+            evidence.tightness, evidence.drawing = tightest(self.trials).tightness, tightest(self.trials).plot
             evidence.ranges = ranges_of(each.instance for each in (*self.trials, *self.climbed) if each.informative)
             evidence.bites_from = int(min(best.readings.bites_from.min(), best.instance.episodes))
         return evidence

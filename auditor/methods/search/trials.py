@@ -1,7 +1,7 @@
 """A trial: eight monitored runs on one instance, in floats."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import final
@@ -16,6 +16,7 @@ from auditor.simulate.accelerate.watch import NEVER
 from auditor.simulate.block import Block
 from auditor.simulate.followers import RecordedBlock, start_runs
 from auditor.simulate.world import Steering
+from auditor.terms.canonical import Term
 from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.history import TooLong
@@ -72,25 +73,48 @@ class Trial:
             return None
         knows_length = lower(q.episodes) in self.problem.inputs or self.problem.runs_python
         instance = self.instance if knows_length else self.instance.with_parameters({EPISODES: Fraction(int(episode))})
-        return MdpCase(instance, history, self.seeds[run])
+        return MdpCase(instance, history, self.seeds[run], is_sampled=not self.steering)
 
     def plot(self) -> Plot:
-        """Both sides along the tightest run."""
+        """Both sides along the tightest run, with the episode in which they are closest."""
         assert self.problem.plan
-        run, sides = (int(self.readings.tightness.argmax()), tightest_sides(self.problem.conditions, self.problem.plan))
+        run, watched = int(self.readings.tightness.argmax()), tightest_sides(self.problem.conditions, self.problem.plan)
+        last = min(self.instance.episodes, self.readings.left_event_at[run] - 1, self.readings.violated_at[run])
+        rows = self._read(watched, run, np.geomspace(1, max(last, 1), CHECKPOINTS).round().astype(int).tolist())
+        peak = max(1, int(rows[max(rows)][-1]))
+        rows |= {} if peak in rows else self._read(watched, run, [peak])
+        series = [
+            Series(
+                name=name,
+                points=[(k, float(f"{rows[k][side]:.5g}")) for k in sorted(rows) if math.isfinite(rows[k][side])],
+            )
+            for side, name in enumerate(("measured", "bound", "trivial bound"))
+        ]
+        ties = "at random" if self.instance.ties == "random" else f"to the {self.instance.ties} action"
+        kind = "steered run" if self.steering else "run"
+        return Plot(
+            title=f"The tightest {kind}: {self.problem.agent}, {self.instance.describe()}, ties {ties}",
+            x="episode",
+            y="value where tightest",
+            log_x=True,
+            log_y=True,
+            series=[line for line in series if line.points],
+            peak=peak if self.informative else None,
+        )
+
+    def _read(self, watched: Sequence[Term], run: int, episodes: Iterable[int]) -> dict[int, list[float]]:
+        assert self.problem.plan
         instance = self.instance.with_parameters(self.problem.constants)
-        block = start_runs(self.problem.plan, instance, sides, self.seeds, self.steering)
-        last = min(instance.episodes, self.readings.left_event_at[run] - 1)
-        series = [Series(name=name, points=[]) for name in ("measured", "bound", "trivial bound")]
-        for episode in np.unique(np.geomspace(1, max(last, 1), CHECKPOINTS).round().astype(int)).tolist():
+        block, rows = start_runs(self.problem.plan, instance, watched, self.seeds, self.steering), {}
+        for episode in sorted(set(episodes)):
             block.advance(episode)
-            for side, line in zip(sides, series, strict=True):
-                if math.isfinite(value := block.read(side)[run]):
-                    line.points.append((episode, float(f"{value:.5g}")))
-        title = f"The tightest run: {self.problem.agent}, {self.instance.describe()}, ties to the {instance.ties}"
-        shown = [line for line in series if line.points]
-        title = title.replace("to the random", "at random")
-        return Plot(title=title, x="episode", y="value where tightest", log_x=True, log_y=True, series=shown)
+            rows[episode] = [float(block.read(each)[run]) for each in watched]
+        return rows
+
+
+def tightest(trials: Iterable[Trial]) -> Trial:
+    """Of those that are as tight to three digits, the longest."""
+    return max(trials, key=lambda trial: (float(f"{trial.tightness:.3g}"), trial.instance.episodes, trial.tightness))
 
 
 def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None = None) -> Trial:

@@ -55,7 +55,7 @@ from theorems.shaping import notation, pruning
 
 read = Reader(shaped.restored)
 V, Q, Vt, top, Lt, beta, delta = map(
-    read, (notation.V, notation.Q, notation.Vt, notation.W, shaped.Lt, auditor.beta, auditor.delta)
+    read, (notation.V, notation.Q, notation.Vt, shaped.W, shaped.Lt, auditor.beta, auditor.delta)
 )
 bonus, second_moment = map(read, (shaped.restored.bonus, shaped.M2))
 j = variable("j", INTEGER)
