@@ -1,7 +1,7 @@
 """The MDP, the history and the tables of a counterexample, as tables for a reader."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from string import ascii_uppercase
 from typing import TypeAlias, TypeVar
@@ -23,7 +23,7 @@ from auditor.theory.history import Episode, History
 from auditor.theory.instance import MODEL_INPUTS
 from auditor.theory.pruning import shaping
 
-MOST_ROWS, MOST_COLUMNS, MOST_EPISODES, LONGEST_ORDER = 40, 4, 20, 60
+MOST_ROWS, WIDEST, MOST_EPISODES, LONGEST_ORDER = 40, 42, 20, 60
 
 T = TypeVar("T")
 Place: TypeAlias = tuple[list[str], tuple[int, ...]]
@@ -123,10 +123,10 @@ def quantities(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, 
             omitted.append(f"the tables {', '.join(map(str, group))}")
             continue
         keys: list[Part] = [word for axis, word in _KEYS.items() if axes & axis]
-        for first in range(0, len(group), MOST_COLUMNS):
-            columns = group[first : first + MOST_COLUMNS]
+        entries = {each: [_entry(cell, each, place) for _, place in places] for each in group}
+        for columns in _side_by_side(entries, WIDEST - sum(len(str(each)) + 1 for each in keys)):
             rows: list[list[Part]] = [
-                [*label, *(_entry(cell, each, place) for each in columns)] for label, place in places
+                [*label, *(entries[each][row] for each in columns)] for row, (label, _) in enumerate(places)
             ]
             when = (
                 "As they stand in the episode that fails"
@@ -143,6 +143,17 @@ def quantities(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, 
                 )
             )
     return grids
+
+
+def _side_by_side(entries: Mapping[Expression, list[str]], room: int) -> list[list[Expression]]:
+    """As many columns to a table as fit a phone."""
+    tables, left = list[list[Expression]](), 0
+    for name, column in entries.items():
+        if (width := max(6, *map(len, column)) + 1) > left:
+            tables, left = [*tables, []], room
+        tables[-1].append(name)
+        left -= width
+    return tables
 
 
 def _tables_in(formula: Expression, seen: set[Expression] | None = None) -> Iterator[Expression]:

@@ -12,6 +12,7 @@ from auditor.findings.naming import Catalogue, numbered
 from auditor.methods.figures import Typeset
 from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression, Notation, defined, expression, parts, symbols_of
+from auditor.terms.names import subscripted
 from auditor.terms.notation import definitions, operator, to_latex, to_text
 from auditor.theory.conditions import Statement
 from auditor.theory.definitions import next_step
@@ -124,12 +125,12 @@ def _definition(claim: Claim, name: Expression, meaning: Expression) -> Typeset:
     if meaning.op != "definition" or meaning.value.text != "backward[#1]":
         return typeset(claim, name == meaning)
     text, latex = to_text(name), to_latex(name)
-    later = defined(Notation(f"{text}_(h+1)", rf"{{{latex}}}_{{h+1}}"), next_step.args[0])
+    later = defined(Notation(f"{text}_(h+1)", subscripted(latex, "h+1")), next_step.args[0])
     body = typeset(claim, meaning.args[1].subs(next_step, later))
     is_played = bool(meaning.args[1].term.axes & Axis.ACTION)
     return Typeset(
         text=f"{text}_h = {body.text}{', at the action played' * is_played}",
-        latex=rf"{{{latex}}}_{{h}} = {body.latex}" + r",\ \text{at}\ a = \pi^k(s)" * is_played,
+        latex=f"{subscripted(latex, 'h')} = {body.latex}" + r",\ \text{at}\ a = \pi^k(s)" * is_played,
     )
 
 

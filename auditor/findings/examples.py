@@ -22,7 +22,7 @@ from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import RANGING, Term
 from auditor.terms.expressions import Expression, parts, symbols_of
-from auditor.terms.names import latex_of_name
+from auditor.terms.names import latex_of_name, subscripted
 from auditor.terms.notation import to_latex
 from auditor.terms.operators import OPERATORS
 from auditor.theory import quantities as q
@@ -185,7 +185,7 @@ def _family(name: str, entries: Mapping[tuple[int, ...], Fraction]) -> Iterator[
         for last, shown in [(f"{min(row)}..{max(row)}", tuple(row.values()))] if is_dense else row.items():
             indices = ", ".join(map(str, (*first, last)))
             label = f"{name}[{indices}]"
-            yield _assignment(label, {label: f"{{{latex_of_name(name)}}}_{{{indices}}}"}, shown)
+            yield _assignment(label, {label: subscripted(latex_of_name(name), indices)}, shown)
 
 
 def _assignment(name: str, names: Mapping[str, str], value: Any) -> Typeset:

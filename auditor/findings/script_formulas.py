@@ -35,7 +35,7 @@ def typeset(node: ast.expr) -> Typeset:
 
 def equation(name: str, parameters: Sequence[str], value: ast.expr) -> Typeset:
     text, latex = (f"({', '.join(each)})" * bool(each) for each in (parameters, list(map(_name, parameters))))
-    return Typeset(text=f"{name}{text} := {ast.unparse(value)}", latex=f"{_name(name)}{latex} := {_latex(value)}")
+    return Typeset(text=f"{name}{text} = {ast.unparse(value)}", latex=f"{_name(name)}{latex} = {_latex(value)}")
 
 
 def last_name(node: ast.expr) -> str:
@@ -43,7 +43,7 @@ def last_name(node: ast.expr) -> str:
 
 
 def _name(name: str) -> str:
-    return latex_of_name({"lam": "lambda", "eps": "varepsilon"}.get(name, name.strip("_") or "x"))
+    return latex_of_name({"lam": "lambda", "eps": "varepsilon", "episodes": "K"}.get(name, name.strip("_") or "x"))
 
 
 def _latex(node: ast.expr, least: int = _IMPLIES) -> str:

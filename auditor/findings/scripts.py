@@ -47,7 +47,9 @@ class Scripts:
             key = self._keys[function] = f"{function.__module__}.{name}.{first}"
             place, summary = f"{Path(function.__code__.co_filename).name}, line {first}", ast.get_docstring(tree) or ""
             read = _Reader(self, function, tree).lines()
-            self.found[key] = Script(name=_words(name), place=place, summary=" ".join(summary.split()), lines=read)
+            self.found[key] = Script(
+                name=_words(name), place=place, summary=" ".join(summary.replace("`", "").split()), lines=read
+            )
         return self._keys[function]
 
 
@@ -121,7 +123,8 @@ class _Reader:
     def _let(self, name: str, parameters: Sequence[str], value: ast.expr) -> Iterator[ProofLine]:
         self._bound.pop(name, None)
         yield from self._helpers([value])
-        if (formula := equation(name, parameters, value)).latex.partition(" := ")[::2] != (typeset(value).latex,) * 2:
+        formula, shown = equation(name, parameters, value), typeset(value).latex
+        if formula.latex != f"{shown} = {shown}":
             yield ProofLine(word="Let", formula=formula)
 
     def _helpers(self, formulas: Sequence[ast.expr]) -> Iterator[ProofLine]:

@@ -60,7 +60,7 @@ def setting(claim: Description) -> Iterator[Block]:
     for name, bonus in zip(claim.agents, claim.bonuses, strict=False):
         yield prose(f"The bonus of {name} is ", bonus, ".")
     if claim.event_parts:
-        yield prose(f"The event ({claim.event}) is that these have held in every episode so far:")
+        yield prose(f"The event “{claim.event}” is that these have held in every episode so far:")
         yield from (Display(_asserted(each), number) for number, each in enumerate(claim.event_parts, 1))
     if claim.setting:
         yield prose("Here ", *joined(([each] for each in claim.setting), "; "), ".")
@@ -74,7 +74,7 @@ def _asserted(assertion: Assertion) -> list[Part]:
 def _opening(claim: Description, kind: str) -> list[Part]:
     """How the formulas are quantified."""
     agents = f"for {' and '.join(claim.agents) if len(claim.agents) < 3 else 'each of ' + ', '.join(claim.agents)}"
-    scope = ", ".join([*[agents] * bool(claim.agents), *[f"on the event ({claim.event})"] * bool(claim.event)])
+    scope = ", ".join([*[agents] * bool(claim.agents), *[f"on the event “{claim.event}”"] * bool(claim.event)])
     scope = scope and f"{scope[0].upper()}{scope[1:]}, "
     allowance = claim.allowance or Typeset(text="0", latex="0")
     is_sum = re.search(r" [-+] ", allowance.text)

@@ -46,7 +46,8 @@ def simplest_premise(job: Job, case: Case) -> Suggestion | None:
     for premises in (
         (*combinations(candidates, 1), *combinations(candidates[: 4 * _MOST_SYMBOLS], 2)) if first is not None else ()
     ):
-        if not all(any(excludes(each, number) for each in premises) for number in range(len(cases))):
+        is_a_point = len(premises) > 1 and [*map(id, premises[0].args)] == [*map(id, premises[1].args)]
+        if is_a_point or not all(any(excludes(each, number) for each in premises) for number in range(len(cases))):
             continue
         if (searches := searches + 1) > _MOST_SEARCHES:
             break

@@ -12,7 +12,7 @@ from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.report.layout import placed
 
-CHARACTER, PADDING, LINE, LONGEST_LABEL, MOST_EDGES, MOST_BOXES = 6.8, 12, 14, 14, 24, 120
+CHARACTER, PADDING, LINE, LONGEST_LABEL, MOST_EDGES, MOST_BOXES = 6.6, 10, 14, 16, 24, 120
 MARKS = {"false": "✗", "proved": "✓", "stands": "○", "open": "?"}
 
 
@@ -49,16 +49,18 @@ class Diagram:
 
 def dependencies(theorem: Finding, uses: nx.DiGraph, findings: Mapping[str, Finding]) -> Diagram | None:
     """The statements under its printed proof, and their false steps, with no arrow that a route implies."""
-    below = (findings[id] for id in sorted(nx.ancestors(uses, theorem.id)) if id in findings)
+    ancestors = sorted(nx.ancestors(uses, theorem.id))
+    below = (findings[id] for id in ancestors if id in findings)
     shown = [theorem.id, *(f.id for f in below if f.claim.is_printed and (f.is_false or not f.claim.part_of))]
     if not 1 < len(shown) <= MOST_BOXES:
         return None
     graph = nx.DiGraph()
     graph.add_nodes_from(shown)
-    part = uses.subgraph(shown)
+    part = nx.transitive_closure(uses.subgraph([theorem.id, *ancestors]), reflexive=None).subgraph(shown)
     graph.add_edges_from(sorted((nx.transitive_reduction(part) if nx.is_directed_acyclic_graph(part) else part).edges))
     routes = {id: {id, *nx.descendants(graph, id)} for id in graph}
-    tainted = {id for false in graph if findings[false].is_false for id in routes[false]}
+    gaps = [each.route[0] for each in theorem.rests_on if not each.repair_is_enough]
+    tainted = {id for gap in gaps for id in routes.get(gap, ())}
     for id, node in graph.nodes.items():
         node |= {"label": f"{MARKS[findings[id].tone]} {findings[id].name}", "style": findings[id].tone}
     nx.set_edge_attributes(graph, {edge: "tainted" for edge in graph.edges if edge[0] in tainted}, "style")

@@ -1,8 +1,9 @@
 """LaTeX as MathML that is safe to put in a page, whatever a symbol is called, and that fits the page."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from html import escape, unescape
+from itertools import pairwise
 from typing import NamedTuple
 from xml.etree.ElementTree import Element
 
@@ -11,8 +12,8 @@ from markupsafe import Markup
 
 from auditor.methods.figures import Part, Typeset
 
-# The longest piece that is not broken, in ems.
-WIDE, NARROW = 30, 14
+# In ems: the longest piece on a wide and on a narrow screen, and the longest formula that is never broken.
+WIDE, NARROW, SHORT = 28, 14, 9
 
 _TAGS = frozenset(
     "math mrow mi mn mo ms mtext mspace mfrac msqrt mroot msub msup msubsup mover munder munderover "
@@ -39,6 +40,18 @@ def typeset(formula: Part) -> Markup:
     return Markup('<span class="formula" role="img" aria-label="{}">{}</span>').format(formula.text, pieces)
 
 
+def punctuated(parts: Sequence[object]) -> list[object]:
+    """A mark after a formula goes inside its last piece, so that no line begins with it."""
+    found: list[object] = []
+    for before, each in pairwise([None, *parts]):
+        if isinstance(before, Typeset) and isinstance(each, str) and each[:1] in tuple(",;.:"):
+            mark = f"<mtext>{each[0]}</mtext>"
+            marked = str(found[-1]).replace("</math></span>", f"{mark}</math></span>")
+            found[-1], each = (Markup(marked), each[1:]) if mark in marked else (found[-1], each)
+        found.append(typeset(each) if isinstance(each, Typeset) else each)
+    return found
+
+
 def from_latex(latex: str) -> Markup:
     return typeset(Typeset(text=latex, latex=latex))
 
@@ -50,16 +63,23 @@ def _pieces(latex: str) -> Markup | None:
         (row,) = convert_to_element(latex)
     except Exception:  # the converter has no common base class for its errors
         return None
-    whole = _node(row).children
+    whole = _node(row, is_whole=True).children
+    if sum(map(_width, whole)) <= SHORT:
+        return Markup(f"<math>{''.join(map(_serialised, whole))}</math>")
     wide, narrow = (_broken([part for each in whole for part in _opened(each, most)], most) for most in (WIDE, NARROW))
     return Markup(wide if wide == narrow else f'<span class="wide">{wide}</span><span class="narrow">{narrow}</span>')
 
 
-def _node(element: Element) -> MathNode:
+def _node(element: Element, *, is_whole: bool = False) -> MathNode:
     children, text = tuple(map(_node, element)), unescape(element.text or "")
     kept = tuple(each for each in element.attrib.items() if each[0] in _ATTRIBUTES)
     if element.tag == "mo" and element.get("fence") != "true" and text in "()[]{}|" and not element.get("minsize"):
-        kept = (("stretchy", "false"),)
+        kept = (("stretchy", "false"), ("lspace", "0"), ("rspace", "0"))
+    if element.tag == "mo" and text.isalpha():
+        kept = (("lspace", "0.1em"), ("rspace", "0.1em"))
+    is_word = all(each.tag == "mspace" or (each.tag == "mi" and each.attributes) for each in children)
+    if element.tag == "mrow" and len(children) > 1 and is_word and not is_whole:  # a browser would space its letters
+        return MathNode("mi", "".join(each.text or "\xa0" for each in children))
     return MathNode(element.tag if element.tag in _TAGS else "mrow", text, children, kept)
 
 

@@ -143,6 +143,8 @@ class Overview:
         if paper.is_read and len(self.numbered) == paper.statements:
             declared = sum(all(part.claim.is_declared for part in each.findings) for each in self.numbered)
             return f"The draft declares {declared} of the paper's {whole}, and {checked} {were} checked."
+        if len(self.numbered) == paper.statements:
+            return "No other is declared for this paper."
         whose = (
             f"the paper's {whole}"
             if paper.is_read
@@ -205,7 +207,9 @@ class Overview:
             return Fault(finding, "", ["None is declared."], self._consequence(finding))
         change, is_misprint = remedy[0], remedy[1] and not (repair and repair.is_false)
         fate: Words = (
-            [Link(f"That {fate_of(repair).one}", repair.id), "."] if repair else ["That was not audited here."]
+            [Link(f"The repair {fate_of(repair).one}", repair.id), "."]
+            if repair
+            else ["The repair was not audited here."]
         )
         return Fault(finding, "misprint" if is_misprint else "error", [f"{change} ", *fate], self._consequence(finding))
 
@@ -216,7 +220,7 @@ class Overview:
             return ["The proofs that use it were not audited here." if is_used else "No declared proof uses it."]
         reliance, dependants = resting[0][1], {each.id for each, _ in resting}
         if reliance.repair_is_enough:
-            return ["The repair is enough for the proofs that use it."]
+            return ["No: the repair is enough for the proofs that use it."]
         said = {
             False: "The repair is not enough for the later proofs as printed.",
             None: "Later proofs use it, and were not rechecked with a repair.",
@@ -227,7 +231,7 @@ class Overview:
             if (used := [e for e in i.findings if e.id in dependants])
         ]
         mains = (
-            [each for each in users if each.name.startswith("Theorem")]
+            [each for each in users if each.is_numbered and each.name.startswith("Theorem")]
             or [e for e in users if e.findings[0].claim.headline]
             or users
         )

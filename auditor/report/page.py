@@ -141,6 +141,7 @@ def environment() -> jinja2.Environment:
     )
     made.filters |= {
         "math": mathml.typeset,
+        "punctuated": mathml.punctuated,
         "latex": mathml.from_latex,
         "chart": charts.laid_out,
         "shell": shlex.quote,

@@ -55,6 +55,11 @@ def latex_of_text(text: str) -> str:
     return "".join(f"${sign}$" if (sign := _sign(each)) else _character(each) for each in text)
 
 
+def subscripted(latex: str, index: str) -> str:
+    """TeX drops the braces around a letter with an accent, and would then meet a second subscript."""
+    return f"{{{'{}' * ('_' in latex)}{latex}}}_{{{index}}}"
+
+
 def _is_a_letter(name: str) -> bool:
     return len(name) == 1 or name in _GREEK
 

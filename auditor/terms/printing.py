@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from auditor.terms.names import latex_of_name
+from auditor.terms.names import latex_of_name, subscripted
 from auditor.terms.operators import OPERATORS, Binding
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def _printed(expression: "Expression", in_latex: bool) -> tuple[str, Binding]:
         return _printed(args[0], in_latex)
     if op == "entry":
         name, indices = expression.value.name, ", ".join(_printed(arg, in_latex)[0] for arg in args)
-        return f"{{{latex_of_name(name)}}}_{{{indices}}}" if in_latex else f"{name}[{indices}]", Binding.ATOM
+        return subscripted(latex_of_name(name), indices) if in_latex else f"{name}[{indices}]", Binding.ATOM
     if op in ("symbol", "definition"):
         notation = expression.value[1] if op == "symbol" else expression.value
         template = (notation.latex or latex_of_name(notation.text)) if in_latex else notation.text
@@ -59,14 +59,21 @@ def _operation(op: str, operands: Sequence[tuple[str, Binding]], in_latex: bool)
     for place, (operand, binding) in enumerate(operands):
         least = needs[min(place, len(needs) - 1)] if needs else Binding.ENCLOSED
         follows_a_sign = place and operand.startswith("-") and least and operator.binding != Binding.COMPARISON
+        is_raised_twice = in_latex and op == "pow" and not place and "^" in _unbracketed(operand)
         brackets = r"\left(#1\right)" if in_latex else "(#1)"
-        shown.append(_filled(brackets, [operand]) if binding < least or follows_a_sign else operand)
+        shown.append(_filled(brackets, [operand]) if binding < least or follows_a_sign or is_raised_twice else operand)
     if len(operator.needs) < 2:
         return _filled(template, shown), operator.binding
     whole = shown[0]
     for operand in shown[1:]:
         whole = _filled(_between(op, whole, operand, in_latex) or template, [whole, operand])
     return whole, Binding.POWER if in_latex and op == "div" else operator.binding
+
+
+def _unbracketed(latex: str) -> str:
+    while (shorter := _BRACKETED.sub("", latex)) != latex:
+        latex = shorter
+    return latex
 
 
 def _between(op: str, left: str, right: str, in_latex: bool) -> str | None:
@@ -87,9 +94,7 @@ def _number(typed: str, in_latex: bool) -> tuple[str, Binding]:
 
 def _binding_of(template: str, in_latex: bool) -> Binding:
     """A notation is an atom, unless a sign stands outside all its brackets."""
-    outside = template
-    while (shorter := _BRACKETED.sub("", outside)) != outside:
-        outside = shorter
+    outside = _unbracketed(template)
     if re.search(r" [-+] ", outside):
         return Binding.SUM
     if in_latex:

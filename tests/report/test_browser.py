@@ -52,8 +52,8 @@ def test_a_link_opens_a_step_inside_its_lemma(opened, report, script):
 
 def test_the_keyboard_opens_a_claim_and_its_chart_needs_no_script(opened, report):
     page = opened(report / "paper-eqo.html", java_script_enabled=False)
-    claim(page, "eqo.theorem-1").locator("summary").first.press("Enter")
-    expect(claim(page, "eqo.theorem-1").locator(".plot polyline").first).to_be_visible()
+    claim(page, "eqo.lemma-2").locator("summary").first.press("Enter")
+    expect(claim(page, "eqo.lemma-2").locator(".plot polyline").first).to_be_visible()
 
 
 def test_a_selection_in_a_graph_stays_and_leads_to_the_claim(opened, report):

@@ -57,7 +57,7 @@ def test_explore_changes_a_constant_and_maps_the_region(cli):
     (finding,) = cli("explore", "eqo.lemma-2.step-a", "--set", "c=1.4", "--over", "c,x", "--json").json["findings"]
     region = finding["region"]
     statuses = dict(zip(region["xs"], region["cells"][region["ys"].index(region["centre"][1])], strict=True))
-    assert (finding["verdict"], statuses["7/5"], statuses["21/10"]) == ("refuted", "violates", "holds")
+    assert (finding["verdict"], statuses["7/5"], statuses["21/10"]) == ("refuted", "violates", "proved")
     assert cli("replay", finding["witness"]).code == 0
     assert r"\paragraph" in Path("reports/explore/eqo.lemma-2.step-a.altered.tex").read_text()
     assert not Path("verdicts.lock").exists()

@@ -1,11 +1,11 @@
 """What differs between browsers, in real Firefox. Playwright cannot drive a stock one, so Marionette does."""
 
+import gc
 from pathlib import Path
 
 import pytest
-from marionette_driver import By
-from marionette_driver.marionette import Marionette
 
+CSS = "css selector"
 CLIPPED = Path(__file__).with_name("clipped.js").read_text().partition("\n")[2]
 # No page needs the network, and neither should the browser.
 OFFLINE = {
@@ -18,8 +18,8 @@ OFFLINE = {
 @pytest.fixture(scope="module")
 def firefox(program, tmp_path_factory):
     folder = tmp_path_factory.mktemp("firefox")
-    driver = Marionette(
-        bin=program("firefox", "firefox-esr"),
+    driver = pytest.importorskip("marionette_driver.marionette", exc_type=ImportError).Marionette(
+        bin=str(Path(program("firefox-esr", "firefox")).resolve()),
         port=0,
         headless=True,
         workspace=str(folder),
@@ -30,6 +30,8 @@ def firefox(program, tmp_path_factory):
     yield driver
     driver.quit(in_app=False)
     driver.cleanup()
+    driver.instance = None
+    gc.collect()  # its profile cannot clean up once Python is shutting down
 
 
 def visit(firefox, path, fragment=""):
@@ -40,22 +42,20 @@ def visit(firefox, path, fragment=""):
 def test_in_firefox(firefox, report):
     """One test, since the browser is slow to start."""
     visit(firefox, report / "paper-eqo.html", "#eqo.lemma-26.step-e")
-    assert firefox.find_element(By.CSS_SELECTOR, '[id="eqo.lemma-26.step-e"] .verdict').is_displayed()
+    assert firefox.find_element(CSS, '[id="eqo.lemma-26.step-e"] .verdict').is_displayed()
 
-    firefox.find_element(By.ID, "-search").send_keys("Lemma 35")
+    firefox.find_element(CSS, "#-search").send_keys("Lemma 35")
     firefox.execute_script("history.replaceState(null, '', location.search)")
     firefox.refresh()
-    assert [
-        each.get_attribute("id") for each in firefox.find_elements(By.CSS_SELECTOR, "#-claims > details:not([hidden])")
-    ] == ["eqo.lemma-35"]
+    assert [each.get_attribute("id") for each in firefox.find_elements(CSS, "#-claims > details:not([hidden])")] == [
+        "eqo.lemma-35"
+    ]
 
     visit(firefox, report / "paper-eqo.html", "#eqo.theorem-1:eqo.lemma-14")
-    assert firefox.find_element(By.CSS_SELECTOR, ".route:target .chosen").is_displayed()
+    assert firefox.find_element(CSS, ".route:target .chosen").is_displayed()
 
     visit(firefox, report / "paper-shaping.html")
-    count, slider = (
-        firefox.find_element(By.CSS_SELECTOR, f"#-pruning {each}") for each in ("[data-count=pseudo]", "[name=gap]")
-    )
+    count, slider = (firefox.find_element(CSS, f"#-pruning {each}") for each in ("[data-count=pseudo]", "[name=gap]"))
     before = int(count.text)
     slider.send_keys("\ue010")  # the End key
     assert int(count.text) < before

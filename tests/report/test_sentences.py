@@ -34,7 +34,7 @@ def test_a_variant_alone_is_not_taken_for_its_lemma(cli):
 def test_a_false_lemma_alone_does_not_vouch_for_its_repair(cli):
     assert "as printed in the audited text" in cli("check", "eqo.lemma-35").out
     said = text_of("reports/index.html")
-    assert "That was not audited here." in said
+    assert "The repair was not audited here." in said
     assert "The proofs that use it were not audited here." in said
 
 
@@ -50,7 +50,7 @@ def test_a_short_draft(cli, draft):
 def test_a_repair_that_nothing_uses(cli, draft):
     draft('inequality("d.a", holds=x >= 0).repaired("Square it.", one_symbol=True, holds=x * x >= 0)')
     cli("check", "draft.py")
-    assert "d.a misprint Square it. That is proved.No declared proof uses it." in text_of("reports/index.html")
+    assert "d.a misprint Square it. The repair is proved.No declared proof uses it." in text_of("reports/index.html")
 
 
 def test_the_first_screen_of_a_paper_counts_statements_apart_from_steps(report):

@@ -79,7 +79,7 @@ class Trial:
         """Both sides along the tightest run, with the episode in which they are closest."""
         assert self.problem.plan
         run, watched = int(self.readings.tightness.argmax()), tightest_sides(self.problem.conditions, self.problem.plan)
-        last = min(self.instance.episodes, self.readings.left_event_at[run] - 1, self.readings.violated_at[run])
+        last = min(self.instance.episodes, self.readings.left_event_at[run] - 1)
         rows = self._read(watched, run, np.geomspace(1, max(last, 1), CHECKPOINTS).round().astype(int).tolist())
         peak = max(1, int(rows[max(rows)][-1]))
         rows |= {} if peak in rows else self._read(watched, run, [peak])
