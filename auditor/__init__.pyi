@@ -22,7 +22,7 @@ from .errors import DeclarationError, InputError
 from .findings.finding import Finding
 from .mdp.model import MDP
 from .simulate.python_agents import library_agent, python_agent
-from .simulate.session import Trajectory
+from .simulate.recordings import Trajectory
 from .terms.conversion import from_sympy, to_sympy
 from .terms.expressions import Expr, indicator
 from .terms.functions import (

@@ -12,7 +12,7 @@ from auditor.files import check_format, read_json
 class Record(BaseModel):
     """Stored data. An unknown key is an error, since it may be a misspelt one."""
 
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+    model_config = ConfigDict(extra="forbid", allow_inf_nan=False, defer_build=True)
 
 
 R = TypeVar("R", bound=Record)

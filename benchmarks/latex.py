@@ -8,14 +8,14 @@ import time
 from pathlib import Path
 
 from auditor.tex.formulas.atoms import latex
-from auditor.tex.manuscript import Manuscript
+from auditor.tex.reading import ReadPaper
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements.discourse import Conclusion, Discourse, links, links_of, statement_of
 from auditor.tex.statements.interpretation import Surroundings, interpreted
 from auditor.tex.statements.pieces import pieces_of
 
 
-def relations(paper: Manuscript) -> list[tuple[Conclusion, str, bool]]:
+def relations(paper: ReadPaper) -> list[tuple[Conclusion, str, bool]]:
     """Each with its reading, or with the reason why it has none."""
     found = []
     for passage in (each for each in paper.outline.statements if each.asserts):
@@ -39,7 +39,7 @@ def relations(paper: Manuscript) -> list[tuple[Conclusion, str, bool]]:
 def main(arguments: list[str]) -> None:
     for path in (Path(each).absolute() for each in arguments if each != "--list"):
         start = time.process_time()
-        found = relations(paper := Manuscript(path))
+        found = relations(paper := ReadPaper(path, {}))
         size = sum(each.stat().st_size for each in paper.outline.paths) // 1000
         print(
             f"| {path.name} | {size:,} kB | {len(paper.outline.statements)} statements | {len(found)} relations "

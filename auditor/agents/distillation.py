@@ -9,7 +9,7 @@ from auditor.agents.empirical import compiled
 from auditor.agents.shaped_learner import ShapedLearner
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.python_agents import python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 HIDDEN, OUTPUTS = 16, 4
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.python_agents import PythonAgent, python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 F = TypeVar("F", bound=Callable[..., Any])
 

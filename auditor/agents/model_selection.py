@@ -14,7 +14,7 @@ from auditor.agents.empirical import compiled
 from auditor.agents.shaped_learner import ShapedLearner
 from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 
 class Master:

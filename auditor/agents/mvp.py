@@ -12,7 +12,7 @@ import numpy as np
 
 from auditor.agents.empirical import GENERAL, Learner, Model, compiled, counted, empty_model, greedy, in_forms, moments
 from auditor.mdp.model import Floats, Integers
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 C1, C2, C3 = 460 / 9, 2 * math.sqrt(2), 544 / 9
 

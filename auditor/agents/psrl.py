@@ -9,7 +9,7 @@ import numpy as np
 from auditor.agents.empirical import compiled
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.python_agents import python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 # Most of a draw's entries are far below this, and skipping them makes the backup sparse.
 NEGLIGIBLE = 1e-12

@@ -8,7 +8,7 @@ import numpy as np
 from auditor.agents.empirical import Model, compiled, counted, empty_model, greedy, tie_state
 from auditor.agents.practical import C
 from auditor.mdp.model import Floats, Integers
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 
 class ShapedLearner:

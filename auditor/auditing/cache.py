@@ -42,6 +42,10 @@ def key_of(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> str | Non
     return None
 
 
+def key_of_experiment(id: str, seed: int, *, full: bool) -> str:
+    return digest(repr([engine_digest(), id, seed, full]))
+
+
 def load(key: str) -> Result | None:
     """A damaged entry counts as missing."""
     with suppress(InputError):

@@ -11,17 +11,13 @@ from auditor.auditing.drift import DRIFT, NOTHING_TESTED, OPEN, Complaint, compa
 from auditor.auditing.examination import Result
 from auditor.auditing.exhibits import carrying
 from auditor.auditing.lock import entries_of
-from auditor.auditing.packs import Pack
+from auditor.auditing.portraits import described, portrait_of
 from auditor.auditing.scheduling import audit_all
 from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selection
 from auditor.caching import versions
-from auditor.claims.claim import Claim
-from auditor.findings.description import describe
-from auditor.findings.finding import Finding, Findings
+from auditor.findings.finding import Findings, Script
 from auditor.findings.graph import with_reliances
-from auditor.findings.naming import Catalogue
-from auditor.findings.scripts import Scripts
 
 MOST_NAMED = 8
 
@@ -60,11 +56,10 @@ class Audit:
 
     def findings(self, out: Destination) -> Findings:
         """Witnesses are written to ``out``, so that the folder can be sent as it is."""
-        catalogues, scripts = {pack: Catalogue(pack.claims.values()) for pack in self.selection.patterns}, Scripts()
-        findings = []
+        findings, scripts = [], dict[str, Script]()
         for pack, claim in self.selection.claims:
             result = self.results[claim.id]
-            finding = described(result.finding, claim, pack, catalogues[pack], scripts)
+            finding = described(result.finding, claim, pack, scripts)
             findings.append(finding.model_copy(update=out.exhibit(claim.id, result.exhibit)))
         return Findings(
             findings=with_reliances(findings),
@@ -73,15 +68,8 @@ class Audit:
             versions=versions(),
             drift=list(map(str, self.complaints)),
             accept=self.accepting_command,
-            scripts=scripts.found,
+            scripts=scripts,
         )
-
-
-def described(finding: Finding, claim: Claim, pack: Pack, catalogue: Catalogue, scripts: Scripts) -> Finding:
-    description = describe(claim, pack.name, catalogue)
-    description.file = os.path.relpath(pack.origin) if pack.is_draft else None
-    description.script = scripts.of(claim) if finding.verdict == "proved" else None
-    return finding.model_copy(update={"claim": description})
 
 
 def check(
@@ -89,10 +77,14 @@ def check(
 ) -> Audit:
     def announce(result: Result) -> None:
         """The terminal's wording depends on where the claim is printed."""
-        description = describe(claims[result.finding.id]) if result.finding.example else result.finding.claim
+        description = (
+            portrait_of(packs[result.finding.id], result.finding.id).description
+            if result.finding.example
+            else result.finding.claim
+        )
         on_result(replace(result, finding=result.finding.model_copy(update={"claim": description})))
 
-    claims = {claim.id: claim for _, claim in selection.claims}
+    packs = {id: pack for pack, id in selection.ids}
     results = audit_all(selection.claims, settings, jobs, announce)
     for pack, claim in selection.claims:
         if pack.is_draft:

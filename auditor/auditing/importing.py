@@ -12,6 +12,7 @@ from auditor.files import read_bytes, write_bytes
 from auditor.tex.claiming import Request, claims_of
 from auditor.tex.drafting import entry_of, opening_lines
 from auditor.tex.manuscript import Manuscript
+from auditor.tex.reading import ReadPaper
 from auditor.tex.source.outline import Passage
 
 
@@ -19,7 +20,7 @@ from auditor.tex.source.outline import Passage
 class Imported:
     """``claims`` has one for each statement, and ``orphans`` are the entries that no longer have a statement."""
 
-    paper: Manuscript
+    paper: ReadPaper
     claims: dict[Passage, Claim]
     added: int
     orphans: list[Claim]
@@ -45,9 +46,9 @@ def import_paper(main: Path, path: Path) -> Imported:
     """What the draft has is kept byte for byte, and new entries go at its end."""
     before = read_bytes(path) if path.exists() else b""
     pack = draft(path) if before.strip() else None
-    known = {name: each for name, each in (pack.names if pack else {}).items() if isinstance(each, Manuscript)}
+    known = {name: each.read for name, each in (pack.names if pack else {}).items() if isinstance(each, Manuscript)}
     variable = next((name for name, each in known.items() if each.path.resolve() == main.resolve()), None)
-    paper = known[variable] if variable else Manuscript(main.absolute())
+    paper = known[variable] if variable else ReadPaper(main.absolute(), {})
     if not paper.outline.statements:
         problems = "".join(f"; {each}" for each in paper.outline.problems[:3])
         raise InputError(f"{main} has no theorem, lemma or other environment of \\newtheorem{problems}")

@@ -14,7 +14,7 @@ from auditor.mdp.tables import to_data
 from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
 
-DRAWS, USUAL_CELLS, MOST_CELLS = 12, 50, 200_000
+DRAWS, USUAL_CELLS, MOST_CELLS = 12, 50, 1_000_000
 
 
 def check_size(mdp: MDP) -> None:

@@ -18,11 +18,12 @@ from typing import NamedTuple
 from auditor.auditing.coverage import undeclared
 from auditor.auditing.drafts import run_draft
 from auditor.auditing.imports import Imports
-from auditor.caching import ENTRY_POINTS, shipped_packages
+from auditor.caching import ENTRY_POINTS, remembered, shipped_packages
 from auditor.claims.claim import Claim
 from auditor.claims.declaring import declared_by
 from auditor.errors import DeclarationError
 from auditor.files import read_bytes
+from auditor.schema import Record
 from auditor.theory.problem import digest
 
 LOCK_NAME = "verdicts.lock"
@@ -47,6 +48,11 @@ class Pack:
     @property
     def claims(self) -> dict[str, Claim]:
         return _loaded(self).claims
+
+    @property
+    def index(self) -> dict[str, tuple[str, str]]:
+        """The kind and the title of each claim. For a pack that is shipped, this does not need it to be built."""
+        return _index(self)
 
     @property
     def names(self) -> Mapping[str, object]:
@@ -118,6 +124,18 @@ class _Loaded(NamedTuple):
     code: list[Path]
     digest: str
     names: Mapping[str, object]
+
+
+class _Index(Record):
+    claims: dict[str, tuple[str, str]]
+
+
+@cache
+def _index(pack: Pack) -> dict[str, tuple[str, str]]:
+    def listed() -> _Index:
+        return _Index(claims={id: (claim.kind, claim.title) for id, claim in pack.claims.items()})
+
+    return (remembered(f"index of {pack.origin}", "", _Index, listed) if pack.is_shipped else listed()).claims
 
 
 @cache

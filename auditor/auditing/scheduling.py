@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import closing
+from functools import partial
 from typing import TypeAlias
 
 from auditor.auditing import cache
@@ -18,13 +19,12 @@ from auditor.auditing.worker import Worker, perform_on_a_cluster
 from auditor.claims.claim import Claim
 from auditor.findings.writing import finding_of
 from auditor.processes import cores
+from auditor.progress import duration, heartbeat, pause_after
 
 Finished: TypeAlias = tuple[Task, Result | Failure]
 
 # Below this many seconds of work, starting workers costs more than it saves.
-WORTH_WORKERS, WORTH_AN_ESTIMATE = 6, 120
-# After this many seconds with no result, and then each time that they double, the user's slow claims are named.
-PATIENCE_SECONDS = 10
+WORTH_WORKERS, WORTH_A_REMARK, MOST_NAMED = 6, 120, 8
 
 
 def audit_all(
@@ -40,8 +40,11 @@ def audit_all(
     # The longest go first, so that no worker is left alone with one at the end. An agent that hangs goes last.
     waiting = [task for task in tasks if task.id not in results]
     waiting.sort(key=lambda task: (task.needs_a_process, _owner(task), -task.seconds))
-    if (seconds := sum(task.seconds for task in waiting)) > WORTH_AN_ESTIMATE:
-        settings.say(f"{len(waiting)} to audit: very roughly {seconds / 60:.0f} CPU-minutes. Finished work is kept.")
+    if sum(task.seconds for task in waiting) > WORTH_A_REMARK:
+        settings.say(f"{len(waiting)} to audit. Finished work is kept.")
+    for task in waiting:
+        if seconds := task.distant_seconds():
+            settings.say(f"By a short trial, the distant runs of {task.id} take about {duration(seconds)} of CPU time.")
     with closing(_perform_all(waiting, 1 if settings.full else jobs, settings)) as finished:
         for task, answer in finished:
             if isinstance(answer, Result) and not settings.fresh and (key := task.key):
@@ -62,10 +65,21 @@ def _perform_all(tasks: list[Task], jobs: int, settings: Settings) -> Generator[
             yield from _as_finished({executor.submit(perform_on_a_cluster, task): task for task in tasks}, settings)
         return
     if jobs == 1 or len(tasks) < 2 or sum(task.seconds for task in tasks) < WORTH_WORKERS:
-        yield from ((task, perform(task)) for task in tasks if not task.needs_a_process)
+        yield from ((task, _perform_here(task, settings)) for task in tasks if not task.needs_a_process)
         tasks = [task for task in tasks if task.needs_a_process]
     with closing(_Workers(jobs)) as workers:
         yield from _as_finished({workers.submit(task): task for task in tasks}, settings)
+
+
+def _perform_here(task: Task, settings: Settings) -> Result | Failure:
+    with heartbeat(partial(_still_auditing, [task], settings)):
+        return perform(task)
+
+
+def _still_auditing(tasks: Sequence[Task], settings: Settings, seconds: float) -> None:
+    names = sorted(task.id for task in tasks)
+    more = f" and {len(names) - MOST_NAMED} more" * (len(names) > MOST_NAMED)
+    settings.say(f"Still auditing {', '.join(names[:MOST_NAMED])}{more}, after {duration(seconds)}.")
 
 
 def _owner(task: Task) -> tuple[str, str]:
@@ -105,7 +119,7 @@ class _Workers:
 def _as_finished(futures: Mapping[Future[Result | Failure], Task], settings: Settings) -> Iterator[Finished]:
     pending, since = set(futures), time.monotonic()
     while pending:
-        done, pending = wait(pending, max(PATIENCE_SECONDS, time.monotonic() - since), FIRST_COMPLETED)
+        done, pending = wait(pending, pause_after(time.monotonic() - since), FIRST_COMPLETED)
         for future in done:
             lost = "it was cancelled" if future.cancelled() else future.exception()
             yield (
@@ -115,5 +129,5 @@ def _as_finished(futures: Mapping[Future[Result | Failure], Task], settings: Set
         running = [futures[each] for each in pending if each.running() or settings.scheduler]
         if done:
             since = time.monotonic()
-        elif slow := sorted(task.id for task in running if not task.pack.is_shipped):
-            settings.say(f"Still auditing {', '.join(slow)}, after {time.monotonic() - since:.0f} seconds.")
+        elif running:
+            _still_auditing(running, settings, time.monotonic() - since)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from fnmatch import fnmatchcase
+from functools import cached_property
 from pathlib import Path
 
 from auditor.auditing.packs import Pack, draft, installed_packs
@@ -17,9 +18,13 @@ class Selection:
 
     patterns: dict[Pack, list[str]]
 
+    @cached_property
+    def ids(self) -> list[tuple[Pack, str]]:
+        return [(pack, id) for pack in self.patterns for id in pack.index if self.covers(pack, id)]
+
     @property
     def claims(self) -> list[tuple[Pack, Claim]]:
-        return [(pack, each) for pack in self.patterns for id, each in pack.claims.items() if self.covers(pack, id)]
+        return [(pack, pack.claims[id]) for pack, id in self.ids]
 
     @property
     def files(self) -> list[Path]:
@@ -48,13 +53,18 @@ def select(targets: Sequence[str]) -> Selection:
             )
         patterns.setdefault(pack, ["*"])
     selection = Selection(patterns)
-    _check_distinct(selection.claims)
+    _check_distinct(selection.ids)
     return selection
 
 
 def select_one(id: str, file: Path | None = None) -> tuple[Pack, Claim]:
-    found = select([id] if file is None else [str(file), id]).claims
-    exact = [(pack, claim) for pack, claim in found if claim.id == id] or found
+    pack, found = select_id(id, file)
+    return pack, pack.claims[found]
+
+
+def select_id(id: str, file: Path | None = None) -> tuple[Pack, str]:
+    found = select([id] if file is None else [str(file), id]).ids
+    exact = [each for each in found if each[1] == id] or found
     if len(exact) != 1:
         raise InputError(f"{id} names {len(exact)} claims; give one id")
     return exact[0]
@@ -65,18 +75,18 @@ def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list
         raise InputError(f"{pattern} is LaTeX; `auditor init --from {pattern}` writes a draft.py for it, to check")
     likely = [pack for pack in installed if pattern.startswith(f"{pack.name}.")] or installed
     for packs in (drafts, likely):
-        if matching := [pack for pack in packs if any(fnmatchcase(id, pattern) for id in pack.claims)]:
+        if matching := [pack for pack in packs if any(fnmatchcase(id, pattern) for id in pack.index)]:
             return matching
-    known = [*(pack.name for pack in installed), *(id for pack in (*drafts, *likely) for id in pack.claims)]
+    known = [*(pack.name for pack in installed), *(id for pack in (*drafts, *likely) for id in pack.index)]
     close = get_close_matches(pattern, known, n=1)
     hint = f"did you mean {close[0]}?" if close else "`auditor list` shows them all"
     raise InputError(f"no claim matches {pattern!r}; {hint}")
 
 
-def _check_distinct(claims: list[tuple[Pack, Claim]]) -> None:
-    if not claims:
+def _check_distinct(ids: list[tuple[Pack, str]]) -> None:
+    if not ids:
         raise InputError("no claim is installed; name a .py file")
     packs: dict[str, Pack] = {}
-    for pack, claim in claims:
-        if (first := packs.setdefault(claim.id.lower(), pack)) != pack:
-            raise InputError(f"{first.origin} and {pack.origin} both declare {claim.id}")
+    for pack, id in ids:
+        if (first := packs.setdefault(id.lower(), pack)) != pack:
+            raise InputError(f"{first.origin} and {pack.origin} both declare {id}")

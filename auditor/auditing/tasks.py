@@ -3,6 +3,7 @@
 import threading
 import traceback
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from auditor.claims.claim import Claim
 from auditor.errors import Crash, InputError
 from auditor.experiments import Lab
 from auditor.mdp.model import MDP
-from auditor.methods.evidence import Budget
+from auditor.methods.evidence import Budget, Job
 from auditor.oracles.certificate import Certificate
 from auditor.replay.witness import Witness
 from auditor.simulate.python_agents import PythonAgent
@@ -70,20 +71,35 @@ class Task:
 
     @property
     def key(self) -> str | None:
-        """None if the result must not be cached. An experiment keeps its runs."""
-        if self.lab:
+        """None if the result must not be cached. An experiment on outside data keeps only its runs."""
+        if self.lab and (self.lab.data or not self.pack.is_shipped):
             return None
+        if self.lab:
+            return cache.key_of_experiment(self.id, self.lab.seed, full=self.lab.full)
         claim, budget = self.prepared()
         return cache.key_of(claim, budget, self.stored)
 
     @property
     def seconds(self) -> float:
-        """A rough cost in CPU time. A larger budget makes runs both longer and more numerous."""
+        """A rough cost, by which tasks are ordered. A larger budget makes runs both longer and more numerous."""
         claim, scale = self.claim, self.budget.scale
         if self.lab:
             return 600 if self.lab.full else 5
         distant = 1500 * len(claim.domain.distant) * (scale > 1)
         return len(claim.agents) * ((3 + claim.domain.episodes / 500_000) * scale**1.5 + distant) or 0.5 * scale
+
+    def distant_seconds(self) -> float:
+        """An estimate for the runs that only the deep profile makes."""
+        claim, budget = self.prepared()
+        if not (claim.kind == "high_probability" and claim.domain.distant and budget.scale > 1) or self.users_agents:
+            return 0
+        from auditor.methods.failure_rate import distant_seconds  # it imports the compiler
+
+        with suppress(InputError), self.pack.running():  # the audit itself will report that
+            return sum(
+                distant_seconds(Job(claim, p, budget), each) for p in claim.problems for each in claim.domain.distant
+            )
+        return 0
 
     def prepared(self) -> tuple[Claim, Budget]:
         claim = self.claim

@@ -53,15 +53,6 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
     )
 
 
-def premises(claim: Claim) -> list[Expr]:
-    """Everything that can be dropped, in the order in which `auditor show` numbers it."""
-    own = [*(each.relation for each in claim.assumptions), *(g for each in claim.statements for g in each.given)]
-    inherited = [each.relation for agent in claim.agents for each in agent.premises]
-    return list(
-        dict.fromkeys([*own, *inherited, *(each.relation for each in (claim.event.statements if claim.event else ()))])
-    )
-
-
 def alteration(printed: Claim, name: str, values: Mapping[str, Fraction], dropped: Sequence[str]) -> Alteration | None:
     old = {each: str(value) for problem in printed.problems for each, value in problem.constants.items()}
     changed = [
@@ -109,7 +100,7 @@ def _problem(claim: Claim, agent: str | None) -> Problem:
 
 
 def _dropped(claim: Claim, texts: Sequence[str]) -> dict[Expr, None]:
-    return dict.fromkeys(_premise(claim, premises(claim), text) for text in texts)
+    return dict.fromkeys(_premise(claim, claim.premises, text) for text in texts)
 
 
 def _premise(claim: Claim, listed: list[Expr], text: str) -> Expr:

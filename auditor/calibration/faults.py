@@ -6,7 +6,7 @@ from auditor.calibration.answers import with_slips
 from auditor.claims.ready_made import conforms, optimistic
 from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import PythonAgent, python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 from auditor.terms.functions import Max, log, sqrt
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent

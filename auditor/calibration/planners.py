@@ -6,7 +6,7 @@ from auditor.calibration.answers import with_slips
 from auditor.claims.ready_made import optimistic, sublinear_regret
 from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import python_agent
-from auditor.simulate.session import Trajectory
+from auditor.simulate.recordings import Trajectory
 
 SOUND, NO_BACKUP, OWN_STATE, DISCOUNTED, REVERSED_STEPS = range(5)
 

@@ -11,7 +11,7 @@ from auditor.claims.source import Source
 from auditor.displayed import Displayed
 from auditor.errors import DeclarationError
 from auditor.numbers.exact import Number
-from auditor.terms.expressions import Expr, Expression, name_of, presumed, symbols_of
+from auditor.terms.expressions import Expr, Expression, name_of, presumed
 from auditor.theory.agent import Agent, values_of
 from auditor.theory.conditions import Statement, conditions_of, listed
 from auditor.theory.indexing import Indexer, has_models
@@ -124,6 +124,16 @@ class Claim(Displayed):
         typed = [part for each in (*self.statements, *self.assumptions) for part in each.parts]
         return tuple(map(Statement, presumed(*typed)))
 
+    @property
+    def premises(self) -> list[Expression]:
+        """Everything that can be dropped, in the order in which `auditor show` numbers it."""
+        own = [*(each.relation for each in self.assumptions), *(g for each in self.statements for g in each.given)]
+        inherited = [
+            *(each for agent in self.agents for each in agent.premises),
+            *(self.event.statements if self.event else ()),
+        ]
+        return list(dict.fromkeys([*own, *(each.relation for each in inherited)]))
+
     @cached_property
     def indexer(self) -> Indexer | None:
         """For a claim about MDPs of its own."""
@@ -223,7 +233,7 @@ def with_constants(statements: Iterable[Statement], constants: Mapping[Expr, Num
 def in_place(formula: Expression, constants: Mapping[Expr, Number]) -> Expression:
     """With numbers for the named constants."""
     by_name = {name_of(symbol): value for symbol, value in constants.items()}
-    return formula.subs({s: by_name[str(s)] for s in symbols_of(formula) if str(s) in by_name and not s.term.axes})
+    return formula.subs({s: by_name[str(s)] for s in formula.symbols if str(s) in by_name and not s.term.axes})
 
 
 def ids_of(claims: Iterable[Claim | str]) -> tuple[str, ...]:

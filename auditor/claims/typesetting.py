@@ -13,7 +13,7 @@ def as_printed(claim: Claim, formula: Expression) -> Expression:
     """With the constants in place. One that is 1 was named only so that it can be varied, and is left out."""
     of_agents = {symbol: value for agent in claim.agents for symbol, value in agent.constants.items()}
     constants = {**(claim.event.constants if claim.event else {}), **of_agents, **claim.constants}
-    if not constants:
+    if {*map(str, constants)}.isdisjoint(map(str, formula.symbols)):
         return formula
     ones = {symbol for symbol, value in constants.items() if lower(value) is lower(1)}
     products = {each: [arg for arg in each.args if arg not in ones] for each in parts(formula) if each.op == "mul"}

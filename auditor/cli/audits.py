@@ -167,7 +167,7 @@ def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "A
 
     total = len(selection.claims)
     pinned = {id: entry.label for pack in selection.patterns for id, entry in entries_of(pack).items()}
-    with progress_bar("Auditing", total) as advance:
+    with progress_bar("Auditing", total, in_a_log=False) as advance:
 
         def show(result: "Result") -> None:
             finding, lines = result.finding, summary_lines(result.finding)

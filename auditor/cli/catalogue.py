@@ -15,37 +15,30 @@ def list_claims(targets: Targets = None, json: Json = False) -> None:
     """List the claims."""
     from auditor.auditing.targets import select
 
-    claims = [claim for _, claim in select(targets or []).claims]
+    claims = [(id, *pack.index[id]) for pack, id in select(targets or []).ids]
     if json:
-        print_json({"claims": [{"id": claim.id, "kind": claim.kind, "title": claim.title} for claim in claims]})
+        print_json({"claims": [{"id": id, "kind": kind, "title": title} for id, kind, title in claims]})
         return
-    width = max(len(claim.id) for claim in claims)
-    for claim in claims:
-        print(f"{claim.id:{width}}  {claim.kind:16}  {claim.title}".rstrip())
+    width = max(len(id) for id, _, _ in claims)
+    for id, kind, title in claims:
+        print(f"{id:{width}}  {kind:16}  {title}".rstrip())
 
 
 def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     """Show one claim, with its reading and its dependencies."""
-    from auditor.auditing.targets import select_one
-    from auditor.auditing.what_if import premises
-    from auditor.findings.description import describe, spelled
+    from auditor.auditing.portraits import portrait_of
+    from auditor.auditing.targets import select_id
 
-    pack, claim = select_one(id, file)
-    others = pack.claims.values()
-    description = describe(claim, pack.name)
-    links = {
-        "uses": list(claim.uses),
-        "used by": [other.id for other in others if claim.id in other.uses],
-        "proof steps": [other.id for other in others if other.part_of == claim.id],
-        "repaired by": [other.id for other in others if other.repairs and other.repairs.of == claim.id],
-    }
+    pack, id = select_id(id, file)
+    portrait, (kind, title) = portrait_of(pack, id), pack.index[id]
+    description, links = portrait.description, portrait.links
     if json:
-        entry = {"id": claim.id, "kind": claim.kind, **description.model_dump(mode="json")}
+        entry = {"id": id, "kind": kind, **description.model_dump(mode="json")}
         print_json({"claims": [entry | {name.replace(" ", "_"): ids for name, ids in links.items()}]})
         return
-    links["constants"] = [f"{name} = {value}" for name, value in claim.problems[0].constants.items()]
-    links["premises"] = [f"({number}) {spelled(claim, each)}" for number, each in enumerate(premises(claim), 1)]
-    print(f"{claim.id} ({claim.kind}){claim.title and ': ' + claim.title}")
+    links["constants"] = portrait.constants
+    links["premises"] = [f"({number}) {each}" for number, each in enumerate(portrait.premises, 1)]
+    print(f"{id} ({kind}){title and ': ' + title}")
     for name, text in (*_fields(description), *((name, ", ".join(ids)) for name, ids in links.items())):
         if text:
             print(textwrap.fill(text, 100, initial_indent=f"  {name:13}", subsequent_indent=" " * 15))

@@ -79,7 +79,7 @@ def compare(
         )
         for name, agent in loaded.items()
     }
-    with progress_bar("Running", 1) as advance:
+    with progress_bar(f"Running {', '.join(agents)}", 1) as advance:
         lab = Lab(seed or 0, jobs=cores(jobs), on_batch=lambda _, total: advance(1 / total))
         curves = lab.run(wanted)
     lab.show(f"{mdp}, H = {model.horizon}, {runs} runs, ties: {ties.value}", curves)

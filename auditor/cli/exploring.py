@@ -46,17 +46,14 @@ def explore(
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.auditing import own_mdp, what_if
-    from auditor.auditing.check import described
     from auditor.auditing.destination import Destination
     from auditor.auditing.examination import Result, examine
     from auditor.auditing.exhibits import carrying
+    from auditor.auditing.portraits import described, portrait_of
     from auditor.auditing.settings import Settings
     from auditor.auditing.targets import select_one
     from auditor.exports import exported
-    from auditor.findings.description import describe
-    from auditor.findings.finding import Findings
-    from auditor.findings.naming import Catalogue
-    from auditor.findings.scripts import Scripts
+    from auditor.findings.finding import Findings, Script
     from auditor.findings.wording import summary_lines
     from auditor.mdp.lookup import load_mdp
     from auditor.report.page import write_page
@@ -65,7 +62,7 @@ def explore(
     model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
     pack, printed = select_one(id, file)
-    with progress_bar("Exploring", None), pack.running():
+    with progress_bar(f"Exploring {printed.id}", None), pack.running():
         if printed.kind in ("experiment", "unchecked"):
             raise InputError(f"{printed.id} has no statement to search")
         changes = options.assignments(values), drop or []
@@ -79,11 +76,11 @@ def explore(
         result = Result(missed) if missed else examine(claim, budget)
         axes = [name.strip() for name in over.split(",")] if over else []
         result = what_if.with_surroundings(printed, *changes, result, axes, budget)
-    catalogue, scripts = Catalogue(pack.claims.values()), Scripts()
-    finding = described(result.finding, claim, pack, catalogue, scripts)
+    original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()
+    finding = described(result.finding, claim, pack, scripts)
     finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
-    if altered := what_if.alteration(printed, catalogue.name(printed), *changes):
-        paper = describe(printed, pack.name, catalogue).paper
+    if altered := what_if.alteration(printed, original.name, *changes):
+        paper = original.paper
         finding.claim = finding.claim.model_copy(
             update={
                 "altered": altered,
@@ -100,7 +97,7 @@ def explore(
         versions=versions(),
         shaped=own_mdp.to_draw(model, mdp, [finding]),
         exports=[each.name for each in exports],
-        scripts=scripts.found,
+        scripts=scripts,
     )
     destination.save(findings, exports)
     written = [write_page(findings, destination.folder), *exports]

@@ -1,5 +1,6 @@
 """The `auditor` command, and the one place where errors become exit codes."""
 
+import gc
 import os
 import sys
 import traceback
@@ -90,8 +91,11 @@ def _wants_json(arguments: list[str]) -> bool:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # at the usual 700, collecting takes a tenth of a short command
     results = sys.stdout
     if _wants_json(sys.argv):  # for good, since a library may write to the descriptor, and as late as at exit
         results = os.fdopen(os.dup(1), "w")
         os.dup2(2, 1)
-    sys.exit(run(sys.argv[1:], results))
+    code = run(sys.argv[1:], results)
+    gc.freeze()  # nothing is gained by collecting on the way out
+    sys.exit(code)

@@ -3,12 +3,11 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, redirect_stdout
+from contextlib import contextmanager, nullcontext, redirect_stdout
 from contextvars import ContextVar
 from typing import Any, TextIO
 
-from rich import progress
-from rich.console import Console
+from auditor.progress import duration, heartbeat
 
 _RESULTS = ContextVar[TextIO]("results")
 
@@ -33,8 +32,15 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
-    """Yields a function that advances the bar. Nothing is drawn unless standard error is a terminal."""
+def progress_bar(title: str, total: float | None, *, in_a_log: bool = True) -> Iterator[Callable[[float], None]]:
+    """Yields a function that advances the bar. In a log there is a line now and then instead."""
+    if not sys.stderr.isatty():
+        with _logged(title, total) if in_a_log else nullcontext(lambda _: None) as advance:
+            yield advance
+        return
+    from rich import progress
+    from rich.console import Console
+
     console = Console(stderr=True, soft_wrap=True)
     columns = (progress.TextColumn(title, markup=False), progress.BarColumn(), progress.TaskProgressColumn())
     with progress.Progress(
@@ -47,3 +53,19 @@ def progress_bar(title: str, total: float | None) -> Iterator[Callable[[float], 
     ) as bar:
         task = bar.add_task(title, total=total)
         yield lambda amount: bar.advance(task, amount)
+
+
+@contextmanager
+def _logged(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
+    done = 0.0
+
+    def advance(amount: float) -> None:
+        nonlocal done
+        done += amount
+
+    def beat(seconds: float) -> None:
+        share = f"{min(done / total, 1):.0%} " if total and done else ""
+        warn(f"{title}: {share or 'still going '}after {duration(seconds)}.")
+
+    with heartbeat(beat):
+        yield advance

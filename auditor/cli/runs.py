@@ -48,7 +48,7 @@ def run(
     if setup.unmet:
         warn(f"warning: the theory of {chosen.name} does not cover this MDP: {setup.unmet}")
     watched = margin_monitors(chosen)
-    with progress_bar("Running", length * runs) as advance:
+    with progress_bar(f"Running {chosen.name}", length * runs) as advance:
         seeds, threads = run_seeds(seed or 0, runs), cores(jobs)
         monitors = [REGRET, *watched.values()]
         played = simulate(chosen, setup.instance, seeds, monitors, jobs=threads, skip=skip, on_progress=advance)

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument
 
 from auditor.cli.options import Draft, Json
-from auditor.cli.output import print_json
+from auditor.cli.output import print_json, progress_bar
 
 
 def replay(
@@ -17,7 +17,8 @@ def replay(
     """Re-verify a witness or a certificate exactly, with no solver and no search."""
     from auditor.auditing.replaying import replay_file
 
-    result = replay_file(path, file)
+    with progress_bar(f"Replaying {path}", None):
+        result = replay_file(path, file)
     if json:
         sides = result.violation.model_dump() if result.violation else None
         print_json({"id": result.id, "stands": result.stands, "violation": sides, "detail": result.lines[-1]})

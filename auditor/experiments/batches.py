@@ -12,7 +12,6 @@ from auditor.errors import InputError
 from auditor.files import write_json
 from auditor.schema import Record, read_record
 from auditor.simulate.python_agents import PythonAgent
-from auditor.simulate.simulation import REGRET, simulate
 from auditor.theory.agent import Agent
 from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import digest
@@ -48,6 +47,8 @@ def outcomes_of(batch: Batch, *, fresh: bool = False) -> Outcomes:
     if path and not fresh:
         with suppress(InputError):
             return read_record(path, Outcomes, "runs", 1)
+    from auditor.simulate.simulation import REGRET, simulate  # declaring an experiment must not import numba
+
     if not batch.instance.mdp.is_layered:  # so that compiling is not timed; a layered MDP is too slow to set up twice
         simulate(batch.agent, batch.instance.with_parameters({EPISODES: Fraction(2)}), batch.seeds)
     length, began = batch.instance.episodes, time.process_time()

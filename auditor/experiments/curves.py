@@ -5,14 +5,16 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 import numpy as np
-from scipy import stats
 
+from auditor.deferring import Deferred
 from auditor.mdp.mazes import Maze
 from auditor.mdp.model import MDP, Floats
 from auditor.methods.figures import HeatMap, Plot, Series
 from auditor.numbers.exact import Number
 from auditor.theory.agent import Agent
 from auditor.theory.instance import Ties
+
+stats = Deferred("scipy.stats")
 
 Answer: TypeAlias = bool | None
 """None where the interval allows either answer."""

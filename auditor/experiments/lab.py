@@ -15,7 +15,7 @@ from auditor.methods.figures import HeatMap, Plot
 from auditor.methods.setups import set_up
 from auditor.numbers.exact import Number, exact
 from auditor.processes import workers
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.streams import derive
 

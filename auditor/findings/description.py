@@ -59,7 +59,7 @@ def describe(claim: Claim, pack: str = "", catalogue: Catalogue | None = None) -
         notation=_notation([*written, *own.values(), *_formulas(event), *bonuses, *setting.values()]),
         allowance=None if claim.allowance is None else typeset(claim, claim.allowance),
         uses=list(claim.uses),
-        is_used=claim.id in catalogue.used,
+        is_used=bool(catalogue.links_to(claim.id)["used by"]),
         remedy=_remedy(remedy) if remedy else None,
         part_of=claim.part_of,
         use_of=claim.use_of,

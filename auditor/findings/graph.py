@@ -1,13 +1,18 @@
 """Which proofs rest on which statements. A false lemma flags what rests on it, and changes no verdict."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-import networkx as nx
-
+from auditor.deferring import Deferred
 from auditor.findings.finding import Finding, Reliance
 
+if TYPE_CHECKING:
+    import networkx as nx
+else:
+    nx = Deferred("networkx")
 
-def dependency_graph(findings: Iterable[Finding]) -> nx.DiGraph:
+
+def dependency_graph(findings: Iterable[Finding]) -> "nx.DiGraph":
     """An edge leads from a statement or a proof step to the claim whose proof uses it."""
     graph = nx.DiGraph()
     for finding in findings:
@@ -19,6 +24,10 @@ def dependency_graph(findings: Iterable[Finding]) -> nx.DiGraph:
 
 
 def with_reliances(findings: Sequence[Finding]) -> list[Finding]:
+    if not any(each.is_refuted for each in findings) or not any(
+        each.claim.uses or each.claim.part_of for each in findings
+    ):
+        return [each.model_copy(update={"rests_on": []}) for each in findings]
     graph, by_id = dependency_graph(findings), {finding.id: finding for finding in findings}
     repairs = {finding.claim.repairs: finding for finding in findings if finding.claim.repairs}
     reliances: dict[str, list[Reliance]] = {id: [] for id in graph}

@@ -15,13 +15,21 @@ class Catalogue:
     def __init__(self, claims: Iterable[Claim]) -> None:
         self._claims = {claim.id: claim for claim in claims}
         self.repairs = {claim.repairs.of: claim for claim in self._claims.values() if claim.repairs}
-        self.used = {id for claim in self._claims.values() for id in claim.uses}
+        self._links = defaultdict[tuple[str | None, str], list[str]](list)
+        for claim in self._claims.values():
+            for other in claim.uses:
+                self._links[other, "used by"].append(claim.id)
+            self._links[claim.part_of, "proof steps"].append(claim.id)
+            self._links[claim.repairs.of if claim.repairs else None, "repaired by"].append(claim.id)
         self._at_place, self._numbered = (defaultdict[tuple[object, str | None], list[str]](list) for _ in range(2))
         for claim in filter(_is_a_statement, self._claims.values()):
             if claim.source:
                 self._at_place[claim.source.paper, claim.source.place].append(claim.id)
                 self._numbered[claim.source.paper, numbered(claim)].append(claim.id)
         self._counts = Counter(paper for paper, number in self._numbered if number)
+
+    def links_to(self, id: str) -> dict[str, list[str]]:
+        return {word: self._links.get((id, word), []) for word in ("used by", "proof steps", "repaired by")}
 
     def name(self, claim: Claim) -> str:
         source, suffix = claim.source, claim.id.rpartition(".")[2].replace("-", " ")

@@ -4,12 +4,14 @@ from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
+from auditor.deferring import Deferred
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data, to_data
 from auditor.numbers.exact import whole
+
+sparse = Deferred("scipy.sparse")
 
 _LAYOUTS = '"sas" for (state, action, next state), or "ass" for pymdptoolbox\'s (action, state, next state)'
 

@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TypeAlias
 
-import networkx as nx
-
+from auditor.deferring import Deferred
 from auditor.mdp.families import pays, stationary, surely
 from auditor.mdp.model import MDP, Pair
+
+nx = Deferred("networkx")
 
 Cell: TypeAlias = tuple[int, int]
 

@@ -1,8 +1,8 @@
 """The MDP: sparse and rational, with cached float views."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass, fields, replace
 from fractions import Fraction
 from functools import cached_property, partial
 from os import PathLike, fspath
@@ -183,7 +183,7 @@ class MDP(Displayed):
 
         return load_mdp(fspath(argument), horizon, layout=layout)
 
-    @property
+    @cached_property
     def n_states(self) -> int:
         """In the layered form, the states of all layers together."""
         return sum(len(stage.pairs) for stage in self.stages)
@@ -192,10 +192,30 @@ class MDP(Displayed):
     def n_actions(self) -> int:
         return len(self.stages[0].pairs[0])
 
-    @property
+    @cached_property
     def flat(self) -> list[Pair]:
         """The pairs of every stage, in the order of the kernel's tables."""
         return [pair for stage in self.stages for pair in stage.flat]
+
+    @cached_property
+    def optimal_values(self) -> list[NDArray[Any]]:
+        """Exact, by step and state. A search draws many shapings for one MDP, and each starts from these."""
+        from auditor.mdp.solve import solve  # it builds on this module
+
+        return solve(self, exact=True).v
+
+    def kept(self, key: Hashable, compute: Callable[[], Any]) -> Any:
+        """What follows from this MDP and the key alone. A search meets a user's MDP hundreds of times."""
+        if key not in self._kept:
+            self._kept[key] = compute()
+        return self._kept[key]
+
+    @cached_property
+    def _kept(self) -> dict[Hashable, Any]:
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {each.name: getattr(self, each.name) for each in fields(self)}
 
     def stage(self, step: int) -> Stage:
         return self.stages[step if self.is_layered else 0]
@@ -215,12 +235,18 @@ class MDP(Displayed):
         """For each step, the states that some policy reaches."""
         layers = [sorted(state for state, _ in self.start)]
         for step in range(self.horizon - 1):
+            if not self.is_layered and layers[-2:] == [layers[-1]] * 2:
+                return layers + [layers[-1]] * (self.horizon - len(layers))
             rows = [self.stage(step).pairs[state] for state in layers[-1]]
             layers.append(sorted({state for row in rows for pair in row for state, _ in pair.successors}))
         return layers
 
     def layered(self, *, reachable_only: bool = False) -> Self:
         """The step-indexed form, with a state for every (step, state) node, or for the reachable ones."""
+        found: Self = self.kept(("layered", reachable_only), partial(self._layered, reachable_only))
+        return found
+
+    def _layered(self, reachable_only: bool) -> Self:
         if reachable_only:
             kept = self.reachable()
         else:
@@ -239,5 +265,10 @@ class MDP(Displayed):
         shaping = self.shaping and tuple(
             tuple(row[state] for state in states) for row, states in zip(self.shaping, kept, strict=True)
         )
-        stages = tuple(layer(step) for step in range(self.horizon))
-        return replace(self, stages=stages, start=relabel(self.start, 0), is_layered=True, shaping=shaping)
+        stages: list[Stage] = []
+        for step in range(self.horizon):  # once the same states recur, so does the layer
+            recurs = (
+                not self.is_layered and 0 < step < self.horizon - 1 and kept[step - 1] == kept[step] == kept[step + 1]
+            )
+            stages.append(stages[-1] if recurs else layer(step))
+        return replace(self, stages=tuple(stages), start=relabel(self.start, 0), is_layered=True, shaping=shaping)

@@ -9,8 +9,8 @@ import numpy as np
 
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
-from auditor.mdp.shaping import check_beta, shaped
-from auditor.mdp.solve import backup, solve
+from auditor.mdp.shaping import check_beta
+from auditor.mdp.solve import backup
 
 Node: TypeAlias = tuple[int, int]
 Choice: TypeAlias = tuple[int, int, int]
@@ -48,7 +48,7 @@ class Pruning:
 
     def __init__(self, mdp: MDP, beta: Fraction) -> None:
         check_beta(beta)
-        self.margins = _margins(shaped(mdp), beta)
+        self.margins = _margins(mdp, beta)
         self.gaps = sorted({each for each in self.margins.values() if each > 0}, key=lambda each: (float(each), each))
         ranks = {gap: rank for rank, gap in enumerate(self.gaps, 1)}
         self.pair_ranks = {choice: ranks.get(margin, 0) for choice, margin in self.margins.items()}
@@ -76,13 +76,13 @@ class Pruning:
 
 def _margins(mdp: MDP, beta: Fraction) -> dict[Choice, Fraction]:
     """How far V* lies above the reward plus beta times the expected shaping."""
-    optimal = solve(mdp, exact=True)
-    next_shaping = [*(mdp.shaping or ())[1:], optimal.v[-1]]
+    optimal = mdp.optimal_values
+    next_shaping = [*(mdp.shaping or optimal[:-1])[1:], optimal[-1]]
     margins = {}
     for step in range(mdp.horizon):
         upper = backup(mdp, step, beta * np.array(next_shaping[step], dtype=object))
         for (state, action), bound in np.ndenumerate(upper):
-            margins[step, state, action] = optimal.v[step][state] - bound
+            margins[step, state, action] = optimal[step][state] - bound
     return margins
 
 

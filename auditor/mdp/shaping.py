@@ -6,12 +6,11 @@ from fractions import Fraction
 
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
-from auditor.mdp.solve import solve
 
 
 def with_shaping(mdp: MDP, estimate: Callable[[Fraction], Fraction]) -> MDP:
     """The MDP with a shaping that maps each node's exact V* through ``estimate``."""
-    optimal = solve(mdp, exact=True).v[:-1]
+    optimal = mdp.optimal_values[:-1]
     return replace(mdp, shaping=tuple(tuple(estimate(value) for value in row) for row in optimal))
 
 

@@ -42,7 +42,7 @@ class Examined:
     outcome: Outcome
 
 
-def search_cases(job: Job, *, share: float = 1) -> Evidence:
+def search_cases(job: Job, *, share: float = 1, is_a_glance: bool = False) -> Evidence:
     """``share`` of the budget is enough when the search only guards a proof."""
     problem, recipe = job.problem, _recipe(job)
     outside: list[str] = []
@@ -55,7 +55,9 @@ def search_cases(job: Job, *, share: float = 1) -> Evidence:
         return Judged(Examined(case, outcome), outcome.closeness, outcome.status == "violates")
 
     search = Search(lambda draw: judge(recipe(draw)), job.seed("search"))
-    found = search.run(round(job.scaled(EXAMPLES["families" if problem.families else problem.kind]) * share))
+    found = search.run(
+        round(job.scaled(EXAMPLES["families" if problem.families else problem.kind]) * share), is_a_glance=is_a_glance
+    )
     climbed = [] if found or share < 1 else _climbed(job, recipe, search.results, judge)
     if share == 1 and not found and not any(each.fails for each in climbed):
         tuning = partial(_tuned_entries, recipe) if isinstance(recipe, FamilyRecipe) else _tuned

@@ -5,7 +5,6 @@ from contextlib import suppress
 from auditor.claims.claim import Claim, with_constants
 from auditor.logic.theorem import Theorem, by_certificate
 from auditor.methods.evidence import Evidence, Job
-from auditor.methods.search.guard import monitor_premises
 from auditor.methods.search.worked_sums import worked_sums
 from auditor.oracles.certificate import Derivation
 from auditor.oracles.checker import Invalid
@@ -22,6 +21,8 @@ def certify(job: Job) -> Evidence | None:
     if job.problem.kind == "inequality":
         scope = f"Proved on the whole domain, for any number of atoms, by an exact certificate in {count}."
     else:
+        from auditor.methods.search.guard import monitor_premises  # it runs the agent, and so imports the compiler
+
         scope = (
             f"Proved{f' for {job.problem.agent}' if job.problem.agent else ''} for every S, A and H, by backward "
             f"induction with an exact certificate in {count}. Real instances reached {monitor_premises(job, cases)} "

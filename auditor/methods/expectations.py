@@ -10,8 +10,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
-from scipy import stats
 
+from auditor.deferring import Deferred
 from auditor.mdp.draws import Draw, pick
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job, refuting
@@ -29,13 +29,15 @@ from auditor.replay.exact_runs import unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.tallies import LEVEL
 from auditor.replay.witness import MdpCase, Tally
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.followers import start_runs
 from auditor.terms import canonical
 from auditor.theory import quantities as q
 from auditor.theory.history import History, can_step_through
 from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem
+
+stats = Deferred("scipy.stats")
 
 EXAMPLES, SHORTEST, MOST_CELLS, CHECKPOINTS, EXACT_TRIES, TUNINGS = 60, 300, 2000, 24, 4, 60
 # Each round runs this many instances, for this share of the domain's episodes, so many times.

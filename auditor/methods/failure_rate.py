@@ -1,28 +1,32 @@
 """The test of a 1 - delta claim: search, freeze one instance, then count failures on unused seeds."""
 
+import math
+import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from scipy import stats
-
 from auditor.claims.domain import Domain
+from auditor.deferring import Deferred
 from auditor.mdp.draws import seeded
+from auditor.mdp.resizing import cells_of
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import describe
 from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration, seeds
-from auditor.methods.search.trials import Trial, run_trial, skipping_note, tightest
+from auditor.methods.search.trials import Trial, run_trial, skipping_note, started, tightest
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.tallies import critical_count, examine_tally
 from auditor.replay.witness import Root, Tally
 from auditor.simulate.accelerate.watch import NEVER
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.theory.instance import Instance
 from auditor.theory.problem import Problem
 
-RUNS, SHORT_RUN = 64, 20_000
-CONFIDENCE = 0.95
+stats = Deferred("scipy.stats")
+
+RUNS, SHORT_RUN, LITTLE_WORK = 64, 20_000, 30_000_000
+CONFIDENCE, TRIAL_SECONDS = 0.95, 3
 
 
 def count_failures(job: Job) -> Evidence:
@@ -35,7 +39,8 @@ def count_failures(job: Job) -> Evidence:
     if frozen is None:
         return evidence
     instance, allowance = frozen.instance, allowance_on(problem, frozen.instance)
-    runs = RUNS * (4 if instance.episodes <= SHORT_RUN and not problem.runs_python else 1)
+    is_short = instance.episodes <= SHORT_RUN and instance.episodes * cells_of(instance.mdp) <= LITTLE_WORK
+    runs = RUNS * (4 if is_short and not problem.runs_python else 1)
     fresh = seeds(job, "test", 1 if is_certain(problem, instance) else runs * min(job.budget.scale, 5))
     tested = list(_trials(problem, instance, fresh))
     evidence = _tested(evidence, job.root("test"), tested)
@@ -60,6 +65,26 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
     bites_from = min(instance.episodes, *(trial.readings.bites_from.min() for trial in trials))
     biting = f"There the bound bites from episode {bites_from:,.0f}, and the tightness is {evidence.tightness:.3g}."
     return replace(evidence, scope=f"{evidence.scope} {biting}", drawing=tightest(trials).plot)
+
+
+def distant_seconds(job: Job, domain: Domain) -> float:
+    """From the start of one trial. Skip-ahead makes the cost grow like a power of the length, which is fitted."""
+    problem = job.problem
+    instance = domain.draw(seeded(job.seed("distant")), problem, domain.episodes)
+    if unmet_assumption(problem, instance):
+        return 0
+    block, marks, began = (
+        started(problem, instance, seeds(job, "distant")),
+        list[tuple[int, float]](),
+        time.process_time(),
+    )
+    while block.played < instance.episodes and (len(marks) < 4 or marks[-1][1] < TRIAL_SECONDS):
+        block.advance(min(2 * block.played + 1000, instance.episodes))
+        marks.append((block.played, max(time.process_time() - began, 1e-6)))
+    (early, before), (played, spent) = marks[max(len(marks) - 3, 0)], marks[-1]
+    power = min(math.log(spent / before) / math.log(played / early), 1) if played > early else 1
+    trials = 1 if is_certain(problem, instance) else RUNS // LANES
+    return float(trials * spent * (instance.episodes / played) ** power)
 
 
 def _tested(evidence: Evidence, root: Root, trials: list[Trial]) -> Evidence:

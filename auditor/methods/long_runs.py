@@ -4,7 +4,7 @@ from auditor.methods.evidence import Caught, Evidence, Job
 from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration
 from auditor.methods.search.trials import Trial, run_trial, skipping_note
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.theory.problem import Problem
 
 

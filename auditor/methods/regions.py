@@ -19,7 +19,7 @@ from auditor.replay.exact_points import variables
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
 from auditor.replay.tallies import critical_count
 from auditor.replay.witness import Case, MdpCase, PointCase, Tally, place_of
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.terms.axes import Axis
 from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem

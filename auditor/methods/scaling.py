@@ -19,8 +19,7 @@ from auditor.methods.search.run_search import seeds
 from auditor.methods.search.scaling_families import Scaling, brought, families
 from auditor.methods.search.tracks import LEAST_SLOPE, Reading, Track, branches
 from auditor.replay.exact_runs import unmet_assumption
-from auditor.simulate.compile.lanes import LANES
-from auditor.simulate.compile.shape import MANY_ACTIONS
+from auditor.simulate.compile.shape import LANES, MANY_ACTIONS
 from auditor.simulate.followers import start_runs
 from auditor.terms.canonical import Term, inputs_of, walk
 from auditor.terms.expressions import lower

@@ -2,20 +2,15 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
+from auditor.deferring import Deferred
 from auditor.logic.theorem import Theorem
 from auditor.methods.boxes import bisect_boxes
 from auditor.methods.case_search import search_cases
 from auditor.methods.certify import certify, checked_derivation
 from auditor.methods.crossing import cross
-from auditor.methods.edge_histories import construct_histories
 from auditor.methods.evidence import Evidence, Job, refuting
-from auditor.methods.expectations import compare_means
-from auditor.methods.failure_rate import count_distant_failures, count_failures
-from auditor.methods.growth import study_growth
-from auditor.methods.long_runs import run_long
-from auditor.methods.observations import observe
-from auditor.methods.scaling import study_scaling
 from auditor.methods.search.families import FamilyRecipe
 from auditor.methods.search.moves import simplest_entries
 from auditor.methods.search.points import PointRecipe
@@ -23,10 +18,15 @@ from auditor.methods.search.simplest import MOST_TRIES, simplest
 from auditor.methods.solver import ask_solver
 from auditor.methods.worst_laws import optimise_laws
 from auditor.methods.worst_points import optimise_points
-from auditor.methods.written_proofs import by_script, follow_proof
+from auditor.oracles.certificate import Trace
 from auditor.replay.exact_points import examine_point, variables
 from auditor.replay.witness import PointCase
 from auditor.theory.problem import Kind, Problem
+
+if TYPE_CHECKING:
+    from auditor.methods import of_runs, written_proofs
+else:
+    of_runs, written_proofs = Deferred("auditor.methods.of_runs"), Deferred("auditor.methods.written_proofs")
 
 # A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
 GUARDING_SHARE = 0.15
@@ -36,14 +36,12 @@ _SEARCHES: dict[Kind, list[Callable[[Job], Evidence | None]]] = {
     "concentration": [cross],
     "structural": [search_cases],
     "sequence": [search_cases],
-    "invariant": [construct_histories, run_long],
-    "high_probability": [count_failures],
-    "in_expectation": [compare_means],
-    "observation": [observe],
-    "asymptotic": [study_scaling],
-    "sublinear": [study_growth],
     "unchecked": [],
 }
+
+
+def _searches(kind: Kind) -> list[Callable[[Job], Evidence | None]]:
+    return _SEARCHES[kind] if kind in _SEARCHES else list(of_runs.SEARCHES[kind])
 
 
 def gather(job: Job, known: Evidence | None = None) -> list[Evidence]:
@@ -66,12 +64,20 @@ def prove(job: Job) -> Theorem | None:
         if (evidence := prover(job)) and evidence.theorem:
             return evidence.theorem
     found = checked_derivation(job)
-    return found[1] if found else by_script(job)
+    return found[1] if found else written_proofs.by_script(job) if _may_use_rules(job) else None
 
 
 def refute(job: Job) -> Evidence | None:
-    found = (search(job) for search in _SEARCHES[job.problem.kind])
+    found = (search(job) for search in _searches(job.problem.kind))
     return next((evidence for evidence in found if evidence and evidence.refutes), None)
+
+
+def _may_use_rules(job: Job) -> bool:
+    return bool(job.claim.proofs) or job.problem.may_follow_unaided
+
+
+def _by_rules(job: Job) -> Evidence | None:
+    return written_proofs.follow_proof(job) if _may_use_rules(job) or isinstance(job.derivation, Trace) else None
 
 
 def _simplified(problem: Problem, evidence: Evidence) -> Evidence:
@@ -90,23 +96,23 @@ def _simplified(problem: Problem, evidence: Evidence) -> Evidence:
 
 
 def _about_mdps(job: Job) -> Iterator[Evidence | None]:
-    yield (written := follow_proof(job))
+    yield (written := _by_rules(job))
     if written and written.theorem:
         guard = replace(job.budget, share=job.budget.share * GUARDING_SHARE, controls=False)
         job = replace(job, budget=guard) if job.budget.scale == 1 else job
     else:
         yield certify(job)
-    yield from (search(job) for search in _SEARCHES[job.problem.kind])
+    yield from (search(job) for search in _searches(job.problem.kind))
     if job.problem.kind == "high_probability" and job.budget.scale > 1:
-        yield from (count_distant_failures(job, domain) for domain in job.claim.domain.distant)
+        yield from (of_runs.count_distant_failures(job, domain) for domain in job.claim.domain.distant)
 
 
 def _about_numbers(job: Job) -> Iterator[Evidence | None]:
     has_unknowns = bool(variables(job.problem) or job.problem.families)
-    if (glance := search_cases(job, share=GUARDING_SHARE * has_unknowns)).refutes:
+    if (glance := search_cases(job, share=GUARDING_SHARE * has_unknowns, is_a_glance=True)).refutes:
         yield glance
         return
-    if (written := follow_proof(job)) and not written.theorem:
+    if (written := _by_rules(job)) and not written.theorem:
         yield written
     answer = written if written and written.theorem else ask_solver(job)
     proof = answer if answer and answer.theorem else None if answer else certify(job)

@@ -6,8 +6,8 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-from scipy.optimize import differential_evolution
 
+from auditor.deferring import Deferred
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job, refuting
 from auditor.methods.search.points import PointRecipe
@@ -18,6 +18,8 @@ from auditor.replay.points import Point
 from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
+
+optimize = Deferred("scipy.optimize")
 
 GENERATIONS, POPULATION, ATOMS, DECADES = 60, 120, 3, 4
 # The share of each coordinate that maps to its very end, where violations tend to lie.
@@ -30,7 +32,7 @@ def optimise_points(job: Job) -> Evidence | None:
         return None
     size = sum(ATOMS if each.axes else 1 for each in recipe.order)
     generator = np.random.default_rng(job.seed("optimum"))
-    best = differential_evolution(
+    best = optimize.differential_evolution(
         lambda cube: -_closeness(problem, _mapped(problem, recipe, cube.T)),
         [(0, 1)] * size,
         init=generator.random((POPULATION, size)),

@@ -8,7 +8,7 @@ from auditor.logic.theorem import Theorem, by_rules
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.failing_lines import diagnosis
 from auditor.oracles.certificate import Trace
-from auditor.proofs.claims import derive, may_follow
+from auditor.proofs.claims import derive
 from auditor.tactics import traces
 from auditor.tactics.proof import Unproved, place_of
 from auditor.terms.operators import Declined
@@ -23,11 +23,7 @@ def follow_proof(job: Job) -> Evidence | None:
             return _proved(job.problem, job.derivation)
     if not job.claim.proofs:
         with suppress(NotDerived, Declined):
-            return (
-                _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
-                if may_follow(job.problem)
-                else None
-            )
+            return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
         return None
     try:
         return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
@@ -43,11 +39,7 @@ def follow_proof(job: Job) -> Evidence | None:
 
 def by_script(job: Job) -> Theorem | None:
     with suppress(NotDerived, Declined):
-        return (
-            by_rules(job.problem, *derive(job.claim, job.problem))
-            if job.claim.proofs or may_follow(job.problem)
-            else None
-        )
+        return by_rules(job.problem, *derive(job.claim, job.problem))
     return None
 
 

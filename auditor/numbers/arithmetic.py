@@ -12,9 +12,12 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
-import sympy
 from flint import arb, ctx, fmpq
 from numpy.typing import NDArray
+
+from auditor.deferring import Deferred
+
+sympy = Deferred("sympy")
 
 Array: TypeAlias = NDArray[Any]
 
@@ -244,7 +247,9 @@ def _ball_floor_log2(value: Any) -> Any:
 class Symbols(Arithmetic):
     """Sympy numbers with their logarithms and roots kept. Slow, but it can tell that two values are equal."""
 
-    undefined = sympy.nan
+    @property
+    def undefined(self) -> Any:
+        return sympy.nan
 
     def context(self) -> AbstractContextManager[Any]:
         return BALLS.context()
@@ -352,7 +357,7 @@ def _enclose(value: Any) -> Any:
 def show(value: Any) -> str:
     """An exact value for a reader: a fraction if it is short, and otherwise digits that are certain."""
     with BALLS.context():
-        if isinstance(value, sympy.Basic):
+        if not isinstance(value, fmpq | arb) and isinstance(value, sympy.Basic):
             value = _enclose(value)
         if isinstance(value, fmpq) and len(str(value)) <= 24:
             return str(value)

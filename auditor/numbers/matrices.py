@@ -4,10 +4,12 @@ from functools import reduce
 from typing import Any
 
 import numpy as np
-import sympy
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
+from auditor.deferring import Deferred
 from auditor.numbers.arithmetic import BALLS, FLOATS, Arithmetic, Array
+
+sympy = Deferred("sympy")
 
 
 def determinant(arithmetic: Arithmetic, square: Array) -> Any:

@@ -8,15 +8,17 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import NamedTuple
 
-import sympy
 import z3
 from flint import arb, fmpq
 
+from auditor.deferring import Deferred
 from auditor.numbers.arithmetic import BALLS
 from auditor.oracles.facts import Constraint, Facts, NoProof, combined
 from auditor.oracles.ratios import RING, Ratio, as_fraction
 from auditor.terms.canonical import Term
 from auditor.terms.operators import POINTWISE, Declined
+
+sympy = Deferred("sympy")
 
 LARGEST_POWER = 12
 ONE, ZERO = Ratio.of(1), Ratio.of(0)

@@ -47,7 +47,7 @@ class ClaimProof(Proof):
 
     def unaided(self) -> Reason:
         """What is tried for a claim with no script. Raises `NotDerived`."""
-        if not may_follow(self._problem):
+        if not self._problem.may_follow_unaided:
             return None
         if self.values.values:
             return [
@@ -89,10 +89,3 @@ def _signs_of_sums(p: Proof, domain: Formula) -> None:
     for total in (each for need in asserted(domain) for each in parts(need) if each.op == "sum"):
         with suppress(Unproved):
             p.sum(forall(total.args[1], lambda i, total=total: total.args[0](i) >= 0))
-
-
-def may_follow(problem: Problem) -> bool:
-    """Whether induction or contraction has anything to work on."""
-    powers = (each.args for each in problem.subterms if each.op == "pow")
-    is_repeated = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
-    return problem.kind == "inequality" and (is_repeated or bool(problem.spans))

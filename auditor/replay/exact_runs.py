@@ -46,12 +46,19 @@ def confirms_failure(problem: Problem, case: MdpCase) -> Outcome:
 
 
 def unmet_assumption(problem: Problem, instance: Instance) -> Outcome | None:
-    static = [each for each in problem.assumptions if each.violated.is_static]
-    for arithmetic in (BALLS, SYMBOLS):
-        missed = unmet(_sheets(tables_of(arithmetic, problem, instance), static), "the assumption")
-        if not missed or missed.status == "outside":
-            break
-    return missed
+    known = [tables_of(each, problem, instance) for each in (BALLS, SYMBOLS)]
+
+    def missed(condition: Condition) -> Outcome | None:
+        outcome = unmet(_sheets(known[0], [condition]), "the assumption")
+        return (
+            unmet(_sheets(known[1], [condition]), "the assumption")
+            if outcome and outcome.status != "outside"
+            else outcome
+        )
+
+    static = (each for each in problem.assumptions if each.violated.is_static)
+    outcomes = (known[0].instance.kept(str(each), [each.violated], partial(missed, each)) for each in static)
+    return next(filter(None, outcomes), None)
 
 
 def tables_of(arithmetic: Arithmetic, problem: Problem, instance: Instance) -> Tables:

@@ -3,14 +3,18 @@
 import textwrap
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import networkx as nx
-
+from auditor.deferring import Deferred
 from auditor.findings.finding import Finding
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.report.layout import placed
+
+if TYPE_CHECKING:
+    import networkx as nx
+else:
+    nx = Deferred("networkx")
 
 CHARACTER, PADDING, LINE, LONGEST_LABEL, MOST_EDGES, MOST_BOXES = 6.6, 10, 14, 16, 24, 120
 MARKS = {"false": "✗", "proved": "✓", "stands": "○", "open": "?"}
@@ -47,7 +51,7 @@ class Diagram:
     routes: dict[str, set[str]] = field(default_factory=dict)
 
 
-def dependencies(theorem: Finding, uses: nx.DiGraph, findings: Mapping[str, Finding]) -> Diagram | None:
+def dependencies(theorem: Finding, uses: "nx.DiGraph", findings: Mapping[str, Finding]) -> Diagram | None:
     """The statements under its printed proof, and their false steps, with no arrow that a route implies."""
     ancestors = sorted(nx.ancestors(uses, theorem.id))
     below = (findings[id] for id in ancestors if id in findings)
@@ -90,7 +94,7 @@ def mdp_diagram(mdp: MDP | dict[str, Any]) -> Diagram | None:
     return _drawn(graph, {}, nodesep=0.3, ranksep=0.55)
 
 
-def _drawn(graph: nx.DiGraph, routes: dict[str, set[str]], **options: Any) -> Diagram:
+def _drawn(graph: "nx.DiGraph", routes: dict[str, set[str]], **options: Any) -> Diagram:
     labels = {
         key: textwrap.wrap(node["label"], LONGEST_LABEL, max_lines=3, placeholder="…")
         for key, node in graph.nodes.items()

@@ -1,8 +1,10 @@
 """The report: an HTML page for each paper, which needs nothing else, and an index if there are several."""
 
+import os
 import re
 import shlex
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from pathlib import Path
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 
 from auditor.auditing.destination import PAGE, Destination, check_ours
+from auditor.caching import remembered
 from auditor.files import write_text
 from auditor.findings import story, wording
 from auditor.findings.finding import Finding, Findings, ProofLine, Script, Shaped
@@ -25,9 +28,12 @@ from auditor.report.diagrams import mdp_diagram
 from auditor.report.figures import figure_files
 from auditor.report.overview import Link, Overview, counted, kinds_of, repair_of
 from auditor.report.papers import PaperPage, paper_pages
+from auditor.schema import Record
 
 if TYPE_CHECKING:
     from auditor.report.sets_figure import SetsFigure
+
+FEW_CLAIMS = 20
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
@@ -35,7 +41,7 @@ _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 def write_page(findings: Findings, folder: Path) -> Path:
     """The pages, and the figures that they link to."""
     check_ours(folder / PAGE)
-    files = {Path(name): text for name, text in render(findings).items()}
+    files = {Path(name): text for name, text in _rendered_once(findings).items()}
     files |= {path: text for each in findings.findings for path, text in figure_files(each, _svg).items()}
     for path, text in files.items():
         check_ours(folder / path)
@@ -50,6 +56,26 @@ def write_sets_page(mdp: MDP, name: str, beta: Fraction, gap: Fraction | None, f
     path = Destination(folder, "sets").folder / PAGE
     write_text(path, _rendered("sets_page.html", name=name, mdp=mdp, figure=sets_figure(mdp, beta, gap)))
     return path
+
+
+class _Pages(Record):
+    texts: dict[str, str]
+
+
+def _rendered_once(findings: Findings) -> dict[str, str]:
+    """A long report takes seconds to draw, so the last one about the same claims is kept."""
+    if len(findings.findings) < FEW_CLAIMS and not any(each.claim.mentions_pruning for each in findings.findings):
+        return render(findings)
+    exhibits = [_in_report(path) for each in findings.findings for path in (each.witness, each.certificate) if path]
+    data = findings.model_dump_json(exclude={"findings": {"__all__": {"witness", "certificate"}}})
+    home = Path(__file__).parent
+    code = [each.read_bytes() for each in sorted([*home.glob("*.py"), *home.glob("templates/*")])]
+    name = f"pages of {[each.id for each in findings.findings]}"
+    return remembered(name, f"{data}{exhibits}{code}", _Pages, lambda: _Pages(texts=render(findings))).texts
+
+
+def _in_report(path: str) -> str:
+    return Path(*Path(path).parts[-2:]).as_posix()
 
 
 def render(findings: Findings) -> dict[str, str]:
@@ -129,10 +155,19 @@ def _printable(value: object) -> object:
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", value) if type(value) is str else value
 
 
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """They are code, so they are kept beside Python's own, and not in a cache that others may write to."""
+    folder = Path(__file__).with_name("__pycache__")
+    with suppress(OSError):
+        folder.mkdir(exist_ok=True)
+    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
+
+
 @cache
 def environment() -> jinja2.Environment:
     made = jinja2.Environment(
         loader=jinja2.PackageLoader("auditor.report"),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         finalize=_printable,
         undefined=jinja2.StrictUndefined,
@@ -145,7 +180,7 @@ def environment() -> jinja2.Environment:
         "latex": mathml.from_latex,
         "chart": charts.laid_out,
         "shell": shlex.quote,
-        "in_report": lambda path: Path(*Path(path).parts[-2:]).as_posix(),
+        "in_report": _in_report,
         "mdp_diagram": mdp_diagram,
         "own_sets": _own_sets,
         "short": lambda number: f"{float(exact(number)):.3g}",

@@ -5,13 +5,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
-
-import networkx as nx
+from typing import TYPE_CHECKING
 
 from auditor.auditing.destination import PAGE, PAPER_PAGES
+from auditor.deferring import Deferred
 from auditor.findings.finding import Citation, Finding
 from auditor.findings.graph import dependency_graph
 from auditor.report.diagrams import Diagram, dependencies
+
+if TYPE_CHECKING:
+    import networkx as nx
+else:
+    nx = Deferred("networkx")
 
 
 @dataclass(frozen=True)
@@ -80,11 +85,13 @@ class PaperPage:
         )
 
     @cached_property
-    def _uses(self) -> nx.DiGraph:
+    def _uses(self) -> "nx.DiGraph":
         return dependency_graph(self.findings)
 
     def graph_of(self, finding: Finding) -> Diagram | None:
         """A theorem has one, and so has whatever else nothing uses."""
+        if not (finding.claim.uses or self.steps_of(finding)):
+            return None
         is_theorem = (finding.claim.numbered or "").startswith("Theorem")
         is_last = not (self._uses.out_degree(finding.id) or finding.claim.parent) and len(finding.claim.uses) > 1
         return dependencies(finding, self._uses, self.by_id) if is_theorem or is_last else None

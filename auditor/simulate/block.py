@@ -11,10 +11,9 @@ from auditor.numbers.arithmetic import BALLS, FLOATS, Array
 from auditor.replay.tables import Tables
 from auditor.simulate import kernel, phasing
 from auditor.simulate.compile.emitter import NEUTRAL
-from auditor.simulate.compile.lanes import LANES
 from auditor.simulate.compile.memory import PAYMENTS, TRACE
 from auditor.simulate.compile.routines import Routine, compile_routine
-from auditor.simulate.compile.shape import Shape
+from auditor.simulate.compile.shape import LANES, Shape
 from auditor.simulate.world import Steering, build_world
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
@@ -62,7 +61,9 @@ class Block:
         self._shape, self._sizes = Shape.of(layout, unrolled=is_long), np.array([layout.mdp.horizon, layout.widest_row])
         self._routines: list[Routine] = []
         self._arguments: list[Integers] = []
-        self._world = build_world(layout, steering)
+        self._world = (
+            build_world(layout, steering) if steering else instance.kept("world", [], lambda: build_world(layout, None))
+        )
         arrange = phasing.tuned if is_long and plan else phasing.apart
         self._tables |= {TRACE: _aligned_zeros(3 * layout.mdp.horizon, np.uint64), PAYMENTS: self._world.rewards}
         updates, needed = phasing.updating([*planned.values(), *monitors], layout)
@@ -137,7 +138,10 @@ class Block:
         """A comparison is made exactly in an MDP of any size, since rounding would change more than a last digit."""
         is_exact = self._cells <= MOST_EXACT_CELLS or any(each.op in LOGICAL for each in canonical.walk(table))
         tables = self._exact if is_exact else self._rounded
-        return np.ascontiguousarray(tables.arithmetic.floats(tables.flat(table, axes)[0]))
+        found = self.instance.kept(
+            ("floats", axes), [table], lambda: tables.arithmetic.floats(tables.flat(table, axes)[0])
+        )
+        return np.ascontiguousarray(found)
 
     def _addresses(self, routine: Routine) -> Integers:
         layout = self._layout

@@ -6,7 +6,8 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from auditor.simulate.compile.lanes import LANES, WORDS, Lanes, words
+from auditor.simulate.compile.lanes import WORDS, Lanes, words
+from auditor.simulate.compile.shape import LANES
 from auditor.theory.streams import DRAW_BITS, MULTIPLIERS, SHIFTS
 
 

@@ -13,8 +13,8 @@ from numpy import uint64
 from numpy.typing import NDArray
 
 from auditor.mdp.model import Floats, Integers
-from auditor.simulate.compile.lanes import LANES
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.intrinsics import call, draw_row
 from auditor.theory import streams
 from auditor.theory.streams import DRAW_BITS, INCREMENT

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,7 +17,7 @@ from auditor.mdp.shaping import shaped
 from auditor.numbers.arithmetic import FLOATS, Array
 from auditor.numbers.exact import Number, exact
 from auditor.replay.tables import Tables
-from auditor.simulate.session import Finished, Recording, Session
+from auditor.simulate.recordings import Finished, Recording
 from auditor.terms.axes import NODE, PAIR
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, lower, name_of
@@ -27,6 +27,9 @@ from auditor.theory.agent import Agent, RecordedPlan
 from auditor.theory.history import History
 from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.run_state import POLICY, Q_VALUE, VALUE
+
+if TYPE_CHECKING:
+    from auditor.simulate.session import Session
 
 MOST_RECORDED_CELLS = 30_000_000
 OFFERED = ("n_states", "n_actions", "horizon", "episodes", "delta", "seed", "rng", "rewards", "shaping", "ties")
@@ -67,6 +70,8 @@ class PythonAgent(Agent):
         self, instance: Instance, seed: int, stops: Sequence[int], sink: Callable[[Recording], object], *, values: bool
     ) -> None:
         """Whatever goes wrong in the agent's code is an error that names the agent and the episode."""
+        from auditor.simulate.session import Session  # declaring an agent must not import numba
+
         session = Session(instance, seed, stops, sink, values=values)
         try:
             with _seeded_globally(seed), suppress(Finished):
@@ -80,19 +85,19 @@ class PythonAgent(Agent):
         if session.played < instance.episodes:
             raise InputError(f"the agent {self.name} stopped after {session.played} of {instance.episodes} episodes")
 
-    def _drive(self, session: Session, arguments: Mapping[str, Any]) -> None:
+    def _drive(self, session: "Session", arguments: Mapping[str, Any]) -> None:
         learner = self.code(**arguments)
         for _ in range(session.instance.episodes):
             session.announce(learner.plan())
             learner.observe(session.play())
             session.finish()
 
-    def _lend_environment(self, session: Session, arguments: Mapping[str, Any]) -> None:
+    def _lend_environment(self, session: "Session", arguments: Mapping[str, Any]) -> None:
         from auditor.simulate.environment import AuditedEnv  # Gymnasium is an extra
 
         self.code(AuditedEnv(session), **arguments)
 
-    def _arguments(self, session: Session, seed: int) -> dict[str, Any]:
+    def _arguments(self, session: "Session", seed: int) -> dict[str, Any]:
         instance, (horizon, n_states, n_actions) = session.instance, session.shape
         parameters = {name_of(symbol): exact(value) for symbol, value in self.defaults.items()} | dict(
             instance.parameters

@@ -2,49 +2,21 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numba
 import numpy as np
-from numpy.typing import NDArray
 
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.recordings import Finished, Recording, Trajectory
 from auditor.theory.instance import Instance
 
 CELLS_PER_CHUNK, LARGEST_VALUE = 500_000, 1e150
 
 # A plain tuple, since numba takes several times as long to recognise a named one on each call.
 _World: TypeAlias = tuple[int, Integers, Integers, Floats, Integers, Integers, Integers, Floats, Floats]
-
-
-class Trajectory(NamedTuple):
-    """One episode. ``states`` has one entry more than the others, for where the last step led."""
-
-    states: Integers
-    actions: Integers
-    rewards: Floats
-
-
-class Recording(NamedTuple):
-    """Consecutive episodes. Shapes are (episode, step, state[, action]); a table that was not given has no states."""
-
-    policy: NDArray[np.int32]
-    v: Floats
-    q: Floats
-    trace: NDArray[np.uint64]  # shape (episode, step, part), as in the kernel
-
-    @property
-    def plans(self) -> list[NDArray[Any]]:
-        return [self.policy, self.v, self.q]
-
-    def part(self, first: int, stop: int) -> "Recording":
-        return Recording._make(each[first:stop] for each in self)
-
-
-class Finished(BaseException):
-    """The run is over. It is no `Exception`, so that it passes through a library's own handlers."""
 
 
 class Session:

@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from auditor.mdp.model import Floats
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.kernel import Laws, World
 from auditor.theory.layout import Layout
 from auditor.theory.streams import alias_tables

@@ -14,12 +14,14 @@ from typing import NamedTuple
 
 import numpy as np
 from flint import fmpq, fmpq_mat
-from scipy import sparse
 
+from auditor.deferring import Deferred
 from auditor.mdp.model import Floats, Integers
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial
 from auditor.oracles.checker import Factor, Mean, Obligation, Square, Sum, Summand, expectation, product
 from auditor.oracles.ratios import as_fraction
+
+sparse = Deferred("scipy.sparse")
 
 MOST_MONOMIALS, MOST_COLUMNS, MOST_FACTS, MOST_PIVOTS = 2500, 40_000, 90, 4000
 

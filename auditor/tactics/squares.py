@@ -9,12 +9,15 @@ from itertools import product as tuples
 from typing import NamedTuple
 
 import numpy as np
-from scipy import linalg, sparse
 
+from auditor.deferring import Deferred
 from auditor.mdp.model import Floats
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial, monomial
 from auditor.oracles.checker import Factor, Mean, Obligation, Square, Sum, expectation
 from auditor.tactics.handelman import Effort, facts_of, find_sum
+
+linalg = Deferred("scipy.linalg")
+sparse = Deferred("scipy.sparse")
 
 LARGEST_BASIS, MOST_BLOCKS, NEGLIGIBLE = 21, 12, 1e-4
 

@@ -5,27 +5,26 @@ from fractions import Fraction
 from functools import reduce
 from typing import Any
 
-import sympy
-
+from auditor.deferring import Deferred
 from auditor.errors import DeclarationError
 from auditor.terms import canonical, functions
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import INFINITY, Expr, Expression, apply, expression, lower
 
-_TO: dict[str, Callable[..., Any]] = {
-    "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "log": sympy.log, "exp": sympy.exp, "abs": sympy.Abs,
-    "floor": sympy.floor, "min": sympy.Min, "max": sympy.Max, "lt": sympy.Lt, "le": sympy.Le, "eq": sympy.Eq,
-    "and": sympy.And, "or": sympy.Or, "not": sympy.Not,
+sympy = Deferred("sympy")
+
+_CLASSES = {
+    "add": "Add", "mul": "Mul", "pow": "Pow", "log": "log", "exp": "exp", "abs": "Abs", "floor": "floor", "min": "Min",
+    "max": "Max", "lt": "Lt", "le": "Le", "eq": "Eq", "and": "And", "or": "Or", "not": "Not", "gt": "Gt", "ge": "Ge",
+    "ne": "Ne",
 }  # fmt: skip
-_FROM = {function: op for op, function in _TO.items()} | {sympy.Gt: "gt", sympy.Ge: "ge", sympy.Ne: "ne"}
-_TO |= {
+_BUILT: dict[str, Callable[..., Any]] = {
     "inv": lambda value: 1 / value,
-    "sqrt": sympy.sqrt,
+    "sqrt": lambda value: sympy.sqrt(value),
     "times_pi": lambda value: sympy.pi * value,
     "floor_log2": lambda value: sympy.floor(sympy.log(value, 2)),
     "where": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
 }
-_NAMED = {sympy.E: functions.e, sympy.pi: functions.pi, sympy.oo: INFINITY, sympy.true: expression(True)}
 
 
 def to_sympy(formula: Expr) -> Any:
@@ -39,8 +38,9 @@ def to_sympy(formula: Expr) -> Any:
             if names.setdefault(term.value.name, term) is not term:
                 raise DeclarationError(f"sympy cannot tell apart two symbols that are both called {term}")
             values[term] = sympy.Symbol(term.value.name, **{term.sort: True})
-        elif term.op in _TO:
-            values[term] = _TO[term.op](*(values[arg] for arg in term.args))
+        elif term.op in _BUILT or term.op in _CLASSES:
+            build = _BUILT.get(term.op) or getattr(sympy, _CLASSES[term.op])
+            values[term] = build(*(values[arg] for arg in term.args))
         else:
             raise DeclarationError(f"sympy gets no sum, expectation or recursion, and this has a {term.op}")
     return values[lower(formula)]
@@ -49,6 +49,8 @@ def to_sympy(formula: Expr) -> Any:
 def from_sympy(formula: Any, *known: Expression) -> Expression:
     """A sympy expression as it now stands. A symbol becomes the ``known`` one of its name, or else a new one."""
     by_name = {str(each): each for each in known}
+    operators = {getattr(sympy, name): op for op, name in _CLASSES.items()}
+    constants = {sympy.E: functions.e, sympy.pi: functions.pi, sympy.oo: INFINITY, sympy.true: expression(True)}
 
     def convert(part: Any) -> Expression:
         if part.is_Symbol:
@@ -58,17 +60,17 @@ def from_sympy(formula: Any, *known: Expression) -> Expression:
             return by_name.get(part.name, functions.own(part.name, sort="integer" if part.is_integer else "real"))
         if part.is_Rational or part.is_Float:
             return expression(Fraction(part.p, part.q) if part.is_Rational else float(part))
-        if part in _NAMED:
-            return _NAMED[part]
+        if part in constants:
+            return constants[part]
         if isinstance(part, sympy.Piecewise) and part.args[-1].cond is sympy.true:
             pieces = [(convert(condition), convert(value)) for value, condition in reversed(part.args[:-1])]
             return reduce(
                 lambda rest, piece: functions.where(piece[0], piece[1], rest), pieces, convert(part.args[-1].expr)
             )
-        if part.func not in _FROM:
+        if part.func not in operators:
             raise DeclarationError(f"{part.func.__name__} cannot be used in a claim")
         first, *others = map(convert, part.args)
-        op = _FROM[part.func]
+        op = operators[part.func]
         return reduce(lambda left, right: apply(op, left, right), others, first) if others else apply(op, first)
 
     return convert(sympy.sympify(formula, strict=True))

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 from numbers import Real
 from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
@@ -174,8 +175,12 @@ class Expression:
 
         return from_sympy(to_sympy(self).diff(to_sympy(variable)), *symbols_of(self))
 
+    @cached_property
+    def symbols(self) -> frozenset["Expression"]:
+        return frozenset([self] * (self.op == "symbol")).union(*(each.symbols for each in self.args))
+
     def mentions(self, other: "Expression") -> bool:
-        return any(each is other for each in parts(self))
+        return other in self.symbols if other.op == "symbol" else any(each is other for each in parts(self))
 
 
 _UFUNCS = {
@@ -308,9 +313,11 @@ def symbols_of(*roots: Expression) -> list[Expression]:
 
 
 def _substituted(root: Expression, replacements: Mapping[Expression, Expression]) -> Expression:
-    done = dict(replacements)
+    done, are_symbols = dict(replacements), all(each.op == "symbol" for each in replacements)
 
     def visit(each: Expression) -> Expression:
+        if are_symbols and each.symbols.isdisjoint(replacements):
+            return each
         if each not in done:
             args = (*inside(*each.args[:2]), *map(visit, each.args[2:])) if each.op == "series" else None
             if each.op in ("backward", "forward") and any(old.term is SELF for old in replacements):
@@ -325,7 +332,7 @@ def _substituted(root: Expression, replacements: Mapping[Expression, Expression]
         if any(new.mentions(index) for new in kept.values()):
             while any(each.mentions(fresh) for each in (body, *kept.values())):
                 fresh = symbol(Input(f"{fresh}'", sort="integer", own=True))
-        return _substituted(body, {**kept, index: fresh}), fresh
+        return _substituted(body, kept if fresh is index else {**kept, index: fresh}), fresh
 
     return visit(root)
 

@@ -24,7 +24,7 @@ from auditor.tex.statements.pieces import Piece, pieces_of
 from auditor.theory.conditions import Statement, listed
 
 if TYPE_CHECKING:
-    from auditor.tex.manuscript import Manuscript
+    from auditor.tex.reading import ReadPaper
 
 _DETAILS = tuple(constructors.Details.__annotations__)
 _OF_RUNS = ("agent", "under", "on", "assuming", "layered")
@@ -40,13 +40,13 @@ class Request:
     keywords: Mapping[str, Any] | None = None
 
 
-def claims_of(paper: "Manuscript", passage: Passage, request: Request) -> list[Claim]:
+def claims_of(paper: "ReadPaper", passage: Passage, request: Request) -> list[Claim]:
     """The statement's own comes first."""
     return _Claims(paper, passage, request).declared()
 
 
 class _Claims:
-    def __init__(self, paper: "Manuscript", passage: Passage, request: Request) -> None:
+    def __init__(self, paper: "ReadPaper", passage: Passage, request: Request) -> None:
         self._paper, self._passage, self._request = paper, passage, request
         self._keywords, self._source = dict(request.keywords or {}), paper.source_of(passage)
         given = listed(self._keywords.pop("given", ()))

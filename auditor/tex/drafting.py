@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Sequence
 
 from auditor.claims.claim import Claim
-from auditor.tex.manuscript import Manuscript, opening_of
+from auditor.tex.reading import ReadPaper, opening_of
 from auditor.tex.source.outline import Passage
 
 _WIDTH, _MOST_LINES, _OPENING = 118, 40, 60
@@ -30,7 +30,7 @@ def opening_lines(path: str, *, is_new: bool) -> str:
     )
 
 
-def entry_of(paper: Manuscript, variable: str, passage: Passage, claims: Sequence[Claim]) -> str:
+def entry_of(paper: ReadPaper, variable: str, passage: Passage, claims: Sequence[Claim]) -> str:
     whole, excerpt = claims[0], paper.excerpt_of(passage)
     title = f" ({excerpt.title})" if excerpt.title else ""
     comments = [f"{excerpt.name}{title}, in {passage.start.file.name}", *(f"  {each}" for each in _source(passage))]
@@ -71,7 +71,7 @@ def _source(passage: Passage) -> list[str]:
     return [*lines[:_MOST_LINES], *["..."] * (len(lines) > _MOST_LINES)]
 
 
-def _opening(paper: Manuscript, passage: Passage) -> str:
+def _opening(paper: ReadPaper, passage: Passage) -> str:
     """Enough of it that no other statement begins so."""
     own, others = opening_of(passage), [opening_of(each) for each in paper.outline.statements if each is not passage]
     length = _OPENING

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
@@ -12,8 +12,8 @@ from auditor.errors import DeclarationError, InputError
 from auditor.mdp.model import MDP, Pair
 from auditor.mdp.shaping import scaled_shaping, shaped
 from auditor.numbers.arithmetic import Array
-from auditor.terms.axes import Axis
-from auditor.terms.canonical import Term
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import Term, inputs_of
 from auditor.terms.expressions import lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.layout import Layout
@@ -21,6 +21,7 @@ from auditor.theory.pruning import shaping
 
 Ties: TypeAlias = Literal["first", "last", "random"]
 
+MOST_CELLS_NOT_KEPT = 2000
 EPISODES, BETA, GAP = name_of(q.episodes), name_of(q.beta), name_of(q.gap)
 
 
@@ -35,7 +36,8 @@ class Instance:
 
     @cached_property
     def layout(self) -> Layout:
-        return Layout(self.mdp)
+        found: Layout = self.mdp.kept(Layout, lambda: Layout(self.mdp))
+        return found
 
     @property
     def episodes(self) -> int:
@@ -78,6 +80,13 @@ class Instance:
             del known[size:]
         return np.array(known + [0] * (self.layout.size(table.axes) - len(known)), dtype=object)
 
+    def kept(self, key: object, terms: Sequence[Term], compute: Callable[[], Any]) -> Any:
+        """What follows from these terms is kept with a large MDP, for other instances that agree on them."""
+        read = [each for each in inputs_of(*terms) if each not in _MODEL_TABLES]
+        if self.layout.size(CELL) <= MOST_CELLS_NOT_KEPT or any(each.axes for each in read):
+            return compute()
+        return self.mdp.kept((key, *terms, *(self.parameters.get(each.value.name) for each in read)), compute)
+
     def _parameter(self, name: str) -> Fraction:
         if name not in self.parameters:
             raise DeclarationError(f"the parameter {name} has no value")
@@ -88,7 +97,14 @@ _Entries: TypeAlias = Callable[[Instance], Sequence[Fraction | int]]
 
 
 def _by_pair(entry: Callable[[Pair], Fraction | int]) -> _Entries:
-    return lambda instance: [entry(pair) for pair in instance.mdp.flat]
+    """Layers often are one object."""
+
+    def entries(instance: Instance) -> list[Fraction | int]:
+        distinct = {id(stage): stage for stage in instance.mdp.stages}
+        rows = {key: list(map(entry, stage.flat)) for key, stage in distinct.items()}
+        return [each for stage in instance.mdp.stages for each in rows[id(stage)]]
+
+    return entries
 
 
 def _start_row(instance: Instance) -> list[Fraction | int]:

@@ -86,6 +86,13 @@ class Problem:
     def has_endless_ranges(self) -> bool:
         return any(each.last is canonical.ENDLESS for each in self.spans)
 
+    @property
+    def may_follow_unaided(self) -> bool:
+        """Whether induction or contraction has anything to work on."""
+        powers = (each.args for each in self.subterms if each.op == "pow")
+        repeats = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
+        return self.kind == "inequality" and (repeats or bool(self.spans))
+
     def is_constant(self, symbol: Term) -> bool:
         """No table is, and `validate` sees to it that no two numbers have one name."""
         return not symbol.axes and symbol.value.name in self.constants

@@ -144,7 +144,7 @@ def test_json_stays_one_object_whatever_is_printed(draft, tmp_path):
 
 def test_a_claim_is_named_while_its_agent_hangs(draft, tmp_path):
     draft(AGENT.format("time.sleep(1000)"))
-    impatient = f"from auditor.auditing import scheduling; scheduling.PATIENCE_SECONDS = 1; {AUDITOR[-1]}"
+    impatient = f"from auditor import progress; progress.PATIENCE_SECONDS = 1; {AUDITOR[-1]}"
     command = [sys.executable, "-c", impatient, "check", "draft.py"]
     with subprocess.Popen(command, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as process:
         named = process.stderr.readline()

@@ -15,12 +15,12 @@ NUMBERS = {
 
 
 def outline(path):
-    paper = Manuscript(path)
+    paper = Manuscript(path).read
     return {each.labels[0]: paper.excerpt_of(each) for each in paper.outline.statements if each.labels}
 
 
 def problems(path):
-    return [str(each) for each in Manuscript(path).outline.problems]
+    return [str(each) for each in Manuscript(path).read.outline.problems]
 
 
 def test_statements_get_their_numbers_through_macros_counters_and_conditionals():
@@ -35,7 +35,7 @@ def test_those_are_the_numbers_that_pdflatex_prints(tmp_path):
 
 
 def test_a_proof_gives_its_references_to_its_statement_wherever_it_stands():
-    found = Manuscript(NUMBERED).outline
+    found = Manuscript(NUMBERED).read.outline
     uses = {each.labels[0]: [used.labels[0] for used in found.uses(each)] for each in found.statements if each.labels}
     assert {label: each for label, each in uses.items() if each} == {"second": ["first"], "main": ["second", "late"]}
 

@@ -58,7 +58,7 @@ def test_each_link_of_a_chain_is_a_step_under_the_premises_in_force(tex):
         \end{align*}
         \end{proof}""")
     )
-    _, *steps = claims_of(paper, paper.outline.statements[0], Request("d.a"))
+    _, *steps = claims_of(paper.read, paper.read.outline.statements[0], Request("d.a"))
     premises = "; given a >= 0, b >= 0, a <= 1"
     assert {each.id: each.source.unconfirmed for each in steps} == {
         "d.a.step-1": "a + b = a + b + 0" + premises,

@@ -3,12 +3,16 @@
 Each polynomial is turned back into a term, with every atom replaced by what it stands for.
 """
 
+from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 import numpy as np
 
+from auditor.claims.domain import Domain
 from auditor.mdp.draws import seeded
+from auditor.mdp.model import MDP
+from auditor.mdp.resizing import cells_of
 from auditor.methods.evidence import Contradiction, Job
 from auditor.numbers.arithmetic import FLOATS, YES
 from auditor.oracles.bellman import BellmanStep
@@ -21,7 +25,7 @@ from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition, all_of, parts_of
 
-INSTANCES, DRAWS, EPISODES = 4, 40, 1500
+INSTANCES, DRAWS, EPISODES, MOST_CELLS = 4, 40, 1500, 500
 # Far above rounding, even under a square root, and far below what a wrong sign or index would give.
 GROSS_EXCESS = 1e-5
 
@@ -67,6 +71,9 @@ def _confirm(tables: Tables, step: int, derived: Sequence[Condition]) -> None:
 def _real_tables(job: Job, needed: list[Term]) -> Iterator[Tables]:
     """The first and the last episodes of a few runs, or a few MDPs if there is no agent."""
     problem, domain = job.problem, job.claim.domain
+    # The proof is about every MDP, so small ones test its translation as well as a large one would.
+    small = [each for each in domain.mdps if not isinstance(each, MDP) or cells_of(each) <= MOST_CELLS]
+    domain = domain.but(mdps=small or Domain().mdps)
     drawn = (domain.draw(seeded(job.seed("guard", number)), problem, EPISODES) for number in range(DRAWS))
     instances = [each for each in drawn if not unmet_assumption(problem, each)]
     for instance in sorted(instances, key=lambda each: -each.mdp.horizon)[:INSTANCES]:
@@ -77,5 +84,5 @@ def _real_tables(job: Job, needed: list[Term]) -> Iterator[Tables]:
         history = Block(problem.plan, static.instance, [], [job.seed("guard")]).record(EPISODES)
         runner = Runner(problem.plan, static.instance, history, job.seed("guard"))
         with suppress(NotPlayed):  # two float arithmetics can part at a near tie
-            first, *later = runner.batches(FLOATS, needed)
-            yield from [first, *later[-1:]]
+            batches = runner.batches(FLOATS, needed)
+            yield from [next(batches), *deque(batches, maxlen=1)]

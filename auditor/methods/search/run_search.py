@@ -18,7 +18,7 @@ from auditor.replay.exact_runs import allowance_on, confirms_failure, examine_ru
 from auditor.replay.outcome import Outcome
 from auditor.replay.witness import MdpCase
 from auditor.simulate.accelerate.watch import NEVER
-from auditor.simulate.compile.lanes import LANES
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.world import Steering
 from auditor.theory.history import MOST_REPLAYED_STEPS
 from auditor.theory.instance import EPISODES, Instance
@@ -29,6 +29,7 @@ SECOND_CHOICES, MOST_CELLS, TUNINGS = 3, 8000, 100
 # Where floats fail by rounding alone, the run is followed exactly up to each of these episodes.
 EXACT_LOOKS = (64, 512, 4096)
 # Each round runs this many instances, for this share of the domain's episodes.
+FEWER_BELOW = 0.05  # a share of the budget that only a very large MDP brings
 FIRST_SHARE, ROUNDS = 100, ((8, 10), (2, 1))
 
 
@@ -62,7 +63,8 @@ class Exploration:
         pool = self.trials
         for count, share in ROUNDS:
             episodes = {EPISODES: Fraction(max(longest // share, min(longest, SHORTEST // slowdown)))}
-            chosen = _most_promising(pool, count * min(self.job.budget.scale, 3))
+            few = min(1, self.job.budget.share / FEWER_BELOW)
+            chosen = _most_promising(pool, max(int(count * few), 1) * min(self.job.budget.scale, 3))
             if self.job.problem.runs_python:  # short runs of these say little, so each shape of MDP goes on
                 shapes = {
                     (each.instance.mdp.n_states, each.instance.mdp.horizon): each for each in sorted(pool, key=_score)
@@ -131,6 +133,8 @@ class Exploration:
     def _rerun(self, trial: Trial, parameters: Mapping[str, Fraction]) -> Trial | None:
         if self.failing:
             return None
+        if parameters.items() <= trial.instance.parameters.items() and self.job.budget.share < FEWER_BELOW:
+            return trial
         rerun = self._try(trial.instance.retuned(parameters), trial.seeds, trial.steering)
         if rerun:
             self.trials = [*self.trials, rerun]

@@ -1,19 +1,13 @@
 """The search that the methods share: Hypothesis first, then hill climbing on the recorded draws."""
 
 import random
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Generic, TypeVar
-from unittest import mock
 
-import hypothesis
 import numpy as np
-from hypothesis.internal.conjecture import providers
-from hypothesis.internal.constants_ast import Constants
 
 from auditor.mdp.draws import Draw, seeded
-from auditor.mdp.strategies import from_recipe
 
 T = TypeVar("T")
 
@@ -45,10 +39,11 @@ class Search(Generic[T]):
         """What was judged, nearest to failing first."""
         return [each.result for each in sorted(self._tried.values(), key=lambda each: -each.score)]
 
-    def run(self, examples: int) -> T | None:
-        """A third of the examples each go to Hypothesis, to plain sampling and to climbing."""
-        share = examples // 3 + 1
-        self._ask_hypothesis(share)
+    def run(self, examples: int, *, is_a_glance: bool = False) -> T | None:
+        """A third of the examples each go to Hypothesis, to plain sampling and to climbing. A glance has only two."""
+        share = examples // (2 if is_a_glance else 3) + 1
+        if not is_a_glance:
+            self._ask_hypothesis(share)
         for number in range(2 * share):
             if self._failing is not None:
                 break
@@ -97,33 +92,13 @@ class Search(Generic[T]):
         return judged
 
     def _ask_hypothesis(self, examples: int) -> None:
-        shrinks = 0
+        from auditor.methods.search.targeting import target  # a glance does without Hypothesis
 
-        def fails(draw: Draw) -> bool:
-            nonlocal shrinks
-            shrinks += self._failing is not None
-            if shrinks > MOST_SHRINKS:
-                raise _OutOfShrinks
+        def judge(draw: Draw) -> tuple[float, bool]:
             judged = self._try(draw)
-            hypothesis.target(float(np.nan_to_num(judged.score)) if judged else -1e9)
-            return bool(judged and judged.fails)
+            return (float(np.nan_to_num(judged.score)), judged.fails) if judged else (-1e9, False)
 
-        settings = hypothesis.settings(
-            hypothesis.settings.get_profile("default"),
-            max_examples=examples,
-            database=None,
-            deadline=None,
-            derandomize=False,
-            suppress_health_check=list(hypothesis.HealthCheck),
-            phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
-            verbosity=hypothesis.Verbosity.quiet,
-        )
-        with _without_harvested_constants(), suppress(hypothesis.errors.NoSuchExample, _OutOfShrinks):
-            try:
-                hypothesis.find(from_recipe(fails), bool, settings=settings, random=random.Random(self._seed))
-            except hypothesis.errors.Flaky:  # which is how a shrink that we cut short can look
-                if shrinks <= MOST_SHRINKS:
-                    raise
+        target(judge, examples, MOST_SHRINKS, self._seed)
 
     def _mutant(self) -> Draw:
         best = sorted(self._tried, key=lambda offsets: -self._tried[offsets].score)[:3]
@@ -148,10 +123,6 @@ class Search(Generic[T]):
         return self._tried[offsets].result
 
 
-class _OutOfShrinks(BaseException):
-    """Not an `Exception`, which Hypothesis would take for a failure and shrink."""
-
-
 def _size(offsets: Sequence[int]) -> tuple[int, list[int]]:
     return len(offsets), list(offsets)
 
@@ -159,11 +130,3 @@ def _size(offsets: Sequence[int]) -> tuple[int, list[int]]:
 def _replaying(offsets: Sequence[int]) -> Draw:
     remaining = iter(offsets)
     return lambda low, high: low + next(remaining, 0) % (high - low + 1)
-
-
-@contextmanager
-def _without_harvested_constants() -> Iterator[None]:
-    """Hypothesis mixes in literals from whatever modules are loaded, so that a seed alone would not repeat."""
-    with mock.patch.object(providers, "_get_local_constants", Constants):
-        providers.CONSTANTS_CACHE.cache.clear()
-        yield

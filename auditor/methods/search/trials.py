@@ -9,6 +9,7 @@ from typing import final
 import numpy as np
 
 from auditor.mdp.model import Floats
+from auditor.mdp.resizing import cells_of
 from auditor.methods.figures import Plot, Series
 from auditor.methods.search.monitors import Readings, monitors, tightest_sides
 from auditor.replay.witness import MdpCase
@@ -24,6 +25,8 @@ from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem
 
 CHECKPOINTS = 36
+# Exact replay plans every episode anew, at some microseconds a cell.
+LARGE_MDP, MOST_REPLAYED_CELLS = 2000, 50_000_000
 
 
 @final
@@ -65,10 +68,11 @@ class Trial:
 
     def case(self, run: int, episode: float) -> MdpCase | None:
         """None if the episode never came, or too late for the history to be replayed."""
-        if episode == NEVER:
+        cells = cells_of(self.instance.mdp)
+        if episode == NEVER or (cells > LARGE_MDP and episode * cells > MOST_REPLAYED_CELLS):
             return None
         try:
-            history = _block(self.problem, self.instance, self.seeds, self.steering).record(int(episode), run)
+            history = started(self.problem, self.instance, self.seeds, self.steering).record(int(episode), run)
         except TooLong:
             return None
         knows_length = lower(q.episodes) in self.problem.inputs or self.problem.runs_python
@@ -121,7 +125,7 @@ def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steeri
     """Runs end early once each has failed or left the event, or, if one failure decides, at the first."""
     assert problem.plan
     watched = monitors(problem.conditions, problem.event, problem.plan)
-    block = _block(problem, instance, seeds, steering)
+    block = started(problem, instance, seeds, steering)
     while block.played < instance.episodes:
         block.advance(min(instance.episodes, 2 * block.played + 200))
         failed = block.read(watched.violated_at) < NEVER
@@ -137,8 +141,8 @@ def skipping_note(trials: Sequence[Trial]) -> str:
     return f" Certified skip-ahead covered up to {most:.1%} of a trial's episodes." if most else ""
 
 
-def _block(
-    problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None
+def started(
+    problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None = None
 ) -> Block | RecordedBlock:
     assert problem.plan
     watched = monitors(problem.conditions, problem.event, problem.plan)

@@ -11,8 +11,8 @@ import numpy as np
 
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate import kernel
-from auditor.simulate.compile.lanes import LANES
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.kernel import LaneStates, Words, World, inlined, run
 
 # A stretch costs about as much as SHORTEST ordinary episodes. A run that cannot skip tries again after PATIENCE.

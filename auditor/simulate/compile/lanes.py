@@ -11,9 +11,10 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 
+from auditor.simulate.compile.shape import LANES
+
 Value: TypeAlias = Any
 
-LANES = 8
 INDEX, DOUBLE = ir.IntType(64), ir.DoubleType()
 VECTOR, WORDS = ir.VectorType(DOUBLE, LANES), ir.VectorType(INDEX, LANES)
 

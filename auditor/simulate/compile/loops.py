@@ -7,8 +7,8 @@ from typing import Any
 
 from llvmlite import ir
 
-from auditor.simulate.compile.lanes import INDEX, LANES, Lanes, Value
-from auditor.simulate.compile.shape import Shape
+from auditor.simulate.compile.lanes import INDEX, Lanes, Value
+from auditor.simulate.compile.shape import LANES, Shape
 from auditor.terms.axes import NODE, Axis
 from auditor.terms.canonical import Term
 from auditor.theory.layout import cell_axes

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from llvmlite import ir
 
-from auditor.simulate.compile.lanes import DOUBLE, INDEX, LANES, VECTOR, Lanes, Value, constant
+from auditor.simulate.compile.lanes import DOUBLE, INDEX, VECTOR, Lanes, Value, constant
 from auditor.simulate.compile.loops import LAYOUT_ARRAYS, Loops, Scope
+from auditor.simulate.compile.shape import LANES
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term, variable
 from auditor.terms.expressions import lower

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from auditor.theory.layout import Layout
 
+LANES = 8
+
 MOST_UNROLLED_EDGES, WIDEST_UNROLLED_ROW = 1000, 8
 
 # Actions are always unrolled, so a search keeps below this many.
