@@ -1,24 +1,12 @@
 """The time and peak memory of whole commands."""
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 
-AUDITOR = str(Path(sys.executable).with_name("auditor"))
-
-
-def measured(*command):
-    """Seconds, and peak megabytes."""
-    began = time.perf_counter()
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    assert status == 0, command
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+from benchmarks.processes import AUDITOR, least, measured
 
 
 def scaling():
@@ -28,20 +16,17 @@ def scaling():
         sizes = ["--horizon", str(horizon), "--episodes", str(episodes), "--runs", str(runs)]
         return measured(AUDITOR, "run", "eqo", f"riverswim:{states}", *sizes, "--jobs", "1")
 
-    start, (usual, memory) = min(run(episodes=1)[0] for _ in range(2)), run()
+    start, (usual, _, memory) = min(run(episodes=1).seconds for _ in range(2)), run()
     for name, size in {"states": 100, "horizon": 400, "episodes": 2_000_000, "runs": 80}.items():
-        seconds, megabytes = run(**{name: size})
+        seconds, _, megabytes = run(**{name: size})
         print(f"10x {name}: {(seconds - start) / (usual - start):.1f}x the time, {megabytes / memory:.2f}x the memory")
 
 
 def main():
-    bare, ours = (
-        min(measured(*command)[0] for _ in range(5))
-        for command in ([sys.executable, "-c", "pass"], [AUDITOR, "--help"])
-    )
+    bare, ours = least(sys.executable, "-c", "pass", repeats=5).seconds, least(AUDITOR, "--help", repeats=5).seconds
     print(f"auditor --help: {ours:.2f} s, {ours / bare:.0f} times an empty Python")
     short, long = (
-        measured(AUDITOR, "run", "eqo", "dense:3,2", "--no-skip", "--episodes", k)[1] for k in ("1e4", "1e8")
+        measured(AUDITOR, "run", "eqo", "dense:3,2", "--no-skip", "--episodes", k).megabytes for k in ("1e4", "1e8")
     )
     print(f"peak memory: {short:.0f} MB at K = 1e4, {long:.0f} MB at K = 1e8, a ratio of {long / short:.2f}")
     scaling()
@@ -52,7 +37,7 @@ def main():
             ring = {"transitions": np.column_stack([states, np.roll(states, -1)]), "rewards": np.eye(size, 2)}
             np.savez(Path(folder, "ring.npz"), **ring, horizon=100)
             results.append(measured(AUDITOR, "solve", str(Path(folder, "ring.npz"))))
-    (small, _), (seconds, megabytes) = results
+    (small, _, _), (seconds, _, megabytes) = results
     print(
         f"a ring of 50,000 states: {seconds:.1f} s and {megabytes:.0f} MB, {seconds / small:.1f} times as long as 5,000"
     )

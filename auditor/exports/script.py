@@ -96,10 +96,9 @@ def _entries(source: Program, instance: Instance, table: Term) -> dict[tuple[int
     layout, tables, found = instance.layout, Tables(BALLS, instance), {}
     has_end = bool(layout.axes(table.axes) & Axis.STEP) and not table.axes & (Axis.ACTION | Axis.SUCCESSOR)
     for step in range(len(layout.steps(table.axes)) + has_end):
-        for (state, action, edge), value in np.ndenumerate(tables.at(table, step)[0]):
-            successor = (
-                layout.successors[layout.edges(step)[0][state, action, edge]] if table.axes & Axis.SUCCESSOR else 0
-            )
+        for position, value in np.ndenumerate(tables.at(table, step)[0]):
+            state, action, edge = layout.cell(table.axes, step, position)
+            successor = layout.edges(step).successors[edge] if table.axes & Axis.SUCCESSOR else 0
             at = {"h": step, "s": state, "a": action, "y": int(successor)}
             found[tuple(at[index] for index in source.indices(table))] = str(Fraction(str(value)))
     return {key: value for key, value in found.items() if value != "0"}

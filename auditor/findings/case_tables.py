@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
+from itertools import groupby
 from string import ascii_uppercase
 from typing import TypeAlias, TypeVar
 
@@ -16,14 +17,14 @@ from auditor.numbers.arithmetic import show
 from auditor.replay.outcome import FailingCell
 from auditor.replay.tables import Tables
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, EDGE, Axis
+from auditor.terms.axes import CELL, Axis
 from auditor.terms.expressions import Expression
 from auditor.theory import counts, definitions
 from auditor.theory.history import Episode, History
 from auditor.theory.instance import MODEL_INPUTS
 from auditor.theory.pruning import shaping
 
-MOST_ROWS, WIDEST, MOST_EPISODES, LONGEST_ORDER = 40, 42, 20, 60
+MOST_ROWS, WIDEST, MOST_EPISODES, LONGEST_ORDER, MOST_REPEATS = 40, 42, 20, 60, 4
 
 T = TypeVar("T")
 Place: TypeAlias = tuple[list[str], tuple[int, ...]]
@@ -79,7 +80,9 @@ def _rewards(pair: Pair) -> str:
 
 
 def path_of(episode: Episode, mdp: MDP) -> str:
-    moves = [f"({move.state}, {move.action}, {move.reward})" for move in episode]
+    steps = groupby(f"({move.state}, {move.action}, {move.reward})" for move in episode)
+    runs = ((step, len(list(repeats))) for step, repeats in steps)
+    moves = (f"{step} {n} times" if n > MOST_REPEATS else " ".join([step] * n) for step, n in runs)
     return " ".join(moves) + f" to {episode[-1].successor}" * (not mdp.is_layered)
 
 
@@ -177,17 +180,15 @@ def _places(tables: Tables, axes: Axis) -> Iterator[Place]:
     """Each cell's label, and its step, state, action and edge."""
     layout = tables.layout
     for step in layout.steps(axes):
-        edges, is_real = layout.edges(step)
-        for state, action, edge in np.ndindex(layout.index(axes, step).shape):
-            if axes & EDGE != EDGE or is_real[state, action, edge]:
-                successor = layout.successors[edges[state, action, edge]]
-                numbers = zip(_KEYS, (step, state, action, successor), strict=True)
-                yield [str(number) for axis, number in numbers if axes & axis], (step, state, action, edge)
+        for position in np.ndindex(layout.index(axes, step).shape):
+            state, action, edge = layout.cell(axes, step, position)
+            numbers = zip(_KEYS, (step, state, action, layout.edges(step).successors[edge]), strict=True)
+            yield [str(number) for axis, number in numbers if axes & axis], (step, state, action, edge)
 
 
 def _near(places: list[Place], cell: FailingCell) -> list[Place]:
     """All of them if they are few. Otherwise this step and the next, and then this state alone."""
-    step, state = cell.sheet.step, cell.index[1]
+    step, state = cell.sheet.step, cell.position[0]
     if len(places) > MOST_ROWS:
         places = [each for each in places if each[1][0] in (step, step + 1)] or places
     return [each for each in places if each[1][1] == state] if len(places) > MOST_ROWS else places

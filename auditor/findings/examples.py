@@ -74,7 +74,7 @@ def worked_example(claim: Claim, problem: Problem, evidence: Evidence) -> Exampl
         example.history, example.order = case_tables.episodes(history, mdp, example.omitted)
     if cell and cell.sheet.tables:
         axes = cell.sheet.tables.layout.axes(cell.sheet.condition.violated.axes)
-        at = zip((Axis.STEP, Axis.STATE, Axis.ACTION), (cell.sheet.step, *cell.index[1:]), strict=False)
+        at = zip((Axis.STEP, Axis.STATE, Axis.ACTION), (cell.sheet.step, *cell.position), strict=False)
         example.cell = {str(axis.name).lower(): int(number) for axis, number in at if axes & axis}
         failing = [part for each in claim.statements for part in map(expand, each.parts)]
         example.tables = case_tables.quantities(

@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from auditor.findings.finding import Assertion, Description, Example, Finding
 from auditor.methods.figures import Grid, Part, Typeset
+from auditor.plurals import number_of
 
 
 class Prose(NamedTuple):
@@ -136,7 +137,7 @@ def counterexample(finding: Finding) -> Iterator[Block]:
 
 
 def _history(finding: Finding, example: Example) -> str:
-    length = f"{example.episodes:,} episode{'s' * (example.episodes != 1)}"
+    length = number_of(example.episodes or 0, "episode")
     if not example.ties:
         origin = "It was constructed, since the statement allows any actions."
         return f"Take this history of {length}. {origin} {example.order}".strip()

@@ -7,6 +7,7 @@ from auditor.findings import story
 from auditor.findings.finding import Finding, Question
 from auditor.methods.figures import Constant, Part
 from auditor.numbers.exact import exact
+from auditor.plurals import number_of
 
 MEANINGS = {
     "refuted": "False: a counterexample replays in exact arithmetic.",
@@ -149,5 +150,5 @@ def tally(findings: Sequence[Finding]) -> str:
     """A test of a repair accuses no one, so it is counted apart."""
     verdicts = Counter(each.verdict for each in findings if not each.claim.use_of).most_common()
     tests = sum(bool(each.claim.use_of) for each in findings)
-    apart = [f"{tests} test{'s' * (tests > 1)} of a repair"] if tests else []
+    apart = [f"{number_of(tests, 'test')} of a repair"] if tests else []
     return ", ".join([*(f"{count} {verdict}" for verdict, count in verdicts), *apart])

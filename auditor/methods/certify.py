@@ -8,6 +8,7 @@ from auditor.methods.evidence import Evidence, Job
 from auditor.methods.search.worked_sums import worked_sums
 from auditor.oracles.certificate import Derivation
 from auditor.oracles.checker import Invalid
+from auditor.plurals import number_of
 from auditor.tactics.derivations import derive
 from auditor.theory.conditions import Condition, conditions_of
 
@@ -17,7 +18,7 @@ def certify(job: Job) -> Evidence | None:
         return None
     derivation, theorem = found
     cases = theorem.cases
-    count = f"{len(cases)} case{'s' * (len(cases) != 1)}"
+    count = number_of(len(cases), "case")
     if job.problem.kind == "inequality":
         scope = f"Proved on the whole domain, for any number of atoms, by an exact certificate in {count}."
     else:

@@ -15,6 +15,7 @@ from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import control_on
 from auditor.methods.search.run_search import Exploration
+from auditor.plurals import number_of
 
 EXAMPLES, RARE_EXAMPLES = 240, 500
 
@@ -40,7 +41,8 @@ def construct_histories(job: Job) -> Evidence | None:
     exploration.explore(EXAMPLES, _tilt)
     if found := exploration.refutation("constructed histories") or _with_rare_outcomes(job):
         return found
-    scope = f"{len(exploration.trials)} trials of {job.problem.agent}, steered to the edge of the event."
+    trials = number_of(len(exploration.trials), "trial")
+    scope = f"{trials} of {job.problem.agent}, steered to the edge of the event."
     evidence = exploration.summary("constructed histories", scope)
     evidence.bites_from = None
     if exploration.best:

@@ -4,6 +4,7 @@ from auditor.methods.evidence import Caught, Evidence, Job
 from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration
 from auditor.methods.search.trials import Trial, run_trial, skipping_note
+from auditor.plurals import number_of
 from auditor.simulate.compile.shape import LANES
 from auditor.theory.problem import Problem
 
@@ -23,7 +24,7 @@ def describe(exploration: Exploration) -> str:
     longest = max((trial.instance.episodes for trial in exploration.trials), default=0)
     agent, count = exploration.job.problem.agent, len(exploration.trials)
     note = skipping_note(exploration.trials)
-    return f"{count} trials of {agent}, with {LANES} runs each, of up to {longest:,} episodes.{note}"
+    return f"{number_of(count, 'trial')} of {agent}, with {LANES} runs each, of up to {longest:,} episodes.{note}"
 
 
 def control_on(job: Job, exploration: Exploration) -> Caught | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from auditor.errors import InputError
 from auditor.numbers.arithmetic import BALLS, FLOATS, YES, Arithmetic, Array, show
+from auditor.plurals import number_of
 from auditor.replay.exact_points import evaluator, unmet_premise
 from auditor.replay.outcome import Outcome, Violation
 from auditor.replay.points import Point
@@ -35,7 +36,7 @@ def examine_crossing(problem: Problem, case: PointCase) -> Outcome:
         chance = chances_of_failing(BALLS, problem, case, case.samples)[-1:]
         allowance = evaluator(BALLS, problem, case)(problem.allowance)[0]
         violation = Violation(
-            left=f"the probability of a failure within {case.samples} sample{'s' * (case.samples != 1)}",
+            left=f"the probability of a failure within {number_of(case.samples, 'sample')}",
             comparison="<=",
             right="the allowance",
             left_value=show(chance[0]),

@@ -134,23 +134,30 @@ def _sheets(tables: Tables, conditions: Iterable[Condition], states: list[list[i
     for condition in conditions:
         axes = tables.layout.axes(condition.violated.axes)
         for step in tables.layout.steps(condition.violated.axes):
-            values = partial(tables.at, step=step)
+            values = partial(tables.among, axes, step=step)
             if states and axes & Axis.STATE:
                 kept = states[step] if axes & Axis.STEP else list(set().union(*states))
-                values = partial(_broken_only_at, values, condition.violated, kept)
+                counted = np.isin(_states(tables, axes, step), kept)
+                values = partial(_broken_only_at, values, condition.violated, counted)
             yield Sheet(condition, values, partial(_place, tables, condition.violated, step), tables, step)
 
 
-def _broken_only_at(values: Callable[[Term], Array], violated: Term, states: list[int], term: Term) -> Array:
-    found = values(term)
-    return np.where(np.isin(np.arange(found.shape[1]), states)[:, None, None], found, NO) if term is violated else found
+def _states(tables: Tables, axes: Axis, step: int) -> Array:
+    if axes & Axis.SUCCESSOR:
+        return tables.layout.edges(step).states
+    return np.arange(tables.instance.mdp.layer_size(step))[:, None, None]
+
+
+def _broken_only_at(values: Callable[[Term], Array], violated: Term, counted: Array, term: Term) -> Array:
+    return np.where(counted, values(term), NO) if term is violated else values(term)
 
 
 def _place(tables: Tables, term: Term, step: int, index: tuple[int, ...]) -> str:
-    axes, (episode, state, action, edge) = tables.layout.axes(term.axes), index
+    axes, episode = tables.layout.axes(term.axes), index[0]
+    state, action, edge = tables.layout.cell(axes, step, index[1:])
     parts = [f"episode {tables.series(EPISODE)[episode]}"] if term.axes & Axis.EPISODE else []
     named = {Axis.STEP: f"step {step}", Axis.STATE: f"state {state}", Axis.ACTION: f"action {action}"}
     parts += [text for axis, text in named.items() if axes & axis]
     if axes & Axis.SUCCESSOR:
-        parts.append(f"successor {tables.layout.successors[tables.layout.edges(step)[0][state, action, edge]]}")
+        parts.append(f"successor {tables.layout.edges(step).successors[edge]}")
     return ", ".join(parts)

@@ -12,7 +12,7 @@ from auditor.theory.layout import Layout
 
 
 class Moves(NamedTuple):
-    """Each has shape (episode, step). An edge is a position among the successors of its pair."""
+    """Each has shape (episode, step). An edge is a position among those of its step."""
 
     states: Integers
     actions: Integers
@@ -25,7 +25,8 @@ class Moves(NamedTuple):
 
         def row(step: int, move: Step) -> tuple[int, int, int, Fraction]:
             successors = [to for to, _ in layout.mdp.stage(step).pairs[move.state][move.action].successors]
-            return move.state, move.action, successors.index(move.successor), move.reward
+            edge = layout.edges(step).first[move.state, move.action] + successors.index(move.successor)
+            return move.state, move.action, edge, move.reward
 
         rows = np.array([[row(*each) for each in enumerate(episode)] for episode in history.episodes], dtype=object)
         states, actions, edges, rewards = np.moveaxis(rows, 2, 0)

@@ -76,6 +76,12 @@ class FailingCell:
     index: tuple[int, ...]
     history: History | None = None
 
+    @property
+    def position(self) -> tuple[int, int, int]:
+        """The state, action and edge, in a statement about an MDP."""
+        assert self.sheet.tables
+        return self.sheet.tables.layout.cell(self.sheet.condition.violated.axes, self.sheet.step, self.index[1:])
+
     def value(self, term: Term) -> Any:
         values = self.sheet.values(term)
         return values[tuple(place * (size > 1) for place, size in zip(self.index, values.shape, strict=True))]

@@ -204,13 +204,15 @@ class Runner:
 
     def _alike(self, tables: Tables, step: int, one: int, other: int) -> Array:
         """Where Q reads the same numbers for two actions. It is then tied, which no ball can show."""
-        edges, real = self._layout.edges(step)
-        read = [self._layout.successors[edges][None], real[None]]
-        inputs = canonical.inputs_of(self._plan[run.Q_VALUE])
-        read += [tables.at(table, step) for table in inputs if table.axes & EDGE & ~Axis.STATE]
-        alike = np.ones((tables.n_episodes, len(edges)), dtype=bool)
-        for values in read:
-            alike &= (values[:, :, one] == values[:, :, other]).all(axis=2)
+        edges = self._layout.edges(step)
+        even = edges.widths[:, one] == edges.widths[:, other]
+        mine = np.flatnonzero((edges.actions == one) & even[edges.states])
+        states = edges.states[mine]
+        theirs = mine + (edges.first[:, other] - edges.first[:, one])[states]
+        inputs = (each for each in canonical.inputs_of(self._plan[run.Q_VALUE]) if each.axes & EDGE & ~Axis.STATE)
+        alike = np.tile(even, (tables.n_episodes, 1))
+        for values in (edges.successors[None], *(tables.among(EDGE, each, step)[:, 0, 0] for each in inputs)):
+            np.logical_and.at(alike.T, states, (values[:, mine] == values[:, theirs]).T)
         return alike
 
     def _priorities(self, batch: Episodes) -> Array:

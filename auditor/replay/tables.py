@@ -12,13 +12,12 @@ from auditor.terms.canonical import Term, unfold
 from auditor.terms.operators import LOGICAL, POINTWISE, Declined
 from auditor.theory.instance import Instance
 
-_REDUCED_AXIS = {"over_actions": 2, "over_successors": 3}
-
 
 class Tables:
     """Values of terms on one instance, before any run.
 
-    Arrays have shape (episode, state, action, successor), with length 1 along an absent axis.
+    Arrays have shape (episode, state, action, 1), with length 1 along an absent axis. What depends on the successor
+    has shape (episode, 1, 1, edge), and so is as sparse as the MDP.
     """
 
     def __init__(self, arithmetic: Arithmetic, instance: Instance) -> None:
@@ -30,6 +29,11 @@ class Tables:
     def at(self, term: Term, step: int = 0) -> Array:
         with self.arithmetic.context():
             return self._at(term, step)
+
+    def among(self, axes: Axis, term: Term, step: int = 0) -> Array:
+        """A term in a shape that broadcasts against tables with these axes."""
+        with self.arithmetic.context():
+            return self._among(axes, term, step)
 
     def series(self, term: Term) -> Array:
         """A term that has one value an episode; shape (episode,)."""
@@ -43,7 +47,7 @@ class Tables:
             steps = range(len(steps) + 1)
         result = self.arithmetic.lift(np.zeros((self.n_episodes, self.layout.size(axes)), dtype=int))
         for step in steps:
-            values = self.at(term, step)
+            values = self.among(axes, term, step)
             if term.op in LOGICAL:
                 values = self.arithmetic.lift((values == YES).astype(int))
             result[:, self.layout.index(axes, step)] = values
@@ -55,9 +59,16 @@ class Tables:
             self._known[key] = self._compute(*key)
         return self._known[key]
 
+    def _among(self, axes: Axis, term: Term, step: int) -> Array:
+        values = self._at(term, step)
+        if values.shape[1:3] == (1, 1) or Axis.SUCCESSOR not in axes:
+            return values
+        edges, (_, n_states, n_actions, _) = self.layout.edges(step), values.shape
+        return values[:, edges.states * (n_states > 1), edges.actions * (n_actions > 1), 0][:, None, None]
+
     def _compute(self, term: Term, step: int) -> Array:
         if term.op in POINTWISE:
-            return applied(self.arithmetic, term, partial(self._at, step=step))
+            return applied(self.arithmetic, term, partial(self._among, term.axes, step=step))
         if term.op == "const":
             return self._constant(term.value)
         if term.op == "input":
@@ -74,7 +85,8 @@ class Tables:
             case "over_states" | "over_first_layer":
                 return self._over_states(term)
             case "over_actions" | "over_successors":
-                return self._over_choices(term, step)
+                reduced = (self._over_actions if term.op == "over_actions" else self._over_successors)(term, step)
+                return reduced if term.axes & Axis.STATE else reduced[:, :1]
         raise Declined(term.op)
 
     def _constant(self, value: Any) -> Array:
@@ -89,7 +101,7 @@ class Tables:
         values = self._at(value, step + 1)
         if values.shape[1] == 1:
             return values
-        return values[:, :, 0, 0][:, self.layout.successors[self.layout.edges(step)[0]]]
+        return values[:, self.layout.edges(step).successors, 0, 0][:, None, None]
 
     def _backward(self, term: Term, step: int) -> Array:
         body = unfold(term)
@@ -101,14 +113,14 @@ class Tables:
         flow = unfold(term)
         self._known[term, 0] = self._spread(term.args[0], 0, NODE)
         for earlier in range(self.instance.mdp.horizon - 1):
-            flows, (edges, real) = self._spread(flow, earlier, EDGE), self.layout.edges(earlier)
+            flows = self._spread(flow, earlier, EDGE)[:, 0, 0]
             sums = self.arithmetic.lift(np.zeros((len(flows), self.instance.mdp.layer_size(earlier + 1)), dtype=int))
-            np.add.at(sums.T, self.layout.successors[edges[real > 0]], flows[:, real > 0].T)
+            np.add.at(sums.T, self.layout.edges(earlier).successors, flows.T)
             self._known[term, earlier + 1] = sums[:, :, None, None]
         return self._known[term, step]
 
     def _spread(self, term: Term, step: int, axes: Axis) -> Array:
-        values = self._at(term, step)
+        values = self._among(axes, term, step)
         return np.broadcast_to(values, (len(values), *self.layout.index(term.axes | axes, step).shape))
 
     def _over_states(self, term: Term) -> Array:
@@ -120,10 +132,16 @@ class Tables:
         layers = [np.broadcast_to(layer, (n_episodes, *layer.shape[1:])) for layer in layers]
         return fold(self.arithmetic, term.value, np.concatenate(layers, axis=1), 1)
 
-    def _over_choices(self, term: Term, step: int) -> Array:
-        values = self._spread(term.args[0], step, Axis.NONE)
-        real = self.layout.edges(step)[1]
-        if term.op == "over_successors" and term.value == "add" and not real.all():
-            values = np.where(real, values, self._constant(0))
-        reduced = fold(self.arithmetic, term.value, values, _REDUCED_AXIS[term.op])
-        return reduced if term.axes & Axis.STATE else reduced[:, :1]
+    def _over_actions(self, term: Term, step: int) -> Array:
+        return fold(self.arithmetic, term.value, self._spread(term.args[0], step, Axis.NONE), 2)
+
+    def _over_successors(self, term: Term, step: int) -> Array:
+        values, edges = self._spread(term.args[0], step, EDGE)[:, 0, 0], self.layout.edges(step)
+        first, widths = edges.first.ravel(), edges.widths.ravel()
+        if term.value == "add":
+            return np.add.reduceat(values, first, axis=1).reshape(len(values), *edges.first.shape, 1)
+        reduced, longer = values[:, first], np.arange(len(first))
+        for rank in range(1, widths.max()):
+            longer = longer[widths[longer] > rank]
+            reduced[:, longer] = self.arithmetic.apply(term.value, reduced[:, longer], values[:, first[longer] + rank])
+        return reduced.reshape(len(values), *edges.first.shape, 1)

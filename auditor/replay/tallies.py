@@ -17,13 +17,15 @@ def examine_tally(problem: Problem, tally: Tally, failures: Iterable[MdpCase]) -
     """``failures`` has a history for each failed run. One counts only if its violation is confirmed exactly."""
     if missed := unmet_assumption(problem, tally.instance):
         return missed
-    confirmed = [outcome for case in failures if (outcome := confirms_failure(problem, case)).violation]
+    confirmed = (outcome for case in failures if (outcome := confirms_failure(problem, case)).violation)
+    first = next(confirmed, None)
+    count = bool(first) + sum(1 for _ in confirmed)  # an outcome holds its tables, so only one is kept
     allowance = allowance_on(problem, tally.instance)
-    counted = f"at least {len(confirmed)} of {tally.runs} runs fail, against an allowance of {allowance:g}"
-    if len(confirmed) < critical_count(tally.runs, allowance) or not confirmed[0].violation:
+    counted = f"at least {count} of {tally.runs} runs fail, against an allowance of {allowance:g}"
+    if count < critical_count(tally.runs, allowance) or not (first and first.violation):
         return Outcome("holds", f"{counted}, which the binomial test does not reject")
     chance = f"{counted}, which the binomial test rejects at {float(LEVEL):g}"
-    return replace(confirmed[0], violation=confirmed[0].violation.model_copy(update={"chance": chance}))
+    return replace(first, violation=first.violation.model_copy(update={"chance": chance}))
 
 
 @lru_cache(maxsize=1024)

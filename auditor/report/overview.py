@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
 from auditor.findings.finding import Finding
+from auditor.plurals import number_of
 from auditor.report.papers import PaperPage
 
 KINDS = ("Theorem", "Proposition", "Corollary", "Lemma")
@@ -139,7 +140,7 @@ class Overview:
         paper, checked = self.page.paper, sum(each.fate is not UNCHECKED for each in self.numbered)
         if not (paper and paper.statements):
             return ""
-        whole, were = counted(paper.statements, "statement"), "was" if checked == 1 else "were"
+        whole, were = number_of(paper.statements, "statement"), "was" if checked == 1 else "were"
         if paper.is_read and len(self.numbered) == paper.statements:
             declared = sum(all(part.claim.is_declared for part in each.findings) for each in self.numbered)
             return f"The draft declares {declared} of the paper's {whole}, and {checked} {were} checked."
@@ -148,7 +149,7 @@ class Overview:
         whose = (
             f"the paper's {whole}"
             if paper.is_read
-            else f"the {counted(paper.statements, 'numbered statement')} declared for this paper"
+            else f"the {number_of(paper.statements, 'numbered statement')} declared for this paper"
         )
         partly = {each.claim.numbered for item in self.items if not item.is_numbered for each in item.findings} - {None}
         part = f", and {len(partly)} only in part" * bool(partly)
@@ -273,14 +274,10 @@ def named(items: Iterable[Item]) -> Words:
     return words
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
-
-
 def kinds_of(faults: Sequence[Fault]) -> str:
     """Such as "2 misprints and 1 error"."""
     kinds = Counter(each.kind for each in faults)
-    found = [counted(kinds[kind], kind) for kind in ("misprint", "error") if kinds[kind]]
+    found = [number_of(kinds[kind], kind) for kind in ("misprint", "error") if kinds[kind]]
     return _listed([*found, *[f"{kinds['']} with no repair"] * bool(kinds[""] and found)]) if found else ""
 
 
@@ -296,7 +293,7 @@ def _tally(noun: str, fates: Sequence[Fate]) -> str:
         )
         return f"{opening}{where} {fates[0].one if len(fates) == 1 else fates[0].many}."
     parts = [f"{counts[each]:,} {each.one if counts[each] == 1 else each.many}" for each in _ORDER if each in counts]
-    return f"Of {counted(len(fates), noun)}{where}, {_listed(parts)}."
+    return f"Of {number_of(len(fates), noun)}{where}, {_listed(parts)}."
 
 
 def _listed(parts: Sequence[str]) -> str:

@@ -23,10 +23,11 @@ from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.methods.figures import Grid, HeatMap, Plot
 from auditor.numbers.exact import exact
+from auditor.plurals import number_of
 from auditor.report import charts, mathml
 from auditor.report.diagrams import mdp_diagram
 from auditor.report.figures import figure_files
-from auditor.report.overview import Link, Overview, counted, kinds_of, repair_of
+from auditor.report.overview import Link, Overview, kinds_of, repair_of
 from auditor.report.papers import PaperPage, paper_pages
 from auditor.schema import Record
 
@@ -192,5 +193,11 @@ def environment() -> jinja2.Environment:
         "display": lambda block: isinstance(block, story.Display),
         "link": lambda word: isinstance(word, Link),
     }
-    made.globals |= {"story": story, "wording": wording, "count": counted, "glossary": GLOSSARY, "repair_of": repair_of}
+    made.globals |= {
+        "story": story,
+        "wording": wording,
+        "count": number_of,
+        "glossary": GLOSSARY,
+        "repair_of": repair_of,
+    }
     return made

@@ -1,6 +1,8 @@
 """Where each cell of an MDP sits in a flat table. The kernel and the plain runner share this order."""
 
+from collections.abc import Sequence
 from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,6 +21,16 @@ def cell_axes(axes: Axis, layered: bool) -> Axis:
     return axes | Axis.STEP if layered and axes & Axis.STATE else axes
 
 
+class Edges(NamedTuple):
+    """The possible moves of one step. ``first`` and ``widths`` place each pair's own; shape (state, action)."""
+
+    states: Integers
+    actions: Integers
+    successors: Integers
+    first: Integers
+    widths: Integers
+
+
 class Layout:
     """Tables over steps or states include the layer after the last decision."""
 
@@ -31,7 +43,7 @@ class Layout:
         self.widest_row = int(np.diff(self.first_edge).max())
         self.successors = np.concatenate([stage.edge_successors for stage in mdp.stages])
         self.edge_shift = steps * (0 if mdp.is_layered else len(self.successors))
-        self._edges: dict[int, tuple[Integers, Integers]] = {}
+        self._edges: dict[int, Edges] = {}
 
     @cached_property
     def payouts(self) -> list[RewardLaw]:
@@ -71,11 +83,12 @@ class Layout:
         return range(self.mdp.horizon if self.axes(axes) & Axis.STEP else 1)
 
     def index(self, axes: Axis, step: int) -> Integers:
-        """Positions at one step; shape (state, action, successor), with length 1 along an absent axis."""
+        """Positions at one step; shape (state, action, 1), with length 1 along an absent axis, or (1, 1, edge)."""
         axes = self.axes(axes)
         if axes & Axis.SUCCESSOR:
-            shifted: Integers = self.edges(step)[0] + (self.edge_shift[step] if axes & Axis.STEP else 0)
-            return shifted
+            start = self.first_edge[self.first_state[step] * self.mdp.n_actions]
+            start += self.edge_shift[step] if axes & Axis.STEP else 0
+            return np.arange(start, start + len(self.edges(step).states))[None, None]
         if not axes & Axis.STATE:
             return np.full((1, 1, 1), step if axes else 0)
         first = self.first_node[step] if axes & Axis.STEP else 0
@@ -83,12 +96,19 @@ class Layout:
         n_actions = self.mdp.n_actions
         return states * n_actions + np.arange(n_actions)[:, None] if axes & Axis.ACTION else states
 
-    def edges(self, step: int) -> tuple[Integers, Integers]:
-        """Each pair's edges, padded by repeating its last, and 1 where an entry is not padding."""
-        stage = step if self.mdp.is_layered else 0
-        if stage not in self._edges:
-            pairs = self.index(PAIR, stage)
-            first, stop = self.first_edge[pairs], self.first_edge[pairs + 1]
-            edges = first + np.arange((stop - first).max())
-            self._edges[stage] = np.minimum(edges, stop - 1), (edges < stop).astype(np.int64)
-        return self._edges[stage]
+    def edges(self, step: int) -> Edges:
+        number = step if self.mdp.is_layered else 0
+        if number not in self._edges:
+            stage = self.mdp.stage(number)
+            widths = np.diff(stage.first_edge)
+            states, actions = np.divmod(np.repeat(np.arange(len(widths)), widths), self.mdp.n_actions)
+            first, widths = (each.reshape(-1, self.mdp.n_actions) for each in (stage.first_edge[:-1], widths))
+            self._edges[number] = Edges(states, actions, stage.edge_successors, first, widths)
+        return self._edges[number]
+
+    def cell(self, axes: Axis, step: int, position: Sequence[int]) -> tuple[int, int, int]:
+        """The state, action and edge at a position of `index`."""
+        state, action, edge = map(int, position)
+        if axes & Axis.SUCCESSOR:
+            return int(self.edges(step).states[edge]), int(self.edges(step).actions[edge]), edge
+        return state, action, edge

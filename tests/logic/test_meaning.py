@@ -118,7 +118,8 @@ def test_a_term_has_the_value_that_the_replay_gives_it(agent, seed):
         for j, h, s, action in product([0, 3, EPISODES - 1], range(3), range(3), range(2)):
             expected = tables.at(term, h)
             successors = run.mdp.stage(h).pairs[s][action].successors
-            for edge, (y, _) in enumerate(successors[: None if term.axes & Axis.SUCCESSOR else 1]):
+            first = run.mdp.stage(h).first_edge[2 * s + action]
+            for edge, (y, _) in enumerate(successors[: None if term.axes & Axis.SUCCESSOR else 1], first):
                 index = tuple(i * (size > 1) for i, size in zip((j, s, action, edge), expected.shape, strict=True))
                 found = value(j, h, s + run.first(h), action, y + run.first(h + 1))
                 assert float(found) == pytest.approx(expected[index]), (expression, j, h, s, action)

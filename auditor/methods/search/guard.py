@@ -59,11 +59,11 @@ def _derived(case: CheckedCase, inside: Term) -> list[Condition]:
 
 
 def _confirm(tables: Tables, step: int, derived: Sequence[Condition]) -> None:
-    applies = tables.at(derived[0].guard, step) == YES
     # Rounding can move a floor by a whole unit.
     for each in (each for each in derived if all(part.op != "floor" for part in canonical.walk(each.excess))):
-        excess, size = (tables.at(term, step) for term in (each.excess, each.size))
-        if np.any(applies & (excess > GROSS_EXCESS * (1 + size))):
+        terms = derived[0].guard, each.excess, each.size
+        guard, excess, size = (tables.among(canonical.axes_of(terms), term, step) for term in terms)
+        if np.any((guard == YES) & (excess > GROSS_EXCESS * (1 + size))):
             what = "the translation of its goal" if each.comparison == "eq" else ", ".join(each.names)
             raise Contradiction(f"a proof rests on {what}, which fails with {tables.instance.describe()}")
 
