@@ -68,23 +68,28 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
 
 
 def distant_seconds(job: Job, domain: Domain) -> float:
-    """From the start of one trial. Skip-ahead makes the cost grow like a power of the length, which is fitted."""
+    """From the start of one trial."""
     problem = job.problem
     instance = domain.draw(seeded(job.seed("distant")), problem, domain.episodes)
     if unmet_assumption(problem, instance):
         return 0
-    block, marks, began = (
-        started(problem, instance, seeds(job, "distant")),
-        list[tuple[int, float]](),
-        time.process_time(),
-    )
+    block, marks = started(problem, instance, seeds(job, "distant")), list[tuple[int, float]]()
+    began = time.process_time()
     while block.played < instance.episodes and (len(marks) < 4 or marks[-1][1] < TRIAL_SECONDS):
         block.advance(min(2 * block.played + 1000, instance.episodes))
         marks.append((block.played, max(time.process_time() - began, 1e-6)))
+    return extrapolated(marks, instance.episodes) * (1 if is_certain(problem, instance) else RUNS // LANES)
+
+
+def extrapolated(marks: Sequence[tuple[int, float]], episodes: int) -> float:
+    """From the seconds spent by some episodes. With skip-ahead they grow like a power below 1, which is fitted.
+
+    >>> round(extrapolated([(100, 1), (200, 2), (400, 4)], 40_000)), round(extrapolated([(100, 1), (400, 2)], 40_000))
+    (400, 20)
+    """
     (early, before), (played, spent) = marks[max(len(marks) - 3, 0)], marks[-1]
     power = min(math.log(spent / before) / math.log(played / early), 1) if played > early else 1
-    trials = 1 if is_certain(problem, instance) else RUNS // LANES
-    return float(trials * spent * (instance.episodes / played) ** power)
+    return float(spent * (episodes / played) ** power)
 
 
 def _tested(evidence: Evidence, root: Root, trials: list[Trial]) -> Evidence:

@@ -6,9 +6,15 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from auditor.simulate.compile.lanes import WORDS, Lanes, words
+from auditor.simulate.compile.lanes import Lanes
 from auditor.simulate.compile.shape import LANES
 from auditor.theory.streams import DRAW_BITS, MULTIPLIERS, SHIFTS
+
+_ROW = ir.VectorType(ir.IntType(64), LANES)
+
+
+def _row_of(word: int) -> Any:
+    return ir.Constant(_ROW, [word] * LANES)
 
 
 def _call(context: Any, routine: Any, argument: Any) -> Any:
@@ -23,12 +29,12 @@ def _draw_row(context: Any, counters: Any, draws: Any, row: Any, stride: Any) ->
     """`streams.mix` on a whole row of counters, which then move on. On its own, numba takes half a row at a time."""
 
     def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
-        counter_at, draw_at = (b.gep(b.inttoptr(table, WORDS.as_pointer()), [args[2]]) for table in args[:2])
+        counter_at, draw_at = (b.gep(b.inttoptr(table, _ROW.as_pointer()), [args[2]]) for table in args[:2])
         bits = b.load(counter_at, align=8)
         b.store(b.add(bits, Lanes(b).gathered([args[3]] * LANES)), counter_at, align=8)
         for shift, multiplier in zip(SHIFTS, (*map(int, MULTIPLIERS), 1), strict=True):
-            bits = b.mul(b.xor(bits, b.lshr(bits, words(int(shift)))), words(multiplier))
-        b.store(b.lshr(bits, words(64 - DRAW_BITS)), draw_at, align=8)
+            bits = b.mul(b.xor(bits, b.lshr(bits, _row_of(int(shift)))), _row_of(multiplier))
+        b.store(b.lshr(bits, _row_of(64 - DRAW_BITS)), draw_at, align=8)
 
     return numba.void(counters, draws, row, stride), generate
 

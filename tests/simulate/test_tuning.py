@@ -2,6 +2,9 @@
 
 import math
 import random
+import subprocess
+import sys
+from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
@@ -77,7 +80,14 @@ def of_pairs(draw, depth):
     st.lists(numbers(4), min_size=1, max_size=2),
     st.sampled_from(["eqo-constant", "ucbvi-shaped-practical", "ucbvi-ch"]),
     st.sampled_from(
-        [("riverswim:3", 6), ("dense:2,3,1", 2), ("sparse:4,2,2", 3), ("dense:2,2", 1), ("open-grid:2", 3)]
+        [
+            ("riverswim:3", 6),
+            ("dense:2,3,1", 2),
+            ("dense:6,2", 2),
+            ("sparse:4,2,2", 3),
+            ("dense:2,2", 1),
+            ("open-grid:2", 3),
+        ]
     ),
 )
 def test_any_monitor_reads_the_same_in_a_short_run_a_long_run_and_the_plain_runner(formulas, agent, mdp):
@@ -132,3 +142,23 @@ def test_counts_that_are_derived_from_the_arrivals_are_those_of_the_history():
             paid[move.state, move.action] += float(move.reward)
     assert block.table(VISITS)[0].tolist() == visits.ravel().tolist()
     assert block.table(REWARD_TOTAL)[0] == pytest.approx(paid.ravel())
+
+
+WITH_WIDTH = """
+from auditor.simulate.compile import target
+target.IS_WIDE, target.WIDTH = {width} == 8, {width}
+from tests.simulate.test_tuning import *
+for mdp in ("dense:6,2", 3), ("riverswim:4", 8):
+    for block in short_and_long(*prepared("eqo-constant", load_mdp(*mdp), 500), [REGRET]):
+        block.advance(500)
+        print(block.read(REGRET).tolist(), block.table(ARRIVALS).tolist())
+"""
+
+
+def test_runs_have_the_same_bits_four_at_a_time_as_eight():
+    root = Path(__file__).parents[2]
+    four, eight = (
+        subprocess.check_output([sys.executable, "-c", WITH_WIDTH.format(width=n)], cwd=root) for n in (4, 8)
+    )
+    assert four == eight
+    assert len(set(four.splitlines())) == 2

@@ -12,6 +12,7 @@ from auditor.simulate.compile.passes import Pass, Passes
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import is_tabulated
 from auditor.simulate.compile.shape import Shape
+from auditor.simulate.compile.target import IS_WIDE
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, NODE, Axis
 from auditor.terms.canonical import ACTION, PREVIOUS, RECEIVED, TRUE, Term
@@ -22,7 +23,7 @@ from auditor.theory.layout import cell_axes
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
 # Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
-_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4
+_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4 if IS_WIDE else 1
 
 
 def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Term]]:

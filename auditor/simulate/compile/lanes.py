@@ -1,4 +1,4 @@
-"""The lane type: eight runs side by side in one LLVM vector.
+"""The lane type: runs side by side in one LLVM vector.
 
 Sums, products, roots and logarithms use only correctly rounded operations, so a run gives the same bits on every CPU
 that has a fused multiply-add. One without it rounds twice there, since emulating it would be far too slow.
@@ -11,12 +11,12 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 
-from auditor.simulate.compile.shape import LANES
+from auditor.simulate.compile.target import WIDTH
 
 Value: TypeAlias = Any
 
 INDEX, DOUBLE = ir.IntType(64), ir.DoubleType()
-VECTOR, WORDS = ir.VectorType(DOUBLE, LANES), ir.VectorType(INDEX, LANES)
+VECTOR, _WORDS = ir.VectorType(DOUBLE, WIDTH), ir.VectorType(INDEX, WIDTH)
 
 _EXPONENT = 0x7FF << 52
 _LOG_TERMS = 11  # the next term of the series is below 1e-18
@@ -24,11 +24,11 @@ _COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
 
 
 def constant(number: float) -> Value:
-    return ir.Constant(VECTOR, [float(number)] * LANES)
+    return ir.Constant(VECTOR, [float(number)] * WIDTH)
 
 
-def words(word: int) -> Value:
-    return ir.Constant(WORDS, [word] * LANES)
+def _words(word: int) -> Value:
+    return ir.Constant(_WORDS, [word] * WIDTH)
 
 
 def _word(number: float) -> int:
@@ -60,25 +60,25 @@ class Lanes:
 
     def broadcast(self, number: Value) -> Value:
         first = self.builder.insert_element(ir.Constant(VECTOR, ir.Undefined), number, ir.IntType(32)(0))
-        return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), LANES), None))
+        return self.builder.shuffle_vector(first, first, ir.Constant(ir.VectorType(ir.IntType(32), WIDTH), None))
 
     def gathered(self, numbers: Sequence[Value]) -> Value:
-        vector = ir.Constant(ir.VectorType(numbers[0].type, LANES), ir.Undefined)
+        vector = ir.Constant(ir.VectorType(numbers[0].type, len(numbers)), ir.Undefined)
         for lane, number in enumerate(numbers):
             vector = self.builder.insert_element(vector, number, INDEX(lane))
         return vector
 
     def power_of_two_below(self, value: Value) -> Value:
-        return self.builder.bitcast(self.builder.and_(self._as_bits(value), words(_EXPONENT)), VECTOR)
+        return self.builder.bitcast(self.builder.and_(self._as_bits(value), _words(_EXPONENT)), VECTOR)
 
     def _intrinsic(self, name: str, *args: Value) -> Value:
-        module, full_name = self.builder.module, f"llvm.{name}.v{LANES}f64"
+        module, full_name = self.builder.module, f"llvm.{name}.v{WIDTH}f64"
         if full_name not in module.globals:
             ir.Function(module, ir.FunctionType(VECTOR, [VECTOR] * len(args)), full_name)
         return self.builder.call(module.globals[full_name], args)
 
     def _as_bits(self, value: Value) -> Value:
-        return self.builder.bitcast(value, WORDS)
+        return self.builder.bitcast(value, _WORDS)
 
     def _min(self, left: Value, right: Value) -> Value:
         return self.builder.select(self.apply("lt", right, left), right, left)
@@ -96,7 +96,7 @@ class Lanes:
     def _floor_log2(self, value: Value) -> Value:
         # The exponent is put in the mantissa of 2^52, because AVX2 cannot convert 64-bit integers.
         b = self.builder
-        biased = b.or_(b.lshr(self._as_bits(value), words(52)), words(_word(2.0**52)))
+        biased = b.or_(b.lshr(self._as_bits(value), _words(52)), _words(_word(2.0**52)))
         return b.fsub(b.bitcast(biased, VECTOR), constant(2.0**52 + 1023))
 
     def _log(self, value: Value) -> Value:

@@ -7,6 +7,7 @@ from llvmlite import ir
 from auditor.simulate.compile.lanes import DOUBLE, INDEX, VECTOR, Lanes, Value, constant
 from auditor.simulate.compile.loops import LAYOUT_ARRAYS, Loops, Scope
 from auditor.simulate.compile.shape import LANES
+from auditor.simulate.compile.target import IS_WIDE, WIDTH
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term, variable
 from auditor.terms.expressions import lower
@@ -21,6 +22,8 @@ PAYMENTS = variable("payments")
 
 _CHANCE, _REWARD = lower(q.probability), lower(q.reward)
 _ACTION = ir.IntType(32)
+# Without AVX-512, the compiler would copy more chances than these to the stack in every episode, a whole vector each.
+MOST_CONSTANTS = 16
 
 
 class Memory:
@@ -33,12 +36,13 @@ class Memory:
     def __init__(self, loops: Loops) -> None:
         self.loops = loops
         self.tables: list[Term] = []
+        self._has_constant_chances = IS_WIDE or len(set(loops.shape.chances)) <= MOST_CONSTANTS
 
     def load(self, table: Term, scope: Scope) -> Value:
         lanes, b, shape = Lanes(scope.builder), scope.builder, self.loops.shape
         if scope.is_scattered:
             value = lanes.gathered([b.load(address, typ=_entry(table)) for address in self._by_lane(table, scope)])
-        elif table is _CHANCE and shape.rows:
+        elif table is _CHANCE and shape.rows and self._has_constant_chances:
             value = constant(shape.chances[scope.edge])
         elif table is _REWARD and shape.rows:
             # Adding -0.0 changes no bit, so the compiler drops it.
@@ -46,7 +50,7 @@ class Memory:
         elif table.is_static:
             value = lanes.broadcast(b.load(self._address(table, scope), typ=DOUBLE))
         else:
-            value = b.load(self._address(table, scope), typ=_cell(table))
+            value = b.load(self._address(table, scope), typ=ir.VectorType(_entry(table), WIDTH))
         return b.sitofp(value, VECTOR) if table is POLICY else value
 
     def store(self, table: Term, scope: Scope, value: Value) -> None:
@@ -54,7 +58,7 @@ class Memory:
         if value.type != VECTOR:
             value = b.select(value, constant(1), constant(0))
         if table is POLICY:
-            value = b.fptosi(value, _cell(table))
+            value = b.fptosi(value, ir.VectorType(_ACTION, WIDTH))
         if scope.is_scattered:
             for lane, address in enumerate(self._by_lane(table, scope)):
                 b.store(b.extract_element(value, INDEX(lane)), address)
@@ -70,9 +74,9 @@ class Memory:
     def traced(self, part: int, step: Scope) -> tuple[Value, ...]:
         """One part of the trace at a step, as a position for each lane."""
         b = step.builder
-        row = b.mul(b.add(b.mul(step.step, INDEX(3)), INDEX(part)), INDEX(LANES))
-        places = (self.loops.element(step, self._array(TRACE), INDEX, b.add(row, INDEX(lane))) for lane in range(LANES))
-        return tuple(b.load(place, typ=INDEX) for place in places)
+        position = b.add(b.mul(step.step, INDEX(3)), INDEX(part))
+        row = self.loops.element(step, self._array(TRACE), ir.ArrayType(INDEX, LANES), position)
+        return tuple(b.load(b.gep(row, [INDEX(lane)], source_etype=INDEX), typ=INDEX) for lane in range(WIDTH))
 
     def received(self, step: Scope) -> Value:
         places = [self.loops.element(step, self._array(PAYMENTS), DOUBLE, at) for at in self.traced(PAYMENT, step)]
@@ -85,7 +89,7 @@ class Memory:
         return replace(scope, step=b.select(is_after, step, b.and_(step, INDEX(1))))
 
     def _by_lane(self, table: Term, scope: Scope) -> list[Value]:
-        cells = [self._address(table, scope.of_lane(lane)) for lane in range(LANES)]
+        cells = [self._address(table, scope.of_lane(lane)) for lane in range(WIDTH)]
         if table.is_static:
             return cells
         return [scope.builder.gep(cell, [INDEX(lane)], source_etype=_entry(table)) for lane, cell in enumerate(cells)]
@@ -104,4 +108,4 @@ def _entry(table: Term) -> ir.Type:
 
 
 def _cell(table: Term) -> ir.Type:
-    return DOUBLE if table.is_static else ir.VectorType(_entry(table), LANES)
+    return DOUBLE if table.is_static else ir.ArrayType(_entry(table), LANES)

@@ -5,11 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from llvmlite import binding as llvm
-from numba import config
 
 from auditor.simulate.compile.emitter import emit
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.shape import Shape
+from auditor.simulate.compile.target import target_machine
 from auditor.terms.canonical import Term
 
 _NAME = "routine"
@@ -38,16 +38,3 @@ def compile_routine(phases: tuple[Phase, ...], shape: Shape) -> Routine:
     engine = llvm.create_mcjit_compiler(module, machine)
     engine.finalize_object()
     return Routine(engine.get_function_address(_NAME), tuple(tables), engine)
-
-
-def target_machine() -> Any:
-    """This CPU, unless NUMBA_CPU_NAME and NUMBA_CPU_FEATURES name another, as they do for the kernel."""
-    llvm.initialize_native_target()
-    llvm.initialize_native_asmprinter()
-    name, features = vars(config)["CPU_NAME"], vars(config)["CPU_FEATURES"]
-    return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(
-        cpu=llvm.get_host_cpu_name() if name is None else name,
-        features=llvm.get_host_cpu_features().flatten() if features is None else features,
-        opt=2,
-        jit=True,
-    )

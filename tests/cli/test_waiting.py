@@ -1,0 +1,73 @@
+"""What keeps a user from waiting, or tells her why she does."""
+
+import itertools
+import os
+import subprocess
+import sys
+import time
+
+import pytest
+
+from auditor import progress
+from auditor.auditing import scheduling
+from auditor.caching import remembered
+from auditor.schema import Record
+
+LOADED = "import sys; from auditor.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
+HEAVY = {"sympy", "numba", "scipy", "cvxpy", "matplotlib", "networkx", "hypothesis", "lark"}
+
+
+def loaded_by(*arguments):
+    return set(subprocess.check_output([sys.executable, "-c", LOADED, *arguments], text=True).splitlines()[-1].split())
+
+
+def test_a_one_line_draft_loads_no_paper_and_no_heavy_library(cli, draft):
+    draft('inequality("d.a", holds=2 * x * y <= x**2 + y**2)')
+    loaded = loaded_by("check", "draft.py", "--fresh")
+    assert not loaded & {*HEAVY, "theorems.eqo.technical"}
+    assert "auditor.report.page" in loaded
+
+
+@pytest.mark.parametrize("command", [["list"], ["show", "eqo.lemma-2"]])
+def test_the_catalogue_builds_no_pack_a_second_time(cli, command, tmp_path, monkeypatch):
+    monkeypatch.setenv("AUDITOR_CACHE", str(tmp_path / "cache"))
+    assert "theorems.eqo.technical" in loaded_by(*command)
+    assert not loaded_by(*command) & {*HEAVY, "theorems.eqo.technical"}
+
+
+class Count(Record):
+    count: int
+
+
+def test_what_is_remembered_is_worked_out_again_under_another_key_or_when_damaged(tmp_path, monkeypatch):
+    monkeypatch.setenv("AUDITOR_CACHE", str(tmp_path))
+    counter = itertools.count(1)
+
+    def asked(key):
+        return remembered("a count", key, Count, lambda: Count(count=next(counter))).count
+
+    assert [asked("a"), asked("a"), asked("b")] == [1, 1, 2]
+    (kept,) = tmp_path.rglob("*.json")
+    os.truncate(kept, 9)
+    assert asked("b") == 3
+
+
+def test_a_log_names_the_claim_that_takes_long(cli, draft, monkeypatch):
+    perform = scheduling.perform
+    monkeypatch.setattr(progress, "PATIENCE_SECONDS", 0.01)
+    monkeypatch.setattr(scheduling, "perform", lambda task: time.sleep(0.2) or perform(task))
+    draft('inequality("d.slow", holds=x**2 >= 0)')
+    ran = cli("check", "draft.py", "--fresh", "--json")
+    assert "Still auditing d.slow" in ran.err
+    assert ran.json["findings"][0]["verdict"] == "proved"
+
+
+def test_a_claim_on_a_large_mdp_follows_its_parameters(cli, draft):
+    """Tables are kept with a large MDP from one case to the next."""
+    draft("""
+        c = reals("c")
+        structural("d.a", holds=c * optimal_value <= 2 * horizon, on=Domain(values={c: [1, 2]}))
+        structural("d.b", holds=c * optimal_value <= 2 * horizon, on=Domain(values={c: [1, 2, 30]}))
+    """)
+    findings = cli("check", "draft.py", "--mdp", "riverswim:40", "--horizon", 60, "--json").json["findings"]
+    assert [each["verdict"] == "refuted" for each in findings] == [False, True]
