@@ -19,6 +19,7 @@ from auditor.methods.search.moves import tune
 from auditor.methods.search.points import PointRecipe
 from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
+from auditor.plurals import number_of
 from auditor.replay.exact_points import examine_point, is_too_close
 from auditor.replay.exact_runs import examine_run
 from auditor.replay.outcome import Outcome
@@ -33,7 +34,7 @@ CASES_FOR_CONTROLS, MOST_CELLS, TUNED_SIZES = 25, 4000, 4
 TUNINGS, TUNED_AMONG = {"families": 90, "structural": 150, "sequence": 50}, 20
 REPEATS = (1, 2, 4, 8, 16, 64, 256)
 
-_NOUNS = {"inequality": "points", "structural": "MDPs", "sequence": "visit sequences"}
+_NOUNS = {"inequality": "point", "structural": "MDP", "sequence": "visit sequence"}
 
 
 @dataclass(frozen=True)
@@ -66,7 +67,9 @@ def search_cases(job: Job, *, share: float = 1, is_a_glance: bool = False) -> Ev
         return refuting("search", found.case, found.outcome)
     tried = [*search.results, *(each.result for each in climbed)]
     informative = [each for each in tried if each.outcome.informative]
-    evidence = Evidence("search", f"{len(tried):,} {_NOUNS[problem.kind]} that meet the premises, decided exactly.")
+    evidence = Evidence(
+        "search", f"{number_of(len(tried), _NOUNS[problem.kind])} within the premises, decided exactly."
+    )
     evidence.ranges = ranges_of(e.case if isinstance(e.case, PointCase) else e.case.instance for e in informative)
     evidence.undecided = _doubt(problem, tried)
     if not informative:

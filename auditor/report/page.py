@@ -161,7 +161,7 @@ def _compiled_templates() -> jinja2.BytecodeCache | None:
     folder = Path(__file__).with_name("__pycache__")
     with suppress(OSError):
         folder.mkdir(exist_ok=True)
-    return jinja2.FileSystemBytecodeCache(str(folder)) if os.access(folder, os.W_OK) else None
+    return jinja2.FileSystemBytecodeCache(str(folder)) if folder.is_dir() and os.access(folder, os.W_OK) else None
 
 
 @cache

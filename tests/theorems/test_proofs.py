@@ -8,7 +8,7 @@ import pytest
 
 from auditor import DeclarationError
 from auditor.auditing.packs import Pack, installed_packs
-from auditor.auditing.what_if import altered, premises
+from auditor.auditing.what_if import altered
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.proofs import Proof, indicator
@@ -57,7 +57,7 @@ def test_a_proof_needs_the_bonus(id):
 
 @pytest.mark.parametrize("id", MAIN)
 def test_a_proof_needs_the_bound_on_the_rewards(id):
-    (premise,) = (str(each) for each in premises(CLAIMS[id]) if str(each).startswith("largest reward"))
+    (premise,) = (str(each) for each in CLAIMS[id].premises if str(each).startswith("largest reward"))
     assert not is_proved(altered(CLAIMS[id], {}, [premise]))
 
 

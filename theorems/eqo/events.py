@@ -222,7 +222,7 @@ centring = lemma_29.step(
 in_lemma_12 = lemma_29.use("a", 2 * literal(10) + literal("4/3") <= 21, title="Lemma 12 takes rho = 10, and gets 21")
 one_sided = lemma_29.variant(
     "nonnegative",
-    title="The same for a function in [0, C], which is how Lemmas 19 and 20 use it",
+    title="Lemma 29 for a function in [0, C], which is how Lemmas 19 and 20 use it",
     assuming=[C > 0, rho > 0, f >= 0, f <= C],
 )
 lemma_29_repaired = lemma_29.repaired(

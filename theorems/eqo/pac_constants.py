@@ -123,7 +123,7 @@ inference = lemma_23.step(
 lemma_23_proof = [
     inference.variant(
         "at-K0",
-        title="The same inequality, with the logarithms' true values",
+        title="Lemma 23's inequality, with the logarithms' true values",
         given=PAC,
         holds=before_lemma_26 <= after_lemma_26,
     ),

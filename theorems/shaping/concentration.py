@@ -78,7 +78,7 @@ lemma_A1a = high_probability(
 lemma_A1a_others = [
     lemma_A1a.variant(
         "as-shown",
-        title="The same, with no logarithm in the second term",
+        title="Lemma A.1, with no logarithm in the second term",
         reading="Since N < t, this bound is always above the trivial 2B.",
         holds=Abs(model_error(f)) <= bernstein(variance(f), B, 2 * S * A * t / delta),
     ),
@@ -92,7 +92,7 @@ lemma_A1a_others = [
 lemma_A1b = high_probability(
     "shaping.lemma-A.1b",
     source=SHAPING.at("Lemma A.1"),
-    title="The same with the sample variance",
+    title="Lemma A.1, with the sample variance",
     uses=[lemma_C3],
     agent=ucbvi_shaped,
     on=any_function,
@@ -258,7 +258,7 @@ lemma_B5 = high_probability(
 )
 lemma_B5_as_shown = lemma_B5.variant(
     "as-shown",
-    title="The same, with the root over both terms",
+    title="Lemma B.5, with the root over both terms",
     holds=Abs(error) <= sqrt(c1 * probability * lt * per_visit + c2 * lt * per_visit),
 )
 

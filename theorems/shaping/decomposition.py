@@ -94,7 +94,7 @@ eq_3b_others = [
     ),
     eq_3b.variant(
         "uncapped",
-        title="The same, with the policy's uncapped value on both sides",
+        title="Eq 3, with the policy's uncapped value on both sides",
         holds=equal(at_start(uncapped - V_pi), expected_along(bonus + model_error(uncapped))),
     ),
 ]
@@ -182,7 +182,7 @@ in_U = free_table("1{U}", "pair", r"\mathbf{1}_U")
 lemma_B9b = asymptotic(
     "shaping.lemma-B.9b",
     source=SHAPING.at("Lemma B.9, Eq 12"),
-    title="The same, leaving out the episodes that meet a set",
+    title="Lemma B.9, leaving out the episodes that meet a set",
     agent=ucbvi_shaped,
     on=small_mdps.but(values={in_U: [0, 0, 1]}),
     uses=[lemma_B9a],

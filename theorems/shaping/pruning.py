@@ -156,7 +156,7 @@ cor_B2 = high_probability(
 cor_B2_on_event = invariant(
     "shaping.cor-B.2.on-event",
     source=SHAPING.at("proof of Corollary B.2"),
-    title="The same, on the event of Corollary B.1",
+    title="Corollary B.2, on the event of Corollary B.1",
     agent=ucbvi_shaped,
     on=small_mdps,
     under=event("the event of Corollary B.1", cor_B1),

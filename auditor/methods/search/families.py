@@ -10,7 +10,7 @@ from typing import Any
 from auditor.mdp.draws import Draw, pick
 from auditor.methods.search.climbing import Ladder
 from auditor.methods.search.filling import Chooser, Filling
-from auditor.methods.search.grids import Grid
+from auditor.methods.search.grids import EntryGrid
 from auditor.methods.search.points import PointRecipe, clamped, drawn_between
 from auditor.replay.witness import PointCase, place_of
 from auditor.theory.problem import Problem
@@ -98,7 +98,7 @@ class FamilyRecipe:
         self._names = [*(key.name for key in problem.families), *(each.value.name for each in self.plain.order)]
         shapes = {e.value.name: len(e.args) for e in problem.subterms if e.op == "entry" and e.value.sort == "real"}
         self._alike = {name: [o for o in shapes if o != name and shapes[o] == shapes[name]] for name in shapes}
-        self._grids: dict[tuple[Fraction, ...], Grid] = {}
+        self._grids: dict[tuple[Fraction, ...], EntryGrid] = {}
         self._drawn: dict[str, Drawn] = {}
 
     def __call__(self, draw: Draw) -> PointCase:
@@ -110,10 +110,10 @@ class FamilyRecipe:
         self._drawn[case.describe()] = drawn
         return case
 
-    def grid(self, values: Mapping[str, Any]) -> Grid:
+    def grid(self, values: Mapping[str, Any]) -> EntryGrid:
         sizes = {name: values[name] for name in self.sizes}
         if (key := tuple(sizes.values())) not in self._grids:
-            self._grids[key] = Grid(self._problem, sizes)
+            self._grids[key] = EntryGrid(self._problem, sizes)
         return self._grids[key]
 
     def settled(self, values: Mapping[str, Any], keeping: str = "", *, tight: bool = False) -> PointCase:

@@ -7,7 +7,7 @@ from typing import Any, Protocol
 
 from flint import fmpq
 
-from auditor.methods.search.grids import Equation, Grid
+from auditor.methods.search.grids import EntryGrid, Equation
 from auditor.methods.search.points import PointRecipe, clamped, narrow
 from auditor.methods.search.slopes import Blocked, KnownValues, Sloped, solved
 from auditor.numbers.arithmetic import BALLS
@@ -27,7 +27,7 @@ class Chooser(Protocol):
 
 
 class Filling:
-    def __init__(self, grid: Grid, plain: PointRecipe, numbers: Mapping[str, Any], chooser: Chooser) -> None:
+    def __init__(self, grid: EntryGrid, plain: PointRecipe, numbers: Mapping[str, Any], chooser: Chooser) -> None:
         """``numbers`` are all that is no entry, and the constants."""
         self._grid, self._plain, self._numbers, self._chooser = grid, plain, numbers, chooser
         early = {n: v for n, v in numbers.items() if n not in grid.late and not isinstance(v, tuple)}

@@ -40,7 +40,7 @@ class Equation(NamedTuple):
     at: Indices
 
 
-class Grid:
+class EntryGrid:
     """``rows`` are entries with a given sum. ``late`` numbers are bounded by entries, and so are chosen after them."""
 
     def __init__(self, problem: Problem, sizes: Mapping[str, Fraction]) -> None:
