@@ -9,17 +9,26 @@ from auditor.findings.finding import Finding, Shaped
 from auditor.findings.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
-from auditor.mdp.resizing import cells_of
+from auditor.mdp.resizing import cells_of, exact_digits
 from auditor.mdp.tables import to_data
 from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
 
-DRAWS, USUAL_CELLS, MOST_CELLS = 12, 50, 1_000_000
+DRAWS, USUAL_CELLS, MOST_CELLS, LONGEST_HORIZON, MOST_DIGITS = 12, 50, 1_000_000, 5000, 250_000_000
+# Episodes times cells of one trial, which is some tens of seconds.
+MOST_WORK = 10**9
 
 
 def check_size(mdp: MDP) -> None:
     if cells_of(mdp) > MOST_CELLS:
         raise InputError(f"steps x transitions is {cells_of(mdp):,}; claims are audited up to {MOST_CELLS:,}")
+    if mdp.horizon > LONGEST_HORIZON:
+        raise InputError(f"the horizon is {mdp.horizon:,}; claims are audited up to {LONGEST_HORIZON:,}")
+    if (digits := exact_digits(mdp)) * cells_of(mdp) > MOST_DIGITS:
+        raise InputError(
+            f"an exact value of this MDP has about {digits:,.0f} digits, and at its size claims are audited up to "
+            f"{MOST_DIGITS // cells_of(mdp):,}; take a shorter --horizon, or chances with a small common denominator"
+        )
 
 
 def narrowed(claim: Claim, budget: Budget, mdp: MDP) -> tuple[Claim, Budget]:
@@ -27,9 +36,9 @@ def narrowed(claim: Claim, budget: Budget, mdp: MDP) -> tuple[Claim, Budget]:
     if claim.is_about_numbers:
         return claim, budget
     share = min(1.0, (USUAL_CELLS / cells_of(mdp)) ** 0.5)
-    return replace(claim, domain=claim.domain.but(mdps=[mdp], distant=(), families=()), repairs=None), replace(
-        budget, share=share, tightened=budget.tightened or ()
-    )
+    episodes = min(claim.domain.episodes, round(MOST_WORK / (cells_of(mdp) * share)))
+    domain = claim.domain.but(mdps=[mdp], episodes=episodes, distant=(), families=())
+    return replace(claim, domain=domain, repairs=None), replace(budget, share=share, tightened=budget.tightened or ())
 
 
 def inapplicable(claim: Claim) -> Finding | None:

@@ -9,7 +9,7 @@ from auditor.numbers.exact import TYPED_DIGITS, exact, significant_digits
 
 # The digits that a typed decimal may have, and the largest denominator, by the bits of the float.
 _SMALL = {64: (TYPED_DIGITS, 10_000), 32: (6, 100)}
-_ROUNDINGS = 2
+_ROUNDINGS, _EPSILONS = 2, {64: 2.0**-52, 32: 2.0**-23}
 
 
 def entry(number: object) -> Fraction:
@@ -18,6 +18,11 @@ def entry(number: object) -> Fraction:
     (Fraction(1, 3), Fraction(2, 3), Fraction(333, 1000), True)
     """
     return _unrounded(number) if isinstance(number, float | np.float32) else exact(number)
+
+
+def rounding_of(chance: object) -> float:
+    """The most that arithmetic in floats may have moved it."""
+    return _EPSILONS[64] if isinstance(chance, float) else _EPSILONS[32] if isinstance(chance, np.float32) else 0
 
 
 def printed(text: str) -> Fraction:

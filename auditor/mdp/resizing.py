@@ -1,5 +1,6 @@
 """Larger MDPs that are like a stationary one."""
 
+import math
 from dataclasses import replace
 
 from auditor.mdp.model import MDP, Pair, Stage, StateLaw
@@ -39,3 +40,19 @@ def with_longer_horizon(mdp: MDP, factor: int) -> MDP:
 def cells_of(mdp: MDP) -> int:
     """Steps times transitions."""
     return sum(len(stage.edge_successors) for stage in mdp.stages) * (1 if mdp.is_layered else mdp.horizon)
+
+
+def exact_digits(mdp: MDP) -> float:
+    """About how many digits an exact value has. Each step brings the denominators of one policy's rows."""
+
+    def gained(stage: Stage) -> float:
+        rows = [{math.lcm(*(p.denominator for _, p in pair.successors)) for pair in row} for row in stage.pairs]
+        apart, common = sum(math.log10(max(row)) for row in rows), 1
+        for denominator in set[int]().union(*rows):
+            if math.log10(common := math.lcm(common, denominator)) > apart:
+                return apart
+        return math.log10(common)
+
+    distinct = {id(stage): stage for stage in mdp.stages}
+    digits = {key: gained(stage) for key, stage in distinct.items()}
+    return sum(digits[id(stage)] for stage in mdp.stages) * (1 if mdp.is_layered else mdp.horizon)

@@ -12,7 +12,7 @@ import numpy as np
 
 from auditor.errors import InputError
 from auditor.files import check_format, read_json, write_json
-from auditor.mdp.entries import entry
+from auditor.mdp.entries import entry, rounding_of
 from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, Pair, RewardLaw, Stage, StateLaw, Table
 from auditor.numbers.exact import brief, spelled, whole
 
@@ -201,18 +201,23 @@ def _reward_law(data: Any) -> RewardLaw:
 
 
 def _law(outcomes: Iterable[tuple[Outcome, Any]]) -> tuple[tuple[Outcome, Fraction], ...]:
-    law: dict[Outcome, Fraction] = {}
+    law, noise = dict[Outcome, Fraction](), 0.0
     for outcome, given in outcomes:
         chance = entry(given)
         if not 0 <= chance <= 1 + ROUNDING:
             raise InputError(f"the probability {brief(given)} is outside [0, 1]")
         if chance:
             law[outcome] = law[outcome] + chance if outcome in law else chance
+            noise += rounding_of(given)
     total = sum(law.values(), Fraction(0))
     if total != 1:
         if abs(total - 1) > ROUNDING:
             raise InputError(f"the probabilities sum to {float(total):.10g}, not 1")
-        law = {outcome: chance / total for outcome, chance in law.items()}
+        if abs(total - 1) <= noise and len(set(law.values())) > 1:
+            # Rescaling would give each row a denominator of its own, and exact values would grow with all of them.
+            law[max(law, key=law.__getitem__)] += 1 - total
+        else:
+            law = {outcome: chance / total for outcome, chance in law.items()}
     return tuple(sorted(law.items()))
 
 

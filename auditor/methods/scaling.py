@@ -32,6 +32,8 @@ BASES, DRAWS, FIRST_EPISODES, MOST_GAPS = 2, 12, 400, 3
 POWERS = tuple(Fraction(2) ** power for power in range(-2, 5))
 # A rising constant is followed up to this many transitions, and this much work in a compiled run and in Python.
 MOST_TRANSITIONS, MOST_WORK, MOST_STEPS_IN_PYTHON = 12_000, 3e8, 1e5
+# A user's own MDP is enlarged no further than to these steps times transitions.
+MOST_CELLS_FROM_OWN = 50_000
 
 _GAP = lower(q.gap)
 
@@ -141,7 +143,10 @@ def _follow(job: Job, family: Scaling, base: int, orders: Sequence[list[Term]] =
     for place, size in enumerate(family.sizes):
         if place >= family.needed and not (track.slope > 0.75 * LEAST_SLOPE and _can_grow(job, track.readings[-1])):
             break
-        if (reading := _reading(job, family.member(size), size, base, [*chain(*orders)])) is None:
+        member = family.member(size)
+        if place and job.budget.share < 1 and cells_of(member.mdp) > MOST_CELLS_FROM_OWN:
+            break
+        if (reading := _reading(job, member, size, base, [*chain(*orders)])) is None:
             break
         if reading.constant == math.inf:
             return replace(track, pole=size)

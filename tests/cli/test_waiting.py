@@ -6,11 +6,13 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 
-from auditor import progress
+from auditor import MDP, progress
 from auditor.auditing import scheduling
 from auditor.caching import remembered
+from auditor.mdp.resizing import exact_digits
 from auditor.schema import Record
 
 LOADED = "import sys; from auditor.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
@@ -71,3 +73,22 @@ def test_a_claim_on_a_large_mdp_follows_its_parameters(cli, draft):
     """)
     findings = cli("check", "draft.py", "--mdp", "riverswim:40", "--horizon", 60, "--json").json["findings"]
     assert [each["verdict"] == "refuted" for each in findings] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("model", "horizon", "cause"),
+    [("riverswim:300", 1000, "transitions"), ("bandit:2", 6000, "horizon"), ("riverswim:250", 1000, "1,301 digits")],
+)
+def test_an_mdp_that_could_not_be_served_is_refused(cli, model, horizon, cause):
+    assert cli("check", "shaping.q-upper", "--mdp", model, "--horizon", horizon).refused(cause)
+
+
+@pytest.mark.parametrize("kind", [np.float64, np.float32])
+def test_rows_of_floats_keep_exact_values_short(kind):
+    chances = np.random.default_rng(0).dirichlet(np.ones(8), (8, 3)).astype(kind)
+    mdp = MDP.from_arrays(chances, np.eye(8, 3), horizon=10)
+    rows = [[chance for _, chance in pair.successors] for pair in mdp.flat]
+    assert {sum(row) for row in rows} == {1}
+    assert np.array(rows, dtype=float) == pytest.approx(chances.reshape(-1, 8), abs=8 * np.finfo(kind).eps)
+    longest = max(len(str(value.denominator)) for value in mdp.optimal_values[0])
+    assert longest <= exact_digits(mdp) <= 10 * 22
