@@ -89,6 +89,6 @@ def test_rows_of_floats_keep_exact_values_short(kind):
     mdp = MDP.from_arrays(chances, np.eye(8, 3), horizon=10)
     rows = [[chance for _, chance in pair.successors] for pair in mdp.flat]
     assert {sum(row) for row in rows} == {1}
-    assert np.array(rows, dtype=float) == pytest.approx(chances.reshape(-1, 8), abs=8 * np.finfo(kind).eps)
+    assert np.array(rows, dtype=float) == pytest.approx(chances.reshape(-1, 8), abs=8 * float(np.finfo(kind).eps))
     longest = max(len(str(value.denominator)) for value in mdp.optimal_values[0])
     assert longest <= exact_digits(mdp) <= 10 * 22
