@@ -15,8 +15,8 @@ from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
 
 DRAWS, USUAL_CELLS, MOST_CELLS, LONGEST_HORIZON, MOST_DIGITS = 12, 50, 1_000_000, 5000, 250_000_000
-# Episodes times cells of one trial, which is some tens of seconds.
-MOST_WORK = 10**9
+# Episodes times cells of one trial, which is up to ten seconds. A claim takes some twenty trials.
+MOST_WORK = 250_000_000
 
 
 def check_size(mdp: MDP) -> None:
