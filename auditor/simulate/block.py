@@ -67,7 +67,7 @@ class Block:
         arrange = phasing.tuned if is_long and plan else phasing.apart
         self._tables |= {TRACE: _aligned_zeros(3 * layout.mdp.horizon, np.uint64), PAYMENTS: self._world.rewards}
         updates, needed = phasing.updating([*planned.values(), *monitors], layout)
-        self._link(*arrange(planned, {**watched, **needed}, layout), updates)
+        self._link(*arrange(planned, {**watched, **needed}, self._shape), updates)
         self._runs = self._start(np.resize(np.array(seeds, dtype=np.uint64), LANES))
 
     @property

@@ -6,7 +6,7 @@ import numba
 from llvmlite import ir
 from numba.extending import intrinsic
 
-from auditor.simulate.compile.lanes import Lanes
+from auditor.simulate.compile.lanes import gathered
 from auditor.simulate.compile.shape import LANES
 from auditor.theory.streams import DRAW_BITS, MULTIPLIERS, SHIFTS
 
@@ -31,7 +31,7 @@ def _draw_row(context: Any, counters: Any, draws: Any, row: Any, stride: Any) ->
     def generate(context: Any, b: Any, signature: Any, args: Any) -> None:
         counter_at, draw_at = (b.gep(b.inttoptr(table, _ROW.as_pointer()), [args[2]]) for table in args[:2])
         bits = b.load(counter_at, align=8)
-        b.store(b.add(bits, Lanes(b).gathered([args[3]] * LANES)), counter_at, align=8)
+        b.store(b.add(bits, gathered(b, [args[3]] * LANES)), counter_at, align=8)
         for shift, multiplier in zip(SHIFTS, (*map(int, MULTIPLIERS), 1), strict=True):
             bits = b.mul(b.xor(bits, b.lshr(bits, _row_of(int(shift)))), _row_of(multiplier))
         b.store(b.lshr(bits, _row_of(64 - DRAW_BITS)), draw_at, align=8)

@@ -7,7 +7,8 @@ from typing import TypeAlias
 from auditor.simulate.accelerate import watch
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import cheapest, is_about_one_pair
-from auditor.simulate.compile.target import IS_WIDE
+from auditor.simulate.compile.shape import LANES, Shape
+from auditor.simulate.compile.target import width_for
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
 from auditor.terms.canonical import PREVIOUS, RECEIVED, Term
@@ -54,9 +55,9 @@ def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments
     return (Phase(updates=stepped, given=frozenset(entries.values())), Phase(tuple(derived.items()))), monitors
 
 
-def apart(planned: Assignments, monitors: Assignments, layout: Layout) -> tuple[Phases, Phases]:
+def apart(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Phases, Phases]:
     """The plan and then the monitors. This compiles fastest, as every claim about an agent shares the first."""
-    planned, monitors = (_cheapened(each, layout.mdp.is_layered) for each in (planned, monitors))
+    planned, monitors = (_cheapened(each, shape.layered) for each in (planned, monitors))
     return _in_turn(planned, monitors, [])
 
 
@@ -65,12 +66,12 @@ def _in_turn(planned: Assignments, monitors: Assignments, before: Sequence[Phase
     return (*before, Phase(_those(planned, read), given=given)), (Phase(tuple(monitors.items()), given=given),)
 
 
-def tuned(planned: Assignments, monitors: Assignments, layout: Layout) -> tuple[Phases, Phases]:
+def tuned(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Phases, Phases]:
     """The same bits as `apart`, for a long run.
 
     Monitors share the planner's pass unless they need the trajectory, and what changes seldom is computed seldom.
     """
-    layered = layout.mdp.is_layered
+    layered = shape.layered
     # In a layered MDP, keeping watch over every pair would cost as much as looking.
     relations = {} if layered else watch.relations_in(monitors.values())
     watched = {cheapest(first, layered): truth for first, truth in relations.items()}
@@ -82,7 +83,7 @@ def tuned(planned: Assignments, monitors: Assignments, layout: Layout) -> tuple[
     elif watched:
         before += watch.phases(watched, _given_by(before))
     # Wide rows keep a whole layer of values in registers, and without AVX-512 there is room for one layer.
-    if not IS_WIDE and len(layout.successors) > WIDE_ROW * len(layout.mdp.flat):
+    if shape.rows and width_for(shape) < LANES and len(shape.chances) > WIDE_ROW * len(shape.rows):
         return _in_turn(planned, monitors, before)
     given = _given_by(before)
     early = {table: term for table, term in monitors.items() if _is_known_before_playing(term)}

@@ -146,7 +146,7 @@ def test_counts_that_are_derived_from_the_arrivals_are_those_of_the_history():
 
 WITH_WIDTH = """
 from auditor.simulate.compile import target
-target.IS_WIDE, target.WIDTH = {width} == 8, {width}
+target.REGISTER_LANES = {width}
 from tests.simulate.test_tuning import *
 for mdp in ("dense:6,2", 3), ("riverswim:4", 8):
     for block in short_and_long(*prepared("eqo-constant", load_mdp(*mdp), 500), [REGRET]):

@@ -5,14 +5,13 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import reduce
 
-from auditor.simulate.compile.lanes import Lanes, Value, constant
+from auditor.simulate.compile.lanes import Value
 from auditor.simulate.compile.loops import Loops, Scope
 from auditor.simulate.compile.memory import EDGE, PAIR, Memory
 from auditor.simulate.compile.passes import Pass, Passes
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import is_tabulated
-from auditor.simulate.compile.shape import Shape
-from auditor.simulate.compile.target import IS_WIDE
+from auditor.simulate.compile.shape import LANES, Shape
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, NODE, Axis
 from auditor.terms.canonical import ACTION, PREVIOUS, RECEIVED, TRUE, Term
@@ -23,7 +22,7 @@ from auditor.theory.layout import cell_axes
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
 # Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
-_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4 if IS_WIDE else 1
+_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4
 
 
 def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Term]]:
@@ -48,6 +47,7 @@ class _Emitter:
         self._phase, self._memory, self._loops = phase, memory, memory.loops
         self._root = self._loops.root
         self._loops.forget()
+        self._pinned_every = _PINNED_EVERY if self._loops.width == LANES else 1
         self._passes = Passes(phase, layered=self._loops.shape.layered)
         self._filled, self._filling = set(phase.given), set[Term]()
         self._edge_loops: list[dict[Term, list[Term]]] = [{}]
@@ -76,9 +76,9 @@ class _Emitter:
 
     def _obtain(self, term: Term, scope: Scope) -> Value:
         if term.op == "const":
-            return constant(term.value)
+            return self._loops.constant(term.value)
         if term is ACTION and isinstance(scope.action, int):
-            return constant(scope.action)
+            return self._loops.constant(scope.action)
         if term is RECEIVED:
             return self._memory.received(scope)
         if term in self._filling and not scope.is_ahead:
@@ -94,7 +94,7 @@ class _Emitter:
         return self._load(term, scope) if term in self._filled else scope.known[term]
 
     def _compute(self, term: Term, scope: Scope) -> Value:
-        lanes = Lanes(scope.builder)
+        lanes = self._loops.lanes(scope)
         if term.op == "pow" and term.args[0] is canonical.term(2) and term.args[1].op == "floor_log2":
             return lanes.power_of_two_below(self.value(term.args[1].args[0], scope))
         if term.op == "add" and self._is_worth_fusing(term.args[1]):
@@ -132,14 +132,14 @@ class _Emitter:
 
     def _plus(self, total: Value, product: Term, scope: Scope) -> Value:
         left, right = (self.value(factor, scope) for factor in product.args)
-        return Lanes(scope.builder).multiply_add(left, right, total)
+        return self._loops.lanes(scope).multiply_add(left, right, total)
 
     def _place(self, term: Term, scope: Scope) -> Scope:
         return self._memory.rolled(scope) if term in self._passes.rolling else scope
 
     def _load(self, term: Term, scope: Scope) -> Value:
         value = self._memory.load(self._passes.tables.get(term, [term])[0], self._place(term, scope))
-        return Lanes(scope.builder).apply("lt", constant(0), value) if term.op in LOGICAL else value
+        return self._loops.lanes(scope).apply("lt", self._loops.constant(0), value) if term.op in LOGICAL else value
 
     def _write_pass(self, each: Pass) -> None:
         tables, summands = self._passes.members(each)
@@ -175,16 +175,16 @@ class _Emitter:
                 if term.value == "add" and term.op == "over_successors" and self._is_worth_fusing(summand):
                     updated = self._plus(b.load(total), summand, cell)
                 else:
-                    updated = Lanes(b).apply(term.value, b.load(total), self.value(summand, cell))
+                    updated = self._loops.lanes(cell).apply(term.value, b.load(total), self.value(summand, cell))
                 b.store(updated if cell.exists is None else b.select(cell.exists, updated, b.load(total)), total)
-                if term.op == "over_states" and isinstance(cell.state, int) and cell.state % _PINNED_EVERY == 0:
+                if term.op == "over_states" and isinstance(cell.state, int) and cell.state % self._pinned_every == 0:
                     self._memory.store(_PIN, cell, updated)
         scope.known |= {term: scope.builder.load(total) for term, total in totals.items()}
 
     def _start(self, reduction: Term, scope: Scope) -> Value:
         # Adding to -0.0 changes no bit, so the compiler drops the first addition of an unrolled sum.
         _, *seed = reduction.args
-        return self.value(seed[0], scope) if seed else constant(NEUTRAL[reduction.value] or -0.0)
+        return self.value(seed[0], scope) if seed else self._loops.constant(NEUTRAL[reduction.value] or -0.0)
 
     def _visited_pairs(self, *, backwards: bool) -> Iterator[Scope]:
         for step in self._loops.steps(backwards=backwards):
@@ -193,7 +193,7 @@ class _Emitter:
     def _next(self, value: Term, scope: Scope) -> Value:
         if value.op in POINTWISE and not value.is_static and value not in self._passes.tables:
             args = [self._next(arg, scope) if arg.axes & NODE else self.value(arg, scope) for arg in value.args]
-            return Lanes(scope.builder).apply(value.op, *args)
+            return self._loops.lanes(scope).apply(value.op, *args)
         return self.value(value, self._loops.following(scope))
 
     def _played(self, masked: Term, scope: Scope) -> Value:
@@ -205,12 +205,12 @@ class _Emitter:
         return value
 
     def _argmax(self, term: Term, scope: Scope) -> Value:
-        lanes, b = Lanes(scope.builder), scope.builder
+        lanes, b = self._loops.lanes(scope), scope.builder
         tolerance = self.value(run.TIE_TOLERANCE, scope)
         first, *others = self._loops.actions(scope)[:: -1 if term.value == "last" else 1]
-        best = [constant(first.action), *(self.value(arg, first) for arg in term.args)]
+        best = [self._loops.constant(first.action), *(self.value(arg, first) for arg in term.args)]
         for inner in others:
-            mine = [constant(inner.action), *(self.value(arg, inner) for arg in term.args)]
+            mine = [self._loops.constant(inner.action), *(self.value(arg, inner) for arg in term.args)]
             better = lanes.apply("lt", b.fadd(best[1], tolerance), mine[1])
             if term.value == "random":
                 tied = lanes.apply("le", b.fsub(best[1], tolerance), mine[1])

@@ -7,9 +7,9 @@ from typing import Any
 
 from llvmlite import ir
 
-from auditor.simulate.compile.lanes import INDEX, Lanes, Value
+from auditor.simulate.compile.lanes import INDEX, Lanes, Value, gathered
 from auditor.simulate.compile.shape import LANES, Shape
-from auditor.simulate.compile.target import WIDTH
+from auditor.simulate.compile.target import width_for
 from auditor.terms.axes import NODE, Axis
 from auditor.terms.canonical import Term
 from auditor.theory.layout import cell_axes
@@ -63,15 +63,15 @@ def _index(value: Any) -> Value:
     return INDEX(value) if isinstance(value, int) else value
 
 
-def _in_parts(module: ir.Module, name: str) -> ir.Function:
-    """Write the routine, which calls the function that is returned once for every `WIDTH` lanes."""
+def _in_parts(module: ir.Module, name: str, width: int) -> ir.Function:
+    """Write the routine, which calls the function that is returned once for every ``width`` lanes."""
     part = ir.Function(module, ir.FunctionType(ir.VoidType(), [ir.PointerType(), INDEX]), f"part of {name}")
     part.linkage = "internal"
     routine = ir.Function(module, ir.FunctionType(ir.VoidType(), [ir.PointerType()]), name)
     routine.attributes.add("nounwind")
     builder = ir.IRBuilder(routine.append_basic_block())
-    for first in range(0, LANES, WIDTH):
-        builder.call(part, [routine.args[0], INDEX(first)], tail=first + WIDTH == LANES)
+    for first in range(0, LANES, width):
+        builder.call(part, [routine.args[0], INDEX(first)], tail=first + width == LANES)
     builder.ret_void()
     return part
 
@@ -80,8 +80,8 @@ class Loops:
     """A function of an array of addresses, and of its first lane. Each generator yields the scope of a loop's body."""
 
     def __init__(self, shape: Shape, name: str) -> None:
-        self.shape, self.module = shape, ir.Module()
-        self._function = _in_parts(self.module, name)
+        self.shape, self.module, self.width = shape, ir.Module(), width_for(shape)
+        self._function = _in_parts(self.module, name, self.width)
         self._function.attributes.add("nounwind")
         self._function.attributes.alignstack = 64  # or spilled vectors straddle cache lines
         self._entry = ir.IRBuilder(self._function.append_basic_block())
@@ -95,6 +95,12 @@ class Loops:
         self.root.builder.ret_void()
         return str(self.module)
 
+    def lanes(self, scope: Scope) -> Lanes:
+        return Lanes(scope.builder, self.width)
+
+    def constant(self, number: float) -> Value:
+        return self.lanes(self.root).constant(number)
+
     def forget(self) -> None:
         """From here on, nothing computed earlier is used: it may be out of date, or have been branched around."""
         self.root.known.clear()
@@ -102,7 +108,7 @@ class Loops:
 
     def if_any(self, truth: Value) -> AbstractContextManager[object]:
         """What is written meanwhile runs only if this holds in some lane."""
-        b, mask = self.root.builder, ir.IntType(WIDTH)
+        b, mask = self.root.builder, ir.IntType(self.width)
         branch: AbstractContextManager[object] = b.if_then(b.icmp_unsigned("!=", b.bitcast(truth, mask), mask(0)))
         return branch
 
@@ -119,7 +125,7 @@ class Loops:
         if array not in self._addresses:
             b, (addresses, first_lane) = self.root.builder, self._function.args
             start = b.load(b.gep(addresses, [INDEX(array)], source_etype=INDEX), typ=ir.PointerType())
-            has_lanes = isinstance(kind, ir.ArrayType) and WIDTH < LANES
+            has_lanes = isinstance(kind, ir.ArrayType) and self.width < LANES
             self._addresses[array] = b.gep(start, [first_lane], source_etype=kind.element) if has_lanes else start
         return scope.builder.gep(self._addresses[array], [_index(position)], source_etype=kind)
 
@@ -210,13 +216,13 @@ class Loops:
 
     def _scattered_edges(self, scope: Scope) -> Iterator[Scope]:
         """A lane whose pair has no more edges stays at its first."""
-        firsts, counts = zip(*(self._row(scope.of_lane(lane)) for lane in range(WIDTH)), strict=True)
+        firsts, counts = zip(*(self._row(scope.of_lane(lane)) for lane in range(self.width)), strict=True)
         counts = tuple(map(_index, counts))
-        widths = Lanes(scope.builder).gathered(counts)
+        widths = gathered(scope.builder, counts)
         for b, place in self._loop(scope, self.shape.support or self._layout(scope, "sizes", 1)):
             offsets = (b.select(b.icmp_signed("<", _index(place), n), _index(place), INDEX(0)) for n in counts)
             inner = scope.inner(Axis.SUCCESSOR, builder=b, edge=tuple(map(b.add, firsts, offsets)))
-            inner.exists = b.icmp_signed("<", Lanes(b).gathered([_index(place)] * WIDTH), widths)
+            inner.exists = b.icmp_signed("<", gathered(b, [_index(place)] * self.width), widths)
             inner.successor = tuple(self._layout(inner, "successors", edge) for edge in inner.edge)
             yield inner
 

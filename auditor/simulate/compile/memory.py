@@ -4,10 +4,9 @@ from dataclasses import replace
 
 from llvmlite import ir
 
-from auditor.simulate.compile.lanes import DOUBLE, INDEX, VECTOR, Lanes, Value, constant
+from auditor.simulate.compile.lanes import DOUBLE, INDEX, Value, gathered
 from auditor.simulate.compile.loops import LAYOUT_ARRAYS, Loops, Scope
 from auditor.simulate.compile.shape import LANES
-from auditor.simulate.compile.target import IS_WIDE, WIDTH
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term, variable
 from auditor.terms.expressions import lower
@@ -22,7 +21,7 @@ PAYMENTS = variable("payments")
 
 _CHANCE, _REWARD = lower(q.probability), lower(q.reward)
 _ACTION = ir.IntType(32)
-# Without AVX-512, the compiler would copy more chances than these to the stack in every episode, a whole vector each.
+# With half the lanes, the compiler would copy more chances than these to the stack, a whole vector each.
 MOST_CONSTANTS = 16
 
 
@@ -36,29 +35,29 @@ class Memory:
     def __init__(self, loops: Loops) -> None:
         self.loops = loops
         self.tables: list[Term] = []
-        self._has_constant_chances = IS_WIDE or len(set(loops.shape.chances)) <= MOST_CONSTANTS
+        self._has_constant_chances = loops.width == LANES or len(set(loops.shape.chances)) <= MOST_CONSTANTS
 
     def load(self, table: Term, scope: Scope) -> Value:
-        lanes, b, shape = Lanes(scope.builder), scope.builder, self.loops.shape
+        lanes, b, shape = self.loops.lanes(scope), scope.builder, self.loops.shape
         if scope.is_scattered:
-            value = lanes.gathered([b.load(address, typ=_entry(table)) for address in self._by_lane(table, scope)])
+            value = gathered(b, [b.load(address, typ=_entry(table)) for address in self._by_lane(table, scope)])
         elif table is _CHANCE and shape.rows and self._has_constant_chances:
-            value = constant(shape.chances[scope.edge])
+            value = lanes.constant(shape.chances[scope.edge])
         elif table is _REWARD and shape.rows:
             # Adding -0.0 changes no bit, so the compiler drops it.
-            value = constant(shape.rewards[scope.state * shape.n_actions + scope.action] or -0.0)
+            value = lanes.constant(shape.rewards[scope.state * shape.n_actions + scope.action] or -0.0)
         elif table.is_static:
             value = lanes.broadcast(b.load(self._address(table, scope), typ=DOUBLE))
         else:
-            value = b.load(self._address(table, scope), typ=ir.VectorType(_entry(table), WIDTH))
-        return b.sitofp(value, VECTOR) if table is POLICY else value
+            value = b.load(self._address(table, scope), typ=ir.VectorType(_entry(table), self.loops.width))
+        return b.sitofp(value, lanes.vector) if table is POLICY else value
 
     def store(self, table: Term, scope: Scope, value: Value) -> None:
-        b = scope.builder
-        if value.type != VECTOR:
-            value = b.select(value, constant(1), constant(0))
+        lanes, b = self.loops.lanes(scope), scope.builder
+        if value.type != lanes.vector:
+            value = b.select(value, lanes.constant(1), lanes.constant(0))
         if table is POLICY:
-            value = b.fptosi(value, ir.VectorType(_ACTION, WIDTH))
+            value = b.fptosi(value, ir.VectorType(_ACTION, self.loops.width))
         if scope.is_scattered:
             for lane, address in enumerate(self._by_lane(table, scope)):
                 b.store(b.extract_element(value, INDEX(lane)), address)
@@ -76,11 +75,13 @@ class Memory:
         b = step.builder
         position = b.add(b.mul(step.step, INDEX(3)), INDEX(part))
         row = self.loops.element(step, self._array(TRACE), ir.ArrayType(INDEX, LANES), position)
-        return tuple(b.load(b.gep(row, [INDEX(lane)], source_etype=INDEX), typ=INDEX) for lane in range(WIDTH))
+        return tuple(
+            b.load(b.gep(row, [INDEX(lane)], source_etype=INDEX), typ=INDEX) for lane in range(self.loops.width)
+        )
 
     def received(self, step: Scope) -> Value:
         places = [self.loops.element(step, self._array(PAYMENTS), DOUBLE, at) for at in self.traced(PAYMENT, step)]
-        return Lanes(step.builder).gathered([step.builder.load(place, typ=DOUBLE) for place in places])
+        return gathered(step.builder, [step.builder.load(place, typ=DOUBLE) for place in places])
 
     def rolled(self, scope: Scope) -> Scope:
         """Where a step is kept if steps take turns in two rows. The zeros after the last step stay where they are."""
@@ -89,7 +90,7 @@ class Memory:
         return replace(scope, step=b.select(is_after, step, b.and_(step, INDEX(1))))
 
     def _by_lane(self, table: Term, scope: Scope) -> list[Value]:
-        cells = [self._address(table, scope.of_lane(lane)) for lane in range(WIDTH)]
+        cells = [self._address(table, scope.of_lane(lane)) for lane in range(self.loops.width)]
         if table.is_static:
             return cells
         return [scope.builder.gep(cell, [INDEX(lane)], source_etype=_entry(table)) for lane, cell in enumerate(cells)]

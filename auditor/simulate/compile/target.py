@@ -5,14 +5,25 @@ from typing import Any
 from llvmlite import binding as llvm
 from numba import config
 
-from auditor.simulate.compile.shape import LANES
+from auditor.simulate.compile.shape import LANES, Shape
 
 _NAME, _NAMED_FEATURES = vars(config)["CPU_NAME"], vars(config)["CPU_FEATURES"]
 _FEATURES = llvm.get_host_cpu_features().flatten() if _NAMED_FEATURES is None else _NAMED_FEATURES
 
-# How many lanes a routine takes at a time. With two registers to a value, AVX2 would spill most of them.
-IS_WIDE = "+avx512f" in _FEATURES
-WIDTH = LANES if IS_WIDE else LANES // 2
+REGISTER_LANES = LANES if "+avx512f" in _FEATURES else LANES // 2
+CACHE_LINES = 512  # of a first-level cache, each of which holds one cell of a table
+
+
+def width_for(shape: Shape) -> int:
+    """How many lanes a routine takes at a time.
+
+    With two registers to a value, AVX2 spills most of an unrolled step. But each half of the lanes reads every cache
+    line again, so halves pay only while a step's tables stay in the first-level cache.
+    """
+    if shape.rows is None:
+        return LANES
+    cells = len(shape.chances) + len(shape.rows) + 4 * len(shape.rows) // shape.n_actions
+    return REGISTER_LANES if cells <= CACHE_LINES else LANES
 
 
 def target_machine() -> Any:
