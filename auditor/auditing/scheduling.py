@@ -43,8 +43,9 @@ def audit_all(
     if sum(task.seconds for task in waiting) > WORTH_A_REMARK:
         settings.say(f"{len(waiting)} to audit. Finished work is kept.")
     for task in waiting:
-        if seconds := task.distant_seconds():
-            settings.say(f"By a short trial, the distant runs of {task.id} take about {duration(seconds)} of CPU time.")
+        with heartbeat(partial(_still_auditing, [task], settings)):
+            if cost := task.distant_cost():
+                settings.say(f"By a short trial, the distant runs of {task.id} take {cost}.")
     with closing(_perform_all(waiting, 1 if settings.full else jobs, settings)) as finished:
         for task, answer in finished:
             if isinstance(answer, Result) and not settings.fresh and (key := task.key):

@@ -88,18 +88,17 @@ class Task:
         distant = 1500 * len(claim.domain.distant) * (scale > 1)
         return len(claim.agents) * ((3 + claim.domain.episodes / 500_000) * scale**1.5 + distant) or 0.5 * scale
 
-    def distant_seconds(self) -> float:
+    def distant_cost(self) -> str | None:
         """An estimate for the runs that only the deep profile makes."""
         claim, budget = self.prepared()
-        if not (claim.kind == "high_probability" and claim.domain.distant and budget.scale > 1) or self.users_agents:
-            return 0
-        from auditor.methods.failure_rate import distant_seconds  # it imports the compiler
+        is_distant = claim.kind == "high_probability" and claim.domain.distant and budget.scale > 1
+        if not is_distant or any(each.runs_python for each in claim.problems):
+            return None
+        from auditor.methods.estimates import distant_cost  # it imports the compiler
 
         with suppress(InputError), self.pack.running():  # the audit itself will report that
-            return sum(
-                distant_seconds(Job(claim, p, budget), each) for p in claim.problems for each in claim.domain.distant
-            )
-        return 0
+            return distant_cost([Job(claim, each, budget) for each in claim.problems])
+        return None
 
     def prepared(self) -> tuple[Claim, Budget]:
         claim = self.claim

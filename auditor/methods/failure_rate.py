@@ -1,7 +1,5 @@
 """The test of a 1 - delta claim: search, freeze one instance, then count failures on unused seeds."""
 
-import math
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -13,7 +11,7 @@ from auditor.methods.evidence import Evidence, Job
 from auditor.methods.long_runs import describe
 from auditor.methods.search.controls import beyond_rounding, mildest_caught
 from auditor.methods.search.run_search import Exploration, seeds
-from auditor.methods.search.trials import Trial, run_trial, skipping_note, started, tightest
+from auditor.methods.search.trials import Trial, run_trial, skipping_note, tightest
 from auditor.replay.exact_runs import allowance_on, unmet_assumption
 from auditor.replay.outcome import Outcome
 from auditor.replay.tallies import critical_count, examine_tally
@@ -26,7 +24,7 @@ from auditor.theory.problem import Problem
 stats = Deferred("scipy.stats")
 
 RUNS, SHORT_RUN, LITTLE_WORK = 64, 20_000, 30_000_000
-CONFIDENCE, TRIAL_SECONDS = 0.95, 3
+CONFIDENCE = 0.95
 
 
 def count_failures(job: Job) -> Evidence:
@@ -65,31 +63,6 @@ def count_distant_failures(job: Job, domain: Domain) -> Evidence:
     bites_from = min(instance.episodes, *(trial.readings.bites_from.min() for trial in trials))
     biting = f"There the bound bites from episode {bites_from:,.0f}, and the tightness is {evidence.tightness:.3g}."
     return replace(evidence, scope=f"{evidence.scope} {biting}", drawing=tightest(trials).plot)
-
-
-def distant_seconds(job: Job, domain: Domain) -> float:
-    """From the start of one trial."""
-    problem = job.problem
-    instance = domain.draw(seeded(job.seed("distant")), problem, domain.episodes)
-    if unmet_assumption(problem, instance):
-        return 0
-    block, marks = started(problem, instance, seeds(job, "distant")), list[tuple[int, float]]()
-    began = time.process_time()
-    while block.played < instance.episodes and (len(marks) < 4 or marks[-1][1] < TRIAL_SECONDS):
-        block.advance(min(2 * block.played + 1000, instance.episodes))
-        marks.append((block.played, max(time.process_time() - began, 1e-6)))
-    return extrapolated(marks, instance.episodes) * (1 if is_certain(problem, instance) else RUNS // LANES)
-
-
-def extrapolated(marks: Sequence[tuple[int, float]], episodes: int) -> float:
-    """From the seconds spent by some episodes. With skip-ahead they grow like a power below 1, which is fitted.
-
-    >>> round(extrapolated([(100, 1), (200, 2), (400, 4)], 40_000)), round(extrapolated([(100, 1), (400, 2)], 40_000))
-    (400, 20)
-    """
-    (early, before), (played, spent) = marks[max(len(marks) - 3, 0)], marks[-1]
-    power = min(math.log(spent / before) / math.log(played / early), 1) if played > early else 1
-    return float(spent * (episodes / played) ** power)
 
 
 def _tested(evidence: Evidence, root: Root, trials: list[Trial]) -> Evidence:

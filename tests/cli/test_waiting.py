@@ -9,10 +9,13 @@ import time
 import numpy as np
 import pytest
 
-from auditor import MDP, progress
+from auditor import MDP, Domain, delta, episode, high_probability, progress, regret
+from auditor.agents.ucbvi import ucbvi
 from auditor.auditing import scheduling
 from auditor.caching import remembered
 from auditor.mdp.resizing import exact_digits
+from auditor.methods import estimates
+from auditor.methods.evidence import Budget, Job
 from auditor.schema import Record
 
 LOADED = "import sys; from auditor.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
@@ -92,3 +95,11 @@ def test_rows_of_floats_keep_exact_values_short(kind):
     assert np.array(rows, dtype=float) == pytest.approx(chances.reshape(-1, 8), abs=8 * float(np.finfo(kind).eps))
     longest = max(len(str(value.denominator)) for value in mdp.optimal_values[0])
     assert longest <= exact_digits(mdp) <= 10 * 22
+
+
+@pytest.mark.parametrize(("seconds", "start"), [(0, "up to "), (600, "about ")])
+def test_an_estimate_says_when_skipping_may_yet_shorten_a_run(monkeypatch, seconds, start):
+    far = Domain([MDP.load("bandit:2", 1)], {delta: ["1/10"]}, episodes=10**9, ties=["first"])
+    claim = high_probability("d.far", agent=ucbvi, on=Domain(distant=[far]), allowance=delta, holds=regret <= episode)
+    monkeypatch.setattr(estimates, "SKIPPING_SECONDS", seconds)
+    assert estimates.distant_cost([Job(claim, claim.problems[0], Budget())]).startswith(start)
