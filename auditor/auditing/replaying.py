@@ -7,17 +7,21 @@ from pathlib import Path
 
 from auditor.auditing.packs import installed_packs
 from auditor.auditing.targets import select_one
+from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import read_json
-from auditor.findings import certificate_file
+from auditor.findings import certificate_file, story
+from auditor.findings.examples import plain_example, worked_example
 from auditor.findings.witness_file import read_witness
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_certificate
+from auditor.methods.evidence import refuting
 from auditor.methods.replaying import replay
 from auditor.methods.written_proofs import checked
 from auditor.oracles.certificate import Certificate, Derivation, Trace
 from auditor.oracles.checker import Invalid
-from auditor.replay.outcome import Violation
+from auditor.replay.outcome import Outcome, Violation
+from auditor.replay.witness import Case, Tally
 from auditor.tactics.derivations import derive
 from auditor.theory.problem import Problem
 
@@ -39,7 +43,7 @@ def replay_file(path: Path, draft: Path | None = None) -> Replay:
 
 
 @contextmanager
-def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[Sequence[Problem]]:
+def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[tuple[Claim | None, Sequence[Problem]]]:
     """What a file carries never stands in for an installed claim."""
     installed = any(id in pack.claims for pack in installed_packs() if id.startswith(f"{pack.name}."))
     if not (installed or carried or draft):
@@ -47,33 +51,45 @@ def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[S
     if installed or draft:
         pack, claim = select_one(id, draft)
         with pack.running():
-            yield claim.problems
+            yield claim, claim.problems
     else:
-        yield carried
+        yield None, carried
 
 
 def _witness(path: Path, draft: Path | None) -> Replay:
     witness = read_witness(path)
     try:
-        with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as problems:
+        with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as (claim, problems):
             problem = next((each for each in problems if each.agent == witness.agent), None)
             if problem is None:
                 raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
             outcome = replay(problem, witness.case)
+            lines = _counterexample(claim, problem, witness.case, outcome) if outcome.violation else []
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    sides = (outcome.violation.left, outcome.violation.right) if outcome.violation else ()
-    lines = [f"{witness.claim}, with {problem.describe_values(witness.case.describe(), *sides)}"]
+    if not outcome.violation:
+        lines = [f"With {problem.describe_values(witness.case.describe())}"]
     if witness.fingerprint not in (None, problem.fingerprint):
         lines.append("The claim has changed since this witness was found. It is replayed as it is now.")
-    if outcome.violation:
-        return Replay(witness.claim, True, [*lines, *outcome.violation.lines(), "It fails here."], outcome.violation)
-    return Replay(witness.claim, False, [*lines, f"This is no counterexample: {outcome.detail or 'the claim holds'}."])
+    verdict = (
+        "It fails here." if outcome.violation else f"This is no counterexample: {outcome.detail or 'the claim holds'}."
+    )
+    lines = [f"{witness.claim}:", *(f"  {line}" for line in lines), verdict]
+    return Replay(witness.claim, bool(outcome.violation), lines, outcome.violation)
+
+
+def _counterexample(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -> list[str]:
+    evidence = refuting("replay", case, outcome)
+    example = worked_example(claim, problem, evidence) if claim else plain_example(problem, evidence)
+    blocks = story.told(
+        example, problem.kind, has_event=bool(problem.event), is_one_run=isinstance(case, Tally)
+    )
+    return list(story.as_lines(blocks))
 
 
 def _certificate(path: Path, draft: Path | None) -> Replay:
     certificate = certificate_file.read_certificate(path)
-    with _problems(certificate.claim, list((certificate.problems or {}).values()), draft) as problems:
+    with _problems(certificate.claim, list((certificate.problems or {}).values()), draft) as (_, problems):
         return _verified(certificate, problems)
 
 

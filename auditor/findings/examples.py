@@ -1,6 +1,6 @@
 """A counterexample worked out in the statement's own notation, so that it can be checked with a pencil."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
@@ -36,18 +36,35 @@ _ROUTINE = ("mul", "div", "neg", "pow", "add", "sub")
 
 
 def worked_example(claim: Claim, problem: Problem, evidence: Evidence) -> Example:
+    agent = next((each for each in claim.agents if each.name == problem.agent), None)
+    expand: Callable[[Expression], Expression] = agent.expand if agent else lambda each: each
+    written = [expand(part) for each in (*claim.statements, *claim.assumptions) for part in each.parts]
+    example, case, cell = plain_example(problem, evidence, written), evidence.case, evidence.cell
+    relation = as_typed(cell.sheet.condition, written) if cell else None
+    if cell and relation is not None:
+        example.claimed, example.terms = typeset(claim, relation), _terms(claim, relation, cell)
+    if not case or isinstance(case, PointCase):
+        return example
+    example.shaped = _shaped(problem, case.instance, expand(shaping)) if example.mdp else None
+    if cell and cell.sheet.tables:
+        axes = cell.sheet.tables.layout.axes(cell.sheet.condition.violated.axes)
+        at = zip((Axis.STEP, Axis.STATE, Axis.ACTION), (cell.sheet.step, *cell.position), strict=False)
+        example.cell = {str(axis.name).lower(): int(number) for axis, number in at if axes & axis}
+        failing = [part for each in claim.statements for part in map(expand, each.parts)]
+        example.tables = case_tables.quantities(
+            claim, failing if relation is None else _around(relation, claim, expand), cell, example.omitted
+        )
+    return example
+
+
+def plain_example(problem: Problem, evidence: Evidence, written: Sequence[Expression] = ()) -> Example:
+    """The case alone. A witness carries its problem, but not the notation in which that was written."""
     case, violation, cell = evidence.case, evidence.violation, evidence.cell
     assert case
     assert violation
     values = problem.describe_values(case.describe(), violation.left, violation.right)
     example = Example(values=values, violation=violation, agent=problem.agent)
-    agent = next((each for each in claim.agents if each.name == problem.agent), None)
-    expand: Callable[[Expression], Expression] = agent.expand if agent else lambda each: each
-    written = [expand(part) for each in (*claim.statements, *claim.assumptions) for part in each.parts]
     names = {str(each): to_latex(each) for each in symbols_of(*written, q.delta, q.beta, q.gap)}
-    relation = as_typed(cell.sheet.condition, written) if cell else None
-    if cell and relation is not None:
-        example.claimed, example.terms = typeset(claim, relation), _terms(claim, relation, cell)
     if isinstance(case, PointCase):
         example.given = list(_assignments(case, names, example.omitted))
         return example
@@ -65,21 +82,12 @@ def worked_example(claim: Claim, problem: Problem, evidence: Evidence) -> Exampl
     example.ties = instance.ties if problem.plan else None
     if mdp.n_states * mdp.n_actions <= MOST_PAIRS:
         example.mdp, example.model = tables.to_data(mdp), case_tables.model(mdp)
-        example.shaped = _shaped(problem, instance, expand(shaping))
     else:
         example.omitted.append("the MDP")
     if history:
         example.episodes = history.length
         example.is_sampled = bool(problem.plan) and (case.is_sampled if isinstance(case, MdpCase) else True)
         example.history, example.order = case_tables.episodes(history, mdp, example.omitted)
-    if cell and cell.sheet.tables:
-        axes = cell.sheet.tables.layout.axes(cell.sheet.condition.violated.axes)
-        at = zip((Axis.STEP, Axis.STATE, Axis.ACTION), (cell.sheet.step, *cell.position), strict=False)
-        example.cell = {str(axis.name).lower(): int(number) for axis, number in at if axes & axis}
-        failing = [part for each in claim.statements for part in map(expand, each.parts)]
-        example.tables = case_tables.quantities(
-            claim, failing if relation is None else _around(relation, claim, expand), cell, example.omitted
-        )
     return example
 
 

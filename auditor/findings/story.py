@@ -116,8 +116,13 @@ def _equation(name: str, value: str) -> Typeset:
 
 
 def counterexample(finding: Finding) -> Iterator[Block]:
-    if not (example := finding.example):
-        return
+    if finding.example:
+        is_one_run = finding.verdict != "refuted" and bool(finding.example.violation.chance)
+        yield from told(finding.example, finding.kind, has_event=bool(finding.claim.event), is_one_run=is_one_run)
+
+
+def told(example: Example, kind: str, *, has_event: bool, is_one_run: bool) -> Iterator[Block]:
+    """``is_one_run`` says that the history is one of many that were counted."""
     if example.given or example.values:
         yield prose("Take ", *(joined([each] for each in example.given) or [example.values]), ".")
     if any(each.text.startswith("p = (") for each in example.given) and not example.model:
@@ -126,31 +131,31 @@ def counterexample(finding: Finding) -> Iterator[Block]:
         yield prose("Every other entry is 0.")
     yield from example.model
     if example.history:
-        yield prose(_history(finding, example))
+        yield prose(_history(example, has_event, is_one_run))
         yield example.history
     elif example.ties:
         yield prose(f"Run {example.agent}, with ties going {_TIES[example.ties]}.")
     yield from example.tables
-    yield from _failure(finding, example)
+    yield from _failure(example, kind)
     if example.omitted:
         yield prose(f"Too long to show here: {', '.join(example.omitted)}. The witness's file has the whole case.")
 
 
-def _history(finding: Finding, example: Example) -> str:
+def _history(example: Example, has_event: bool, is_one_run: bool) -> str:
     length = number_of(example.episodes or 0, "episode")
     if not example.ties:
         origin = "It was constructed, since the statement allows any actions."
         return f"Take this history of {length}. {origin} {example.order}".strip()
-    which = "One run that fails has" if finding.verdict != "refuted" and example.violation.chance else "Take"
-    inside = " It stays inside the event." * bool(finding.claim.event)
+    which = "One run that fails has" if is_one_run else "Take"
+    inside = " It stays inside the event." * has_event
     own = f"Every action is that of {example.agent}, with ties going {_TIES[example.ties]}."
     return f"{which} this history of {length}. {_ORIGINS[example.is_sampled]} {own}{inside} {example.order}".strip()
 
 
-def _failure(finding: Finding, example: Example) -> Iterator[Block]:
+def _failure(example: Example, kind: str) -> Iterator[Block]:
     violation = example.violation
     left, right = map(with_decimal, (violation.left_value, violation.right_value))
-    if finding.kind == "concentration":
+    if kind == "concentration":
         yield prose(f"Then {violation.left} is {left}, which is above the allowance of {right}.")
         return
     where = f"At {violation.place}, the statement" if violation.place else "The statement"

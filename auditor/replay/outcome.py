@@ -28,15 +28,6 @@ class Violation(Record):
     place: str = ""
     chance: str = ""
 
-    def lines(self) -> list[str]:
-        return [
-            f"claimed: {self.left} {self.comparison} {self.right}",
-            f"  left:  {self.left_value}",
-            f"  right: {self.right_value}",
-            *([f"  at {self.place}"] if self.place else []),
-            *([f"  {self.chance}"] if self.chance else []),
-        ]
-
 
 @final
 @dataclass(frozen=True)
