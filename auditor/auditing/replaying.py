@@ -81,9 +81,7 @@ def _witness(path: Path, draft: Path | None) -> Replay:
 def _counterexample(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -> list[str]:
     evidence = refuting("replay", case, outcome)
     example = worked_example(claim, problem, evidence) if claim else plain_example(problem, evidence)
-    blocks = story.told(
-        example, problem.kind, has_event=bool(problem.event), is_one_run=isinstance(case, Tally)
-    )
+    blocks = story.told(example, problem.kind, has_event=bool(problem.event), is_one_run=isinstance(case, Tally))
     return list(story.as_lines(blocks))
 
 

@@ -99,7 +99,7 @@ def _binding_of(template: str, in_latex: bool) -> Binding:
         return Binding.SUM
     if in_latex:
         return Binding.POWER if _LARGE.search(outside) else Binding.ATOM
-    return Binding.PRODUCT if "/" in outside else Binding.ATOM
+    return Binding.PRODUCT if "/" in outside or "@" in outside else Binding.ATOM
 
 
 def _filled(template: str, operands: Sequence[str]) -> str:

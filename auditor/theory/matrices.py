@@ -82,8 +82,8 @@ class Matrix(Compound):
             raise DeclarationError(f"{self} has {self.columns} columns, which {other} must have as rows; x.T is a row")
         meaning = series(self.at(_ROW, _I) * other.at(_I, _COLUMN), _I, 1, self.columns)
         text, latex = (
-            " ".join(_tight(m, n, is_latex, in_product=True) for m, n in ((self, 1), (other, 2)))
-            for is_latex in (False, True)
+            sign.join(_tight(m, n, is_latex, in_product=True) for m, n in ((self, 1), (other, 2)))
+            for sign, is_latex in ((" @ ", False), (" ", True))
         )
         product = Matrix(operator(text, latex, meaning, self.formula, other.formula), self.rows, other.columns)
         return product.at(1, 1) if self.rows is _ONE and other.columns is _ONE else product
@@ -106,7 +106,7 @@ class Matrix(Compound):
     def T(self) -> "Matrix":
         text, latex = _tight(self, 1, False), _tight(self, 1, True)
         return Matrix(
-            operator(f"{text}'", rf"{{{latex}}}^{{\top}}", self.at(_COLUMN, _ROW), self.formula),
+            operator(f"{text}.T", rf"{{{latex}}}^{{\top}}", self.at(_COLUMN, _ROW), self.formula),
             self.columns,
             self.rows,
         )

@@ -78,6 +78,16 @@ def names_in(*rows: Sequence[Atom]) -> set[str]:
     return {atom.unraised.latex for row in rows for each in rows_in(row) for atom in each if atom.kind == "NAME"}
 
 
+def operands_in(row: Row) -> Iterator[Atom]:
+    """The names that are computed with, and are not just the whole of an index or an argument."""
+    for atom, before, after in zip(row, [None, *row], [*row[1:], None], strict=False):
+        is_argument = before and before.text in ("(", "[", ",") and after and after.text in (")", "]", ",")
+        yield from [atom] if atom.kind == "NAME" and not is_argument else []
+        is_listed = all(each.kind in ("NAME", "COMMA", "NUMBER") for each in atom.sub)
+        for inner in (*atom.parts, atom.sup, () if is_listed else atom.sub):
+            yield from operands_in(inner)
+
+
 def outermost(row: Sequence[Atom]) -> Iterator[tuple[int, Atom]]:
     """Those outside all brackets, with their places."""
     level = 0

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from auditor.terms.expressions import INFINITY, Expression, as_number, presuming
 from auditor.terms.functions import over_range, series, where
-from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, rows_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in, split
 from auditor.tex.formulas.letters import Extent
 from auditor.tex.formulas.syntax import Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
@@ -26,6 +26,12 @@ def is_binder(atom: Atom) -> bool:
 
 def indices_of(binder: Atom) -> list[str]:
     return subjects_of(split(binder.sub, "COLON")[0])
+
+
+def free_names(row: Row) -> set[str]:
+    return names_in(row) - {
+        name for each in rows_in(row) for atom in each if is_binder(atom) for name in indices_of(atom)
+    }
 
 
 def subjects_of(row: Row) -> list[str]:
@@ -49,7 +55,7 @@ def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
     from auditor.tex.formulas.relations import truth  # it builds on this module
 
     reducer, names, (header, *conditions) = _REDUCERS[binder.text], indices_of(binder), split(binder.sub, "COLON")
-    if not names or not factors:
+    if not names or not factors or any(name.startswith(r"\mathrm") for name in names):
         raise needs_entry([binder, *factors], "has no index with a range")
     body = _body(binder, names, factors)
     if len(names) == 1 and reader.letters.glossary.names.get(names[0]) is action and reducer in ("max", "min"):
@@ -64,7 +70,7 @@ def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
     found: list[tuple[Expression, Extent]] = []
     with ExitStack() as stack:
         for extent in extents(reader, header, binder.sup, _family_range(reader, names, row_of(*body))):
-            if extent.unlisted and extent.name in _operands(row_of(*body)):
+            if extent.unlisted and extent.name in (each.unraised.latex for each in operands_in(row_of(*body))):
                 raise needs_entry([binder, *body], "is over a set whose members the statement does not give")
             found.append((reader.index(extent.name), extent))
             reader.letters.ranges.setdefault(extent.name, extent) if len(names) == 1 and not reader.bound else None
@@ -88,7 +94,7 @@ def _body(binder: Atom, names: list[str], factors: Factors) -> Factors:
             if not later or not names_in(later, factor.sup, factor.sub) & set(names):
                 end = place - (factors[place - 1].kind == "TIMES")
                 break
-    body, varying = factors[:end], [bool(names_in(row_of(each)) & set(names)) for each in factors[:end]]
+    body, varying = factors[:end], [bool(free_names(row_of(each)) & set(names)) for each in factors[:end]]
     if binder.text != r"\sum" and any(varying) and not varying[-1] and body[-1].kind != "BANG":
         last = max(place for place, each in enumerate(varying) if each) + 1
         inner, rest = latex(row_of(*body[:last])), latex(row_of(*body[last:]))
@@ -100,17 +106,6 @@ def _body(binder: Atom, names: list[str], factors: Factors) -> Factors:
 
 def _subscripts(row: Row) -> set[str]:
     return names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME"))
-
-
-def _operands(row: Row) -> set[str]:
-    """The names that are computed with, and are not just the whole of an index or an argument."""
-    found = set()
-    for atom, before, after in zip(row, [None, *row], [*row[1:], None], strict=False):
-        is_argument = before and before.text in ("(", ",") and after and after.text in (")", ",")
-        found |= {atom.unraised.latex} if atom.kind == "NAME" and not is_argument else set()
-        is_listed = all(each.kind in ("NAME", "COMMA", "NUMBER") for each in atom.sub)
-        found = found.union(*map(_operands, (*atom.parts, atom.sup, () if is_listed else atom.sub)))
-    return found
 
 
 def _family_range(reader: "Evaluator", names: list[str], body: Row) -> Extent | None:

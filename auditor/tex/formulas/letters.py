@@ -2,14 +2,14 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression
 from auditor.terms.functions import own
-from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, rows_in
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in
 from auditor.tex.formulas.definitions import Definition
 from auditor.tex.formulas.glossary import Glossary
 
@@ -38,6 +38,9 @@ class Letters:
 
     ``numbers`` are said to be numbers, and ``operands`` are only used as such. ``others`` are said to be something
     else, which their entry names, and ``elsewhere`` were before the statement. ``hers`` are symbols made in Python.
+
+    Some heads stand with no name in their superscript: ``unraised`` ones with an index, and the others ``alone``.
+    ``computed`` ones stand somewhere other than as an index or an argument.
     """
 
     glossary: Glossary
@@ -55,6 +58,8 @@ class Letters:
     definitions: dict[str, Definition] = field(default_factory=dict)
     ranges: dict[str, Extent] = field(default_factory=dict)
     unraised: set[str] = field(default_factory=set)
+    alone: set[str] = field(default_factory=set)
+    computed: set[str] = field(default_factory=set)
     subscripts: set[str] = field(default_factory=set)
     table_indices: dict[str, str] = field(default_factory=dict)
     any_norm: bool = False
@@ -68,8 +73,9 @@ class Letters:
         learnt = (self.integers, self.random, self.families, self.shapes, self.ranges, self.numbers)
         return [*map(len, learnt), sum(map(len, self.summed_over.values()))]
 
-    def survey(self, rows: Iterable[Row]) -> None:
+    def survey(self, rows: Sequence[Row]) -> None:
         """Notes the names that stand with no bracket after them, and those that index a table of her notation."""
+        self.computed |= {each.head for row in rows for each in operands_in(row)}
         for row in (inner for each in rows for inner in rows_in(each)):
             for atom, following in zip(row, [*row[1:], None], strict=False):
                 if atom.kind == "NAME" and not (following and following.text in ("(", "[")):
@@ -78,7 +84,8 @@ class Letters:
                 self.has_identity |= is_inverted and any(each.latex == "I" for each in row)
                 if atom.kind == "NAME" and atom.sub:
                     self.subscripts |= names_in(atom.sub)
-                    self.unraised |= set() if names_in(atom.sup) else {atom.head}
+                if atom.kind == "NAME" and not names_in(atom.sup):
+                    (self.unraised if names_in(atom.sub) else self.alone).add(atom.head)
                 meaning = self.glossary.names.get(atom.unraised.latex, atom.value)
                 if atom.kind in ("NAME", "VALUE") and isinstance(meaning, Expression) and meaning.term.axes:
                     key = atom.parts[0] if atom.parts else (atom.unraised,)

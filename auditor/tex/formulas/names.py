@@ -163,10 +163,7 @@ def _applied_family(reader: "Evaluator", atom: Atom, factors: Factors) -> Any:
     assert isinstance(bracket, Node)
     is_family = atom.head in reader.letters.families or names_in(bracket.row, atom.sub) & reader.ranges.keys()
     is_whole = all(each.kind in ("NAME", "NUMBER", "SIGN", "COMMA") for each in bracket.row[1:-1])
-    has_real = (
-        names_in(bracket.row)
-        & (reader.letters.numbers | reader.bound.keys()) - reader.letters.integers - reader.ranges.keys()
-    )
+    has_real = any(_may_be_real(reader, each) for each in bracket.row if each.kind == "NAME")
     is_labelled = (
         any(each.kind not in ("NAME", "NUMBER", "SIGN", "COMMA") for each in atom.sub)
         or names_in(atom.mark) & reader.bound.keys()
@@ -183,6 +180,14 @@ def _applied_family(reader: "Evaluator", atom: Atom, factors: Factors) -> Any:
     ):
         raise problem
     return reader.raised(unknown_quantity(reader, row, problem), bracket.signs[1])
+
+
+def _may_be_real(reader: "Evaluator", argument: Atom) -> bool:
+    """To make it an index would make it an integer, which claims less wherever it is also computed with."""
+    letters, name = reader.letters, argument.unraised.latex
+    if name in reader.ranges or name in letters.integers or f"{argument.head}[]" in letters.integers:
+        return False
+    return name in letters.numbers or name in reader.bound or argument.head in letters.computed
 
 
 def _array(reader: "Evaluator", atom: Atom) -> Any:
@@ -207,9 +212,11 @@ def _unknown(reader: "Evaluator", atom: Atom) -> Any:
             raise two_readings([atom], f"{atom.head}^{{{latex(upper)}}}", f"{atom.head}_{{{latex(upper)}}}")
     elif latex(atom.sup) in ("+", "-"):
         raise needs_entry([atom], "may be a positive part, or a name of its own")
-    elif atom.sub and len(atom.sup) == 1 and atom.sup[0].is_plain and not _is_surely_a_base(reader, atom):
-        base = atom.unraised.latex
-        raise two_readings([atom], f"({base})^{{{latex(atom.sup)}}}", f"{base}^{{({latex(atom.sup)})}}")
+    elif _may_be_an_iterate(reader, atom):
+        base, script = atom.unraised.latex, latex(atom.sup)
+        raise two_readings(
+            [atom], f"({base})^{{{script}}}", f"{base}^{{({script})}}" if atom.sub else f"{base}_{{{script}}}"
+        )
     whole = atom if upper else atom.unraised
     if nature := letters.nature(atom):
         raise needs_entry([whole], f"is {nature}, and no number")
@@ -225,9 +232,13 @@ def _unknown(reader: "Evaluator", atom: Atom) -> Any:
     return reader.raised(found, scripted)
 
 
-def _is_surely_a_base(reader: "Evaluator", atom: Atom) -> bool:
-    """In N_h^k the k is often an index. It is a power if the name also stands without one."""
-    return atom.head in reader.letters.unraised
+def _may_be_an_iterate(reader: "Evaluator", atom: Atom) -> bool:
+    """In N_h^k and x^{t+1} the script is often an index. It is a power if the name also stands without one."""
+    if [each.kind for each in atom.sup] not in (["NAME"], ["NAME", "SIGN", "NUMBER"]) or not atom.sup[0].is_plain:
+        return False
+    if atom.sub:
+        return atom.head not in reader.letters.unraised
+    return atom.sup[0].text in ("k", "t") and atom.head not in (r"\gamma", *reader.letters.alone)
 
 
 def _member(reader: "Evaluator", atom: Atom, indices: list[Node]) -> Expression:

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from auditor.tex.formulas.atoms import Row, names_in, outermost, split
+from auditor.tex.formulas.atoms import Row, names_in, operands_in, outermost, split
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements.natures import describe
 from auditor.tex.statements.pieces import Piece
+from auditor.tex.statements.qualifiers import hedge_qualified
 from auditor.tex.statements.sentences import (
     COMMENTS,
     CONDITIONALS,
@@ -160,6 +161,7 @@ def _read(words: list[Piece], before: Sequence[Clause], *, in_a_proof: bool = Fa
     sentence = sentence_of(words, names_in(*(each.row for each in before)), in_a_proof=in_a_proof)
     describe(sentence, words)
     _quantify(sentence, words)
+    hedge_qualified(sentence, words)
     return sentence
 
 
@@ -170,8 +172,14 @@ def _quantify(sentence: Sentence, words: list[Piece]) -> None:
     last: Clause | None = None
     for clause in sentence.clauses[:]:
         cue_at = max((p for p in range(places.get(id(clause.piece), 0)) if words[p].text == "for"), default=0)
-        lead = words[cue_at - 1].text if cue_at else ""
-        is_range = clause.cue == "for" and clause.restricts and clause.subjects and (clause.has_own_cue or last is None)
+        before = [each.text for each in words[:cue_at]]
+        lead = "if" if before[-2:] == ["if", ","] else "".join(before[-1:])
+        if last:
+            computed = {each.unraised.latex for each in operands_in(last.row)}
+            goes_on = _is_another_range(clause, last.over) and not clause.subjects & computed
+        else:
+            goes_on = not ranging or _is_another_range(clause, ranging)
+        is_range = clause.cue == "for" and clause.restricts and clause.subjects and (clause.has_own_cue or goes_on)
         if is_range and last and lead not in ("and", "then") and clause.subjects & names_in(last.row) - last.subjects:
             last.over.append(clause)
             sentence.clauses.remove(clause)
@@ -182,6 +190,12 @@ def _quantify(sentence: Sentence, words: list[Piece]) -> None:
             sentence.clauses = [each for each in sentence.clauses if each not in about]
         else:
             last = clause if clause.cue and clause.piece.is_relation else None
+
+
+def _is_another_range(clause: Clause, earlier: Sequence[Clause]) -> bool:
+    """After "for all i in [n]", one about j is. One about i again, or about a_i, is not."""
+    is_new = not any(each.subjects & clause.subjects for each in earlier)
+    return bool(earlier) and is_new and not any("_" in name for name in clause.subjects)
 
 
 def _premises(sentence: Sentence) -> list[Clause]:

@@ -13,8 +13,8 @@ from auditor.terms.expressions import INFINITY, Expression, as_number, parts
 from auditor.terms.functions import every
 from auditor.terms.notation import definitions
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, rows_in, split
-from auditor.tex.formulas.binders import extents, indices_of, is_binder
-from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.binders import extents, free_names
+from auditor.tex.formulas.definitions import Definition, definition_in
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.letters import USUAL_FUNCTIONS, Extent, Letters
 from auditor.tex.formulas.meaning import Evaluator
@@ -27,6 +27,7 @@ from auditor.tex.statements.sentences import CONDITIONALS, Clause
 from auditor.theory.conditions import Statement, when
 
 _MOST_PASSES = 12
+_SUPPOSING = ("suppose", "assume", "assuming", "such_that", "satisfying")
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,7 @@ class _Attempt:
     def __init__(self, conclusion: Conclusion, letters: Letters) -> None:
         self._conclusion, self._letters, self._reader = conclusion, letters, Evaluator(letters)
         self._assumed, self._contested, self._omitted = set[str](), set[str](), list[str]()
-        self._free, self._defining = _free_names(conclusion.row), list[Clause]()
+        self._free, self._defining = free_names(conclusion.row), list[Clause]()
 
     def learn(self) -> None:
         self._letters.infer_random(self._reader.means, self._reader.met, self._assumed)
@@ -158,6 +159,7 @@ class _Attempt:
         """Notes what the clause says that its names are, and gives the relations that it states of them."""
         letters, items, words = self._letters, natures.named(clause.row), clause.words
         nature, signs = natures.other_nature(words), [a.text for _, a in outermost(clause.row) if a.kind == "RELATION"]
+        nature = "a set" if {r"\subset", r"\subseteq"} & set(signs) else nature
         is_array = r"\in" in signs and clause.row[-1].sup and latex(clause.row[-1].sup) not in ("+", "*", "+*")
         for name in (each[0] for each in items if each[0].kind == "NAME" and not each[0].sup):
             letters.introduced.add(name.latex)
@@ -199,7 +201,7 @@ class _Attempt:
 
     def _define(self, clause: Clause) -> bool:
         letters, found = self._letters, None if clause.cue in CONDITIONALS else definition_in(_tight(clause.row))
-        if not found or found.key in letters.glossary.names:
+        if not found or found.key in letters.glossary.names or not self._is_general(clause, found):
             return False
         if found.name.sub and not found.indices and found.name.head in letters.families:
             return False  # it is one entry, as the start of a recurrence is
@@ -211,6 +213,17 @@ class _Attempt:
             letters.definitions[found.key] = found
             self._defining.append(clause)
         return True
+
+    def _is_general(self, clause: Clause, found: Definition) -> bool:
+        """In "suppose f(a) = 0" or "let k be such that a_k = k", the equation is about one value only."""
+        unquantified = {*found.indices, *found.arguments} - {name for each in clause.over for name in each.subjects}
+        if any(each.text in (":=", "=:") for each in clause.row):
+            return True
+        others = [each for each in self._conclusion.premises if each is not clause]
+        ranging = {name for each in others if each.cue == "for" for name in each.subjects}
+        brought_in = {name for each in others for name in each.subjects} | self._free
+        is_defining = clause.has_own_cue and clause.cue not in _SUPPOSING
+        return unquantified <= names_in(found.body) and (is_defining or not unquantified & (brought_in - ranging))
 
     def _domain_of(self, clause: Clause) -> list[Clause]:
         """In "let f(x) = 1/x for x > 0", x is above 0 wherever the statement does not say otherwise."""
@@ -227,7 +240,7 @@ class _Attempt:
 
     def _quantified(self, clause: Clause) -> list[Expression]:
         reader, row = self._reader, _tight(clause.row)
-        indices = names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME")) & _free_names(
+        indices = names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME")) & free_names(
             row
         )
         spans: list[tuple[Expression, Extent]] = []
@@ -277,12 +290,6 @@ class _Attempt:
 
 def _tight(row: Row) -> Row:
     return tuple(each for each in row if each.kind not in LAYOUT)
-
-
-def _free_names(row: Row) -> set[str]:
-    return names_in(row) - {
-        name for each in rows_in(row) for atom in each if is_binder(atom) for name in indices_of(atom)
-    }
 
 
 def _relevant(premises: Iterable[Expression], asserted: Sequence[Expression]) -> list[Expression]:

@@ -13,7 +13,7 @@ IMPERATIVES = set("let suppose assume assuming fix consider define denote set ta
 IMPERATIVES |= set("letting taking choosing setting defining denoting writing".split())
 CONDITIONALS = set("if when whenever provided".split())
 REASONS = set("since because".split())
-_CUES = IMPERATIVES | CONDITIONALS | REASONS | set("for given where with such_that satisfying under".split())
+CUES = IMPERATIVES | CONDITIONALS | REASONS | set("for given where with such_that satisfying under".split())
 _ANYWHERE = set("let suppose assume assuming".split())
 _BEFORE_A_VERB = set(", : and we then now further also first next finally moreover furthermore us".split())
 _VERBS = set("have has holds hold get obtain follows satisfies satisfy verifies gives yields show prove".split())
@@ -24,13 +24,14 @@ HEDGES = set(
     "disprove whether without exists some only_if resp. respectively equivalent one_of universal absolute enough "
     "sufficiently eventually asymptotically high_probability infinitely contradiction".split()
 )
+NARROWING = ("even", "odd", "large", "small")
 _PHRASES = {
     "if and only if": "iff", "only if": "only_if", "such that": "such_that", "s.t.": "such_that", "so that": "so",
     "that satisfies": "such_that", "that satisfy": "such_that", "which satisfies": "such_that",
     "for which": "such_that",
     "as long as": "provided", "as soon as": "provided", "given by": "by", "defined by": "by", "one of": "one_of",
     "there is": "exists", "there are": "exists", "there exist": "exists", "absolute value": "value",
-    "not necessarily": "",
+    "not necessarily": "", "in the interval": "in", "in the range": "in", "in the sequel": "", "samples from": "of",
     "with high probability": "high_probability", "w.h.p.": "high_probability", "with probability one": "",
     "with probability": "with_probability", "w.p.": "with_probability", "with equality": "with_equality",
     "equality holds": "with_equality", "without loss of generality": "", "no less than": "at least", "a given": "a",
@@ -134,8 +135,15 @@ def _without_remarks(pieces: list[Piece]) -> Iterator[Piece]:
         kept = [each for each in inner if each.text not in ("(", ")", ".", ";")]
         if kept and kept[0].is_relation and Clause(kept[0]).restricts:
             yield from (Piece("for", piece.at), *kept, Piece(",", piece.at))
-        elif kept and (kept[0].text in _CUES or any(each.text == "resp." for each in kept)):
+        elif (kept and (kept[0].text in CUES or any(each.text == "resp." for each in kept))) or (
+            kept and place and pieces[place - 1].is_relation and _may_narrow(kept)
+        ):
             yield from (*kept, Piece(",", piece.at))
+
+
+def _may_narrow(remark: list[Piece]) -> bool:
+    """Such as "in expectation" or "t even"."""
+    return remark[0].text in ("in", "on", "up", "with_probability") or remark[-1].text in NARROWING
 
 
 def sentence_of(pieces: Sequence[Piece], known: set[str], *, in_a_proof: bool = False) -> Sentence:
@@ -165,7 +173,7 @@ class _Roles:
         before = self._pieces[place - 1].text if place else ","
         if word in HEDGES:
             sentence.hedge = sentence.hedge or piece
-        elif word in _CUES and (word not in IMPERATIVES or word in _ANYWHERE or before in _BEFORE_A_VERB):
+        elif word in CUES and (word not in IMPERATIVES or word in _ANYWHERE or before in _BEFORE_A_VERB):
             if self._is_equivalent or (sentence.of_equality and word in CONDITIONALS):
                 sentence.unread = sentence.unread or piece
             self._starts_anew = self._has_asserted and before in ("and", "while", "but", "whereas")
