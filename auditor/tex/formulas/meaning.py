@@ -26,6 +26,7 @@ DIMENSION = r"\mathrm{dim}"
 
 _TRANSPOSED = (r"\top", "T", r"\intercal", r"\mathrm{T}")
 _MOST_DEFINITIONS = 30
+_WORD = re.compile(r"\\mathrm\{\w\w")
 _CAPITAL, _OPERATORS = re.compile(r"(^|[{\\])[A-Z]"), re.compile(r"[TPM]|\\P(i|hi)|\\mathcal\{[TBP]\}")
 
 
@@ -149,7 +150,7 @@ class Evaluator:
                 raise two_readings(pair, rf"{pair[0].latex} \cdot {second.latex}", f"{pair[0].latex} + {second.latex}")
 
     def _check_not_applied(self, pair: Factors, left: Any, right: Any) -> None:
-        """In T v, a capital that nothing calls a number is likely an operator."""
+        """In T v, a capital that nothing calls a number is likely an operator. So is a word, as in sign x."""
         first, letters = pair[0], self.letters
         if len(pair) < 2 or not isinstance(first, Atom) or first.kind != "NAME" or isinstance(left, Matrix):
             return
@@ -157,7 +158,13 @@ class Evaluator:
             first.unraised.latex in each for each in (letters.numbers, letters.glossary.names, letters.definitions)
         )
         is_table = isinstance(pair[1], Atom) and pair[1].letter in "vVqQ" and _OPERATORS.fullmatch(first.letter)
-        if not is_said and (is_table or (isinstance(right, Matrix) and _CAPITAL.search(first.letter))):
+        is_mean = first.text == "E" and isinstance(pair[1], Atom) and pair[1].letter in ("X", "Y", "Z")
+        if not is_said and (
+            is_table
+            or is_mean
+            or _WORD.match(first.text)
+            or (isinstance(right, Matrix) and _CAPITAL.search(first.letter))
+        ):
             raise needs_entry(pair, "may apply an operator")
 
     def _sum(self, node: Node) -> Any:

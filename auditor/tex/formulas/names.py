@@ -222,6 +222,8 @@ def _unknown(reader: "Evaluator", atom: Atom) -> Any:
         raise needs_entry([whole], f"is {nature}, and no number")
     if whole.latex in letters.table_indices:
         raise needs_entry([whole], f"is an index of your entry for {letters.table_indices[whole.latex]}")
+    if any(each.kind == "RELATION" for each in atom.sub):
+        raise needs_entry([whole], "has a condition for its index")
     if names_in(atom.mark) & reader.bound.keys():
         raise needs_entry([whole], "has a mark that varies")
     if (atom.sub or upper) and (atom.head in letters.families or names_in(atom.sub, upper) & reader.bound.keys()):
