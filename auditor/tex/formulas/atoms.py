@@ -79,10 +79,11 @@ def names_in(*rows: Sequence[Atom]) -> set[str]:
 
 
 def operands_in(row: Row) -> Iterator[Atom]:
-    """The names that are computed with, and are not just the whole of an index or an argument."""
+    """The names that are computed with, and are not just an index, an argument or the member of a set."""
     for atom, before, after in zip(row, [None, *row], [*row[1:], None], strict=False):
         is_argument = before and before.text in ("(", "[", ",") and after and after.text in (")", "]", ",")
-        yield from [atom] if atom.kind == "NAME" and not is_argument else []
+        is_member = after and after.text == r"\in"
+        yield from [atom] if atom.kind == "NAME" and not (is_argument or is_member) else []
         is_listed = all(each.kind in ("NAME", "COMMA", "NUMBER") for each in atom.sub)
         for inner in (*atom.parts, atom.sup, () if is_listed else atom.sub):
             yield from operands_in(inner)

@@ -74,7 +74,7 @@ def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
                 raise needs_entry([binder, *body], "is over a set whose members the statement does not give")
             found.append((reader.index(extent.name), extent))
             reader.letters.ranges.setdefault(extent.name, extent) if len(names) == 1 and not reader.bound else None
-            stack.enter_context(reader.binding({extent.name: found[-1][0]}, extent.unlisted))
+            stack.enter_context(reader.ranging(*found[-1]))
         if len(found) < len(names):
             raise needs_entry([binder, *body], "has a range that cannot be read")
         term = reader.product(body)

@@ -3,16 +3,19 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from auditor.terms.expressions import Expression
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, rows_in, split
+from auditor.tex.source.tokens import Token
 
 
 class Definition(NamedTuple):
-    """``indices`` and ``arguments`` are the names in its scripts and in its brackets."""
+    """``indices`` and ``arguments`` are the names in its scripts and in its brackets, and ``domain`` their ranges."""
 
     name: Atom
     indices: tuple[str, ...]
     arguments: tuple[str, ...]
     body: Row
+    domain: tuple[Row, ...] = ()
 
     @property
     def key(self) -> str:
@@ -20,6 +23,16 @@ class Definition(NamedTuple):
 
     def fits(self, atom: Atom) -> bool:
         return atom.kind == "NAME" and self.key in (_keys(atom) if self.indices else [atom.unraised.latex])
+
+
+class Use(NamedTuple):
+    """What a definition ``needs`` of its values at one place, inside sums whose ``indices`` are ``within`` ranges."""
+
+    name: str
+    at: Token
+    needs: list[Expression]
+    indices: list[Expression]
+    within: list[Expression]
 
 
 def _keys(atom: Atom) -> list[str]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from auditor.terms.axes import Axis
-from auditor.terms.expressions import Expression
+from auditor.terms.expressions import INFINITY, Expression
 from auditor.terms.functions import own
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in
 from auditor.tex.formulas.definitions import Definition
@@ -23,6 +23,9 @@ class Extent(NamedTuple):
     first: Expression
     last: Expression
     unlisted: str = ""
+
+    def holding(self, value: Expression) -> list[Expression]:
+        return [value >= self.first, *([] if self.last is INFINITY else [value <= self.last])]
 
 
 class Sizes(NamedTuple):

@@ -11,11 +11,11 @@ from auditor.terms.functions import Abs, Max, Min, floor, series, sqrt, where
 from auditor.terms.notation import named
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, split
 from auditor.tex.formulas.binders import indices_of, is_binder
-from auditor.tex.formulas.definitions import Definition, definition_of
+from auditor.tex.formulas.definitions import Definition, Use, definition_of
 from auditor.tex.formulas.functions import applied
-from auditor.tex.formulas.letters import Letters, Sizes
+from auditor.tex.formulas.letters import Extent, Letters, Sizes
 from auditor.tex.formulas.names import meaning_of
-from auditor.tex.formulas.relations import truth
+from auditor.tex.formulas.relations import domain_of, truth
 from auditor.tex.formulas.syntax import GROUPING, Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Token, Unread, spelled
 from auditor.theory import matrices
@@ -34,7 +34,7 @@ class Evaluator:
     """``bound`` has the indices of the sums around, and the arguments of the definition that is being read.
 
     ``met`` collects the names that became symbols, and ``means`` those of each expectation.
-    ``opaque`` has an entry for each mention of an unknown quantity.
+    ``opaque`` has an entry for each mention of an unknown quantity, and ``uses`` for each of a partial definition.
     """
 
     def __init__(self, letters: Letters) -> None:
@@ -43,18 +43,27 @@ class Evaluator:
         self.ranges: dict[str, str] = {}
         self.met, self.means = set[str](), list[set[str]]()
         self.opaque: dict[str, list[Unread]] = {}
+        self.uses: list[Use] = []
+        self._spans: list[tuple[Expression, Extent]] = []
         self._nesting = 0
 
     @contextmanager
-    def binding(self, values: Mapping[str, Expression], unlisted: str | None = None) -> Iterator[None]:
-        """For the index of a range, ``unlisted`` is that of its `Extent`."""
-        outer = self.bound, self.ranges
-        self.bound = {**self.bound, **values}
-        self.ranges = {**self.ranges, **({} if unlisted is None else dict.fromkeys(values, unlisted))}
+    def binding(self, values: Mapping[str, Expression]) -> Iterator[None]:
+        outer, self.bound = self.bound, {**self.bound, **values}
         try:
             yield
         finally:
-            self.bound, self.ranges = outer
+            self.bound = outer
+
+    @contextmanager
+    def ranging(self, index: Expression, extent: Extent) -> Iterator[None]:
+        outer = self.ranges, self._spans
+        self.ranges, self._spans = {**self.ranges, extent.name: extent.unlisted}, [*self._spans, (index, extent)]
+        try:
+            with self.binding({extent.name: index}):
+                yield
+        finally:
+            self.ranges, self._spans = outer
 
     def note_ranges(self, family: str, indices: Sequence[set[str]], at: Atom) -> None:
         """A set that is only named is read as 1 to its size, which is right only if it is the family's one range."""
@@ -298,8 +307,13 @@ class Evaluator:
         try:
             with self.binding(dict(zip(parameters, values, strict=True))):
                 found = self.of(definition.body, at)
+                needs = [each for row in definition.domain for each in domain_of(self, row)]
         finally:
             self._nesting -= 1
+        within = [each for index, extent in self._spans for each in extent.holding(index)]
+        self.uses += [Use(f"`{definition.name.latex}`", at, needs, [index for index, _ in self._spans], within)] * bool(
+            needs
+        )
         is_fixed = (
             not parameters and isinstance(found, Expression) and not self.bound.keys() & names_in(definition.body)
         )

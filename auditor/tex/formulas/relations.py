@@ -67,6 +67,13 @@ def relations(reader: "Evaluator", row: Row, *, declaring: bool = False) -> list
     return found
 
 
+def domain_of(reader: "Evaluator", row: Row) -> list[Expression]:
+    """What a range says of the values that its names are bound to."""
+    if any(each.text == r"\in" or each.kind == "DOTS" for each in row) and (found := list(extents(reader, row))):
+        return [each for extent in found for each in extent.holding(reader.bound[extent.name])]
+    return [] if row[-1].latex in (r"\mathbb{R}", r"\mathbb{Z}") else relations(reader, row)
+
+
 def _pairs(reader: "Evaluator", left: Row, sign: Atom, right: Row, declaring: bool) -> list[Expression]:
     def with_left(first: Node) -> list[Expression]:
         value = reader.value(first)
@@ -83,7 +90,7 @@ def _each(reader: "Evaluator", side: Row, of: Callable[[Node], list[Expression]]
     if not any(each[0].kind == "DOTS" for each in items[1:]):
         return [relation for each in items for relation in of(only(each, at))]
     member, extent = listed_family(reader, items, at)
-    with reader.binding({extent.name: (index := reader.index(extent.name))}):
+    with reader.ranging(index := reader.index(extent.name), extent):
         inner = of(only([member], at))
     return [
         *[extent.last >= extent.first] * declaring,
@@ -139,19 +146,20 @@ def _member(reader: "Evaluator", collection: Node, declaring: bool, item: Node) 
     if (extent := members(reader, name.latex if name else "", collection)) is not None or last.text == r"\mathbb{Z}":
         if not (is_declared and name):
             raise Unread(item.at, f"that `{short(item.row)}` is in `{short(collection.row)}` cannot be tested")
-        reader.letters.integers.add(name.latex)
+        if not extent:
+            reader.letters.integers.add(name.latex)
         return _within(reader, extent, item.at, item) if extent else []
     return list(_bounds(reader, reader.value(item), collection))
 
 
 def _within(reader: "Evaluator", extent: Extent, at: Token, item: Node | None = None) -> list[Expression]:
-    if extent.unlisted and extent.name not in reader.letters.subscripts:
+    if extent.unlisted and (extent.name not in reader.letters.subscripts or extent.name in reader.letters.computed):
         raise Unread(at, f"the members of {extent.unlisted} are not given")
     reader.letters.integers.add(extent.name)
     if extent.last is not INFINITY:
         reader.letters.ranges.setdefault(extent.name, extent)
     value = reader.value(item) if item else reader.of([Atom("NAME", extent.name, at)], at)
-    return [value >= extent.first, *([] if extent.last is INFINITY else [value <= extent.last])]
+    return extent.holding(value)
 
 
 def _bounds(reader: "Evaluator", value: Any, collection: Node) -> Iterator[Expression]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from auditor.tex.formulas.atoms import Row, names_in, operands_in, outermost, split
+from auditor.tex.formulas.definitions import definition_in
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements.natures import describe
 from auditor.tex.statements.pieces import Piece
@@ -13,6 +14,7 @@ from auditor.tex.statements.sentences import (
     CONDITIONALS,
     IMPERATIVES,
     REASONS,
+    SUPPOSING,
     Clause,
     Sentence,
     sentence_of,
@@ -189,7 +191,17 @@ def _quantify(sentence: Sentence, words: list[Piece]) -> None:
             clause.over += about
             sentence.clauses = [each for each in sentence.clauses if each not in about]
         else:
+            if clause.cue in IMPERATIVES - SUPPOSING:  # as in "for t > 1, let a_t = 1/t"
+                earlier = sentence.clauses[: sentence.clauses.index(clause)]
+                clause.over += (
+                    e for e in earlier if e.cue == "for" and e.restricts and e.subjects & _parameters(clause)
+                )
             last = clause if clause.cue and clause.piece.is_relation else None
+
+
+def _parameters(clause: Clause) -> set[str]:
+    found = definition_in(clause.row)
+    return {*found.indices, *found.arguments} if found else set()
 
 
 def _is_another_range(clause: Clause, earlier: Sequence[Clause]) -> bool:

@@ -23,11 +23,11 @@ from auditor.tex.formulas.syntax import LAYOUT, short
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements import natures
 from auditor.tex.statements.discourse import Conclusion
-from auditor.tex.statements.sentences import CONDITIONALS, Clause
+from auditor.tex.statements.domains import check_uses
+from auditor.tex.statements.sentences import CONDITIONALS, SUPPOSING, Clause
 from auditor.theory.conditions import Statement, when
 
 _MOST_PASSES = 12
-_SUPPOSING = ("suppose", "assume", "assuming", "such_that", "satisfying")
 
 
 @dataclass(frozen=True)
@@ -119,6 +119,8 @@ class _Attempt:
         self._omitted = [short(each.row) for each in conclusion.premises if each.is_hedged and each.piece.is_relation]
         stated = [signed for each in conclusion.premises if not each.is_hedged for signed in self._introduce(each)]
         self._letters.definitions.clear()
+        hedged = (definition_in(_tight(each.row)) for each in conclusion.premises if each.is_hedged)
+        self._contested = {each.key for each in hedged if each}
         stated = [each for each in stated if not self._define(each)] + [e for c in stated for e in self._domain_of(c)]
         found = {relation: clause for clause in stated for relation in self._premise(clause)}
         self._assumed, reader.met = reader.met, set()
@@ -130,6 +132,7 @@ class _Attempt:
         statements = self._equivalence(holds) if conclusion.equivalent else list(map(Statement, holds))
         holds = [part for each in statements for part in each.parts]
         allowance = self._allowance(conclusion.chance) if conclusion.chance else None
+        check_uses(reader.uses, list(found))
         kept = _relevant(found, [*holds, *([] if allowance is None else [allowance])])
         whole = {
             each
@@ -159,7 +162,7 @@ class _Attempt:
         """Notes what the clause says that its names are, and gives the relations that it states of them."""
         letters, items, words = self._letters, natures.named(clause.row), clause.words
         nature, signs = natures.other_nature(words), [a.text for _, a in outermost(clause.row) if a.kind == "RELATION"]
-        nature = "a set" if {r"\subset", r"\subseteq"} & set(signs) else nature
+        nature = next((natures.RELATED[each] for each in signs if each in natures.RELATED), nature)
         is_array = r"\in" in signs and clause.row[-1].sup and latex(clause.row[-1].sup) not in ("+", "*", "+*")
         for name in (each[0] for each in items if each[0].kind == "NAME" and not each[0].sup):
             letters.introduced.add(name.latex)
@@ -210,7 +213,11 @@ class _Attempt:
             self._contested.add(found.key)
             self._omitted.append(short(clause.row))
         else:
-            letters.definitions[found.key] = found
+            parameters = {*found.indices, *found.arguments} - letters.table_indices.keys()
+            domain = (
+                _tight(each.row) for each in clause.over if each.piece.is_relation and each.subjects <= parameters
+            )
+            letters.definitions[found.key] = found._replace(domain=tuple(domain))
             self._defining.append(clause)
         return True
 
@@ -222,13 +229,18 @@ class _Attempt:
         others = [each for each in self._conclusion.premises if each is not clause]
         ranging = {name for each in others if each.cue == "for" for name in each.subjects}
         brought_in = {name for each in others for name in each.subjects} | self._free
-        is_defining = clause.has_own_cue and clause.cue not in _SUPPOSING
+        is_defining = clause.has_own_cue and clause.cue not in SUPPOSING
         return unquantified <= names_in(found.body) and (is_defining or not unquantified & (brought_in - ranging))
 
     def _domain_of(self, clause: Clause) -> list[Clause]:
         """In "let f(x) = 1/x for x > 0", x is above 0 wherever the statement does not say otherwise."""
         said = {name for each in self._conclusion.premises if each is not clause for name in each.subjects}
-        return [each for each in clause.over if clause in self._defining and not each.subjects & said]
+        used = self._free.union(*(free_names(each.row) for each in self._conclusion.premises if each is not clause))
+        return [
+            each
+            for each in clause.over
+            if clause in self._defining and each.subjects & used and not each.subjects & said
+        ]
 
     def _premise(self, clause: Clause) -> list[Expression]:
         try:
@@ -252,7 +264,7 @@ class _Attempt:
                 spans.append(
                     (reader.index(extent.name + "'" * (extent.name in self._free)), extent._replace(last=last))
                 )
-                stack.enter_context(reader.binding({extent.name: spans[-1][0]}, extent.unlisted))
+                stack.enter_context(reader.ranging(*spans[-1]))
 
             for quantifier in (each for each in clause.over if not each.subjects <= self._letters.table_indices.keys()):
                 if quantifier.subjects <= indices:

@@ -26,6 +26,11 @@ _OTHERS = {
     "matrix": "a matrix", "matrices": "a matrix", "operator": "an operator", "operators": "an operator",
     "event": "an event", "events": "an event", "policy": "a policy", "policies": "a policy", "complex": "complex",
 }  # fmt: skip
+RELATED = {
+    **dict.fromkeys((r"\subset", r"\subseteq"), "a set"),
+    **dict.fromkeys((r"\succ", r"\succeq", r"\prec", r"\preceq"), "a matrix"),
+}
+_OF_A_MATRIX = set("symmetric invertible nonsingular definite semidefinite orthogonal diagonal psd".split())
 _PLAIN = {*SIGNS, *NUMBERS} | set(
     "a an the any all every each two three arbitrary fixed finite bounded strictly realvalued random variable "
     "variables sequence sequences of independent i.i.d. iid deterministic discrete".split()
@@ -51,7 +56,8 @@ _DECLARATIONS = {
 
 
 def other_nature(words: Sequence[str]) -> str | None:
-    return next((_OTHERS[each] for each in words if each in _OTHERS), None)
+    is_matrix = not _OF_A_MATRIX.isdisjoint(words) and "random" not in words
+    return next((_OTHERS[each] for each in words if each in _OTHERS), "a matrix" if is_matrix else None)
 
 
 def is_plain(words: Sequence[str]) -> bool:

@@ -67,7 +67,8 @@ def _qualifies(pieces: Sequence[Piece], place: int) -> bool:
     word, following = pieces[place].text, "".join(each.text for each in pieces[place + 1 : place + 2])
     if word in NARROWING:
         return bool(pieces[place - 1].row) and not pieces[place - 1].is_relation
-    return word in _QUALIFYING or (word in _PLACING and following.isalpha() and following not in _EVERYWHERE)
+    is_narrow = following not in _EVERYWHERE if following.isalpha() else word == "on" and not following
+    return word in _QUALIFYING or (word in _PLACING and is_narrow)
 
 
 def _trail(pieces: Sequence[Piece], place: int) -> range:

@@ -12,6 +12,7 @@ from auditor.tex.statements.pieces import Piece
 IMPERATIVES = set("let suppose assume assuming fix consider define denote set take choose pick put write here".split())
 IMPERATIVES |= set("letting taking choosing setting defining denoting writing".split())
 CONDITIONALS = set("if when whenever provided".split())
+SUPPOSING = set("suppose assume assuming such_that satisfying".split())
 REASONS = set("since because".split())
 CUES = IMPERATIVES | CONDITIONALS | REASONS | set("for given where with such_that satisfying under".split())
 _ANYWHERE = set("let suppose assume assuming".split())
