@@ -160,20 +160,17 @@ class Evaluator:
 
     def _check_not_applied(self, pair: Factors, left: Any, right: Any) -> None:
         """In T v, a capital that nothing calls a number is likely an operator. So is a word, as in sign x."""
-        first, letters = pair[0], self.letters
-        if len(pair) < 2 or not isinstance(first, Atom) or first.kind != "NAME" or isinstance(left, Matrix):
+        if len(pair) < 2 or isinstance(left, Matrix):
             return
-        is_said = any(
-            first.unraised.latex in each for each in (letters.numbers, letters.glossary.names, letters.definitions)
-        )
-        is_table = isinstance(pair[1], Atom) and pair[1].letter in "vVqQ" and _OPERATORS.fullmatch(first.letter)
-        is_mean = first.text == "E" and isinstance(pair[1], Atom) and pair[1].letter in ("X", "Y", "Z")
-        if not is_said and (
-            is_table
-            or is_mean
-            or _WORD.match(first.text)
-            or (isinstance(right, Matrix) and _CAPITAL.search(first.letter))
-        ):
+        (first, second), letters = pair, self.letters
+        said = {*letters.numbers, *letters.glossary.names, *letters.definitions}
+        unsaid = [each for each in row_of(first) if each.kind == "NAME" and each.unraised.latex not in said]
+        is_applied = isinstance(right, Matrix) and any(_CAPITAL.search(each.letter) for each in unsaid)
+        if unsaid and isinstance(first, Atom):
+            following = second.letter if isinstance(second, Atom) else "("
+            is_table = following in "vVqQ" and _OPERATORS.fullmatch(first.letter)
+            is_applied |= bool(is_table or _WORD.match(first.text) or (first.text == "E" and following in "XYZ"))
+        if is_applied:
             raise needs_entry(pair, "may apply an operator")
 
     def _sum(self, node: Node) -> Any:

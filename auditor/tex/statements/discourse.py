@@ -13,6 +13,7 @@ from auditor.tex.statements.sentences import (
     COMMENTS,
     CONDITIONALS,
     IMPERATIVES,
+    PART,
     REASONS,
     SUPPOSING,
     Clause,
@@ -21,7 +22,9 @@ from auditor.tex.statements.sentences import (
     tidied,
 )
 
-_ENDS = (".", ";", "<paragraph>", "<list>", "<item>", "<end>")
+_ENDS = (".", ";", "<paragraph>", "<list>", "<item>", "<end>", PART)
+_CONTRASTING = set("instead conversely alternatively generally however contrast".split())
+_FURTHER = set("moreover furthermore further also addition additionally".split())
 _ADDING = set(
     "moreover furthermore also and consequently hence therefore thus in in_particular additionally then".split()
 )
@@ -58,11 +61,14 @@ def statement_of(pieces: Sequence[Piece], assumed: Sequence[Clause] = ()) -> Dis
     found = Discourse(standing=list(assumed))
     scopes: list[tuple[list[Clause], list[Clause], Row]] = []
     carried: list[Clause] = []
+    before_parts: list[Clause] | None = None
     for words, end in _sentences(tidied(pieces)):
         if words and words[0].text == "hint":
             break
         if words and not (words[0].text in COMMENTS and found.conclusions):
             sentence = _read(words, found.standing + carried)
+            if found.conclusions:
+                found.standing = [each for each in found.standing if not _is_withdrawn(each, sentence, words)]
             is_adding = sentence.opening in _ADDING and not any(each.cue == "for" for each in sentence.clauses)
             inherited = [*found.standing, *(carried if is_adding else [])]
             chance = sentence.chance or (scopes[-1][2] if scopes else ())
@@ -71,12 +77,24 @@ def statement_of(pieces: Sequence[Piece], assumed: Sequence[Clause] = ()) -> Dis
                 carried = (
                     [each for each in found.conclusions[-1].premises if each.cue == "for"] if found.conclusions else []
                 )
-        if end == "<list>":
+        if end == PART:
+            before_parts = found.standing if before_parts is None else before_parts
+            found.standing, carried = before_parts, []
+        elif end == "<list>":
             shared = _premises(sentence) if words and not sentence.asserted else []
             scopes.append((found.standing, _with(found.standing, shared), sentence.chance if words else ()))
         elif end in ("<item>", "<end>") and scopes:
             found.standing, carried = scopes[-1][1] if end == "<item>" else scopes.pop()[0], []
     return found
+
+
+def _is_withdrawn(premise: Clause, sentence: Sentence, words: Sequence[Piece]) -> bool:
+    """After a conclusion, a sentence may turn to another case: by a contrast, or a new condition on the same name."""
+    texts = {each.text for each in words}
+    if premise.cue not in ("suppose", "assume", "assuming") or (texts & _FURTHER and not texts & _CONTRASTING):
+        return False
+    conditions = (each for each in sentence.clauses if each.cue in (*CONDITIONALS, *SUPPOSING))
+    return bool(texts & _CONTRASTING) or any(each.subjects & premise.subjects for each in conditions)
 
 
 def _take(

@@ -4,7 +4,7 @@ To assume such a formula would prove less than the paper says. So it is left out
 """
 
 from collections.abc import Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from auditor.tex.formulas.atoms import names_in
 from auditor.tex.formulas.binders import free_names
@@ -17,6 +17,7 @@ _QUALIFYING = set(
     "cases average approximately roughly mostly often sometimes typically "
     "drop dropping remove relax replace".split()
 )
+_CONCLUDING = ("so", "hence", "thus", "therefore", "note", "i.e.", "in_particular")
 # After a word of `_PLACING`, these narrow nothing.
 _EVERYWHERE = set(
     "all any each every addition fact general this what least most lemma theorem corollary proposition algorithm "
@@ -45,6 +46,9 @@ def hedge_qualified(sentence: Sentence, pieces: Sequence[Piece]) -> None:
         for each in sentence.clauses
         if each.cue and id(each.piece) in places and each.piece.is_relation and each.row[-1].text != r"\mathbb{R}"
     }
+    for one, other in pairwise(premises.items()):
+        if _are_alternatives(one[1], other[1], pieces[one[0] + 1 : other[0]]):
+            one[1].is_hedged = other[1].is_hedged = True
     supposed = {place: each for place, each in premises.items() if each.cue != "for" or each.over}
     is_embedded = False
     for place, clause in supposed.items():
@@ -65,6 +69,8 @@ def hedge_qualified(sentence: Sentence, pieces: Sequence[Piece]) -> None:
 
 def _qualifies(pieces: Sequence[Piece], place: int) -> bool:
     word, following = pieces[place].text, "".join(each.text for each in pieces[place + 1 : place + 2])
+    if word in _CONCLUDING:
+        return word != "so" or pieces[place - 1].text == ","
     if word in NARROWING:
         return bool(pieces[place - 1].row) and not pieces[place - 1].is_relation
     is_narrow = following not in _EVERYWHERE if following.isalpha() else word == "on" and not following
@@ -84,7 +90,7 @@ def _is_qualified(pieces: Sequence[Piece], place: int, quantifiers: Sequence[Cla
     trail = _trail(pieces, place)
     if trail and pieces[trail[0]].text in _DESCRIBING:
         return False
-    if any(_qualifies(pieces, each) for each in trail):
+    if any(_qualifies(pieces, each) for each in trail if pieces[each].text not in _CONCLUDING):
         return True
     if quantifiers or "".join(each.text for each in pieces[trail.stop : trail.stop + 1]) not in _CONDITIONS:
         return False
@@ -115,6 +121,13 @@ def _is_narrowed(quantifier: Clause, pieces: Sequence[Piece], place: int) -> boo
     if quantifier.cue == "for" and not set(lead) <= _OF_A_WHOLE_RANGE:
         return True
     return trail[:1] in (["that"], ["which"], ["whose"]) or _is_qualified(pieces, place)
+
+
+def _are_alternatives(one: Clause, other: Clause, between: Sequence[Piece]) -> bool:
+    """As in "for x > 1 and for x < 0", which is no conjunction."""
+    is_repeated = one.cue == other.cue and one.cue in _CONDITIONS and one.has_own_cue and other.has_own_cue
+    is_joined = any(each.text in ("and", "well") for each in between) and not any(each.row for each in between)
+    return is_repeated and is_joined and bool(one.subjects & other.subjects)
 
 
 def _is_a_guard(premise: Clause, later: Clause, between: Sequence[Piece]) -> bool:

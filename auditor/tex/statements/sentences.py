@@ -1,5 +1,6 @@
 """Which formulas of a sentence are assumed, and which are asserted. In doubt it is asserted, which claims more."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import takewhile
@@ -23,13 +24,15 @@ _FILLERS = set("holds hold is are true valid satisfied almost surely a.s. as wel
 HEDGES = set(
     "not no never cannot nor neither either or unless except otherwise false fails fail failed impossible violated "
     "disprove whether without exists some only_if resp. respectively equivalent one_of universal absolute enough "
-    "sufficiently eventually asymptotically high_probability infinitely contradiction".split()
+    "sufficiently eventually asymptotically high_probability infinitely contradiction "
+    "wrong untrue suffices sufficient necessary".split()
 )
 NARROWING = ("even", "odd", "large", "small")
 _PHRASES = {
     "if and only if": "iff", "only if": "only_if", "such that": "such_that", "s.t.": "such_that", "so that": "so",
     "that satisfies": "such_that", "that satisfy": "such_that", "which satisfies": "such_that",
-    "for which": "such_that",
+    "for which": "such_that", "only when": "only_if", "on the other hand": "conversely", "in general": "generally",
+    **{f"{adverb} {cue}": "iff" for adverb in ("exactly", "precisely") for cue in ("if", "when")},
     "as long as": "provided", "as soon as": "provided", "given by": "by", "defined by": "by", "one of": "one_of",
     "there is": "exists", "there are": "exists", "there exist": "exists", "absolute value": "value",
     "not necessarily": "", "in the interval": "in", "in the range": "in", "in the sequel": "", "samples from": "of",
@@ -41,6 +44,7 @@ _PHRASES = {
     **{f"we {verb}": verb for verb in "denote write call define note recall".split()},
     "we say": "call", "we use": "call",
 }  # fmt: skip
+PART, _NUMBERING = "<part>", re.compile(r"[ivx]+|[a-h]|\d")
 COMMENTS = set("note see recall e.g. cf. remark".split())
 # What these say in words adds nothing to what the formulas have said.
 _ASIDES = COMMENTS | set("here where i.e. this call in_particular hence thus therefore consequently".split())
@@ -134,7 +138,10 @@ def _without_remarks(pieces: list[Piece]) -> Iterator[Piece]:
         for _ in range(len(inner) + 1):
             next(rest)
         kept = [each for each in inner if each.text not in ("(", ")", ".", ";")]
-        if kept and kept[0].is_relation and Clause(kept[0]).restricts:
+        starts_sentence = not place or pieces[place - 1].text in (".", "<paragraph>")
+        if starts_sentence and len(kept) == 1 and _NUMBERING.fullmatch(kept[0].text):
+            yield Piece(PART, piece.at)
+        elif kept and kept[0].is_relation and Clause(kept[0]).restricts:
             yield from (Piece("for", piece.at), *kept, Piece(",", piece.at))
         elif (kept and (kept[0].text in CUES or any(each.text == "resp." for each in kept))) or (
             kept and place and pieces[place - 1].is_relation and _may_narrow(kept)
