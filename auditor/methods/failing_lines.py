@@ -33,7 +33,7 @@ _FORMS: dict[str, Callable[..., Expression]] = {
 
 
 def diagnosis(job: Job, line: Unproved) -> str:
-    shown = Reader(job.agent).printer
+    shown = replace(Reader(job.agent).printer, names=line.names)
     said = f"It needs {shown(line.goal)}."
     premises, unknowns = _connected(line)
     names = {

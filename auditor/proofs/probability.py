@@ -177,19 +177,16 @@ def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -
     def finish(body: Body) -> Fact:
         (chances, whole, _), given = _read(goal), [_read(each.formula)[1] for each in likely]
 
+        def inside(*variables: Formula) -> Reason:
+            p.name_after(body, variables)
+            return body(*map(p.have, given), *variables)
+
         def reasons() -> Reason:
             joined, bounds = TRUE, [_surely(p, chances), *map(p.use, likely)]
             for each in given[:-1]:
                 bounds.append(_either(p, chances, joined & each, joined, each))
                 joined &= each
-            closing = _either(
-                p,
-                chances,
-                whole,
-                joined,
-                given[-1] if given else TRUE,
-                lambda *inner: body(*map(p.have, given), *inner),
-            )
+            closing = _either(p, chances, whole, joined, given[-1] if given else TRUE, inside)
             return [bounds, closing, budget]
 
         return p.have(goal, reasons)

@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -41,9 +41,9 @@ _PYTHON = inspect.getfile(cached_property)
 class Unproved(NotDerived):
     """A line that its reasons do not show. That may be because it is false, or only too hard."""
 
-    def __init__(self, goal: Formula, premises: Sequence[Formula]) -> None:
+    def __init__(self, goal: Formula, premises: Sequence[Formula], names: Mapping[Formula, str]) -> None:
         super().__init__("a line of the proof does not follow")
-        self.goal, self.premises = goal, premises
+        self.goal, self.premises, self.names = goal, premises, names
 
 
 def place_of(error: Exception) -> str:
@@ -60,6 +60,7 @@ class Proof:
         self._assumed: set[Formula] = set()
         self._known: dict[Formula, Sequent] = {}
         self._kept: list[Formula] = []
+        self._names: dict[Formula, str] = {}
         self._depth = 0
 
     def assume(self, *statements: Formula, keep: bool = True) -> Fact:
@@ -136,6 +137,12 @@ class Proof:
 
         return finish
 
+    def name_after(self, body: Reason, variables: Sequence[Formula]) -> None:
+        """The message about a failing line calls these variables as the script's own function does."""
+        inner = body.func if isinstance(body, partial) else body
+        if (code := getattr(inner, "__code__", None)) and not code.co_filename.startswith(_ENGINE):
+            self._names |= zip(variables[::-1], code.co_varnames[: code.co_argcount][::-1], strict=False)
+
     def fresh(self, sort: Sort) -> Formula:
         """A variable that no assumption mentions, for the next `supposing`."""
         return self._fresh([sort])[0]
@@ -202,6 +209,8 @@ class Proof:
         if goal.op == "and" and any(each.op == "all" for each in asserted(goal)):
             return _joined(goal, [self._proved(each, reasons, variables) for each in goal.args])
         with self._scope():
+            for each in reasons:
+                self.name_after(each, variables)
             facts = _flat(reasons, variables)
             plain = [each for each in facts if each.sequent.hypotheses <= self._assumed]
             cited = [self._met(each.sequent, plain) for each in facts]
@@ -216,7 +225,9 @@ class Proof:
                     for each in (*cited, *matched(goal, cited, self._kept))
                     if _is_instance(each)
                 ]
-                raise Unproved(goal, [*self._known, *(each.conclusion for each in cited), *instances]) from None
+                raise Unproved(
+                    goal, [*self._known, *(each.conclusion for each in cited), *instances], self._names
+                ) from None
 
     def _met(self, known: Sequent, reasons: Sequence[Reason]) -> Sequent:
         missing = sorted(known.hypotheses - self._assumed, key=lambda each: each.key)
@@ -310,8 +321,8 @@ _f, _n = variable("f", (INTEGER, REAL)), variable("n", INTEGER)
 @lemma
 def sum_is_nonnegative(p: Proof) -> Fact:
     p.assume(forall(_n, lambda i: _f(i) >= 0))
-    partial = p.upward(_n, lambda m: series(m, _f) >= 0, axiom("sums", n=0))(lambda m, _: axiom("sums", n=m))
-    return p.have(series(_n, _f) >= 0, partial(_n), axiom("sums"))
+    so_far = p.upward(_n, lambda m: series(m, _f) >= 0, axiom("sums", n=0))(lambda m, _: axiom("sums", n=m))
+    return p.have(series(_n, _f) >= 0, so_far(_n), axiom("sums"))
 
 
 @lemma

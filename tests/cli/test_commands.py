@@ -144,3 +144,11 @@ def test_what_a_draft_prints_stays_out_of_the_json(cli, draft):
 def test_init_gives_a_sound_draft_and_overwrites_nothing(cli):
     assert (cli("init").code, cli("check", "draft.py").code) == (0, 0)
     assert cli("init").refused("draft.py")
+
+
+def test_a_replay_tells_the_story_that_the_audit_told(cli):
+    ran = cli("check", "eqo.lemma-29")
+    first, *told, last = cli("replay", "reports/witnesses/eqo.lemma-29.json").out.splitlines()
+    assert (first, last) == ("eqo.lemma-29:", "It fails here.")
+    assert "It was constructed, not sampled" in " ".join(told)
+    assert "\n".join(told) in ran.out

@@ -66,6 +66,7 @@ def test_a_false_claim_is_refuted_whatever_its_proof():
     ("line", "said"),
     [
         (lambda x: x <= x**2, "That is false with x = "),
+        (lambda x: proofs.series(3, lambda i: i / (2 * x + 1)) <= 1 / (3 * x), "i0 < 3)/(2*x + 1) <= 1/(3*x)."),
         (lambda x: proofs.exp(x) >= 1 + x + x**2 / 2, "No counterexample was found"),
         (lambda x: proofs.variable("f", ("integer", "real"))(0) <= x, "they allow f(0) = "),
     ],
@@ -119,3 +120,15 @@ def test_azumas_inequality_bounds_independent_samples():
 def test_a_mistake_in_a_script_is_told_with_its_line(line, said):
     with pytest.raises(a.DeclarationError, match=rf"a mistake at test_written_proofs.py, line \d+: .*{said}"):
         a.audit(with_line(line))
+
+
+def test_a_failing_line_calls_its_variables_as_the_script_does():
+    claim = a.inequality("d.line", given=[x >= 0], holds=a.series(1 / i**2, i, 1, 3) * a.exp(a.exp(-x)) <= 5)
+
+    @claim.proof
+    def _(p):
+        @p.show(proofs.forall(5, lambda i: i <= 3))
+        def small(arm):
+            return None
+
+    assert any("It needs arm <= 3. That is false with arm = 4." in each for each in a.audit(claim).scopes)
