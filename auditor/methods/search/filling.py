@@ -8,6 +8,7 @@ from typing import Any, Protocol
 from flint import fmpq
 
 from auditor.methods.search.grids import EntryGrid, Equation
+from auditor.methods.search.mending import mended
 from auditor.methods.search.points import PointRecipe, clamped, narrow
 from auditor.methods.search.slopes import Blocked, KnownValues, Sloped, solved
 from auditor.numbers.arithmetic import BALLS
@@ -45,7 +46,7 @@ class Filling:
                 self._values |= solved(self._applying(self._grid.equations), start, self._value)
             for name in (*self._grid.places, *self._grid.late):
                 self._value(name)
-        found = {**self._numbers, **{name: _fraction(each) for name, each in self._values.items()}}
+        found = mended(self._grid, {**self._numbers, **{name: _fraction(each) for name, each in self._values.items()}})
         order = [*(name for name in self._numbers if name not in constants), *self._grid.places]
         return PointCase({name: found[name] for name in order if name in found})
 

@@ -40,6 +40,14 @@ class Equation(NamedTuple):
     at: Indices
 
 
+class Joint(NamedTuple):
+    """A premise that bounds no one entry. Its ``excess`` is to be below 0."""
+
+    excess: Term
+    strict: bool
+    entries: list[str]
+
+
 class EntryGrid:
     """``rows`` are entries with a given sum. ``late`` numbers are bounded by entries, and so are chosen after them."""
 
@@ -50,6 +58,7 @@ class EntryGrid:
         self.definitions: dict[str, list[Equation]] = defaultdict(list)
         self.rows: dict[str, tuple[list[str], Fraction]] = {}
         self.equations: list[Equation] = []
+        self.joints: list[Joint] = []
         self.late: dict[str, Term] = {}
         self._fixed = {**sizes, **problem.constants}
         self._reading = KnownValues(self._size)
@@ -104,6 +113,16 @@ class EntryGrid:
             elif late:
                 self.late[late.value.name] = late
                 self.limits[late.value.name].append(Limit(None, strict, excess, guard, at))
+            elif guard is TRUE:
+                self._add_joint(canonical.substitute(excess, {i: canonical.term(v) for i, v in at.items()}), strict)
+
+    def _add_joint(self, excess: Term, strict: bool) -> None:
+        asked = _Asked({each.value.name: 0.5 for each in canonical.free_inputs(excess)} | self._fixed)
+        with suppress(OutOfReach):
+            Point(FLOATS, asked)(excess)
+        keys = {name: key for name in asked if (key := self.key_of(name))}
+        if keys and not excess.axes and all(key.sort == "real" and name not in self.rows for name, key in keys.items()):
+            self.joints.append(Joint(excess, strict, list(keys)))
 
     def _add_row(self, total: Term, amount: Term, at: Indices) -> None:
         if (total.op, total.value, amount.op) == ("series", "add", "const") and total.args[0].op == "entry":

@@ -1,0 +1,73 @@
+"""Meeting a premise about many entries at once, such as definiteness, which entries drawn one by one seldom do."""
+
+import math
+from bisect import bisect_left
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from fractions import Fraction
+from functools import partial
+from typing import Any
+
+from auditor.methods.search.grids import EntryGrid, Joint
+from auditor.numbers.arithmetic import FLOATS
+from auditor.replay.points import Point
+from auditor.replay.tails import OutOfReach
+
+Values = dict[str, Any]
+Move = Callable[[Values, Fraction], Values]
+
+_ROUNDING, _DECADES, _DIGITS = 1e-9, 20, (1, Fraction(3, 2), 2, 3, 4, 5, 7)
+
+
+def mended(grid: EntryGrid, values: Values) -> Values:
+    """A premise that fails is met by one move that keeps the earlier ones: along a diagonal, or toward 0.
+
+    Floats suffice, since the case is judged exactly afterwards.
+    """
+    for place, joint in enumerate(grid.joints):
+        with suppress(OutOfReach, OverflowError):
+            if not _is_met(joint, values):
+                moved = (each for move in _moves(grid, joint) for each in _to_the_edge(joint, values, move))
+                values = next((m for m in moved if all(_is_met(j, m) for j in grid.joints[: place + 1])), values)
+    return values
+
+
+def _excess(joint: Joint, values: Mapping[str, Any]) -> float:
+    return float(Point(FLOATS, values)(joint.excess).max())
+
+
+def _scale(joint: Joint, values: Mapping[str, Any]) -> float:
+    return float(max(abs(values.get(name, 0)) for name in joint.entries))
+
+
+def _is_met(joint: Joint, values: Mapping[str, Any]) -> bool:
+    excess, noise = _excess(joint, values), _ROUNDING * _scale(joint, values)
+    return excess < -noise if joint.strict else excess <= noise
+
+
+def _moves(grid: EntryGrid, joint: Joint) -> Iterator[Move]:
+    """A move by 0 changes nothing."""
+    families: dict[str, list[str]] = {}
+    for name in joint.entries:
+        families.setdefault(grid.places[name][0], []).append(name)
+    for names in reversed(families.values()):
+        if diagonal := [name for name in names if len(at := grid.places[name][1]) > 1 and at[-1] == at[-2]]:
+            yield from (partial(_shifted, diagonal, way) for way in (1, -1))
+    yield from (partial(_shrunk, names) for names in reversed(families.values()))
+
+
+def _shifted(names: Sequence[str], way: int, values: Values, amount: Fraction) -> Values:
+    return values | {name: values.get(name, 0) + way * amount for name in names}
+
+
+def _shrunk(names: Sequence[str], values: Values, amount: Fraction) -> Values:
+    return values | {name: values.get(name, 0) / (1 + amount) for name in names}
+
+
+def _to_the_edge(joint: Joint, values: Values, move: Move) -> Iterator[Values]:
+    """The least move, among round numbers, by which the premise is met."""
+    scale = _scale(joint, values) or 1
+    low = math.floor(math.log10(min(scale, 1))) - 2
+    amounts = [digit * Fraction(10) ** power for power in range(low, low + _DECADES) for digit in _DIGITS]
+    if (place := bisect_left(amounts, True, key=lambda each: _is_met(joint, move(values, each)))) < len(amounts):
+        yield move(values, amounts[place])
