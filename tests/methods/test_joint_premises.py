@@ -15,8 +15,9 @@ ORDERED = [a.positive_definite(A), a.positive_semidefinite(B - A)]
         ([a.positive_definite(A), a.trace(A) <= d], a.det(A) * d <= 3),
         ([a.positive_semidefinite(A), a.positive_semidefinite(a.identity(d) - A)], a.trace(A) <= 2),
         ([n >= 1, a.series(z[k] ** 2, k, 1, n) <= 1], a.series(z[k], k, 1, n) <= 3),
+        ([a.norm(v) == 1], a.norm(v, 1) <= 2),
     ],
-    ids=["squares", "product", "trace", "contraction", "ball"],
+    ids=["squares", "product", "trace", "contraction", "ball", "sphere"],
 )
 def test_a_claim_that_fails_only_with_several_entries_is_refuted(given, holds):
     assert a.audit(a.inequality("d.false", given=given, holds=holds)).verdict == "refuted"

@@ -41,7 +41,7 @@ class Equation(NamedTuple):
 
 
 class Joint(NamedTuple):
-    """A premise that bounds no one entry. Its ``excess`` is to be below 0."""
+    """A premise that bounds no one entry. Its ``excess`` is to be below 0, or just 0 for a sphere."""
 
     excess: Term
     strict: bool
@@ -59,12 +59,20 @@ class EntryGrid:
         self.rows: dict[str, tuple[list[str], Fraction]] = {}
         self.equations: list[Equation] = []
         self.joints: list[Joint] = []
+        self.spheres: list[Joint] = []
         self.late: dict[str, Term] = {}
         self._fixed = {**sizes, **problem.constants}
         self._reading = KnownValues(self._size)
         premises = [each for each in problem.assumptions if not is_plain(each)]
-        residuals = [_residual(each) for each in premises if each.comparison == "eq"]
         numbers = [each for each in variables(problem) if not each.axes and each.value.name not in sizes]
+        for premise in (each for each in premises if _is_curved(each, [*numbers, *self.keys.values()])):
+            with suppress(Blocked):
+                for at in self._cells(premise.spans, {}):
+                    self.spheres += (
+                        self._joint(_squared(premise), at, False) if self._reading(premise.guard, at) else []
+                    )
+        premises = [each for each in premises if not _is_curved(each, [*numbers, *self.keys.values()])]
+        residuals = [_residual(each) for each in premises if each.comparison == "eq"]
         free = [each for each in numbers if each not in canonical.walk(*residuals)]
         for premise in premises:
             with suppress(Blocked):
@@ -114,15 +122,17 @@ class EntryGrid:
                 self.late[late.value.name] = late
                 self.limits[late.value.name].append(Limit(None, strict, excess, guard, at))
             elif guard is TRUE:
-                self._add_joint(canonical.substitute(excess, {i: canonical.term(v) for i, v in at.items()}), strict)
+                self.joints += self._joint(excess, at, strict)
 
-    def _add_joint(self, excess: Term, strict: bool) -> None:
+    def _joint(self, general: Term, at: Indices, strict: bool) -> list[Joint]:
+        """None, if its entries are not free to move."""
+        excess = canonical.substitute(general, {index: canonical.term(value) for index, value in at.items()})
         asked = _Asked({each.value.name: 0.5 for each in canonical.free_inputs(excess)} | self._fixed)
         with suppress(OutOfReach):
             Point(FLOATS, asked)(excess)
         keys = {name: key for name in asked if (key := self.key_of(name))}
-        if keys and not excess.axes and all(key.sort == "real" and name not in self.rows for name, key in keys.items()):
-            self.joints.append(Joint(excess, strict, list(keys)))
+        are_free = all(key.sort == "real" and name not in self.rows for name, key in keys.items())
+        return [Joint(excess, strict, list(keys))] if keys and are_free and not excess.axes else []
 
     def _add_row(self, total: Term, amount: Term, at: Indices) -> None:
         if (total.op, total.value, amount.op) == ("series", "add", "const") and total.args[0].op == "entry":
@@ -157,6 +167,23 @@ def _residual(equation: Condition) -> Term:
         if other.op == "inv" and any(each.op == "entry" for each in canonical.walk(other)):
             return one * other.args[0] - 1
     return equation.left - equation.right
+
+
+def _squared(equation: Condition) -> Term:
+    """A norm is a root, and its square a polynomial."""
+    for one, other in ((equation.left, equation.right), (equation.right, equation.left)):
+        if one.op == "sqrt":
+            return one.args[0] - other * other
+    return equation.left - equation.right
+
+
+def _is_curved(premise: Condition, unknowns: Sequence[Term | Key]) -> bool:
+    """An equation about a sum that is linear in nothing, as that of a unit vector is."""
+    if premise.comparison != "eq" or "entry" in (premise.left.op, premise.right.op):
+        return False
+    residual = _squared(premise)
+    is_of_a_sum = any(each.op == "series" and each.value == "add" for each in canonical.walk(residual))
+    return is_of_a_sum and all(degree(residual, frozenset({each}), True) != 1 for each in unknowns)
 
 
 class _Asked(dict[str, Any]):

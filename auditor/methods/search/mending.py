@@ -8,14 +8,17 @@ from fractions import Fraction
 from functools import partial
 from typing import Any
 
+from flint import fmpq
+
 from auditor.methods.search.grids import EntryGrid, Joint
-from auditor.numbers.arithmetic import FLOATS
+from auditor.numbers.arithmetic import BALLS, FLOATS
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
 
 Values = dict[str, Any]
 Move = Callable[[Values, Fraction], Values]
 
+_GRAIN = 10
 _ROUNDING, _DECADES, _DIGITS = 1e-9, 20, (1, Fraction(3, 2), 2, 3, 4, 5, 7)
 
 
@@ -24,6 +27,9 @@ def mended(grid: EntryGrid, values: Values) -> Values:
 
     Floats suffice, since the case is judged exactly afterwards.
     """
+    for sphere in grid.spheres:
+        with suppress(OutOfReach, OverflowError, ZeroDivisionError):
+            values = _on_the_sphere(sphere, values)
     for place, joint in enumerate(grid.joints):
         with suppress(OutOfReach, OverflowError):
             if not _is_met(joint, values):
@@ -71,3 +77,31 @@ def _to_the_edge(joint: Joint, values: Values, move: Move) -> Iterator[Values]:
     amounts = [digit * Fraction(10) ** power for power in range(low, low + _DECADES) for digit in _DIGITS]
     if (place := bisect_left(amounts, True, key=lambda each: _is_met(joint, move(values, each)))) < len(amounts):
         yield move(values, amounts[place])
+
+
+def _on_the_sphere(sphere: Joint, values: Values) -> Values:
+    """A rational point near the same direction. A line through one such point meets a quadric in another."""
+
+    def residual(point: Sequence[Fraction]) -> Fraction:
+        exact = Point(BALLS, values | dict(zip(sphere.entries, point, strict=True)))(sphere.excess).item()
+        if not isinstance(exact, fmpq):
+            raise OutOfReach("it is not rational")
+        return Fraction(int(exact.p), int(exact.q))
+
+    drawn = [Fraction(values.get(name, 0)) for name in sphere.entries]
+    if residual(drawn) == 0:
+        return values
+    axis = max(range(len(drawn)), key=lambda place: abs(drawn[place]))
+    unit, centre = [Fraction(place == axis) for place in range(len(drawn))], residual([Fraction(0)] * len(drawn))
+    reach, stretch = (centre / (centre - residual(each)) for each in (unit, drawn))
+    if min(reach, stretch) <= 0:
+        return values
+    radius = Fraction(math.isqrt(reach.numerator), math.isqrt(reach.denominator))
+    pole = [each * radius * (-1 if drawn[axis] > 0 else 1) for each in unit]
+    aim = [radius * Fraction(round(each * math.sqrt(stretch) / radius * _GRAIN), _GRAIN) for each in drawn]
+
+    def along(share: Fraction) -> list[Fraction]:
+        return [start + share * (end - start) for start, end in zip(pole, aim, strict=True)]
+
+    ahead, behind = residual(along(Fraction(1))), residual(along(Fraction(-1)))
+    return values | dict(zip(sphere.entries, along((behind - ahead) / (behind + ahead)), strict=True))
