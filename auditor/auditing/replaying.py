@@ -64,21 +64,19 @@ def _witness(path: Path, draft: Path | None) -> Replay:
             if problem is None:
                 raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
             outcome = replay(problem, witness.case)
-            lines = _counterexample(claim, problem, witness.case, outcome) if outcome.violation else []
+            lines = _told(claim, problem, witness.case, outcome)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
-    if not outcome.violation:
-        lines = [f"With {problem.describe_values(witness.case.describe())}"]
     if witness.fingerprint not in (None, problem.fingerprint):
         lines.append("The claim has changed since this witness was found. It is replayed as it is now.")
-    verdict = (
-        "It fails here." if outcome.violation else f"This is no counterexample: {outcome.detail or 'the claim holds'}."
-    )
-    lines = [f"{witness.claim}:", *(f"  {line}" for line in lines), verdict]
+    miss = f"This is no counterexample: {outcome.detail or 'the claim holds'}."
+    lines = [f"{witness.claim}:", *(f"  {line}" for line in lines), "It fails here." if outcome.violation else miss]
     return Replay(witness.claim, bool(outcome.violation), lines, outcome.violation)
 
 
-def _counterexample(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -> list[str]:
+def _told(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -> list[str]:
+    if not outcome.violation:
+        return [f"With {problem.describe_values(case.describe())}."]
     evidence = refuting("replay", case, outcome)
     example = worked_example(claim, problem, evidence) if claim else plain_example(problem, evidence)
     blocks = story.told(example, problem.kind, has_event=bool(problem.event), is_one_run=isinstance(case, Tally))

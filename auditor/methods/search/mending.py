@@ -18,7 +18,7 @@ from auditor.replay.tails import OutOfReach
 Values = dict[str, Any]
 Move = Callable[[Values, Fraction], Values]
 
-_GRAIN = 10
+_GRAIN = 10  # a point of a sphere is aimed at in tenths of the radius, so that its fractions stay short
 _ROUNDING, _DECADES, _DIGITS = 1e-9, 20, (1, Fraction(3, 2), 2, 3, 4, 5, 7)
 
 
@@ -52,7 +52,6 @@ def _is_met(joint: Joint, values: Mapping[str, Any]) -> bool:
 
 
 def _moves(grid: EntryGrid, joint: Joint) -> Iterator[Move]:
-    """A move by 0 changes nothing."""
     families: dict[str, list[str]] = {}
     for name in joint.entries:
         families.setdefault(grid.places[name][0], []).append(name)

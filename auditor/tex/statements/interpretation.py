@@ -252,9 +252,8 @@ class _Attempt:
 
     def _quantified(self, clause: Clause) -> list[Expression]:
         reader, row = self._reader, _tight(clause.row)
-        indices = names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME")) & free_names(
-            row
-        )
+        subscripts = (atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME")
+        indices = names_in(*subscripts) & free_names(row)
         spans: list[tuple[Expression, Extent]] = []
         guards: list[Expression] = []
         with ExitStack() as stack:
