@@ -1,6 +1,6 @@
 """Search over points, finite laws, MDPs and visit sequences, with every case decided exactly."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -30,7 +30,7 @@ from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem
 
 EXAMPLES = {"inequality": 450, "families": 240, "structural": 120, "sequence": 150}
-CASES_FOR_CONTROLS, MOST_CELLS, TUNED_SIZES = 25, 4000, 4
+CASES_FOR_CONTROLS, MOST_CELLS, TUNED_SIZES, HELD_SIZES = 25, 4000, 4, 2
 TUNINGS, TUNED_AMONG = {"families": 90, "structural": 150, "sequence": 50}, 20
 REPEATS = (1, 2, 4, 8, 16, 64, 256)
 
@@ -115,23 +115,33 @@ def _tuned(job: Job, best: list[Examined], judge: Attempt[MdpCase, Examined]) ->
 def _tuned_entries(
     recipe: FamilyRecipe, job: Job, best: list[Examined], judge: Attempt[PointCase, Examined]
 ) -> list[Judged[Examined]]:
-    """The nearest to failing are often ties that say nothing, so it starts from each size's best with room."""
-    cases = [each for each in best if each.outcome.informative and isinstance(each.case, PointCase)]
-    by_size = {id(recipe.grid(e.case.values)): e for e in cases[::-1] if e.outcome.closeness < -0.02}  # type: ignore[union-attr]
     found: list[Judged[Examined]] = []
-    for number, start in enumerate([*sorted(by_size.values(), key=cases.index)[:TUNED_SIZES], *cases[:1]]):
+    tries, attempt = job.scaled(TUNINGS["families"]), _within_reach(judge)
+    for number, (start, held) in enumerate(_starts(recipe, best)):
         if not any(each.fails for each in found):
-            assert isinstance(start.case, PointCase)
-            tries, attempt = job.scaled(TUNINGS["families"]), _within_reach(judge)
-            found += (
-                tried := tune(
-                    recipe.tightly, recipe.chosen(start.case), start.case, attempt, tries, job.seed("tune", number)
-                )
-            )
+            names = [name for name in recipe.chosen(start) if name not in held]
+            found += (tried := tune(recipe.tightly, names, start, attempt, tries, job.seed("tune", number)))
             for top in sorted(tried, key=lambda each: each.score)[-1:] if not any(each.fails for each in tried) else ():
                 assert isinstance(top.result.case, PointCase)
-                found += climb(recipe.ladders(top.result.case), attempt)
+                found += climb(recipe.ladders(top.result.case), attempt) if not held else []
     return found
+
+
+def _starts(recipe: FamilyRecipe, best: list[Examined]) -> Iterator[tuple[PointCase, Collection[str]]]:
+    """The nearest to failing are often ties that say nothing, so it starts from each size's best with room.
+
+    Tuning also drifts to such ties at the end of a range, as at a discount of 0. So it starts again with those
+    numbers held well inside.
+    """
+    cases = [(e.case, e.outcome.closeness) for e in best if e.outcome.informative and isinstance(e.case, PointCase)]
+    by_size: dict[int, PointCase] = {}
+    for case in (case for case, closeness in cases if closeness < -0.02):
+        by_size.setdefault(id(recipe.grid(case.values)), case)
+    roomy = [*by_size.values()][:TUNED_SIZES]
+    yield from ((case, ()) for case in (*roomy, *(case for case, _ in cases[:1])))
+    for case in roomy[:HELD_SIZES]:
+        if inside := recipe.well_inside(case):
+            yield recipe.settled({**case.values, **inside}), inside
 
 
 def _within_reach(judge: Attempt[Any, Examined]) -> Attempt[Any, Examined]:

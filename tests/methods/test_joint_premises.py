@@ -1,6 +1,7 @@
 import pytest
 
 import auditor as a
+from theorems.classics import matrices
 
 d, n, k = a.integers("d n k")
 A, B, v, z = a.matrix("A", d, d), a.matrix("B", d, d), a.matrix("v", d), a.indexed("z")
@@ -27,3 +28,10 @@ def test_a_true_claim_about_ordered_matrices_is_tried_beyond_one_dimension():
     finding = a.audit(a.inequality("d.true", given=ORDERED, holds=a.det(A) <= a.det(B)))
     assert finding.verdict == "survived"
     assert finding.ranges["d"][1] >= 4
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("seed", range(8))
+def test_tuning_does_not_settle_for_the_tie_at_a_discount_of_zero(seed):
+    any_law = matrices.td_fixed_point.variant("any-law", given=matrices.td_setting)
+    assert a.audit(any_law, seed=seed).verdict == "refuted"

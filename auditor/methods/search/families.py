@@ -130,6 +130,12 @@ class FamilyRecipe:
         numbers = (name for name, value in case.values.items() if not isinstance(value, tuple))
         return [name for name in numbers if name not in solved and name not in self.sizes]
 
+    def well_inside(self, case: PointCase) -> dict[str, Fraction]:
+        """For each real number that lies between two bounds, a value three quarters of the way up."""
+        numbers = (each for each in self.plain.order if each.sort == "real" and not each.axes)
+        ends = {each.value.name: self.plain.interval(each, case.values)[0] for each in numbers}
+        return {name: (low + 3 * high) / 4 for name, (low, high) in ends.items() if None not in (low, high)}
+
     def ladders(self, start: PointCase) -> Iterator[Ladder[PointCase]]:
         for names in [*([each] for each in self.sizes), *[self.sizes] * (len(self.sizes) > 1)]:
             sizes = [each for each in SIZES if each > min(start.values[name] for name in names)]
