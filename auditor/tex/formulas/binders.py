@@ -64,7 +64,7 @@ def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
         return (max_over_actions if reducer == "max" else min_over_actions)(reader.product(body))
     if len(header) > 2 and header[-2].text == r"\ne":
         header, conditions = header[:-2], [header, *conditions]
-    is_counted = binder.sup or any(each.kind == "DOTS" for each in header) or set(names) <= _subscripts(row_of(*body))
+    is_counted = binder.sup or any(each.kind == "DOTS" for each in header) or set(names) <= subscripts_in(row_of(*body))
     if reducer in ("max", "min") and (conditions or not is_counted):
         raise Unread(binder.at, f"`{short([binder])}` is not over a range of integers, and has no reading")
     found: list[tuple[Expression, Extent]] = []
@@ -104,7 +104,7 @@ def _body(binder: Atom, names: list[str], factors: Factors) -> Factors:
     return body
 
 
-def _subscripts(row: Row) -> set[str]:
+def subscripts_in(row: Row) -> set[str]:
     return names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME"))
 
 

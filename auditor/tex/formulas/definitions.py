@@ -18,6 +18,10 @@ class Definition(NamedTuple):
     domain: tuple[Row, ...] = ()
 
     @property
+    def parameters(self) -> tuple[str, ...]:
+        return *self.indices, *self.arguments
+
+    @property
     def key(self) -> str:
         return _keys(self.name)[1 if names_in(self.name.sup) else 0] if self.indices else self.name.latex
 

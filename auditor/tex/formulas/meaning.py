@@ -40,7 +40,6 @@ class Evaluator:
     def __init__(self, letters: Letters) -> None:
         self.letters = letters
         self.bound: dict[str, Expression] = {}
-        self.ranges: dict[str, str] = {}
         self.met, self.means = set[str](), list[set[str]]()
         self.opaque: dict[str, list[Unread]] = {}
         self.uses: list[Use] = []
@@ -57,13 +56,17 @@ class Evaluator:
 
     @contextmanager
     def ranging(self, index: Expression, extent: Extent) -> Iterator[None]:
-        outer = self.ranges, self._spans
-        self.ranges, self._spans = {**self.ranges, extent.name: extent.unlisted}, [*self._spans, (index, extent)]
+        outer, self._spans = self._spans, [*self._spans, (index, extent)]
         try:
             with self.binding({extent.name: index}):
                 yield
         finally:
-            self.ranges, self._spans = outer
+            self._spans = outer
+
+    @property
+    def ranges(self) -> dict[str, str]:
+        """For each index that runs over a range here, the ``unlisted`` of its `Extent`."""
+        return {extent.name: extent.unlisted for _, extent in self._spans}
 
     def note_ranges(self, family: str, indices: Sequence[set[str]], at: Atom) -> None:
         """A set that is only named is read as 1 to its size, which is right only if it is the family's one range."""
@@ -163,8 +166,9 @@ class Evaluator:
         if len(pair) < 2 or isinstance(left, Matrix):
             return
         (first, second), letters = pair, self.letters
-        said = {*letters.numbers, *letters.glossary.names, *letters.definitions}
-        unsaid = [each for each in row_of(first) if each.kind == "NAME" and each.unraised.latex not in said]
+        said = (letters.numbers, letters.glossary.names, letters.definitions)
+        names = (each for each in row_of(first) if each.kind == "NAME")
+        unsaid = [each for each in names if not any(each.unraised.latex in table for table in said)]
         is_applied = isinstance(right, Matrix) and any(_CAPITAL.search(each.letter) for each in unsaid)
         if unsaid and isinstance(first, Atom):
             following = second.letter if isinstance(second, Atom) else "("
@@ -297,7 +301,7 @@ class Evaluator:
         return self.letters.index(name)
 
     def defined(self, definition: Definition, values: Sequence[Any], at: Token) -> Any:
-        parameters = (*definition.indices, *definition.arguments)
+        parameters = definition.parameters
         if len(values) != len(parameters) or self._nesting > _MOST_DEFINITIONS:
             raise Unread(at, f"`{definition.name.latex}` is not used as it is defined")
         self._nesting += 1
@@ -307,10 +311,9 @@ class Evaluator:
                 needs = [each for row in definition.domain for each in domain_of(self, row)]
         finally:
             self._nesting -= 1
-        within = [each for index, extent in self._spans for each in extent.holding(index)]
-        self.uses += [Use(f"`{definition.name.latex}`", at, needs, [index for index, _ in self._spans], within)] * bool(
-            needs
-        )
+        if needs:
+            within = [each for index, extent in self._spans for each in extent.holding(index)]
+            self.uses.append(Use(f"`{definition.name.latex}`", at, needs, [index for index, _ in self._spans], within))
         is_fixed = (
             not parameters and isinstance(found, Expression) and not self.bound.keys() & names_in(definition.body)
         )

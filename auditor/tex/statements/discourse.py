@@ -219,7 +219,7 @@ def _quantify(sentence: Sentence, words: list[Piece]) -> None:
 
 def _parameters(clause: Clause) -> set[str]:
     found = definition_in(clause.row)
-    return {*found.indices, *found.arguments} if found else set()
+    return set(found.parameters) if found else set()
 
 
 def _is_another_range(clause: Clause, earlier: Sequence[Clause]) -> bool:

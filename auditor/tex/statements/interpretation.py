@@ -12,8 +12,8 @@ from auditor.terms.axes import Axis
 from auditor.terms.expressions import INFINITY, Expression, as_number, parts
 from auditor.terms.functions import every
 from auditor.terms.notation import definitions
-from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, rows_in, split
-from auditor.tex.formulas.binders import extents, free_names
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, split
+from auditor.tex.formulas.binders import extents, free_names, subscripts_in
 from auditor.tex.formulas.definitions import Definition, definition_in
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.letters import USUAL_FUNCTIONS, Extent, Letters
@@ -213,7 +213,7 @@ class _Attempt:
             self._contested.add(found.key)
             self._omitted.append(short(clause.row))
         else:
-            parameters = {*found.indices, *found.arguments} - letters.table_indices.keys()
+            parameters = set(found.parameters) - letters.table_indices.keys()
             domain = (
                 _tight(each.row) for each in clause.over if each.piece.is_relation and each.subjects <= parameters
             )
@@ -223,7 +223,7 @@ class _Attempt:
 
     def _is_general(self, clause: Clause, found: Definition) -> bool:
         """In "suppose f(a) = 0" or "let k be such that a_k = k", the equation is about one value only."""
-        unquantified = {*found.indices, *found.arguments} - {name for each in clause.over for name in each.subjects}
+        unquantified = set(found.parameters) - {name for each in clause.over for name in each.subjects}
         if any(each.text in (":=", "=:") for each in clause.row):
             return True
         others = [each for each in self._conclusion.premises if each is not clause]
@@ -252,8 +252,7 @@ class _Attempt:
 
     def _quantified(self, clause: Clause) -> list[Expression]:
         reader, row = self._reader, _tight(clause.row)
-        subscripts = (atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME")
-        indices = names_in(*subscripts) & free_names(row)
+        indices = subscripts_in(row) & free_names(row)
         spans: list[tuple[Expression, Extent]] = []
         guards: list[Expression] = []
         with ExitStack() as stack:

@@ -36,7 +36,7 @@ _PLAIN = {*SIGNS, *NUMBERS} | set(
     "variables sequence sequences of independent i.i.d. iid deterministic discrete".split()
 )
 _LYING = set("be is are taking takes take with values valued supported lying lies lie that".split())
-_BEING = ("be", "is", "are", "denote", "denotes")
+BEING = ("be", "is", "are", "denote", "denotes")
 _ENDS = set("for if with such_that where and , : then in let on over from whose that to satisfying taking when".split())
 
 _FONT, _SCRIPTS = r"\\(?:mathbf|bm|boldsymbol|hat|tilde|bar) ?\{?", r"(?:'|[_^](?:\{[^{}]*\}|\\\w+ ?|[\w*]))*"
@@ -102,11 +102,7 @@ def describe(sentence: Sentence, pieces: Sequence[Piece]) -> None:
         else:
             clause.words, subject = before[-4:] if is_plain(before[-4:]) else before[-1:], [clause]
             clause.words = [] if before == ["set"] else clause.words
-        if (
-            place + 1 < len(pieces)
-            and pieces[place + 1].text in _BEING
-            and (clause.cue != "with" or clause.has_own_cue)
-        ):
+        if place + 1 < len(pieces) and pieces[place + 1].text in BEING and (clause.cue != "with" or clause.has_own_cue):
             after = [each.text for each in takewhile(_is_word, pieces[place + 2 :])]
             for each in subject if after[:1] not in (["a"], ["an"]) else [clause]:
                 each.words = [*each.words, *after]

@@ -8,6 +8,7 @@ from itertools import pairwise, takewhile
 
 from auditor.tex.formulas.atoms import names_in
 from auditor.tex.formulas.binders import free_names
+from auditor.tex.statements.natures import BEING
 from auditor.tex.statements.pieces import Piece
 from auditor.tex.statements.sentences import CONDITIONALS, CUES, IMPERATIVES, NARROWING, Clause, Sentence
 
@@ -32,7 +33,7 @@ _OF_A_WHOLE_RANGE = set(
     "coordinate value vector point".split()
     for end in ("", "s")
 }
-_DESCRIBING, _RELATIVE = ("be", "denote", "denotes", "is", "are"), ("that", "such_that", "with", "satisfying", "where")
+_RELATIVE = ("that", "such_that", "with", "satisfying", "where")
 _CONDITIONS = {*CONDITIONALS, "for", "given", "under"}
 _VERBS = IMPERATIVES - {"set"}
 _ENDS = {*CUES, *", : and then we one it".split()}
@@ -88,7 +89,7 @@ def _trail(pieces: Sequence[Piece], place: int) -> range:
 def _is_qualified(pieces: Sequence[Piece], place: int, quantifiers: Sequence[Clause] = ()) -> bool:
     """By the words after it, unless they only say what its names are. They may be a condition with no formula."""
     trail = _trail(pieces, place)
-    if trail and pieces[trail[0]].text in _DESCRIBING:
+    if trail and pieces[trail[0]].text in BEING:
         return False
     if any(_qualifies(pieces, each) for each in trail if pieces[each].text not in _CONCLUDING):
         return True
@@ -107,7 +108,7 @@ def _is_embedded(pieces: Sequence[Piece], place: int) -> bool:
     cue = max((start + p for p, word in enumerate(lead) if word in CUES), default=start)
     if any(_qualifies(pieces, each) for each in range(cue, place)):
         return True
-    for verb in (p for p, word in enumerate(lead) if word in _DESCRIBING and lead[p + 1 : p + 2] == ["the"]):
+    for verb in (p for p, word in enumerate(lead) if word in BEING and lead[p + 1 : p + 2] == ["the"]):
         is_about_it = names_in(pieces[start + verb - 1].row) & names_in(pieces[place].row)
         if not is_about_it and "," not in lead[verb:] and any(each in _RELATIVE for each in lead[verb:]):
             return True
