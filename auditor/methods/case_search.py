@@ -118,12 +118,14 @@ def _tuned_entries(
     found: list[Judged[Examined]] = []
     tries, attempt = job.scaled(TUNINGS["families"]), _within_reach(judge)
     for number, (start, held) in enumerate(_starts(recipe, best)):
-        if not any(each.fails for each in found):
-            names = [name for name in recipe.chosen(start) if name not in held]
-            found += (tried := tune(recipe.tightly, names, start, attempt, tries, job.seed("tune", number)))
-            for top in sorted(tried, key=lambda each: each.score)[-1:] if not any(each.fails for each in tried) else ():
-                assert isinstance(top.result.case, PointCase)
-                found += climb(recipe.ladders(top.result.case), attempt) if not held else []
+        names = [name for name in recipe.chosen(start) if name not in held]
+        found += (tried := tune(recipe.tightly, names, start, attempt, tries, job.seed("tune", number)))
+        if tried and not held and not any(each.fails for each in tried):
+            top = max(reversed(tried), key=lambda each: each.score).result.case  # the last of equals
+            assert isinstance(top, PointCase)
+            found += climb(recipe.ladders(top), attempt)
+        if any(each.fails for each in found):
+            break
     return found
 
 

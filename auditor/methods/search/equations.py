@@ -1,7 +1,6 @@
 """Solving the equations among a claim's premises, which a drawn point would never meet by chance."""
 
 from collections.abc import Mapping, Sequence
-from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat
 
 from auditor.numbers.arithmetic import BALLS
+from auditor.oracles.ratios import as_fraction
 from auditor.replay.points import Point
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Key, Term
@@ -41,7 +41,7 @@ class Equations:
         reduced, rank = fmpq_mat(np.hstack([rows[:, 1:] - rows[:, :1], -rows[:, :1]]).tolist()).rref()
         for *coefficients, change in reduced.tolist()[:rank]:
             for (name, index), _ in [each for each in zip(places, coefficients, strict=True) if each[1]][:1]:
-                entries[name][index] += Fraction(int(change.p), int(change.q))
+                entries[name][index] += as_fraction(change)
         shaped = {name: tuple(each) if isinstance(values[name], tuple) else each[0] for name, each in entries.items()}
         return {**values, **shaped}
 

@@ -12,6 +12,7 @@ from auditor.methods.search.mending import mended
 from auditor.methods.search.points import PointRecipe, clamped, narrow
 from auditor.methods.search.slopes import Blocked, KnownValues, Sloped, solved
 from auditor.numbers.arithmetic import BALLS
+from auditor.oracles.ratios import as_fraction
 from auditor.replay.witness import PointCase
 from auditor.terms import canonical
 from auditor.terms.canonical import Key
@@ -46,7 +47,9 @@ class Filling:
                 self._values |= solved(self._applying(self._grid.equations), start, self._value)
             for name in (*self._grid.places, *self._grid.late):
                 self._value(name)
-        found = mended(self._grid, {**self._numbers, **{name: _fraction(each) for name, each in self._values.items()}})
+        found = mended(
+            self._grid, {**self._numbers, **{name: as_fraction(each) for name, each in self._values.items()}}
+        )
         order = [*(name for name in self._numbers if name not in constants), *self._grid.places]
         return PointCase({name: found[name] for name in order if name in found})
 
@@ -96,7 +99,7 @@ class Filling:
         family, place = self._grid.places.get(name, ("", ()))
         if (twin := family and self._chooser.twin(family)) and (other := Key(twin[0]).at(place)) in self._grid.places:
             with suppress(Blocked):
-                return _fraction(self._value(other)) * (1 - twin[1]) + own * twin[1]
+                return as_fraction(self._value(other)) * (1 - twin[1]) + own * twin[1]
         return own
 
     def _solve(self, key: Key, wanted: str) -> None:
@@ -126,7 +129,3 @@ class Filling:
 
 def _exact(value: Fraction) -> fmpq:
     return fmpq(value.numerator, value.denominator)
-
-
-def _fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))

@@ -63,15 +63,14 @@ class EntryGrid:
         self.late: dict[str, Term] = {}
         self._fixed = {**sizes, **problem.constants}
         self._reading = KnownValues(self._size)
-        premises = [each for each in problem.assumptions if not is_plain(each)]
         numbers = [each for each in variables(problem) if not each.axes and each.value.name not in sizes]
-        for premise in (each for each in premises if _is_curved(each, [*numbers, *self.keys.values()])):
-            with suppress(Blocked):
-                for at in self._cells(premise.spans, {}):
-                    self.spheres += (
-                        self._joint(_squared(premise), at, False) if self._reading(premise.guard, at) else []
-                    )
-        premises = [each for each in premises if not _is_curved(each, [*numbers, *self.keys.values()])]
+        premises: list[Condition] = []
+        for premise in (each for each in problem.assumptions if not is_plain(each)):
+            if _is_curved(premise, [*numbers, *self.keys.values()]):
+                with suppress(Blocked):
+                    self._add_spheres(premise)
+            else:
+                premises.append(premise)
         residuals = [_residual(each) for each in premises if each.comparison == "eq"]
         free = [each for each in numbers if each not in canonical.walk(*residuals)]
         for premise in premises:
@@ -123,6 +122,12 @@ class EntryGrid:
                 self.limits[late.value.name].append(Limit(None, strict, excess, guard, at))
             elif guard is TRUE:
                 self.joints += self._joint(excess, at, strict)
+
+    def _add_spheres(self, premise: Condition) -> None:
+        residual = _squared(premise)
+        for at in self._cells(premise.spans, {}):
+            if self._reading(premise.guard, at):
+                self.spheres += self._joint(residual, at, False)
 
     def _joint(self, general: Term, at: Indices, strict: bool) -> list[Joint]:
         """None, if its entries are not free to move."""

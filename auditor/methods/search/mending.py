@@ -12,6 +12,7 @@ from flint import fmpq
 
 from auditor.methods.search.grids import EntryGrid, Joint
 from auditor.numbers.arithmetic import BALLS, FLOATS
+from auditor.oracles.ratios import as_fraction
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
 
@@ -85,7 +86,7 @@ def _on_the_sphere(sphere: Joint, values: Values) -> Values:
         exact = Point(BALLS, values | dict(zip(sphere.entries, point, strict=True)))(sphere.excess).item()
         if not isinstance(exact, fmpq):
             raise OutOfReach("it is not rational")
-        return Fraction(int(exact.p), int(exact.q))
+        return as_fraction(exact)
 
     drawn = [Fraction(values.get(name, 0)) for name in sphere.entries]
     if residual(drawn) == 0:

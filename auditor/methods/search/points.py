@@ -13,6 +13,7 @@ from auditor.errors import InputError
 from auditor.mdp.draws import Draw, pick
 from auditor.methods.search.equations import Equations, is_plain
 from auditor.numbers.arithmetic import BALLS
+from auditor.oracles.ratios import as_fraction
 from auditor.replay.exact_points import check_point, variables
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
@@ -164,7 +165,7 @@ def _refined(draw: Draw, value: Fraction, limit: Fraction | None = None) -> Frac
 def _rational(value: Any, side: int) -> Fraction | None:
     """A bound as a fraction. An irrational one is moved slightly inward."""
     if isinstance(value, fmpq):
-        return Fraction(int(value.p), int(value.q))
+        return as_fraction(value)
     if not value.is_finite() or not math.isfinite(float(value)):
         return None
     return Fraction(f"{float(value) + abs(float(value)) * (1e-5 if side == 0 else -1e-5):.6g}")
