@@ -1,0 +1,46 @@
+"""Proofs and counterexamples of every form, as an earlier release stored them. They are never written again."""
+
+import hashlib
+import json
+from pathlib import Path
+
+import pytest
+
+from auditor.auditing.replaying import replay_file
+
+RELEASED = Path(__file__).parent / "released" / "2"
+OF_PAPERS = sorted(RELEASED.glob("papers/*/*.json"))
+OF_THE_DRAFT = sorted(RELEASED.glob("forms/*/*.json"))
+CHECKSUM = "a0a0e5c548dbafd2"
+
+
+def is_slow(path):
+    return path.stat().st_size > 60_000
+
+
+def cases(paths):
+    return [pytest.param(path, id=path.stem, marks=[pytest.mark.thorough] if is_slow(path) else []) for path in paths]
+
+
+def test_the_files_are_those_that_were_released():
+    texts = (path.read_text(encoding="utf-8") for path in (*OF_PAPERS, *OF_THE_DRAFT))
+    assert hashlib.sha256("".join(texts).encode()).hexdigest()[:16] == CHECKSUM
+
+
+@pytest.mark.parametrize("path", cases(OF_PAPERS))
+def test_a_pinned_file_replays_with_no_pack(path, tmp_path):
+    """Under an id that no pack has, it is checked against the statement that it carries."""
+    (copy := tmp_path / path.name).write_text(json.dumps(json.loads(path.read_text()) | {"claim": "released"}))
+    assert replay_file(copy).stands
+
+
+@pytest.mark.thorough
+@pytest.mark.parametrize("path", OF_PAPERS, ids=lambda path: path.stem)
+def test_a_pinned_file_replays_against_its_paper(path):
+    assert replay_file(path).stands
+
+
+@pytest.mark.parametrize("path", cases(OF_THE_DRAFT))
+def test_a_pinned_file_replays_alone_and_against_its_draft(path):
+    assert replay_file(path).stands
+    assert replay_file(path, RELEASED / "forms" / "draft.py").stands
