@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from auditor.findings import story
+from auditor.findings.answers import answer_as_altered, meaning_as_altered
 from auditor.findings.finding import Finding, Question
 from auditor.methods.figures import Constant, Part
 from auditor.numbers.exact import exact
@@ -43,8 +44,8 @@ CONFIRMING = (
 def meaning(finding: Finding) -> str:
     if finding.question:
         return "A question: our reading of it fails in this case. Does a premise stand in words, or elsewhere?"
-    if finding.claim.altered and finding.is_refuted:
-        return f"False as altered, which says nothing against {finding.claim.altered.name} itself."
+    if as_altered := meaning_as_altered(finding):
+        return as_altered
     if finding.verdict == "unchecked":
         return _UNCHECKED.get(finding.reason or "", "It was not checked.")
     if finding.kind == "sublinear" and finding.verdict == "measured":
@@ -69,29 +70,8 @@ def ruling_out(question: Question) -> list[Part]:
 
 def answer(finding: Finding) -> list[Part]:
     """To what an exploration asked."""
-    altered, found = finding.claim.altered, list[list[Part]]()
-    if altered and altered.dropped and not altered.values:
-        many, premises = len(altered.dropped) > 1, story.joined(([each] for each in altered.dropped), " and ")
-        subject: list[Part] = [f"The premise{'s' * many} ", *premises]
-        verb, them = ("are", "them") if many else ("is", "it")
-        needed = "cannot all be dropped" if many else "is needed"
-        ending = (
-            f" {needed}: without {them}, {altered.name} is false."
-            if finding.is_refuted
-            else f" {verb} not needed: {altered.name} is proved without {them}."
-            if finding.verdict == "proved"
-            else f" may not be needed: without {them}, no counterexample was found, and no proof."
-            if finding.stands
-            else f" may be needed: without {them}, {altered.name} is {finding.label}."
-        )
-        found.append([*subject, ending])
-    elif altered:
-        fate = (
-            "false" if finding.is_refuted else "proved" if finding.verdict == "proved" else "neither refuted nor proved"
-        )
-        found.append([f"{altered.name} is {fate} ", *story.alteration(finding.claim), "."])
-    found += ([best_value(each)] for each in finding.constants if each.searched)
-    return story.joined(found, " ")
+    sentences = [answer_as_altered(finding), *([best_value(each)] for each in finding.constants if each.searched)]
+    return story.joined(filter(None, sentences), " ")
 
 
 def best_value(constant: Constant) -> str:
