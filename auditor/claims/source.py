@@ -37,13 +37,17 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Paper:
-    """``text`` says which version or transcription was audited. One that was read from LaTeX knows its statements."""
+    """``text`` says which version or transcription was audited. One that was read from LaTeX knows its statements.
+
+    ``unread`` has a message for each part of its source that could not be read, such as a missing file.
+    """
 
     title: str
     citation: str = ""
     text: str = ""
     statements: tuple[Excerpt, ...] = field(default=(), compare=False, repr=False)
     files: tuple[Path, ...] = field(default=(), compare=False, repr=False)
+    unread: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
     @cached_property
     def stems(self) -> dict[str, int]:
@@ -59,6 +63,9 @@ class Paper:
 class Source:
     """``unconfirmed`` is our reading of the excerpt, for as long as its author has not confirmed that.
 
+    Until then, ``doubts`` say why the reading may not be all that the excerpt means, and ``confirmation`` is the text
+    that would confirm it. A claim with doubts waits, even if its reading is proved.
+
     A statement that has no entry in the draft is "undeclared", and an entry that has no statement is "missing".
     """
 
@@ -68,3 +75,10 @@ class Source:
     excerpt: Excerpt | None = None
     unconfirmed: str = ""
     standing: Literal["declared", "undeclared", "missing"] = "declared"
+    doubts: tuple[str, ...] = ()
+    confirmation: str = ""
+
+    @property
+    def without_place(self) -> "Source":
+        """For a claim that is derived from this one's reading, and is printed nowhere."""
+        return Source("", unconfirmed=self.unconfirmed, doubts=self.doubts, confirmation=self.confirmation)

@@ -59,7 +59,8 @@ class ReadPaper:
         problems = "".join(f" {each}." for each in self.outline.problems[:5])
         title = as_text(self.outline.title, self.outline) or self.path.name
         excerpts = tuple(map(self.excerpt_of, self.outline.statements))
-        return Paper(title, "", f"Read from {self.path.name}.{problems}", excerpts, tuple(self.outline.paths))
+        text = f"Read from {self.path.name}.{problems}"
+        return Paper(title, "", text, excerpts, tuple(self.outline.paths), tuple(self.outline.unread))
 
     def source_of(self, passage: Passage) -> Source:
         paper, excerpt = self.paper, self.excerpt_of(passage)

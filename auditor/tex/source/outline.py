@@ -56,8 +56,13 @@ class Outline:
     remarks: list[Unread] = field(default_factory=list)
 
     @property
+    def unread(self) -> list[str]:
+        """A message for each part of the source that could not be read."""
+        return list(dict.fromkeys(map(str, self.expander.problems)))
+
+    @property
     def problems(self) -> list[str]:
-        return list(dict.fromkeys(map(str, (*self.expander.problems, *self.remarks))))
+        return [*self.unread, *dict.fromkeys(map(str, self.remarks))]
 
     def cited_in(self, tokens: Sequence[Token]) -> list[Passage]:
         labels = (each.inside(*REFERENCES) for each in tokens)
