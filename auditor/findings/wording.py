@@ -70,7 +70,8 @@ def ruling_out(question: Question) -> list[Part]:
 
 def answer(finding: Finding) -> list[Part]:
     """To what an exploration asked."""
-    sentences = [answer_as_altered(finding), *([best_value(each)] for each in finding.constants if each.searched)]
+    sentences = [answer_as_altered(finding)]
+    sentences += ([best_value(constant)] for constant in finding.constants if constant.searched)
     return story.joined(filter(None, sentences), " ")
 
 
