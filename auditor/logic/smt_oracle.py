@@ -12,8 +12,9 @@ from flint import arb, fmpq
 
 from auditor.logic.formulas import HISTORY, INTEGER, ONE, REAL, SIGNATURES, TRUTH, Formula, Sort, summands
 from auditor.numbers.arithmetic import BALLS
+from auditor.oracles.z3_calls import ask
 
-# z3 counts its own steps, so these limits repeat on any machine. It does not count all of them, hence the clock.
+# z3 counts its own steps, so these limits repeat on any machine.
 LINEAR_STEPS, PRODUCT_STEPS, MOST_SECONDS = 20_000_000, 3_000_000, 20
 GRAIN = 10**9
 
@@ -33,7 +34,12 @@ _SERIALS = count()
 def is_impossible(statements: Sequence[Formula], multiplying: bool) -> bool:
     solver, assertions = question(statements, multiplying)
     solver.add(assertions)
-    return bool(solver.check() == z3.unsat)
+    return is_unsatisfiable(solver, multiplying)
+
+
+def is_unsatisfiable(solver: z3.Solver, multiplying: bool, *assumptions: Any) -> bool:
+    answer = ask(solver, PRODUCT_STEPS if multiplying else LINEAR_STEPS, MOST_SECONDS, *assumptions)
+    return answer is not None and answer == z3.unsat
 
 
 def question(statements: Sequence[Formula], multiplying: bool) -> tuple[z3.Solver, z3.AstVector]:
@@ -58,7 +64,6 @@ def question(statements: Sequence[Formula], multiplying: bool) -> tuple[z3.Solve
         if multiplying
         else z3.SimpleSolver(context)
     )
-    solver.set(rlimit=PRODUCT_STEPS if multiplying else LINEAR_STEPS, timeout=1000 * MOST_SECONDS)
     return solver, z3.parse_smt2_string(
         "\n".join([*lines, *(f"(assert {_name(each)})" for each in statements)]), ctx=context
     )

@@ -1,7 +1,6 @@
 """A store of polynomial facts about real atoms, and what z3 can derive from them."""
 
 import math
-import time
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
@@ -10,13 +9,13 @@ from typing import Any, TypeAlias
 import z3
 
 from auditor.oracles.ratios import MOST_ATOMS, FlintPolynomial, Ratio, atoms_of
+from auditor.oracles.z3_calls import ask
 from auditor.terms.canonical import Term
 
 Z3Term: TypeAlias = Any
 
 # z3 counts its own steps, so these limits repeat on any machine.
 QUICK_STEPS, FULL_STEPS, ALL_STEPS = 15_000, 250_000, 2_500_000
-# It does not count its work on algebraic numbers, which can take minutes. So a clock stops it too, but only then.
 MOST_SECONDS = 15
 
 
@@ -107,10 +106,8 @@ class Facts:
         if self._steps > ALL_STEPS * self._scale:
             raise NoProof
         solver = z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=self.context).solver()
-        solver.set(rlimit=steps * self._scale, timeout=1000 * MOST_SECONDS * self._scale)
         solver.add(formulas)
-        began, answer = time.monotonic(), solver.check()
-        if answer == z3.unknown and time.monotonic() - began >= MOST_SECONDS * self._scale:
+        if (answer := ask(solver, steps * self._scale, MOST_SECONDS * self._scale)) is None:
             raise NoProof
         statistics = solver.statistics()
         self._steps = statistics.get_key_value("rlimit count") if "rlimit count" in statistics.keys() else 0  # noqa: SIM118

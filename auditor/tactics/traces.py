@@ -11,8 +11,6 @@ from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-import z3
-
 from auditor.logic import formulas, smt_oracle
 from auditor.logic.formulas import ONE, Formula, Sort, abstracted, conjunction, polynomial, summands, variable
 from auditor.logic.sequents import RULES, NotDerived, Sequent
@@ -70,7 +68,7 @@ def _needed(line: Sequent) -> list[Sequent]:
     solver, assertions = smt_oracle.question([~goal, *(each.conclusion for each in premises)], False)
     denied, *given = assertions
     solver.add(denied)
-    if solver.check(given) != z3.unsat:
+    if not smt_oracle.is_unsatisfiable(solver, False, *given):
         return list(premises)
     core = {each.get_id() for each in solver.unsat_core()}
     return list(

@@ -1,0 +1,215 @@
+"""Time limits: the backstop for work that no budget counts.
+
+None reads the time of day, so a pause or a busy machine uses none of it up. They are enforced by a signal, which
+needs the main thread of a POSIX system.
+"""
+
+import math
+import os
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from types import FrameType
+
+from auditor.errors import InputError
+
+FACTOR = "AUDITOR_TIME_FACTOR"
+HOW_TO_WAIT_LONGER = f"{FACTOR}=10 allows ten times as long."
+TICK_SECONDS, GRACE_SECONDS = 0.5, 5
+# Code that gets less of a core than this is waiting for something, and not for its turn.
+IDLE_SHARE = 0.05
+
+
+class OutOfTime(BaseException):
+    """It is no `Exception`, so that it passes through the handlers of libraries and of users' code."""
+
+    def __init__(self, limit: "Limit") -> None:
+        super().__init__(limit.seconds)
+        self.limit = limit
+
+
+@dataclass(eq=False)
+class Limit:
+    """``stopped_z3`` says that a question to z3 ran out of its own time while this limit was in force."""
+
+    seconds: float
+    spent: float = 0
+    stopped_z3: bool = False
+
+    @property
+    def left(self) -> float:
+        return self.seconds - self.spent
+
+
+@dataclass(eq=False)
+class _CpuLimit(Limit):
+    """Only this thread counts, since a library's pool of threads burns time in step with the number of cores."""
+
+    began: float = 0
+
+    @property
+    def left(self) -> float:
+        return super().left - (time.thread_time() - self.began)
+
+
+class _InForce(threading.local):
+    """A signal's handler belongs to the process, and so this cannot be passed around."""
+
+    def __init__(self) -> None:
+        self.limits: list[Limit] = []
+        self.is_interrupted = False
+        self.may_end_the_process = False
+
+
+_IN_FORCE = _InForce()
+
+
+def allowed(seconds: float) -> float:
+    """A limit, times the factor that the environment asks for."""
+    text = os.environ.get(FACTOR) or "1"
+    try:
+        factor = float(text)
+    except ValueError:
+        factor = math.nan
+    if not 0 < factor <= 1e6:
+        raise InputError(f"{FACTOR} must be a positive number up to a million, not {text!r}")
+    return seconds * factor
+
+
+@contextmanager
+def cpu_limit(seconds: float) -> Iterator[Limit]:
+    """Within this, `OutOfTime` is raised once so much CPU time is spent."""
+    with _enforced(limit := _CpuLimit(seconds, began=time.thread_time())):
+        yield limit
+
+
+@contextmanager
+def progress_limit(seconds: float, progress: Callable[[], object]) -> Iterator[Limit]:
+    """Within this, `OutOfTime` is raised once ``progress`` has stood still for so long, at work or asleep."""
+    limit, has_ended = Limit(seconds), threading.Event()
+    thread, may_end_the_process = threading.get_ident(), _IN_FORCE.may_end_the_process
+
+    def watch(can_signal: bool) -> None:
+        """It counts its own naps, of which a process that is paused takes one at most."""
+        reached, clock = progress(), time.process_time()
+        while can_signal and not has_ended.wait(TICK_SECONDS):
+            used = time.process_time() - clock
+            limit.spent += TICK_SECONDS if used < IDLE_SHARE * TICK_SECONDS else min(used, TICK_SECONDS)
+            if progress() != reached:
+                limit.spent = 0
+            reached, clock = progress(), clock + used
+            if limit.left < 0:
+                signal.pthread_kill(thread, signal.SIGVTALRM)
+            if limit.left < -GRACE_SECONDS and may_end_the_process:
+                _end_the_process_after(0)
+
+    with _enforced(limit):
+        (watcher := threading.Thread(target=watch, args=(_can_signal(),), daemon=True)).start()
+        try:
+            yield limit
+        finally:
+            has_ended.set()
+            watcher.join()
+
+
+def charge_z3(seconds: float, *, was_stopped: bool) -> None:
+    """Count the time that z3 spent in a thread of its own."""
+    for limit in _IN_FORCE.limits:
+        limit.spent += seconds
+        limit.stopped_z3 |= was_stopped
+
+
+def let_limits_end_the_process() -> None:
+    """From now on, code that does not answer `OutOfTime`, as a long call into C cannot, ends the process."""
+    _IN_FORCE.may_end_the_process = _can_signal()
+
+
+def was_ended_by_a_limit(exit_code: int) -> bool:
+    return hasattr(signal, "SIGPROF") and exit_code == -signal.SIGPROF
+
+
+def _can_signal() -> bool:
+    return hasattr(signal, "setitimer") and threading.current_thread() is threading.main_thread()
+
+
+@contextmanager
+def _enforced(limit: Limit) -> Iterator[None]:
+    is_outermost = not _IN_FORCE.limits
+    _IN_FORCE.limits.append(limit)
+    try:
+        if is_outermost and _can_signal():
+            with _ticking(), _insisting_on_ctrl_c():
+                _set_the_last_resort()
+                yield
+        else:
+            _set_the_last_resort()
+            yield
+    finally:
+        _IN_FORCE.limits.remove(limit)
+        _set_the_last_resort()
+
+
+@contextmanager
+def _ticking() -> Iterator[None]:
+    usual = signal.signal(signal.SIGVTALRM, _tick)
+    timer = signal.setitimer(signal.ITIMER_VIRTUAL, TICK_SECONDS, TICK_SECONDS)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_VIRTUAL, *timer)
+        signal.signal(signal.SIGVTALRM, usual or signal.SIG_IGN)  # a last tick may be on its way
+
+
+@contextmanager
+def _insisting_on_ctrl_c() -> Iterator[None]:
+    """A library may swallow a `KeyboardInterrupt`, or turn it into another error, as ctypes does."""
+    if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
+        yield
+        return
+
+    def interrupt(number: int, frame: FrameType | None) -> None:
+        _IN_FORCE.is_interrupted = True
+        _tick(number, frame)
+
+    signal.signal(signal.SIGINT, interrupt)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        was_interrupted, _IN_FORCE.is_interrupted = _IN_FORCE.is_interrupted, False
+        if was_interrupted and not isinstance(sys.exception(), KeyboardInterrupt):
+            raise KeyboardInterrupt
+
+
+def _tick(_: int, frame: FrameType | None) -> None:
+    """Raise what is due, and do so at every tick until it gets through."""
+    _set_the_last_resort()
+    if frame and any(caller.f_code.co_name == "__del__" for caller, _ in traceback.walk_stack(frame)):
+        return  # Python would only print it
+    if _IN_FORCE.is_interrupted:
+        raise KeyboardInterrupt
+    for limit in _IN_FORCE.limits:
+        if limit.left < 0:
+            raise OutOfTime(limit)
+
+
+def _set_the_last_resort() -> None:
+    if not _IN_FORCE.may_end_the_process:
+        return
+    if _IN_FORCE.limits:
+        _end_the_process_after(min(limit.left for limit in _IN_FORCE.limits) + GRACE_SECONDS)
+    else:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+
+
+def _end_the_process_after(cpu_seconds: float) -> None:
+    """The system does it, so no Python code has to run."""
+    if cpu_seconds <= 0:
+        os.kill(os.getpid(), signal.SIGPROF)
+    else:
+        signal.setitimer(signal.ITIMER_PROF, min(cpu_seconds, 1e8))
