@@ -5,17 +5,26 @@ from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from auditor.auditing.examination import Result
+from auditor.auditing import own_mdp
+from auditor.auditing.dropping import examine_outside
+from auditor.auditing.examination import Result, examine
 from auditor.claims.claim import Claim
 from auditor.claims.source import Source
 from auditor.errors import InputError
+from auditor.findings.answers import ALSO_UNALTERED
 from auditor.findings.description import spelled, typeset
 from auditor.findings.finding import Alteration
 from auditor.findings.wording import decimal
+from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget, Job
+from auditor.methods.figures import Constant
 from auditor.methods.frames import frames_of
+from auditor.methods.outside import outside_of
 from auditor.methods.regions import map_region, parameters_of
+from auditor.methods.replaying import WITHOUT_WITNESSES, replay
+from auditor.methods.tightening import tighten
 from auditor.replay.runner import NotPlayed
+from auditor.replay.witness import Witness
 from auditor.terms.expressions import Expr, apply, symbol, symbols_of
 from auditor.theory.conditions import Statement
 from auditor.theory.problem import Problem
@@ -53,8 +62,73 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
     )
 
 
+def explored(
+    printed: Claim, values: Mapping[str, Fraction], dropped: Sequence[str], budget: Budget, mdp: MDP | None
+) -> tuple[Claim, Result]:
+    """The altered claim, on one MDP if that is given, and what a fresh audit makes of it."""
+
+    def variant(values: Mapping[str, Fraction], dropped: Sequence[str]) -> Claim:
+        claim = altered(printed, values, dropped)
+        return own_mdp.narrowed(claim, budget, mdp)[0] if mdp else claim
+
+    claim, tightened = variant(values, dropped), budget.tightened or ()
+    _check_tightened(printed, tightened)
+    gone = _dropped(printed, dropped)
+    numbers = [str(number) for number, premise in enumerate(printed.premises, 1) if premise in gone]
+    stricter = [variant(values, [other for other in numbers if other != number]) for number in numbers]
+    for number, strict in zip(numbers, stricter, strict=True):
+        if not any(any(outside_of(*both)) for both in zip(strict.problems, claim.problems, strict=True)):
+            raise InputError(
+                f"premise {number} of {printed.id} cannot be dropped: another premise repeats it, "
+                "or it comes with one of the claim's notions, as a discount below 1 does"
+            )
+    if mdp and (missed := own_mdp.inapplicable(claim)):
+        return claim, Result(missed)
+    searching = replace(own_mdp.narrowed(claim, budget, mdp)[1] if mdp else budget, tightened=())
+    if stricter:
+        result = examine_outside(claim, stricter, searching, frozenset(values), holds_mdp=mdp is not None)
+    else:
+        result = examine(claim, searching)
+    constants = []
+    for name, value in _constants(printed).items():
+        others = {other: new for other, new in values.items() if other != name}
+        is_sought = name in tightened
+        constants.append(
+            tighten(variant(others, dropped), name, replace(searching, scale=1))
+            if is_sought
+            else Constant(name=name, printed=str(value))
+        )
+    finding = result.finding.model_copy(update={"constants": constants})
+    if (values or dropped) and finding.is_refuted and result.witness and _refutes(result.witness, printed):
+        finding.reason = ALSO_UNALTERED
+    return claim, replace(result, finding=finding)
+
+
+def _constants(claim: Claim) -> dict[str, Fraction]:
+    return {name: value for problem in claim.problems for name, value in problem.constants.items()}
+
+
+def _check_tightened(printed: Claim, names: Sequence[str]) -> None:
+    constants = _constants(printed)
+    for name in names:
+        if name not in constants:
+            raise InputError(f"{printed.id} has no constant {name}; it has {', '.join(sorted(constants)) or 'none'}")
+        if printed.kind in WITHOUT_WITNESSES:
+            raise InputError(f"a claim of kind {printed.kind} is only measured, so it has no best constant; try --set")
+        if constants[name] <= 0:
+            raise InputError(f"only a positive constant can be tightened, and {name} is {constants[name]}; try --set")
+
+
+def _refutes(witness: Witness, claim: Claim) -> bool:
+    """A case of an altered claim lacks the symbols that only a dropped premise had, and then it does not fit."""
+    try:
+        return bool(replay(_problem(claim, witness.agent), witness.case).violation)
+    except InputError:
+        return False
+
+
 def alteration(printed: Claim, name: str, values: Mapping[str, Fraction], dropped: Sequence[str]) -> Alteration | None:
-    old = {each: str(value) for problem in printed.problems for each, value in problem.constants.items()}
+    old = {each: str(value) for each, value in _constants(printed).items()}
     changed = [
         (each, decimal(old[each]) if each in old else None, decimal(str(value))) for each, value in values.items()
     ]
@@ -126,12 +200,14 @@ def _with_value(claim: Claim, name: str, value: Fraction) -> Claim:
     if any(name in problem.constants for problem in claim.problems):
         agents = tuple(agent.but(constants=changed(agent.constants)) for agent in claim.agents)
         return replace(claim, constants=changed(claim.constants), agents=agents)  # type: ignore[arg-type]
-    scalars = {each.value.name: each for each in claim.problems[0].inputs if not each.axes}
-    if claim.is_about_numbers and name in scalars:
+    inputs = (problem.inputs if claim.is_about_numbers else problem.free_inputs for problem in claim.problems)
+    scalars = {term.value.name: term for part in inputs for term in part if not term.axes}
+    if name not in scalars:
+        known = ", ".join([*_constants(claim), *scalars]) or "nothing to set"
+        raise InputError(f"{claim.id} has no {name}; it has {known}")
+    if scalars[name].sort == "integer" and value.denominator != 1:
+        raise InputError(f"{name} is an integer, so it cannot be {value}")
+    if claim.is_about_numbers:
         fixed = symbol(scalars[name].value) == value
         return replace(claim, assumptions=(*claim.assumptions, Statement(fixed)))
-    tunable = [each for each in scalars if claim.is_about_numbers or each in claim.domain.ladders]
-    if name not in tunable:
-        known = ", ".join([*claim.problems[0].constants, *tunable]) or "nothing to set"
-        raise InputError(f"{claim.id} has no {name}; it has {known}")
-    return replace(claim, domain=claim.domain.but(values={name: [value]}))
+    return replace(claim, domain=claim.domain.but(values={name: [value]}, distant=()))

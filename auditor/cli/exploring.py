@@ -47,7 +47,6 @@ def explore(
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.auditing import own_mdp, what_if
     from auditor.auditing.destination import Destination
-    from auditor.auditing.examination import Result, examine
     from auditor.auditing.exhibits import carrying
     from auditor.auditing.portraits import described, portrait_of
     from auditor.auditing.settings import Settings
@@ -66,15 +65,10 @@ def explore(
         if printed.kind in ("experiment", "unchecked"):
             raise InputError(f"{printed.id} has no statement to search")
         changes = options.assignments(values), drop or []
-        claim = what_if.altered(printed, *changes)
-        constants = {name for problem in claim.problems for name in problem.constants}
-        for unknown in set(tighten or ()) - constants:
-            raise InputError(f"{printed.id} has no constant {unknown}; it has {', '.join(sorted(constants)) or 'none'}")
         budget = replace(settings.budget, tightened=tuple(tighten or ()))
-        claim, budget = own_mdp.narrowed(claim, budget, model) if model else (claim, budget)
-        missed = own_mdp.inapplicable(claim) if model else None
-        result = Result(missed) if missed else examine(claim, budget)
+        claim, result = what_if.explored(printed, *changes, budget, model)
         axes = [name.strip() for name in over.split(",")] if over else []
+        budget = own_mdp.narrowed(claim, budget, model)[1] if model else budget
         result = what_if.with_surroundings(printed, *changes, result, axes, budget)
     original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()
     finding = described(result.finding, claim, pack, scripts)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from auditor.findings import story, wording
+from auditor.findings.answers import refutes_the_unaltered
 from auditor.findings.finding import Finding
 from auditor.methods.figures import Grid, Part
 from auditor.terms.names import latex_of_text
@@ -19,7 +20,9 @@ def to_paragraph(finding: Finding) -> str:
 
 def _blocks(finding: Finding) -> Iterator[story.Block]:
     claim = finding.claim
-    if claim.altered:
+    if claim.altered and refutes_the_unaltered(finding):
+        yield story.prose(f"We took {claim.altered.name} ", *story.alteration(claim), ". It then reads:")
+    elif claim.altered:
         yield story.prose(
             f"We altered {claim.altered.name}, and took it ", *story.alteration(claim), ". It then reads:"
         )

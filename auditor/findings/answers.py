@@ -52,6 +52,9 @@ def _about_premises(finding: Finding) -> list[Part]:
         opening = "No case outside the premise " if is_one else "No case was tried outside one of the premises "
         ending = " was tried, so it is" if is_one else ", so it is"
         return [opening, *premises, f"{ending} not known whether {name} needs {them}."]
+    if finding.verdict == "vacuous":
+        ending = f" could not have failed, so it is not known whether {name} needs {them}."
+        return [f"The search outside the {noun} ", *premises, ending]
     if finding.is_refuted:
         ending = f" {'is needed' if is_one else 'cannot all be dropped'}: without {them}, {name} is false."
     elif finding.verdict == "proved":

@@ -6,9 +6,11 @@ from dataclasses import replace
 from fractions import Fraction
 
 from auditor.errors import InputError
+from auditor.mdp.draws import seeded
 from auditor.methods.case_search import search_cases
+from auditor.methods.crossing import cross
 from auditor.methods.edge_histories import Tilt
-from auditor.methods.evidence import Job
+from auditor.methods.evidence import Evidence, Job
 from auditor.methods.figures import Region
 from auditor.methods.replaying import replay
 from auditor.methods.search.controls import beyond_rounding
@@ -21,12 +23,12 @@ from auditor.replay.tallies import critical_count
 from auditor.replay.witness import Case, MdpCase, PointCase, Tally, place_of
 from auditor.simulate.compile.shape import LANES
 from auditor.terms.axes import Axis
-from auditor.theory.instance import EPISODES, Instance
+from auditor.theory.instance import BETA, EPISODES, Instance
 from auditor.theory.problem import Problem
 
 FACTORS = [Fraction(each) for each in "1/4 1/2 3/4 1 3/2 2 4".split()]
 LONGEST_REPLAYED, SEARCH_SHARE, TALLIED_RUNS = 2000, 0.1, 64
-SHORTEST_RUN, LONGEST_STEERED = 5000, 100_000
+SHORTEST_RUN, LONGEST_STEERED, OTHER_INSTANCES = 5000, 100_000, 12
 # Provers are slow where they fail, so the map gives up on them after so many attempts.
 MOST_FAILED_PROOFS, MOST_PROOFS_OF_RUNS, MOST_SCRIPTS = 8, 8, 1
 
@@ -69,6 +71,10 @@ def _ladder(centre: Fraction, marked: Sequence[Fraction], *, is_whole: bool) -> 
     return sorted({Fraction(round(value)) for value in values} if is_whole else values)
 
 
+def _status(evidence: Evidence) -> str:
+    return "violates" if evidence.refutes else "outside" if evidence.vacuity == "premise" else "unseen"
+
+
 class _Mapper:
     def __init__(self, job: Job, case: Case, centre: Values) -> None:
         self._job = replace(job, budget=replace(job.budget, controls=False))
@@ -83,6 +89,8 @@ class _Mapper:
         if isinstance(self._case, PointCase):
             return "a counterexample replays exactly, with the other numbers free"
         runs = "runs on the same MDP, plain or steered, fail in floats" if self._runs else ""
+        if not self._job.problem.plan:
+            return "a counterexample replays exactly"
         return ", or ".join(filter(None, ["the same case replays exactly" * self._replays, runs])) or "the case fails"
 
     def statuses(self, cells: Sequence[Values]) -> list[str]:
@@ -135,22 +143,36 @@ class _Mapper:
                 return "violates"
         if not (variables(job.problem) or job.problem.families):
             return {"holds": "proved", "outside": "outside"}.get(statuses[0], "unseen")
-        if job.problem.kind != "inequality":
-            return "outside" if statuses[0] == "outside" else "unseen"
-        evidence = search_cases(job, share=SEARCH_SHARE)
+        if job.problem.kind == "concentration":
+            evidence = cross(replace(job, budget=replace(job.budget, share=job.budget.share * SEARCH_SHARE)))
+        else:
+            evidence = search_cases(job, share=SEARCH_SHARE)
         self._known += [evidence.case] if evidence.refutes and evidence.case else []
-        return "violates" if evidence.refutes else "outside" if evidence.vacuity == "premise" else "unseen"
+        return _status(evidence)
 
     def _on_the_mdp(self, cell: Values) -> str:
         case, constants = self._case, self._job.problem.constants
         assert not isinstance(case, PointCase)
         problem = self._with({name: value for name, value in cell.items() if name in constants}).problem
-        instance = case.instance.retuned({name: value for name, value in cell.items() if name not in constants})
+        parameters = {name: value for name, value in cell.items() if name not in constants}
+        # A beta of 0 cannot divide the shaping.
+        moved = case.instance.retuned if parameters.get(BETA) else case.instance.with_parameters
+        instance = moved(parameters)
         if unmet_assumption(problem, instance):
-            return "outside"
+            return self._on_other_instances(problem, instance, parameters)
         if self._replays and replay(problem, replace(case, instance=instance)).violation:
             return "violates"
         return "violates" if self._runs and self._fails_in_runs(problem, instance) else "unseen"
+
+    def _on_other_instances(self, problem: Problem, instance: Instance, parameters: Values) -> str:
+        """The case itself misses a premise at these values, but other tables or another MDP may meet them all."""
+        domain = self._job.claim.domain.but(values={name: [value] for name, value in parameters.items()})
+        if problem.kind in ("structural", "sequence"):
+            job = Job(replace(self._job.claim, domain=domain), problem, self._job.budget)
+            return _status(search_cases(job, share=SEARCH_SHARE))
+        draws = (seeded(self._job.seed("map", "instance", number)) for number in range(OTHER_INSTANCES))
+        others = (domain.draw(draw, problem, instance.episodes) for draw in draws)
+        return "outside" if all(unmet_assumption(problem, other) for other in others) else "unseen"
 
     def _fails_in_runs(self, problem: Problem, instance: Instance) -> bool:
         """One failure may come later than the case's, or only when the outcomes are steered."""
