@@ -7,6 +7,7 @@ import numba
 import numpy as np
 
 from auditor.mdp.model import Floats, Integers
+from auditor.simulate.jit import cached
 from auditor.simulate.python_agents import PythonAgent, python_agent
 from auditor.simulate.recordings import Trajectory
 
@@ -20,7 +21,7 @@ PUBLISHED, GENERAL, UNIFORM = range(3)
 
 
 def compiled(function: F) -> F:
-    return cast(F, numba.njit(function, cache=True, error_model="numpy"))
+    return cached(function, error_model="numpy")
 
 
 def inlined(function: F) -> F:

@@ -16,6 +16,7 @@ from auditor.mdp.model import Floats, Integers
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.intrinsics import call, draw_row
+from auditor.simulate.jit import cached
 from auditor.theory import streams
 from auditor.theory.streams import DRAW_BITS, INCREMENT
 
@@ -228,4 +229,5 @@ def _follow(
         run(routines, UPDATE)
 
 
-advance, follow = (numba.njit(f, cache=True, nogil=True, error_model="numpy", _nrt=False) for f in (_advance, _follow))
+advance = cached(_advance, nogil=True, error_model="numpy", _nrt=False)
+follow = cached(_follow, nogil=True, error_model="numpy", _nrt=False)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any, TypeAlias
 
-import numba
 import numpy as np
 
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.jit import cached
 from auditor.simulate.recordings import Finished, Recording, Trajectory
 from auditor.theory.instance import Instance
 
@@ -164,4 +164,4 @@ def _one_episode(
     return states, actions, paid
 
 
-_within, _move, _play = (numba.njit(each, cache=True) for each in (_within_limits, _one_move, _one_episode))
+_within, _move, _play = cached(_within_limits), cached(_one_move), cached(_one_episode)

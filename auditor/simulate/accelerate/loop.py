@@ -6,13 +6,13 @@ then independent plays of one policy, so their counts are multinomial, and the r
 
 from typing import Any, NamedTuple
 
-import numba
 import numpy as np
 
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate import kernel
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
 from auditor.simulate.compile.shape import LANES
+from auditor.simulate.jit import cached
 from auditor.simulate.kernel import LaneStates, Words, World, inlined, run
 
 # A stretch costs about as much as SHORTEST ordinary episodes. A run that cannot skip tries again after PATIENCE.
@@ -216,4 +216,4 @@ def _advance(
         work = 0 if steps == left else work - steps - SHORTEST * proposed
 
 
-advance = numba.njit(_advance, cache=True, nogil=True, error_model="numpy")
+advance = cached(_advance, nogil=True, error_model="numpy")
