@@ -13,6 +13,8 @@ from auditor.mdp.resizing import cells_of, exact_digits
 from auditor.mdp.tables import to_data
 from auditor.methods.evidence import Budget
 from auditor.replay.exact_runs import unmet_assumption
+from auditor.terms.axes import Axis
+from auditor.terms.canonical import ACTION, Term
 
 DRAWS, USUAL_CELLS, MOST_CELLS, LONGEST_HORIZON, MOST_DIGITS = 12, 50, 1_000_000, 5000, 250_000_000
 # Episodes times cells of one trial, which is up to ten seconds. A claim takes some twenty trials.
@@ -46,6 +48,10 @@ def inapplicable(claim: Claim) -> Finding | None:
     if claim.kind in ("unchecked", "experiment") or claim.is_about_numbers:
         return None
     problem, detail = claim.problems[0], ""
+    lacks_actions = any(isinstance(mdp, MDP) and mdp.has_forbidden_actions for mdp in claim.domain.mdps)
+    if problem.kind == "structural" and lacks_actions and any(map(_tells_actions_apart, problem.subterms)):
+        scope = "The claim counts actions or reads their numbers, and the states of this MDP have different actions."
+        return finding_of(claim, "unchecked", "inapplicable", scopes=[scope])
     for number in range(DRAWS):
         if not (missed := unmet_assumption(problem, claim.domain.draw(seeded(number), problem, 1))):
             return None
@@ -54,7 +60,13 @@ def inapplicable(claim: Claim) -> Finding | None:
     return finding_of(claim, "unchecked", "inapplicable", scopes=[scope])
 
 
+def _tells_actions_apart(term: Term) -> bool:
+    """Whether it would change if an action were copied, as the last one is for each that a state lacks."""
+    is_own_table = term.op == "input" and term.value.own and bool(term.axes & Axis.ACTION)
+    return is_own_table or term is ACTION or (term.op == "over_actions" and term.value == "add")
+
+
 def to_draw(mdp: MDP | None, name: str | None, findings: Sequence[Finding]) -> Shaped | None:
-    """Her MDP, if the page will show pruning sets."""
+    """The user's MDP, if the page will show pruning sets."""
     is_wanted = mdp and any(each.claim.mentions_pruning for each in findings)
     return Shaped(mdp=to_data(mdp), name=name or "") if mdp and is_wanted else None

@@ -9,6 +9,7 @@ from auditor.cli import options
 from auditor.cli.audits import audit_and_report
 from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar
+from auditor.cli.runs import warn_of_missing_actions
 from auditor.errors import InputError
 
 
@@ -68,6 +69,7 @@ def compare(
     own = {name: {"delta", "beta", *map(str, agent.defaults)} for name, agent in loaded.items()}
     for unknown in given.keys() - set().union(*own.values()):
         raise InputError(f"none of these agents has a parameter {unknown}")
+    warn_of_missing_actions(model)
     wanted = {
         name: Runs(
             agent,

@@ -1,12 +1,13 @@
 """The commands about one MDP."""
 
+from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from auditor.cli.options import Horizon, Json, Layout, MdpArgument, Rescale, number
-from auditor.cli.output import print_json
+from auditor.cli.output import print_json, warn
 from auditor.errors import InputError
 from auditor.files import check_not_among, write_text
 
@@ -30,17 +31,24 @@ def solve(
     import sys
 
     from auditor.mdp.lookup import load_endless, load_mdp
+    from auditor.mdp.model import NoHorizon
 
     if (horizon is not None) + (discount is not None) + average > 1:
         raise InputError("give only one of --horizon, --discount and --average")
     sys.set_int_max_str_digits(0)  # an exact value gains digits with every step
-    if average or discount is not None:
-        _solve_endless(load_endless(mdp, layout=layout, rescale=rescale), discount, exact, json)
-    else:
-        _solve_episodes(load_mdp(mdp, horizon, layout=layout, rescale=rescale), exact, json)
+    factor = None if discount is None else number("--discount", discount)
+    if not average and factor is None:
+        try:
+            _solve_episodes(load_mdp(mdp, horizon, layout=layout, rescale=rescale), exact, json)
+            return
+        except NoHorizon as error:
+            if (factor := error.discount) is None:
+                raise
+            warn(f"{mdp} has no horizon, so its discount of {float(factor):g} is used, as with --discount.")
+    _solve_endless(load_endless(mdp, layout=layout, rescale=rescale), factor, exact, json)
 
 
-def _solve_endless(model: "MDP", discount: str | None, exact: bool, json: bool) -> None:
+def _solve_endless(model: "MDP", discount: Fraction | None, exact: bool, json: bool) -> None:
     from auditor.mdp.average import diameter, solve_average
     from auditor.mdp.discounted import solve_discounted
 
@@ -53,7 +61,7 @@ def _solve_endless(model: "MDP", discount: str | None, exact: bool, json: bool) 
             best.policy,
         )
     else:
-        found = solve_discounted(model, number("--discount", discount), exact=exact)
+        found = solve_discounted(model, discount, exact=exact)
         numbers, rows, policy = {"value": found.value}, {"v": found.v}, found.policy
     if json:
         spelled = {name: each if each is None else spell(each) for name, each in numbers.items()}

@@ -1,7 +1,7 @@
 """The command that runs an agent."""
 
 import math
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -9,6 +9,17 @@ from auditor.cli import options
 from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, MdpArgument, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar, warn
 from auditor.errors import InputError
+
+if TYPE_CHECKING:
+    from auditor.mdp.model import MDP
+
+
+def warn_of_missing_actions(mdp: "MDP") -> None:
+    if mdp.has_forbidden_actions:
+        warn(
+            f"warning: an agent chooses among {mdp.n_actions} actions in every state; "
+            "where a state lacks the one that it chooses, the state's last action is played"
+        )
 
 
 def run(
@@ -38,13 +49,9 @@ def run(
     chosen, length = load_agent(agent), options.count("--episodes", episodes)
     typed = {"delta": delta, "beta": beta}
     given = {name: options.number(f"--{name}", text) for name, text in typed.items() if text is not None}
-    setup = set_up(
-        chosen,
-        load_mdp(mdp, horizon, layout=layout, rescale=rescale),
-        length,
-        given | options.assignments(parameters),
-        ties.value,
-    )
+    model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    setup = set_up(chosen, model, length, given | options.assignments(parameters), ties.value)
+    warn_of_missing_actions(model)
     if setup.unmet:
         warn(f"warning: the theory of {chosen.name} does not cover this MDP: {setup.unmet}")
     watched = margin_monitors(chosen)

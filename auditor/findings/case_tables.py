@@ -62,6 +62,8 @@ def model(mdp: MDP) -> list[Grid]:
     head: list[Part] = [*["step"] * mdp.is_layered, "state", "action", "reward", "next state"]
     has_chances = any("(" in str(cell) for row in rows for cell in row) or len(mdp.start) > 1
     caption = f"The MDP, which starts in state {_law(mdp.start)}.{' Chances are in brackets.' * has_chances}"
+    if mdp.has_forbidden_actions:
+        caption += " An action that a state lacks stands for its last one."
     return [Grid(caption=caption, head=head, rows=rows, keys=len(head) - 2)]
 
 

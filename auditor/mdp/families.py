@@ -64,12 +64,12 @@ def fork(prizes: Sequence[Number], horizon: int = 2) -> MDP:
     return stationary([entrance, *branches], horizon)
 
 
-def tree(depth: int, leaf_reward: Callable[[int], Number]) -> MDP:
-    """A binary tree, walked from the root, whose leaves pay once."""
+def tree(depth: int, leaf_reward: Callable[[int], Number], horizon: int | None = None) -> MDP:
+    """A binary tree, walked from the root, whose leaves pay. By default there is time for that once."""
     inner = 2**depth - 1
     rows = [[Pair(surely(2 * node + 1 + side), pays(0)) for side in (0, 1)] for node in range(inner)]
     rows += [[Pair(surely(inner + leaf), pays(leaf_reward(leaf)))] * 2 for leaf in range(2**depth)]
-    return stationary(rows, depth + 1)
+    return stationary(rows, horizon or depth + 1)
 
 
 def chain(length: int, horizon: int) -> MDP:
@@ -99,7 +99,7 @@ def riverswim(n_states: int, horizon: int) -> MDP:
     return stationary(map(row, range(n_states)), horizon)
 
 
-def gap_mdp(size: int) -> MDP:
+def gap_mdp(size: int, horizon: int = 3) -> MDP:
     """After Figure 2 of Dann, Marinov, Mohri and Zimmert (2021). One path earns 0.5, and the others 0.02 or 0."""
     ends = size + 2
     middles = [[Pair(surely(ends + 2 * (j > 0) + side), pays(0)) for side in (0, *[1] * size)] for j in range(size + 1)]
@@ -107,7 +107,7 @@ def gap_mdp(size: int) -> MDP:
     finals = [
         [Pair(surely(ends + j), pays_all_or_nothing(1, exact(mean)))] * (size + 1) for j, mean in enumerate(means)
     ]
-    return stationary([[Pair(surely(1 + j), pays(0)) for j in range(size + 1)], *middles, *finals], 3)
+    return stationary([[Pair(surely(1 + j), pays(0)) for j in range(size + 1)], *middles, *finals], horizon)
 
 
 def with_random_actions(mdp: MDP, chance: Number) -> MDP:

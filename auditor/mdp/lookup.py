@@ -1,9 +1,10 @@
 """From an MDP argument on the command line to an MDP."""
 
+import os
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
@@ -11,18 +12,21 @@ from auditor.errors import InputError
 from auditor.files import read_json
 from auditor.mdp import families, mazes
 from auditor.mdp.draws import seeded
-from auditor.mdp.model import MAX_TRANSITIONS, MDP
+from auditor.mdp.model import MAX_TRANSITIONS, MDP, check_size
 from auditor.mdp.npz import read_npz
 from auditor.mdp.rescaling import rescaled
 from auditor.mdp.tables import read_mdp
 from auditor.mdp.toy_text import from_gym, make_environment
 from auditor.mdp.transition_rows import read_csv
-from auditor.numbers.exact import whole
+from auditor.numbers.exact import brief, whole
 
 
 @dataclass(frozen=True)
 class NamedFamily:
-    """``build`` and ``transitions`` take the arguments in order; ``least`` is the smallest first one."""
+    """``transitions`` takes the arguments in order, and ``build`` a horizon or None before them.
+
+    ``least`` is the smallest first argument.
+    """
 
     defaults: dict[str, int]
     build: Callable[..., MDP]
@@ -34,16 +38,25 @@ class NamedFamily:
 
 
 def _random(support: int | None) -> NamedFamily:
-    def build(states: int, actions: int, seed: int) -> MDP:
+    def build(horizon: int | None, states: int, actions: int, seed: int) -> MDP:
+        check_size(steps := horizon or states, states * actions)
         noisy = support is None
-        return families.random_mdp(seeded(seed), states, actions, states, support=support, noisy=noisy, grain=20)
+        return families.random_mdp(seeded(seed), states, actions, steps, support=support, noisy=noisy, grain=20)
 
     defaults = {"STATES": 3, "ACTIONS": 2, "SEED": 0}
     return NamedFamily(defaults, build, lambda states, actions, seed: states * actions * (support or states))
 
 
+def _line(build: Callable[[int, int], MDP], steps_for_each_state: int) -> Callable[[int | None, int], MDP]:
+    def checked(horizon: int | None, states: int) -> MDP:
+        check_size(steps := horizon or steps_for_each_state * states, 2 * states)
+        return build(states, steps)
+
+    return checked
+
+
 def _maze(layout: Callable[[int], mazes.Maze], size: int, least: int) -> NamedFamily:
-    return NamedFamily({"SIZE": size}, lambda size: layout(size).mdp(), lambda size: 8 * size**2, least)
+    return NamedFamily({"SIZE": size}, lambda horizon, size: layout(size).mdp(horizon), lambda size: 8 * size**2, least)
 
 
 def _evenly(count: int) -> list[Fraction]:
@@ -54,16 +67,22 @@ FAMILIES = {
     "dense": _random(None),
     "sparse": _random(2),
     "deterministic": _random(1),
-    "bandit": NamedFamily({"ARMS": 2}, lambda arms: families.bandit(_evenly(arms)), lambda arms: 2 * arms),
-    "fork": NamedFamily({"BRANCHES": 2}, lambda n: families.fork(_evenly(n)), lambda n: n * (n + 1)),
+    "bandit": NamedFamily(
+        {"ARMS": 2}, lambda horizon, arms: families.bandit(_evenly(arms), horizon or 1), lambda arms: 2 * arms
+    ),
+    "fork": NamedFamily(
+        {"BRANCHES": 2}, lambda horizon, n: families.fork(_evenly(n), horizon or 2), lambda n: n * (n + 1)
+    ),
     "tree": NamedFamily(
         {"DEPTH": 3},
-        lambda depth: families.tree(depth, lambda leaf: Fraction(leaf + 1, 2**depth)),
+        lambda horizon, depth: families.tree(depth, lambda leaf: Fraction(leaf + 1, 2**depth), horizon),
         lambda depth: 4 << min(depth, 64),
     ),
-    "chain": NamedFamily({"LENGTH": 9}, lambda length: families.chain(length, length), lambda length: 2 * length),
-    "riverswim": NamedFamily({"STATES": 10}, lambda n: families.riverswim(n, 4 * n), lambda n: 4 * n, least=2),
-    "gap": NamedFamily({"SIZE": 1}, families.gap_mdp, lambda size: (size + 6) * (size + 1)),
+    "chain": NamedFamily({"LENGTH": 9}, _line(families.chain, 1), lambda length: 2 * length),
+    "riverswim": NamedFamily({"STATES": 10}, _line(families.riverswim, 4), lambda n: 4 * n, least=2),
+    "gap": NamedFamily(
+        {"SIZE": 1}, lambda horizon, size: families.gap_mdp(size, horizon or 3), lambda size: (size + 6) * (size + 1)
+    ),
     "open-grid": _maze(mazes.open_grid, 8, least=2),
     "corridor": _maze(mazes.corridor, 10, least=6),
     "double-corridor": _maze(mazes.double_corridor, 10, least=6),
@@ -78,23 +97,23 @@ def load_mdp(argument: str, horizon: int | None = None, *, layout: str | None = 
     """
     if rescale:
         return rescaled(load_mdp(argument, horizon, layout=layout))
+    if horizon is not None:
+        check_size(horizon, 1)
+    if layout not in (None, "sas", "ass"):
+        raise InputError(f"the layout is sas (state first) or ass (action first), not {brief(layout)}")
     name, _, text = argument.partition(":")
     if name == "gym":
         return from_gym(make_environment(text), horizon)
     if name not in FAMILIES:
-        if Path(argument).suffix or Path(argument).exists():
+        if argument and (Path(argument).suffix or os.path.exists(argument)):  # noqa: PTH110 (it takes any name)
             return _read(Path(argument), horizon, layout)
         known = " ".join(family.usage(name) for name, family in FAMILIES.items())
-        raise InputError(f"{argument!r} is neither a file nor a family; the families are {known}")
-    numbers = _arguments(name, text)
-    if name == "bandit":  # its prize is the horizon, so the horizon cannot be changed afterwards
-        return families.bandit(_evenly(*numbers), 1 if horizon is None else horizon)
-    mdp = FAMILIES[name].build(*numbers)
-    return mdp if horizon is None else replace(mdp, horizon=horizon)
+        raise InputError(f"{brief(argument)} is neither a file nor a family; the families are {known}")
+    return FAMILIES[name].build(horizon, *_arguments(name, text))
 
 
 def load_endless(argument: str, *, layout: str | None = None, rescale: bool = False) -> MDP:
-    """For values with no horizon, so that the file needs none. A discount in it is passed over too."""
+    """For values with no horizon, so that the file needs none. A discount in it is left to the caller."""
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", ".* has the discount ")
         with suppress(InputError):

@@ -29,6 +29,30 @@ MAX_TRANSITIONS = 5_000_000
 CERTAIN_END: StateLaw = ((0, Fraction(1)),)
 
 
+class NoHorizon(InputError):
+    """A file has no horizon, and none was given. It may have a ``discount`` instead."""
+
+    def __init__(self, path: object, discount: Fraction | None = None) -> None:
+        if discount is None:
+            told = "has no horizon; add --horizon H, or use `auditor solve` with --discount G or --average"
+        else:
+            told = (
+                f"has the discount {float(discount):g} and no horizon; only `auditor solve` takes a --discount, "
+                "so add --horizon H for episodes whose rewards are added without one"
+            )
+        super().__init__(f"{path} {told}")
+        self.discount = discount
+
+
+def check_size(horizon: int, n_pairs: int, *, is_layered: bool = False) -> None:
+    """Refuse an MDP past the limits. The pairs of a layered one are those of all its steps."""
+    if not 1 <= horizon <= MAX_HORIZON:
+        raise InputError(f"the horizon must be between 1 and {MAX_HORIZON:,}, not {horizon:,}; --horizon sets it")
+    if (cells := n_pairs * (1 if is_layered else horizon)) > MAX_CELLS:
+        fix = "" if is_layered else f"; the horizon is {horizon:,}, and --horizon sets it"
+        raise InputError(f"steps x states x actions is {cells:,}, above the limit of {MAX_CELLS:,}{fix}")
+
+
 def merged(outcomes: Iterable[tuple[T, Fraction]]) -> tuple[tuple[T, Fraction], ...]:
     """A law in order, with equal outcomes added up and impossible ones left out."""
     chances: dict[T, Fraction] = defaultdict(Fraction)
@@ -42,7 +66,8 @@ class Pair:
     """What one action does in one state. Each law lists only outcomes of positive probability.
 
     Where the reward depends on the next state, ``coupled`` has its law given each successor. Make that with `Pair.of`.
-    An action that ``is_forbidden`` keeps its number, and acts as an allowed one does, which changes no value.
+    An action that ``is_forbidden`` is one that its state lacks. It keeps its number, and acts as the state's last
+    allowed action does, which changes no value.
     """
 
     successors: StateLaw
@@ -141,13 +166,9 @@ class MDP(Displayed):
     shaping: Table | None = None
 
     def __post_init__(self) -> None:
-        if not 1 <= self.horizon <= MAX_HORIZON:
-            raise InputError(f"the horizon must be between 1 and {MAX_HORIZON:,}, not {self.horizon}")
         if self.is_layered and len(self.stages) != self.horizon:
             raise InputError(f"the MDP has {len(self.stages)} layers, so its horizon cannot be {self.horizon}")
-        cells = self.n_states * self.n_actions * (1 if self.is_layered else self.horizon)
-        if cells > MAX_CELLS:
-            raise InputError(f"steps x states x actions is {cells:,}, above the limit of {MAX_CELLS:,}")
+        check_size(self.horizon, self.n_states * self.n_actions, is_layered=self.is_layered)
         if self.shaping is not None:
             self.check_shape("shaping", self.shaping)
 
@@ -196,6 +217,11 @@ class MDP(Displayed):
     def flat(self) -> list[Pair]:
         """The pairs of every stage, in the order of the kernel's tables."""
         return [pair for stage in self.stages for pair in stage.flat]
+
+    @property
+    def has_forbidden_actions(self) -> bool:
+        """Whether some state lacks an action that another has."""
+        return any(stage.forbidden.any() for stage in self.stages)
 
     @cached_property
     def optimal_values(self) -> list[NDArray[Any]]:

@@ -1,6 +1,7 @@
 """MDPs in .npz files: arrays of probabilities, or the tables of next states of the BRIDGE dataset."""
 
 import warnings
+from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from auditor.errors import InputError
 from auditor.mdp.arrays import from_arrays
 from auditor.mdp.entries import entry
-from auditor.mdp.model import MDP
+from auditor.mdp.model import MDP, NoHorizon
 from auditor.mdp.tables import check_keys, from_data
 
 MAX_BYTES = 2_000_000_000
@@ -32,17 +33,29 @@ def read_npz(path: Path, horizon: int | None = None, layout: str | None = None) 
         check_keys(arrays, ["transitions", "rewards"], ["horizon", "start", "shaping", "discount"])
         for stepped in (each for each in (arrays["transitions"], arrays["rewards"]) if np.ndim(each) == 4):
             arrays.setdefault("horizon", len(stepped))
+        discount = _discount(arrays.pop("discount", 1))
         if "horizon" not in arrays:
-            raise InputError("the file has no horizon; add --horizon H")
-        if (discount := entry(arrays.pop("discount", 1))) != 1:
+            raise NoHorizon(path, discount)
+        if discount is not None:
             told = f"{path} has the discount {float(discount):g}; the rewards of an episode are added without one"
-            warnings.warn(told, stacklevel=2)
+            warnings.warn(f"{told}, and only `auditor solve --discount` takes one", stacklevel=2)
         if np.ndim(arrays["transitions"]) == 2:
             return _deterministic(**arrays)
         # QuantEcon, which alone calls them Q, has the state first.
         return from_arrays(**arrays, layout=layout or ("sas" if "Q" in stored else None))
+    except NoHorizon:
+        raise
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+
+
+def _discount(stored: Any) -> Fraction | None:
+    """None for 1, which discounts nothing. MATLAB saves a number as an array with one entry."""
+    try:
+        discount = entry(np.ravel(stored)[0] if np.size(stored) == 1 else stored)
+    except InputError as error:
+        raise InputError(f"the discount: {error}") from None
+    return None if discount == 1 else discount
 
 
 def _named(stored: dict[str, Any]) -> dict[str, Any]:

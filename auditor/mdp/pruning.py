@@ -39,7 +39,7 @@ class Pruning:
     """The pruning sets of one MDP, shaping and beta, at any gap. Without a shaping, V* is used.
 
     The sets shrink as the gap grows. So each pair and each reachable node has a rank: the number of the last of
-    ``gaps`` at which it is a member, or 0 if it never is.
+    ``gaps`` at which it is a member, or 0 if it never is. A forbidden action is no pair, and has no rank.
 
     >>> mdp = MDP.from_tables([[[1], [1]]], [[1, "1/4"]], horizon=1)
     >>> Pruning(mdp, Fraction(1)).at(Fraction(3, 4)).pseudo_sub
@@ -81,8 +81,10 @@ def _margins(mdp: MDP, beta: Fraction) -> dict[Choice, Fraction]:
     margins = {}
     for step in range(mdp.horizon):
         upper = backup(mdp, step, beta * np.array(next_shaping[step], dtype=object))
+        forbidden = mdp.stage(step).forbidden
         for (state, action), bound in np.ndenumerate(upper):
-            margins[step, state, action] = optimal[step][state] - bound
+            if not forbidden[state, action]:
+                margins[step, state, action] = optimal[step][state] - bound
     return margins
 
 
@@ -94,6 +96,8 @@ def _bottlenecks(mdp: MDP, pair_ranks: dict[Choice, int]) -> dict[Node, int]:
         following: dict[int, int] = {}
         for state, so_far in layer.items():
             for action, pair in enumerate(mdp.stage(step).pairs[state]):
+                if pair.is_forbidden:
+                    continue
                 rank = max(so_far, pair_ranks[step, state, action])
                 for successor, _ in pair.successors:
                     following[successor] = min(rank, following.get(successor, rank))

@@ -13,13 +13,15 @@ import numpy as np
 from auditor.errors import InputError
 from auditor.files import check_format, read_json, write_json
 from auditor.mdp.entries import entry, rounding_of
-from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, Pair, RewardLaw, Stage, StateLaw, Table
+from auditor.mdp.model import CERTAIN_END, MAX_CELLS, MDP, NoHorizon, Pair, RewardLaw, Stage, StateLaw, Table
 from auditor.numbers.exact import brief, spelled, whole
 
 KIND, VERSION = "mdp", 2
 
 # Rows rounded to six digits or to float32 are meant to sum to 1, and are rescaled so that they do.
 ROUNDING = Fraction(1, 100_000)
+
+_OPTIONAL = ["format", "horizon", "start", "shaping"]
 
 Outcome = TypeVar("Outcome", int, Fraction)
 T = TypeVar("T")
@@ -30,6 +32,8 @@ def read_mdp(path: Path, horizon: int | None = None) -> MDP:
     data = read_json(path, parse_float=Decimal)
     if horizon is not None and isinstance(data, dict):
         data["horizon"] = horizon
+    if isinstance(data, dict) and "horizon" not in data and data.keys() - _OPTIONAL == {"transitions", "rewards"}:
+        raise NoHorizon(path)
     return _at(str(path), from_data, data)
 
 
@@ -40,7 +44,7 @@ def write_mdp(path: Path, mdp: MDP) -> None:
 def from_data(data: Any) -> MDP:
     layered = isinstance(data, Mapping) and "layers" in data
     required = ["layers"] if layered else ["horizon", "transitions", "rewards"]
-    check_keys(data, required, optional=["format", "horizon", "start", "shaping"])
+    check_keys(data, required, optional=_OPTIONAL)
     if "format" in data:
         check_format(data, KIND, VERSION)
     stages = _layers(data["layers"]) if layered else [_stage(data, None)]
@@ -156,10 +160,10 @@ def _is_forbidden(moves: Any, rewards: Any) -> bool:
 
 
 def _padded(stage: Stage, n_actions: int) -> Stage:
-    """A state with fewer actions gets copies of its last one, which changes no value."""
+    """A state with fewer actions is filled up with forbidden ones."""
     if len(stage.pairs) * n_actions > MAX_CELLS:
         raise InputError(f"states x actions is above the limit of {MAX_CELLS:,}")
-    return Stage(tuple(row + row[-1:] * (n_actions - len(row)) for row in stage.pairs))
+    return Stage(tuple(row + (replace(row[-1], is_forbidden=True),) * (n_actions - len(row)) for row in stage.pairs))
 
 
 def _state(data: Any, n_states: int) -> int:

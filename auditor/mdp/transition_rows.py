@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from auditor.errors import InputError
 from auditor.files import read_bytes
 from auditor.mdp.entries import printed
-from auditor.mdp.model import MAX_TRANSITIONS, MDP
+from auditor.mdp.model import MAX_TRANSITIONS, MDP, NoHorizon
 from auditor.mdp.tables import ROUNDING, from_data, pair_data
 from auditor.numbers.exact import brief
 
@@ -32,11 +32,11 @@ def read_csv(path: Path, horizon: int | None) -> MDP:
         rows, separator = _rows(lines)
         _check_marks(rows, separator)
         tables = _tables([_numbers(row) for row in rows])
-        if horizon is None:
-            raise InputError("the file has no horizon; add --horizon H")
-        return from_data({**tables, "horizon": horizon})
+        if horizon is not None:
+            return from_data({**tables, "horizon": horizon})
     except (InputError, csv.Error) as error:
         raise InputError(f"{path}: {error}") from None
+    raise NoHorizon(path)
 
 
 def _rows(lines: list[str]) -> tuple[list[_Row], str]:

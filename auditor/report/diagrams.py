@@ -82,6 +82,8 @@ def mdp_diagram(mdp: MDP | dict[str, Any]) -> Diagram | None:
             name = f"step {step}, " * model.is_layered + f"state {state}" + " (start)" * (not step and state in starts)
             graph.add_node(f"{step},{state}", label=name, style="state")
             for action, pair in enumerate(row):
+                if pair.is_forbidden:
+                    continue
                 mean = "pays" if len(pair.rewards) == 1 else "mean"
                 graph.add_node(
                     key := f"{step},{state},{action}",

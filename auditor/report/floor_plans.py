@@ -90,6 +90,8 @@ def _as_a_maze(mdp: MDP) -> list[Cell] | None:
     cells, waiting = {mdp.start[0][0]: (0, 0)}, [mdp.start[0][0]]
     for state in waiting:
         for pair, (down, right) in zip(mdp.stage(0).pairs[state], MOVES.values(), strict=True):
+            if pair.is_forbidden:
+                continue
             to, target = (
                 max(pair.successors, key=lambda each: each[1])[0],
                 (cells[state][0] + down, cells[state][1] + right),
@@ -106,7 +108,8 @@ def _sides(mdp: MDP, cells: list[Cell]) -> list[tuple[int, int]] | None:
     for state, row in enumerate(mdp.stage(0).pairs):
         for action, pair in enumerate(row):
             moves = ((np.subtract(cells[to], cells[state]), float(chance)) for to, chance in pair.successors)
-            drifts[action] += sum(move * chance for move, chance in moves if abs(move).sum() == 1)
+            if not pair.is_forbidden:
+                drifts[action] += sum(move * chance for move, chance in moves if abs(move).sum() == 1)
     ways = [max(MOVES.values(), key=lambda way: float(drift @ way)) for drift in drifts]
     middle = (CELL - MARK) // 2
     marks = [(middle + right * (middle - 1), middle + down * (middle - 1)) for down, right in ways]

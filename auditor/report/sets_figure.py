@@ -27,7 +27,7 @@ BETAS = [Fraction(each) for each in ("1", "1.1", "1.25", "1.5", "2")]
 MOST_STATES, MOST_CHOICES, MOST_WITH_A_RUN, MOST_WITH_ALL_BETAS = 2500, 1_000_000, 200_000, 20_000
 MOST_GAPS, MOST_LISTED, PRINTED_CONSTANT, LONGEST_RUN, WORK = 24, 8, 8192, 100_000, 50_000_000
 
-_DIGITS, _UNREACHED = "0123456789abcdefghijklmnopqrstuvwxyz", "-"
+_DIGITS, _UNREACHED, _FORBIDDEN = "0123456789abcdefghijklmnopqrstuvwxyz", "-", "."
 
 
 @dataclass(frozen=True)
@@ -48,6 +48,12 @@ class SetsFigure:
     def node_style(self, step: int, state: int) -> str:
         digit = self.view["nodes"][step][state]
         return "unreached" if digit == _UNREACHED else "path" if int(digit, 36) > self.data["gap"] else "kept"
+
+    def actions(self, step: int, state: int) -> list[int]:
+        """Those that the state has."""
+        width = self.data["actions"]
+        digits = self.view["pairs"][step][state * width : (state + 1) * width]
+        return [action for action, digit in enumerate(digits) if digit != _FORBIDDEN]
 
     def pair_style(self, step: int, state: int, action: int) -> str:
         node, digit = self.node_style(step, state), self.view["pairs"][step][state * self.data["actions"] + action]
@@ -74,7 +80,7 @@ class SetsFigure:
     @cached_property
     def members(self) -> list[tuple[int, int, int, int, str]]:
         """The drawn pairs of PseudoSub after their visits, the most visited first."""
-        pairs = ((h, s, a, self.pair_style(h, s, a)) for h, s, _ in self.drawn for a in range(self.data["actions"]))
+        pairs = ((h, s, a, self.pair_style(h, s, a)) for h, s, _ in self.drawn for a in self.actions(h, s))
         found = [
             ((self.visits(h, s) or [0] * (a + 1))[a], h, s, a, style) for h, s, a, style in pairs if style != "kept"
         ]
@@ -160,9 +166,8 @@ def _view(mdp: MDP, pruning: Pruning, gaps: Sequence[Fraction]) -> dict[str, Any
         nodes.append(
             "".join(digits[pruning.node_ranks[each]] if each in pruning.node_ranks else _UNREACHED for each in layer)
         )
-        pairs.append(
-            "".join(digits[pruning.pair_ranks[*each, action]] for each in layer for action in range(mdp.n_actions))
-        )
+        ranks = (pruning.pair_ranks.get((*node, action)) for node in layer for action in range(mdp.n_actions))
+        pairs.append("".join(_FORBIDDEN if rank is None else digits[rank] for rank in ranks))
     return {"nodes": nodes, "pairs": pairs}
 
 
@@ -174,6 +179,10 @@ def _run(layered: MDP, beta: Fraction, gaps: Sequence[Fraction], episodes: int) 
         block.table(visits.term)[0].reshape(-1, layered.n_actions).astype(int),
         setup.instance.layout.first_node,
     )
+    forbidden = np.concatenate([stage.forbidden for stage in layered.stages])
+    for node in np.flatnonzero(forbidden.any(axis=1)):  # to play a forbidden action is to play the last allowed one
+        counts[node, np.flatnonzero(~forbidden[node])[-1]] += counts[node, forbidden[node]].sum()
+        counts[node, forbidden[node]] = 0
     seen = [counts[starts[step] : starts[step + 1]].tolist() for step in range(layered.horizon)]
     bound = most_visits(PRINTED_CONSTANT).subs(q.episode, episodes).term
     at_one = float(Tables(FLOATS, setup.instance.with_parameters({GAP: Fraction(1)})).series(bound)[0])

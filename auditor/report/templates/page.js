@@ -43,7 +43,8 @@ function followSliders(sets) {
       const style = digit === "-" ? "unreached" : isMember(digit) ? "path" : "kept";
       node.setAttribute("class", `node ${style}`);
       node.querySelector(".visits").textContent = visits.reduce((a, b) => a + b, 0) || "";
-      all(".pair", node).forEach((pair, action) => {
+      all(".pair", node).forEach((pair) => {
+        const action = Number(pair.dataset.action);
         const isOut = style !== "unreached" && isMember(view.pairs[step][state * data.actions + action]);
         pair.setAttribute("class", `pair ${!isOut ? "kept" : style === "kept" ? "boundary" : "pseudo"}`);
         if (isOut) members.push([step, state, action, visits[action] ?? 0, view.bounds?.[gap]]);
