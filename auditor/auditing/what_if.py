@@ -9,7 +9,6 @@ from auditor.auditing import own_mdp
 from auditor.auditing.dropping import examine_outside
 from auditor.auditing.examination import Result, examine
 from auditor.claims.claim import Claim
-from auditor.claims.source import Source
 from auditor.errors import InputError
 from auditor.findings.answers import ALSO_UNALTERED
 from auditor.findings.description import spelled, typeset
@@ -51,7 +50,7 @@ def altered(claim: Claim, values: Mapping[str, Fraction], dropped: Sequence[str]
         claim,
         id=f"{claim.id}.altered",
         title=f"{claim.id} with {' and '.join(changes)}",
-        source=Source("", unconfirmed=claim.source.unconfirmed) if claim.source else None,
+        source=claim.source and claim.source.without_place,
         headline=False,
         repairs=None,
         part_of=None,
