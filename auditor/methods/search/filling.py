@@ -1,6 +1,6 @@
 """Giving every entry a value that meets the premises. Each is chosen when it is first needed."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from typing import Any, Protocol
@@ -35,23 +35,33 @@ class Filling:
         early = {n: v for n, v in numbers.items() if n not in grid.late and not isinstance(v, tuple)}
         self._values: dict[str, Any] = {name: _exact(value) for name, value in early.items()}
         self._waiting: set[str] = set()
+        self._unsolved: set[Key] = set()
         self._reading = KnownValues(self._value)
 
     def case(self, constants: Mapping[str, Any]) -> PointCase:
-        """It may still miss a premise."""
-        with BALLS.context(), suppress(Blocked, RecursionError):
-            for name in self._grid.definitions:  # in order, so that a long recurrence does not nest
-                self._value(name)
-            if any(self._reading(*each) != 0 for each in self._applying(self._grid.equations)):
-                start = {name: self._value(name) for name in self._grid.unknowns}
-                self._values |= solved(self._applying(self._grid.equations), start, self._value)
-            for name in (*self._grid.places, *self._grid.late):
-                self._value(name)
+        """It may still miss a premise. A table of values with no rational solution is left out."""
+        with BALLS.context(), suppress(RecursionError):
+            self._choose_each(self._grid.definitions)  # in order, so that a long recurrence does not nest
+            with suppress(Blocked):
+                if any(self._reading(*each) != 0 for each in self._applying(self._grid.equations)):
+                    start = {name: self._value(name) for name in self._grid.unknowns}
+                    self._values |= solved(self._applying(self._grid.equations), start, self._value)
+            self._choose_each((*self._grid.places, *self._grid.late))
         found = mended(
             self._grid, {**self._numbers, **{name: as_fraction(each) for name, each in self._values.items()}}
         )
         order = [*(name for name in self._numbers if name not in constants), *self._grid.places]
         return PointCase({name: found[name] for name in order if name in found})
+
+    def _choose_each(self, names: Iterable[str]) -> None:
+        for name in names:
+            key = self._grid.key_of(name)
+            try:
+                if key not in self._unsolved:
+                    self._value(name)
+            except Blocked:
+                if key and key.sort == "solved":
+                    self._unsolved.add(key)
 
     def _applying(self, equations: Sequence[Equation]) -> list[tuple[Any, Any]]:
         return [(term, at) for term, guard, at in equations if guard is canonical.TRUE or self._reading(guard, at)]
@@ -83,10 +93,13 @@ class Filling:
             self._solve(key, name)
         elif name in grid.rows:
             names, total = grid.rows[name]
-            weights = self._chooser.weights(names)
+            allowed = [each for each in names if not self._is_barred(each)] or names
+            chosen_weights = dict(zip(allowed, self._chooser.weights(allowed), strict=True))
+            weights = [chosen_weights.get(each, Fraction(0)) for each in names]
             own = [total * weight / sum(weights) for weight in weights]
             near = list(map(self._near_its_twin, names, own))
-            for each, weight in zip(names, near if sum(near) == total and min(near) >= 0 else own, strict=True):
+            may_be_near = allowed == names and sum(near) == total and min(near) >= 0
+            for each, weight in zip(names, near if may_be_near else own, strict=True):
                 self._values.setdefault(each, _exact(weight))
         else:
             whole = (key or grid.late[name]).sort == "integer"
@@ -94,6 +107,11 @@ class Filling:
             own_choice = self._chooser.number(name, ends, strict, whole=whole)
             chosen = own_choice if whole else clamped(ends, strict, self._near_its_twin(name, own_choice), whole=False)
             self._values[name] = _exact(chosen)
+
+    def _is_barred(self, name: str) -> bool:
+        with suppress(Blocked):
+            return any(self._reading(*bar) > 0 for bar in self._grid.bars.get(name, ()))
+        return False
 
     def _near_its_twin(self, name: str, own: Fraction) -> Fraction:
         family, place = self._grid.places.get(name, ("", ()))

@@ -49,7 +49,10 @@ class Joint(NamedTuple):
 
 
 class EntryGrid:
-    """``rows`` are entries with a given sum. ``late`` numbers are bounded by entries, and so are chosen after them."""
+    """``rows`` are entries with a given sum. ``late`` numbers are bounded by entries, and so are chosen after them.
+
+    An entry of a row must be 0 if one of its ``bars`` is positive, as a greedy policy's must at a worse action.
+    """
 
     def __init__(self, problem: Problem, sizes: Mapping[str, Fraction]) -> None:
         self.keys = {key.name: key for key in problem.families}
@@ -57,6 +60,7 @@ class EntryGrid:
         self.limits: dict[str, list[Limit]] = defaultdict(list)
         self.definitions: dict[str, list[Equation]] = defaultdict(list)
         self.rows: dict[str, tuple[list[str], Fraction]] = {}
+        self.bars: dict[str, list[tuple[Term, Indices]]] = defaultdict(list)
         self.equations: list[Equation] = []
         self.joints: list[Joint] = []
         self.spheres: list[Joint] = []
@@ -117,11 +121,21 @@ class EntryGrid:
             elif any(entry.value.sort != "solved" for entry, _, _ in bounded):
                 for entry, side, other in bounded:
                     self.limits[self._reading.name(entry, at)].append(Limit(side, strict, other, guard, at))
+            elif guard is TRUE and (bar := self._bar(premise, at)):
+                self.bars[bar[0]].append((bar[1], at))
             elif late:
                 self.late[late.value.name] = late
                 self.limits[late.value.name].append(Limit(None, strict, excess, guard, at))
             elif guard is TRUE:
                 self.joints += self._joint(excess, at, strict)
+
+    def _bar(self, premise: Condition, at: Indices) -> tuple[str, Term] | None:
+        """For a premise that an entry of a row, times something, is at most 0: the entry and that factor."""
+        factors = canonical.operands_of("mul", premise.left) if premise.right is canonical.term(0) else []
+        for place, entry in enumerate(factors):
+            if entry.op == "entry" and (name := self._reading.name(entry, at)) in self.rows:
+                return name, canonical.multiply(factors[:place] + factors[place + 1 :])
+        return None
 
     def _add_spheres(self, premise: Condition) -> None:
         residual = _squared(premise)
