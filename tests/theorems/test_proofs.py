@@ -1,12 +1,10 @@
 """The written proofs hold, and fail when they should."""
 
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
 import pytest
 
-from auditor import DeclarationError
 from auditor.auditing.packs import Pack, installed_packs
 from auditor.auditing.what_if import altered
 from auditor.logic.sequents import NotDerived
@@ -100,5 +98,8 @@ SLIPS = Pack("slips", "theorems.slips").claims
 @pytest.mark.parametrize("id", [id for id, claim in SLIPS.items() if claim.kind != "asymptotic"])
 def test_no_slip_follows_by_the_proof_of_its_statement(id):
     parent = CLAIMS[id.partition(".slip-")[0]]
-    with suppress(Declined, DeclarationError):
-        assert not is_proved(replace(SLIPS[id], proofs=parent.proofs))
+    slip = replace(SLIPS[id], proofs=parent.proofs)
+    # The logic may have no meaning for a statement that has no proof, such as one about matrices.
+    with pytest.raises(NotDerived if parent.proofs else (NotDerived, Declined)):
+        for problem in slip.problems:
+            by_rules(problem, *derive(slip, problem))
