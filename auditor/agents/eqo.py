@@ -1,6 +1,7 @@
 """EQO: Algorithms 1 to 3 of Lee and Oh, "Minimax Optimal Reinforcement Learning with Quasi-Optimism" (2025).
 
-The counts rest on episodes 1 to k - 1, and the cap is H at every step of Algorithm 1.
+The update of Algorithm 1 is illegible in the audited text, and is reconstructed from Algorithm 3, Section 3 and the
+proof of Lemma 2. The counts rest on episodes 1 to k - 1, and the cap is H at every step of Algorithm 1.
 """
 
 from auditor.terms.functions import Min, floor_log2, log, reals, sqrt

@@ -34,7 +34,22 @@ from auditor.agents.eqo import anytime, fixed_lambda, iota, l1_k, lam
 from auditor.mdp import recipes
 from theorems.eqo.domains import noisy_mdps
 from theorems.eqo.martingales import lemma_36, lemma_36_factors, lemma_37
-from theorems.eqo.notation import EQO, LAMBDA, SIZES, A, H, N, S, U, V_star, delta_prime, l3_sa, r, sum_eta
+from theorems.eqo.notation import (
+    EQO,
+    FIXED_REWARDS,
+    LAMBDA,
+    SIZES,
+    A,
+    H,
+    N,
+    S,
+    U,
+    V_star,
+    delta_prime,
+    l3_sa,
+    r,
+    sum_eta,
+)
 from theorems.eqo.technical import lemma_35
 
 c5a, c5b, c6a, c6b, c7a, c7b, c8a, c8b = reals("c5a c5b c6a c6b c7a c7b c8a c8b")
@@ -88,7 +103,7 @@ lemma_8 = high_probability(
     source=EQO.at("Lemma 8"),
     title="Concentration of the rewards",
     uses=[lemma_36],
-    reading="The runs draw rewards from laws that do not depend on the history.",
+    reading=FIXED_REWARDS,
     agent=fixed_lambda,
     on=noisy_mdps.but(mdps=[recipes.coin, recipes.bandit, recipes.dense_mdp]),
     allowance=delta_prime,

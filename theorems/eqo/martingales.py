@@ -29,7 +29,10 @@ n, Y = sample_size, random_variable("Y")
 X = named("X", Y - E(Y))
 
 CONFIDENCE = [delta > 0, delta <= 1]
-INDEPENDENT = "It is tried on independent, centred variables X = Y - E[Y], which are martingale differences."
+INDEPENDENT = (
+    "It is printed for martingale differences, and is checked only for independent copies of X = Y - E[Y]."
+    " Y has finitely many values."
+)
 
 rate = (exp(lam) - 1 - lam) / lam
 

@@ -26,8 +26,21 @@ from auditor.agents.eqo import eps, l1_k, lam
 EQO = Paper(
     "Minimax Optimal Reinforcement Learning with Quasi-Optimism",
     "Lee and Oh, ICLR 2025, arXiv 2503.00810.",
-    "The audited text is a machine transcription of the anonymous review version, not the published one.",
+    "The audited text is a machine transcription of the anonymous review version, not the published one. "
+    "The update of Algorithm 1 is illegible there, so ours is a reconstruction. "
+    "Each pair has a fixed, finite distribution of rewards, although Assumption 2 lets it depend on the history. "
+    "A lemma about any schedule of lambda is checked only for the schedules of the agents that it names.",
 )
+
+RECONSTRUCTED = (
+    "The update of Algorithm 1 is illegible in the audited text. "
+    "Ours is reconstructed from Algorithm 3, Section 3 and the proof of Lemma 2."
+)
+FIXED_REWARDS = (
+    "Each pair has a fixed, finite distribution of rewards. "
+    "That is less than Assumption 2 allows, which lets it depend on the history."
+)
+THEOREM_SCOPE = f"{FIXED_REWARDS} {RECONSTRUCTED}"
 
 S, A, H, K, k, N = (
     auditor.n_states,

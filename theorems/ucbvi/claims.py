@@ -1,4 +1,4 @@
-"""Optimism, and both theorems."""
+"""Optimism and regret with each of the two bonuses. Only those with Hoeffding's have written proofs."""
 
 from auditor import (
     Domain,
