@@ -4,6 +4,7 @@ A comparison gives `YES`, `NO` or `UNKNOWN`. An undefined value, such as 1/0, co
 """
 
 import math
+import operator
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
@@ -70,6 +71,10 @@ class Arithmetic:
     def settle(self, values: Array) -> Array:
         """Values as they should be stored before very many of them are added up."""
         return values
+
+    def runs(self, op: str, values: Array, starts: Array) -> Array:
+        """The sum ("add") or the product ("mul") of the rows from each start up to the next."""
+        return np.asarray((np.add if op == "add" else np.multiply).reduceat(values, starts))
 
     def apply(self, op: str, *args: Array) -> Array:
         result: Array = getattr(self, f"_{op}")(*args)
@@ -161,6 +166,16 @@ class Balls(Arithmetic):
     def settle(self, values: Array) -> Array:
         # The denominator of a sum of rationals grows with every term.
         return _each(arb, values)
+
+    def runs(self, op: str, values: Array, starts: Array) -> Array:
+        """A rational that grows too long becomes a ball, since every further term would cost more than the last."""
+        combine = operator.add if op == "add" else operator.mul
+
+        def step(so_far: Any, value: Any) -> Any:
+            is_long = isinstance(so_far, fmpq) and so_far.height_bits() > MOST_EXACT_BITS
+            return combine(arb(so_far) if is_long else so_far, value)
+
+        return np.asarray(np.frompyfunc(step, 2, 1).reduceat(values, starts))
 
     def nonnegative_part(self, values: Array) -> Array:
         """For values that are known to be at least 0, though their balls may reach below it."""

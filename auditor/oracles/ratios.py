@@ -2,13 +2,18 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import reduce
 from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from auditor.terms.operators import Declined
+
 FlintPolynomial: TypeAlias = Any
 
 MOST_ATOMS = 64
+# Multiplying out and factoring are not counted in z3's steps, and cannot be interrupted.
+MOST_TERMS, MOST_PAIRS, HIGHEST_DEGREE = 5000, 1_000_000, 1000
 RING = fmpq_mpoly_ctx.get(("x", MOST_ATOMS), "degrevlex")
 
 
@@ -52,11 +57,13 @@ class Ratio:
 
     def __add__(self, other: Any) -> "Ratio":
         other = Ratio.of(other)
-        return Ratio.reduced(self.top * other.bottom + other.top * self.bottom, self.bottom * other.bottom)
+        return Ratio.reduced(
+            _times(self.top, other.bottom) + _times(other.top, self.bottom), _times(self.bottom, other.bottom)
+        )
 
     def __mul__(self, other: Any) -> "Ratio":
         other = Ratio.of(other)
-        return Ratio.reduced(self.top * other.top, self.bottom * other.bottom)
+        return Ratio.reduced(_times(self.top, other.top), _times(self.bottom, other.bottom))
 
     def __neg__(self) -> "Ratio":
         return Ratio(-self.top, self.bottom)
@@ -69,7 +76,19 @@ class Ratio:
 
     def __pow__(self, power: int) -> "Ratio":
         top, bottom = (self.top, self.bottom) if power >= 0 else (self.bottom, self.top)
-        return Ratio.reduced(top ** abs(power), bottom ** abs(power))
+        return Ratio.reduced(_raised(top, abs(power)), _raised(bottom, abs(power)))
+
+
+def _times(left: FlintPolynomial, right: FlintPolynomial) -> FlintPolynomial:
+    if len(left) * len(right) <= MOST_PAIRS:
+        product = left * right
+        if len(product) <= MOST_TERMS and product.total_degree() <= HIGHEST_DEGREE:
+            return product
+    raise Declined("a polynomial of this size")
+
+
+def _raised(base: FlintPolynomial, power: int) -> FlintPolynomial:
+    return reduce(_times, [base] * power, RING.constant(1))
 
 
 def atoms_of(polynomial: FlintPolynomial) -> frozenset[int]:
