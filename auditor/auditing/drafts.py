@@ -1,25 +1,24 @@
 """Running a draft, with each mistake in it told by its line."""
 
-import ast
 import re
 import sys
 import traceback
 from pathlib import Path
 from types import ModuleType
 
-from auditor.auditing.literals import HELPER, with_true_values
+from auditor.auditing.literals import exact_arithmetic
 from auditor.errors import DeclarationError, InputError
-from auditor.numbers.exact import Rounded
 from auditor.theory.problem import digest
 
 
 def run_draft(path: Path, source: bytes) -> ModuleType:
     """Call this with the draft's imports in place."""
     module = ModuleType(f"_draft_{digest(str(path))}")
-    vars(module).update({"__file__": str(path), HELPER: Rounded})
+    module.__file__ = str(path)
     sys.modules[module.__name__] = module
     try:
-        exec(compile(with_true_values(ast.parse(source, str(path))), str(path), "exec"), vars(module))
+        with exact_arithmetic(path.parent) as run:
+            run(source, module)
     except SyntaxError as error:
         raise DeclarationError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
     except (Exception, SystemExit) as error:

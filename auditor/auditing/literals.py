@@ -1,47 +1,175 @@
-"""Arithmetic on a draft's plain numbers that Python would round to another short decimal, as in 1 + 1e-18."""
+"""Arithmetic on a draft's plain numbers, which Python could round to another short decimal, as in 1 + 1e-18.
+
+While a draft loads, its operators go through the functions here. They give what Python would, and where that was
+rounded, it is a `Rounded` that remembers the true value. Afterwards they are Python's own, so that agents stay fast.
+"""
 
 import ast
+import math
 import operator
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from fractions import Fraction
+from functools import partial, reduce
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
+from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any
 
-from auditor.errors import InputError
-from auditor.numbers.exact import exact, typed
+import numpy as np
 
-HELPER = "__rounded__"
+from auditor.numbers.exact import Rounded, true_value
 
-_OPERATORS: dict[type, Callable[..., Any]] = {
-    ast.Add: operator.add, ast.Sub: operator.sub, ast.Mult: operator.mul, ast.Div: operator.truediv,
-    ast.Pow: operator.pow, ast.USub: operator.neg,
-}  # fmt: skip
-_LARGEST_POWER = 2000
+_HELPER = "__arithmetic__"
+_OPERATORS = {
+    ast.Add: "add",
+    ast.Sub: "sub",
+    ast.Mult: "mul",
+    ast.Div: "truediv",
+    ast.FloorDiv: "floordiv",
+    ast.Mod: "mod",
+    ast.Pow: "pow",
+}
+_FUNCTIONS = ("sum", "float", "pow", "exp", "sqrt", "log", "log2", "log10")
+_MOST_BITS, _HIGHEST_ROOT = 8000, 8
 
 
-def with_true_values(tree: ast.Module) -> ast.Module:
-    """Each such result becomes a `Rounded`, which the module must have under the name `HELPER`."""
-    return ast.fix_missing_locations(_Marker().visit(tree))  # type: ignore[no-any-return]
+@contextmanager
+def exact_arithmetic(folder: Path) -> Iterator[Callable[[bytes, ModuleType], None]]:
+    """Gives a function that runs source in a module. What that imports from the folder is run in the same way."""
+    helper = ModuleType(_HELPER)
+    names = [prefix + name for name in _OPERATORS.values() for prefix in ("", "i")]
+    vars(helper).update({name: partial(_operated, getattr(operator, name)) for name in names}, function=_watched)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder(folder, helper))
+    try:
+        yield partial(_run, helper)
+    finally:
+        sys.meta_path.remove(finder)
+        vars(helper).update({name: getattr(operator, name) for name in names}, function=lambda function: function)
 
 
-class _Marker(ast.NodeTransformer):
+def _run(helper: ModuleType, source: bytes, module: ModuleType) -> None:
+    setattr(module, _HELPER, helper)
+    exec(_compiled(source, str(module.__file__)), vars(module))
+
+
+def _compiled(source: bytes, path: str) -> CodeType:
+    tree = ast.fix_missing_locations(_Rewriter().visit(ast.parse(source, path)))
+    return compile(tree, path, "exec", dont_inherit=True)
+
+
+class _Finder:
+    def __init__(self, folder: Path, helper: ModuleType) -> None:
+        self._folder, self._helper = folder.resolve(), helper
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target)
+        if spec is None or not spec.origin or type(spec.loader) is not SourceFileLoader:
+            return None
+        top = self._folder / name.partition(".")[0]
+        if Path(spec.origin).resolve() != top.with_suffix(".py") and top not in Path(spec.origin).resolve().parents:
+            return None
+        if name.partition(".")[0] in sys.modules and not hasattr(sys.modules[name.partition(".")[0]], _HELPER):
+            return None  # a package that was imported as it is, such as the auditor's own in a clone
+        spec.loader = _RewritingLoader(name, spec.origin, self._helper)
+        return spec
+
+
+class _RewritingLoader(SourceFileLoader):
+    def __init__(self, name: str, path: str, helper: ModuleType) -> None:
+        super().__init__(name, path)
+        self._helper = helper
+
+    def exec_module(self, module: ModuleType) -> None:
+        _run(self._helper, self.get_data(self.path), module)
+
+
+class _Rewriter(ast.NodeTransformer):
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        with suppress(InputError, ArithmeticError, LookupError):
-            if typed(rounded := _value(node, lambda number: number)) != (true := _value(node, exact)):
-                parts: list[ast.expr] = [ast.Constant(each) for each in (rounded, *Fraction(true).as_integer_ratio())]
-                return ast.copy_location(ast.Call(ast.Name(HELPER, ast.Load()), parts, []), node)
-            return node
-        return self.generic_visit(node)
+        self.generic_visit(node)
+        name = _OPERATORS.get(type(node.op))
+        return _call(name, node, node.left, node.right) if name else node
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.AST:
+        self.generic_visit(node)
+        name = _OPERATORS.get(type(node.op))
+        if not name or any(isinstance(part, ast.Call | ast.NamedExpr) for part in ast.walk(node.target)):
+            return node  # the target is about to be read twice
+        earlier = ast.parse(ast.unparse(node.target), mode="eval").body
+        for part in ast.walk(earlier):
+            ast.copy_location(part, node)
+        return ast.copy_location(ast.Assign([node.target], _call(f"i{name}", node, earlier, node.value)), node)
+
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        self.generic_visit(node)
+        if getattr(node.func, "id", getattr(node.func, "attr", None)) in _FUNCTIONS:
+            node.func = _call("function", node, node.func)
+        return node
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        """A function that numba compiles has to stay as it was written."""
+        decorators = " ".join(map(ast.unparse, node.decorator_list))
+        return node if "jit" in decorators or "vectorize" in decorators else self.generic_visit(node)
+
+    def visit_MatchValue(self, node: ast.MatchValue) -> ast.AST:
+        return node
 
 
-def _value(node: ast.expr, read: Callable[[Any], Any]) -> Any:
-    match node:
-        case ast.Constant(int() | float() as number):
-            return read(number)
-        case ast.UnaryOp(op, operand):
-            return _OPERATORS[type(op)](_value(operand, read))
-        case ast.BinOp(left, op, right):
-            operands = _value(left, read), _value(right, read)
-            if not isinstance(op, ast.Pow) or (abs(operands[1]) <= _LARGEST_POWER and not operands[1] % 1):
-                return _OPERATORS[type(op)](*operands)
-    raise LookupError
+def _call(name: str, place: ast.AST, *operands: ast.expr) -> ast.Call:
+    function = ast.Attribute(ast.Name(_HELPER, ast.Load()), name, ast.Load())
+    return ast.copy_location(ast.Call(function, list(operands), []), place)
+
+
+def _operated(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    result = operation(left, right)
+    if not isinstance(result, float) or not math.isfinite(result):
+        return result
+    operands = true_value(left), true_value(right)
+    if operands[0] is None or operands[1] is None:
+        return Rounded.of(result, None)
+    is_a_power = operation in (operator.pow, operator.ipow, pow, math.pow)
+    try:
+        true = _power(operands[0], operands[1], result) if is_a_power else Fraction(operation(*operands))
+    except ZeroDivisionError:
+        true = None
+    return Rounded.of(result, true if true is not None and _bits(true) <= _MOST_BITS else None)
+
+
+def _power(base: Fraction, exponent: Fraction, rounded: float) -> Fraction | None:
+    """None if it is irrational, or too long to work out."""
+    if abs(exponent.numerator) * _bits(base) > _MOST_BITS or exponent.denominator > _HIGHEST_ROOT:
+        return None
+    power = base**exponent.numerator
+    if exponent.denominator == 1:
+        return power
+    root = true_value(rounded)
+    return root if root is not None and root**exponent.denominator == power else None
+
+
+def _bits(number: Fraction) -> int:
+    return number.numerator.bit_length() + number.denominator.bit_length()
+
+
+def _watched(function: Any) -> Any:
+    """The function itself, unless it could hide a rounding."""
+    if function is sum:
+        return _added
+    if function in (pow, math.pow):
+        return lambda *numbers: _operated(function, *numbers) if len(numbers) == 2 else function(*numbers)
+    is_of_floats = function is float or isinstance(function, np.ufunc) or getattr(function, "__module__", "") == "math"
+    return partial(_applied, function) if is_of_floats else function
+
+
+def _added(summands: Iterable[Any], /, start: Any = 0) -> Any:
+    return reduce(partial(_operated, operator.add), summands, start)
+
+
+def _applied(function: Any, *arguments: Any, **keywords: Any) -> Any:
+    result = function(*arguments, **keywords)
+    if not isinstance(result, float) or not math.isfinite(result) or not arguments:
+        return result
+    if function is float:
+        return arguments[0] if isinstance(arguments[0], Rounded) else result
+    is_irrational = function.__name__ == "exp" and arguments[0] != 0
+    return Rounded.of(result, None) if is_irrational or any(isinstance(x, Rounded) for x in arguments) else result

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from functools import cache, partial
 
+from auditor.claims.ambiguities import check_readings
 from auditor.claims.claim import Claim
+from auditor.claims.conditional import check_presumptions, check_requirements
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL
@@ -30,19 +32,24 @@ def check(claim: Claim) -> None:
                 f"the constant {symbol} is not the symbol of that name in the statement; use the same one in both"
             )
     _check_ranges(claim)
+    check_presumptions(claim)
+    check_readings(claim)
+    check_requirements(claim, _beside_the_statements(claim))
 
 
 def _typed(claim: Claim) -> Iterator[Expression]:
-    of_agents = [each for agent in claim.agents for each in agent.premises]
-    for statement in (
-        *claim.statements,
-        *claim.assumptions,
-        *(claim.event.statements if claim.event else ()),
-        *of_agents,
-    ):
+    for statement in (*claim.statements, *claim.assumptions, *(claim.event.statements if claim.event else ())):
         yield from statement.parts
-    yield from [] if claim.allowance is None else [claim.allowance]
-    yield from (expression(each) for agent in claim.agents for each in (agent.bonus, agent.q) if each is not None)
+    yield from _beside_the_statements(claim)
+
+
+def _beside_the_statements(claim: Claim) -> Iterator[Expression]:
+    """What its agents say, and its allowance."""
+    for agent in claim.agents:
+        yield from (part for premise in agent.premises for part in premise.parts)
+        yield from (expression(formula) for formula in (agent.bonus, agent.q) if formula is not None)
+    if claim.allowance is not None:
+        yield claim.allowance
 
 
 def spelled(claim: Claim, term: Term) -> str:

@@ -16,6 +16,7 @@ from auditor.theory.agent import Agent, values_of
 from auditor.theory.conditions import Statement, conditions_of, listed
 from auditor.theory.indexing import Indexer, has_models
 from auditor.theory.problem import ABOUT_NUMBERS, Kind, Problem, digest
+from auditor.theory.understood import understood_premises
 
 ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}"
 
@@ -168,6 +169,7 @@ class Claim(Displayed):
             agent=agent.name if agent else None,
             plan=agent.plan if agent else None,
             layered=agent.layered if agent else self.layered,
+            understood=understood_premises(self.statements, self.assumptions) if self.kind in ABOUT_NUMBERS else (),
         )
 
     def proof(self, script: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -64,7 +64,8 @@ def goal_of(problem: Problem) -> Goal:
         conclusion = conjunction(_in_the_mean(meaning, each) for each in problem.conditions)
     elif problem.kind in _ABOUT_RUNS:
         of_the_run.append(IS_PLAYED)
-    roots = [(each.guard & ~each.holds) for each in problem.conditions]
+    definitions = (premise for premise in problem.assumptions if premise.is_a_definition)
+    roots = [condition.violated for condition in (*problem.conditions, *definitions)]
     roots += [*plan.values(), *([] if problem.allowance is None else [problem.allowance])]
     needs = dict.fromkeys(need for root in roots for need in _needs(root, canonical.TRUE, False, set()))
     defined = conjunction(_everywhere(meaning, guard, domain, ends) for guard, domain, ends in needs)

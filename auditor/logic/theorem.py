@@ -57,6 +57,8 @@ def by_arb(problem: Problem, boxes: int) -> Theorem:
 
 def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem:
     """Raises `NotDerived` unless these are the claim's own formulas, and rest on its own premises alone."""
+    if problem.unstated:
+        raise NotDerived(problem.unstated)
     goal = goal_of(problem)
     if conclusion.conclusion is not goal.conclusion or defined.conclusion is not goal.defined:
         raise NotDerived("the proof is of another statement")

@@ -1,9 +1,10 @@
 """Reading numbers exactly, as they were typed."""
 
+import math
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Self, TypeAlias
+from typing import TypeAlias
 
 from auditor.errors import InputError
 
@@ -19,14 +20,35 @@ _ANY_FIX = 'write a fraction in quotes, as "1/3", and take sqrt, log, exp and e 
 
 
 class Rounded(float):
-    """A float for any other purpose, whose true value a formula gets."""
+    """A float for any other purpose, whose true value a formula gets. That is None if it is not known."""
 
-    true: Fraction
+    true: Fraction | None
 
-    def __new__(cls, rounded: float, numerator: int = 0, denominator: int = 1) -> Self:
-        number = super().__new__(cls, rounded)
-        number.true = Fraction(numerator, denominator)
+    @classmethod
+    def of(cls, rounded: float, true: Fraction | None) -> float:
+        """The float as it is, if it says as much itself."""
+        apparent = true_value(float(rounded))
+        if true == apparent or (apparent is None and type(rounded) is not float):  # numpy's keep their methods
+            return rounded
+        number = cls(rounded)
+        number.true = true
         return number
+
+    def __neg__(self) -> float:
+        return Rounded.of(-float(self), None if self.true is None else -self.true)
+
+    def __abs__(self) -> float:
+        return -self if self < 0 else self
+
+
+def true_value(number: object) -> Fraction | None:
+    """What a plain number stands for, if that is known. A float stands for itself if it is a short decimal."""
+    if isinstance(number, Rounded):
+        return number.true
+    if isinstance(number, Rational):
+        return Fraction(int(number.numerator), int(number.denominator))
+    is_typed = isinstance(number, float) and math.isfinite(number) and significant_digits(number) <= TYPED_DIGITS
+    return Fraction(str(number)) if is_typed else None
 
 
 def exact(number: object) -> Fraction:
@@ -52,7 +74,9 @@ def typed(number: object) -> Fraction:
     >>> typed(1.4), typed("1/3")
     (Fraction(7, 5), Fraction(1, 3))
     """
-    if isinstance(number, Rounded):
+    if isinstance(number, Rounded) and significant_digits(number) <= TYPED_DIGITS:
+        if number.true is None:
+            raise InputError(f"Python has rounded a number to {number}; {_ANY_FIX}")
         return number.true
     value = exact(number)
     is_float = isinstance(number, Real) and not isinstance(number, Rational)

@@ -9,6 +9,7 @@ from auditor.errors import InputError
 from auditor.numbers.arithmetic import BALLS, SYMBOLS, Arithmetic, finer
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.points import LONGEST_SERIES, Point
+from auditor.replay.recursions import ValueTables, is_finite, worked_out
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase, place_of
 from auditor.terms.axes import Axis
@@ -45,16 +46,31 @@ def is_too_close(problem: Problem, case: PointCase, condition: Condition) -> boo
 
 
 def evaluator(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> Point:
-    return Point(arithmetic, {**case.values, **problem.constants})
+    return _with_values(arithmetic, problem, case)[0]
+
+
+def _with_values(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> tuple[Point, ValueTables]:
+    """The point, and those of its tables of values that the case does not list."""
+    given = {**case.values, **problem.constants}
+    tables = worked_out(problem, given)
+    for table in tables.values():
+        given |= table
+    return Point(arithmetic, given), tables
 
 
 def unmet_premise(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> Outcome | None:
     """A point at which a premise is undefined does not meet it."""
-    return _unmet(evaluator(arithmetic, problem, case), problem)
+    point, tables = _with_values(arithmetic, problem, case)
+    return _unmet(point, problem, tables)
 
 
-def _unmet(point: Point, problem: Problem) -> Outcome | None:
-    missed = unmet(_sheets(point, problem.assumptions), "the premise")
+def _unmet(point: Point, problem: Problem, tables: ValueTables) -> Outcome | None:
+    """The equations of the ``tables`` hold by construction."""
+    premises = [p for p in problem.assumptions if not (p.is_a_definition and p.left.value in tables)]
+    missed = unmet(_sheets(point, [*premises, *problem.understood]), "the premise")
+    undefined = [key for key, table in tables.items() if not all(map(is_finite, table.values()))]
+    if undefined and not (missed and missed.status == "outside"):
+        return Outcome("undecided", f"{undefined[0].name} has a term that is undefined or infinite")
     if missed and missed.status == "undecided" and (point.arithmetic is SYMBOLS or problem.has_endless_ranges):
         return Outcome("outside", missed.detail)
     endless = (each for each in problem.assumptions if any(span.last is ENDLESS for span in each.spans))
@@ -101,8 +117,8 @@ def check_point(problem: Problem, case: PointCase) -> None:
 
 
 def _examine(arithmetic: Arithmetic, problem: Problem, case: PointCase) -> Outcome:
-    point = evaluator(arithmetic, problem, case)
-    return _unmet(point, problem) or survey(arithmetic, _sheets(point, problem.conditions))
+    point, tables = _with_values(arithmetic, problem, case)
+    return _unmet(point, problem, tables) or survey(arithmetic, _sheets(point, problem.conditions))
 
 
 def _sheets(point: Point, conditions: Iterable[Condition]) -> Iterator[Sheet]:

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
 from auditor.terms.axes import CELL, EDGE, NODE, Axis
-from auditor.terms.operators import OPERATORS, Sort
+from auditor.terms.operators import OPERATORS, POINTWISE, Sort
 
 Values: TypeAlias = Literal["real", "integer", "probability"]
 Reducer: TypeAlias = Literal["add", "min", "max"]
@@ -325,6 +325,17 @@ def outermost(roots: Iterable[Term], accepts: Callable[[Term], bool]) -> list[Te
     for root in roots:
         visit(root)
     return [each for each, accepted in seen.items() if accepted]
+
+
+def in_the_same_cell(root: Term) -> list[Term]:
+    """The tables, entries and reductions that a term combines by plain arithmetic."""
+    return outermost([root], lambda part: part.op not in POINTWISE)
+
+
+def has_entries(root: Term) -> bool:
+    """Whether it reads a family at an index that is still free."""
+    entries = (part for part in in_the_same_cell(root) if part.op == "entry")
+    return any(map(free_inputs, entries))
 
 
 def inputs_of(*roots: Term) -> list[Term]:

@@ -23,17 +23,27 @@ Expr: TypeAlias = Any
 
 MAX_NESTING = 200
 
+_LONG_CHAIN = 50
+
 
 class Notation(NamedTuple):
     """How a symbol or a definition prints. Reports spell out the definitions that are ``listed``.
 
-    If it ``presumes``, its last operand is a premise of every claim that mentions it.
+    If it ``presumes``, its last operand is a premise of every claim that mentions it. If it ``requires``, that operand
+    must follow from what the claim says. A symbol that ``is_random`` is a random variable, and not a plain vector.
     """
 
     text: str
     latex: str | None = None
     listed: bool = False
     presumes: bool = False
+    requires: bool = False
+    is_random: bool = False
+
+    @property
+    def is_a_condition(self) -> bool:
+        """Such a definition prints as its meaning."""
+        return self.presumes or self.requires
 
 
 class Compound:
@@ -64,9 +74,13 @@ class Expression:
     op: str
     args: tuple["Expression", ...]
     value: Any
-    term: Term
     nesting: int
     size: int
+
+    @cached_property
+    def term(self) -> Term:
+        """The canonical form."""
+        return _term(self.op, self.args, self.value)
 
     __add__, __sub__, __mul__, __truediv__, __pow__ = map(_binary, ("add", "sub", "mul", "div", "pow"))
     __rsub__, __rmul__, __rtruediv__, __rpow__ = (_binary(op, reflected=True) for op in ("sub", "mul", "div", "pow"))
@@ -167,7 +181,10 @@ class Expression:
         2*y/(1 + 2*y)
         """
         pairs = old if isinstance(old, Mapping) else {old: new}
-        return _substituted(self, {expression(key): expression(value) for key, value in pairs.items()})
+        replacements = {expression(key): expression(value) for key, value in pairs.items()}
+        for index in replacements:
+            _check_is_written_out(self, index)
+        return _substituted(self, replacements)
 
     def diff(self, variable: "Expression") -> "Expression":
         """The derivative, as sympy finds it. It may be defined at more points than the expression is."""
@@ -178,6 +195,14 @@ class Expression:
     @cached_property
     def symbols(self) -> frozenset["Expression"]:
         return frozenset([self] * (self.op == "symbol")).union(*(each.symbols for each in self.args))
+
+    @cached_property
+    def conditions(self) -> frozenset["Expression"]:
+        """The parts of its meaning that presume or require something."""
+        if self.op != "definition":
+            return frozenset[Expression]().union(*(arg.conditions for arg in self.args))
+        inner = self.args[0].conditions
+        return inner | {self} if self.value.is_a_condition else inner
 
     def mentions(self, other: "Expression") -> bool:
         return other in self.symbols if other.op == "symbol" else any(each is other for each in parts(self))
@@ -197,10 +222,26 @@ def node(op: str, args: tuple[Expression, ...] = (), value: Any = None) -> Expre
     if found is None:
         nesting = 1 + max((arg.nesting for arg in args), default=0)
         size = 1 + sum(arg.size for arg in args[op == "definition" :])
-        if nesting > MAX_NESTING or size > MAX_TERMS:
-            raise DeclarationError(f"a formula is past the limit of {MAX_TERMS:,} terms, nested {MAX_NESTING} deep")
-        found = _INTERNED[key] = Expression(op, args, value, _term(op, args, value), nesting, size)
+        found = _checked(Expression(op, args, value, nesting, size))
+        lower(found)  # so that a mistake is reported at the line that makes it
+        _INTERNED[key] = found
     return found
+
+
+def _extended(chain: Expression, last: Expression) -> Expression:
+    """A long sum or product with one operand more.
+
+    Python's sum makes every partial sum on its way, so none of them is sorted until its canonical form is needed.
+    """
+    args = (*chain.args, as_number(last))
+    nesting, size = max(chain.nesting, last.nesting + 1), chain.size + last.size
+    return _checked(Expression(chain.op, args, None, nesting, size))
+
+
+def _checked(made: Expression) -> Expression:
+    if made.nesting > MAX_NESTING or made.size > MAX_TERMS:
+        raise DeclarationError(f"a formula is past the limit of {MAX_TERMS:,} terms, nested {MAX_NESTING} deep")
+    return made
 
 
 def _term(op: str, args: tuple[Expression, ...], value: Any) -> Term:
@@ -222,6 +263,8 @@ def _term(op: str, args: tuple[Expression, ...], value: Any) -> Term:
 def apply(op: str, *operands: Expr, value: Any = None) -> Expression:
     args = tuple(map(expression, operands))
     if op in ("add", "mul") and args[0].op == op:  # a + b + c is one sum, however long it gets
+        if len(args[0].args) >= _LONG_CHAIN and len(args) == 2:
+            return _extended(*args)
         args = (*args[0].args, *args[1:])
     return node(op, args, value)
 
@@ -239,8 +282,9 @@ def expression(value: object) -> Expression:
         fix = "sympy may have rewritten it, so make its symbols with reals(...) or integers(...)"
         raise DeclarationError(f"{brief(value)} is not a formula; {fix if is_sympy else 'use symbols and numbers'}")
     try:
-        shown = value.true if isinstance(value, Rounded) else value
-        return node("number", value=(typed(value), "".join(str(shown).split()).removesuffix(".0")))
+        number = typed(value)
+        shown = number if isinstance(value, Rounded) else value
+        return node("number", value=(number, "".join(str(shown).split()).removesuffix(".0")))
     except InputError as error:
         if isinstance(value, str) and re.search(r"[<>=*(]|^\W*[a-zA-Z]", value):
             raise DeclarationError(f"{brief(value)} is text; write the formula without quotes, in symbols") from None
@@ -274,9 +318,22 @@ def presuming(value: Expr, premise: Expr) -> Expression:
     return defined(Notation("#1", "#1", presumes=True), value, value, premise)
 
 
+def requiring(value: Expr, premise: Expr) -> Expression:
+    """A value that has a meaning only under a premise. A claim that does not ensure the premise is refused."""
+    return defined(Notation("#1", "#1", requires=True), value, value, premise)
+
+
 def presumed(*roots: Expression) -> list[Expression]:
     """The premises that come with the notions in these."""
-    return list(dict.fromkeys(e.args[-1] for e in parts(*roots) if e.op == "definition" and e.value.presumes))
+    meant = frozenset[Expression]().union(*(root.conditions for root in roots))
+    return list(dict.fromkeys(part.args[-1] for part in parts(*roots) if part in meant and part.value.presumes))
+
+
+def with_index_bound(body: Expression, index: Expression) -> Expression:
+    """No premise of a claim can speak of a bound index. So what the body presumes of it, it now requires."""
+    while presumptions := [part for part in body.conditions if part.value.presumes and part.args[-1].mentions(index)]:
+        body = _substituted(body, {part: requiring(*part.args[1:]) for part in presumptions}, renaming=False)
+    return body
 
 
 def indicator(condition: Expr) -> Expression:
@@ -312,14 +369,31 @@ def symbols_of(*roots: Expression) -> list[Expression]:
     return [each for each in parts(*roots) if each.op == "symbol"]
 
 
-def _substituted(root: Expression, replacements: Mapping[Expression, Expression]) -> Expression:
+def _check_is_written_out(root: Expression, index: Expression) -> None:
+    """A table does not name its step, state and action, so nothing can be put in their place."""
+    if index.op != "symbol" or index.term not in (canonical.STEP, canonical.STATE, canonical.ACTION):
+        return
+    for part in parts(root):
+        is_a_table = part.op in ("symbol", "backward", "forward", "each_step") and part is not index
+        if is_a_table and part.term.axes & index.term.axes:
+            raise DeclarationError(
+                f"subs cannot choose an entry of the tables in {printing.quoted(root)}; "
+                "restrict the claim with `given`, as in given=action == 0, or use in_state(...)"
+            )
+
+
+def _substituted(
+    root: Expression, replacements: Mapping[Expression, Expression], *, renaming: bool = True
+) -> Expression:
+    """Without ``renaming``, parts are replaced under a binder too, whatever they mention."""
     done, are_symbols = dict(replacements), all(each.op == "symbol" for each in replacements)
 
     def visit(each: Expression) -> Expression:
         if are_symbols and each.symbols.isdisjoint(replacements):
             return each
         if each not in done:
-            args = (*inside(*each.args[:2]), *map(visit, each.args[2:])) if each.op == "series" else None
+            is_a_binder = renaming and each.op == "series"
+            args = (*inside(*each.args[:2]), *map(visit, each.args[2:])) if is_a_binder else None
             if each.op in ("backward", "forward") and any(old.term is SELF for old in replacements):
                 args = each.args  # it binds its own reference to itself
             done[each] = node(each.op, args or tuple(map(visit, each.args)), each.value)

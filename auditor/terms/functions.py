@@ -5,8 +5,8 @@ from functools import reduce
 from typing import Any
 
 from auditor.errors import DeclarationError
-from auditor.terms.axes import Axis
-from auditor.terms.canonical import Input, Values
+from auditor.terms.axes import CELL, Axis
+from auditor.terms.canonical import Input, Values, has_entries
 from auditor.terms.expressions import (
     Compound,
     Expr,
@@ -19,6 +19,7 @@ from auditor.terms.expressions import (
     expression,
     indicator,
     symbol,
+    with_index_bound,
 )
 from auditor.terms.notation import operator, standard
 
@@ -75,11 +76,11 @@ def Abs(value: Expr) -> Expression:
 
 
 def Min(first: Expr, *others: Expr) -> Expression:
-    return apply("min", *_listed(first, others))
+    return apply("min", *_compared("Min", "-largest(-{})", first, others))
 
 
 def Max(first: Expr, *others: Expr) -> Expression:
-    return apply("max", *_listed(first, others))
+    return apply("max", *_compared("Max", "largest({})", first, others))
 
 
 def where(condition: Expr, then: Expr, otherwise: Expr) -> Expression:
@@ -109,6 +110,7 @@ def every(relation: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
     if isinstance(relation, list | tuple) and relation:
         relation = reduce(Expression.__and__, map(as_relation, relation))
     holds = series(indicator(~expression(relation)), index, first, last) <= 0
+    _check_is_whole(index)
     return defined(_EVERY, holds, relation, index, first, last)
 
 
@@ -121,9 +123,25 @@ def opened(relation: Expression) -> tuple[Expression, ...] | None:
 
 
 def over_range(reducer: str, term: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
-    if not (isinstance(index, Expression) and index.op == "symbol" and index.value[0].own and not index.term.axes):
+    """The sum, product or extreme of a term over a range of integers."""
+    if not _is_an_index(index):
         raise DeclarationError(f'{index} cannot be the index of a range; make one with integers("i")')
-    return apply("series", term, index, first, last, value=reducer)
+    if reducer in ("min", "max"):
+        _check_is_whole(index)
+    return apply("series", with_index_bound(expression(term), index), index, first, last, value=reducer)
+
+
+def _is_an_index(value: Expr) -> bool:
+    return isinstance(value, Expression) and value.op == "symbol" and value.value[0].own and not value.term.axes
+
+
+def _check_is_whole(index: Expression) -> None:
+    """Over a real symbol, one would expect an interval."""
+    if index.term.sort != "integer":
+        raise DeclarationError(
+            f'a range goes over integers, and {index} is real; make it with integers("{index}"). '
+            "To speak of every real number in an interval, put its ends in `given`"
+        )
 
 
 def _symbols(names: str, sort: Values) -> Any:
@@ -134,8 +152,20 @@ def _symbols(names: str, sort: Values) -> Any:
     return symbols if len(symbols) > 1 or names.rstrip().endswith(",") else symbols[0]
 
 
-def _listed(first: Expr, others: tuple[Expr, ...]) -> list[Expr]:
-    return list(first) if isinstance(first, list | tuple) and first and not others else [first, *others]
+def _compared(name: str, instead: str, first: Expr, others: tuple[Expr, ...]) -> list[Expr]:
+    """The operands of `Min` or `Max`. These do not go over a table or a range, as they might be taken to."""
+    if isinstance(first, list | tuple) and first and not others:
+        return list(first)
+    first = as_number(first)
+    if not others and (first.term.axes & CELL or has_entries(first.term)):
+        over_all = instead.format("X" if first.term.axes else "z[k], k, 1, n")
+        raise DeclarationError(f"{name} of one argument is that argument; to go over its values, write {over_all}")
+    if len(others) == 3 and _is_an_index(others[0]) and others[0].term.sort == "integer" and first.mentions(others[0]):
+        raise DeclarationError(
+            f"{name}(...) compares its four arguments, and takes no range; write {instead.format('z[k], k, 1, n')}, "
+            "or put the four in a list"
+        )
+    return [first, *others]
 
 
 e = standard("e", "e", exp(1))

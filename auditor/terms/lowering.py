@@ -49,8 +49,8 @@ def _power(base: Term, exponent: Term) -> Term:
 
 def _series(reducer: str, body: Term, index: Term, first: Term, last: Term) -> Term:
     """The bound index is numbered, above all that are bound inside, so that its name does not matter."""
-    inner = {each.args[1] for each in canonical.walk(body) if each.op == "series"}
-    bound = canonical.variable(f"index {len(inner) + 1}", sort="integer")
+    inner = (int(part.args[1].value.name.split()[-1]) for part in canonical.walk(body) if part.op == "series")
+    bound = canonical.variable(f"index {max(inner, default=0) + 1}", sort="integer")
     return canonical.make("series", (canonical.substitute(body, {index: bound}), bound, first, last), reducer)
 
 

@@ -34,7 +34,7 @@ def _printed(expression: "Expression", in_latex: bool) -> tuple[str, Binding]:
     op, args = expression.op, expression.args
     if op == "number":
         return _number(expression.value[1], in_latex)
-    if op == "definition" and expression.value.presumes:
+    if op == "definition" and expression.value.is_a_condition:
         return _printed(args[0], in_latex)
     if op == "entry":
         name, indices = expression.value.name, ", ".join(_printed(arg, in_latex)[0] for arg in args)

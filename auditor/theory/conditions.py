@@ -18,6 +18,9 @@ from auditor.terms.lowering import canonical_form
 NOMINATING_EXCESS = 1e-10
 TIED_EXCESS = 1e-14
 
+# The name of the right side in an equation that defines a value, such as Bellman's.
+DEFINING = "what its equation gives"
+
 Comparison: TypeAlias = Literal["lt", "le", "eq"]
 
 T = TypeVar("T")
@@ -125,6 +128,11 @@ class Condition:
     @property
     def sign(self) -> str:
         return _SIGNS[self.comparison].replace("<", ">" if self.reversed else "<")
+
+    @property
+    def is_a_definition(self) -> bool:
+        """Unlike any other premise, it does not leave out the cases in which it is undefined."""
+        return self.names[1] == DEFINING and self.comparison == "eq" and self.left.op == "entry"
 
     def as_typed(self, left: T, right: T) -> tuple[T, T]:
         return (right, left) if self.reversed else (left, right)

@@ -3,13 +3,13 @@
 from auditor.errors import DeclarationError
 from auditor.terms import printing
 from auditor.terms.axes import CELL, Axis
-from auditor.terms.canonical import inputs_of
-from auditor.terms.expressions import Expr, Expression, apply, as_number, node
+from auditor.terms.canonical import SELF, Term, has_entries, in_the_same_cell, inputs_of, outermost, walk
+from auditor.terms.expressions import Expr, Expression, apply, as_number, node, requiring
 from auditor.terms.functions import Max, over_range, where
 from auditor.terms.notation import operator, standard
 from auditor.theory import quantities as q
 from auditor.theory.counts import arrivals, reward_total, total, visited_successor, visits
-from auditor.theory.laws import summed
+from auditor.theory.laws import is_a_policy, over_outcomes
 
 next_step = standard("next", r"(\cdot)_{h+1}", node("self"))
 """Inside `backward`, the recursion itself: ``P(next_step)`` is its expectation one step on."""
@@ -19,6 +19,8 @@ this_step = standard("this", r"(\cdot)_{h}", node("self"))
 per_visit = standard("1/N", r"\frac{1}{N}", 1 / Max(visits, 1))
 mean_reward = standard("rhat", r"\hat r", reward_total * per_visit)
 empirical_probability = standard("Phat(s')", r"\hat P(s')", arrivals * per_visit)
+
+IN_STATE = "[#1](#2)"
 
 _INDICES = {Axis.STEP: "h", Axis.STATE: "s", Axis.ACTION: "a", Axis.SUCCESSOR: "s'"}
 
@@ -30,12 +32,14 @@ def at_successor(value: Expr) -> Expression:
 
 def P(value: Expr) -> Expression:
     """The expectation, under the true model, of a function of the next step and state."""
-    return operator("P[#1]", r"P\left[#1\right]", summed(q.probability * at_successor(value)), value)
+    return operator("P[#1]", r"P\left[#1\right]", over_outcomes(q.probability * at_successor(value)), value)
 
 
 def Phat(value: Expr) -> Expression:
     """The same under the empirical model, which has no mass at a pair that was never visited."""
-    return operator("Phat[#1]", r"\hat P\left[#1\right]", per_visit * summed(arrivals * at_successor(value)), value)
+    return operator(
+        "Phat[#1]", r"\hat P\left[#1\right]", per_visit * over_outcomes(arrivals * at_successor(value)), value
+    )
 
 
 def model_error(value: Expr) -> Expression:
@@ -56,7 +60,7 @@ def empirical_variance(value: Expr) -> Expression:
 
 def observed(value: Expr) -> Expression:
     """A function of the step and state, at the state that this episode really moved to."""
-    meaning = summed(where(q.successor == visited_successor, at_successor(value), 0))
+    meaning = over_outcomes(where(q.successor == visited_successor, at_successor(value), 0))
     return operator("observed[#1]", r"\left[#1\right](s_{h+1}^k)", meaning, value)
 
 
@@ -82,6 +86,8 @@ def largest(value: Expr, *over: Expr) -> Expression:
         if len(over) != 3:
             raise DeclarationError("a range is an index and two limits, as in largest(term, i, 1, n)")
         return over_range("max", value, *over)
+    if not (term := as_number(value).term).axes & CELL and has_entries(term):
+        raise DeclarationError(f"largest({value}) has no range; write largest(z[k], k, 1, n)")
     return operator("max[#1]", r"\max\left[#1\right]", apply("over_cells", value, value=("max", Axis.NONE)), value)
 
 
@@ -99,6 +105,11 @@ def sum_over_cells(value: Expr, over: str | None = None) -> Expression:
         return operator(
             f"sum_{{{shown}}}[#1]", rf"\sum_{{{shown}}}\left[#1\right]", apply("over_layer", inner, value="add"), value
         )
+    if not stated and _has_steps_only_if_layered(value):
+        raise DeclarationError(
+            f"the sum of {printing.quoted(value)} may or may not go over the steps; "
+            'state its range, as in sum_over_cells(..., "pair") or "choice"'
+        )
     if not indices or (stated and indices != stated):
         cause = f"depends on more than each {over}" if stated else "depends on no step, state or action"
         raise DeclarationError(
@@ -109,11 +120,47 @@ def sum_over_cells(value: Expr, over: str | None = None) -> Expression:
     return operator(f"sum_{{{shown}}}[#1]", rf"\sum_{{{shown}}}\left[#1\right]", meaning, value)
 
 
+def _has_steps_only_if_layered(value: Expression) -> bool:
+    """The rewards and transitions of an MDP with a horizon are the same at every step, unless the claim is layered."""
+    stepping = [
+        part for part in walk(value.term) if part.op in ("input", "backward", "forward") and part.axes & Axis.STEP
+    ]
+    are_stationary = (part.op == "input" and part.value.modelled and not is_a_policy(part) for part in stepping)
+    return bool(value.term.axes & Axis.STEP) and bool(stepping) and all(are_stationary)
+
+
+def closed(value: Expr, inside: str) -> Expression:
+    """A value that is about to go into a recursion of ours, which would take its `next_step` for its own."""
+    if (number := as_number(value)).term.axes & Axis.OPEN:
+        raise DeclarationError(f"next_step cannot stand inside {inside}; use it as in P(next_step)")
+    return number
+
+
+def state_number(index: Expr) -> Expression:
+    """One state, by its number."""
+    if (number := as_number(index)).term.axes & CELL or number.term.sort != "integer":
+        raise DeclarationError(f'{number} is not the number of one state; use an integer, or integers("y")')
+    return number
+
+
+def reads_any_successor(value: Term) -> bool:
+    """Whether it reads a table at each next state, with nothing that says how likely that state is."""
+    tables = [table for table in in_the_same_cell(value) if table.axes & Axis.SUCCESSOR]
+    return bool(tables) and all(table.op == "next" for table in tables)
+
+
+def _reads_itself_at_once(body: Term) -> bool:
+    ends = outermost([body], lambda part: part.op in ("self", "next") or not part.axes & Axis.OPEN)
+    return SELF in ends
+
+
 def backward(body: Expr) -> Expression:
     """A recursion from the last step to the first, which is 0 after the last.
 
     The body mentions the recursion as `next_step`. If it depends on the action, the policy's is used.
     """
+    if _reads_itself_at_once(as_number(body).term):
+        raise DeclarationError("next_step is a table over the next states; take its mean, as in P(next_step)")
     meaning = apply("backward", played(body))
     return operator("backward[#1]", r"\operatorname{backward}\left[#1\right]", meaning, body)
 
@@ -125,9 +172,11 @@ def forward(initial: Expr, flow: Expr) -> Expression:
 
 
 def in_state(value: Expr, index: Expr) -> Expression:
-    """A function of the state, at the one with this number. It is 0 if there is none."""
+    """A function of the state, at the one with this number."""
+    index = state_number(index)
     meaning = sum_over_cells(where(q.state == index, value, 0), "state")
-    return operator("[#1](#2)", r"\left[#1\right](#2)", meaning, value, index)
+    entry = operator(IN_STATE, r"\left[#1\right](#2)", meaning, value, index)
+    return requiring(entry, (index >= 0) & (index < q.n_states))
 
 
 def at_start(value: Expr) -> Expression:
@@ -144,13 +193,17 @@ def from_start(value: Expr) -> Expression:
 
 def along(value: Expr) -> Expression:
     """The sum over the pairs that this episode visits."""
+    if reads_any_successor(as_number(value).term):
+        raise DeclarationError("along(...) would add at_successor(f) over every possible next state; use observed(f)")
     return operator("sum_h[#1]", r"\sum_h\left[#1\right](s_h^k,a_h^k)", apply("over_visits", value, value="add"), value)
 
 
 def expected_along(value: Expr) -> Expression:
     """The expected sum over an episode, under this episode's policy and the true model."""
     latex = r"\mathbb{E}_{\pi^k}\left[\sum_h #1\right]"
-    return operator("E_pi[sum_h #1]", latex, at_start(backward(as_number(value) + P(next_step))), value)
+    return operator(
+        "E_pi[sum_h #1]", latex, at_start(backward(closed(value, "expected_along(...)") + P(next_step))), value
+    )
 
 
 optimal_value = standard("V*", "V^{*}", backward(max_over_actions(q.reward + P(next_step))))

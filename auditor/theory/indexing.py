@@ -14,7 +14,8 @@ from auditor.terms.canonical import ACTION, STATE, STEP, SUCCESSOR, Key, Term
 from auditor.terms.lowering import canonical_form
 from auditor.terms.operators import POINTWISE
 from auditor.theory import quantities as q
-from auditor.theory.conditions import Comparison, Condition, Span, all_of
+from auditor.theory.conditions import DEFINING, Comparison, Condition, Span, all_of
+from auditor.theory.existence import with_what_is_left_out
 from auditor.theory.models import Recursion
 from auditor.theory.problem import Problem
 
@@ -74,7 +75,8 @@ class Indexer:
         sizes = [
             Condition(_ZERO + 1, "le", each, names=("1", str(each))) for each in (S, A, H) if each in written.inputs
         ]
-        return replace(written, assumptions=(*sizes, *written.assumptions), layered=False)
+        written = replace(written, assumptions=(*sizes, *written.assumptions), layered=False)
+        return with_what_is_left_out(typed, written, self._spelled)
 
     def term(self, term: Term) -> Term:
         """In the indices of `CELLS`."""
@@ -181,8 +183,8 @@ class Indexer:
 
     def _recursion(self, term: Term, at: _Place) -> Term:
         """An entry of the table that solves it. That has an index more for each one that the recursion reads."""
-        name, ending = term.value or Recursion(self._name_of(term), "horizon")
-        key = self._key(term, name, "solved")
+        recursion = term.value or Recursion(self._name_of(term), "horizon")
+        key = self._key(term, recursion.name, "solved")
         outer = sorted((e for e in canonical.free_inputs(term) if canonical.is_ranging(at[e]) and not e.axes), key=repr)
         indices = [*outer, *[STEP] * self._has_steps, STATE]
 
@@ -196,8 +198,8 @@ class Indexer:
         if at.own is not term and (term, spans) not in self._defined:
             self._defined.add((term, spans))
             inside = _Place(_ANYWHERE.values, spans, term).but({each: at[each] for each in outer})
-            for place, value, guard in self._equations(term, ending, inside):
-                self._presume(entry(place), "eq", value, (key.name, "what its equation gives"), spans, guard)
+            for place, value, guard in self._equations(term, recursion.ending, inside):
+                self._presume(entry(place), "eq", value, (key.name, DEFINING), spans, guard)
         return entry(at)
 
     def _name_of(self, recursion: Term) -> str:

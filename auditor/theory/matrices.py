@@ -1,13 +1,27 @@
 """Vectors and matrices, as definitions on sums. Rows and columns count from 1, and a vector is a column."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import reduce
+from itertools import count, islice
 from typing import Any
+from uuid import uuid4
 
 from auditor.errors import DeclarationError
 from auditor.terms.canonical import Key
-from auditor.terms.expressions import INFINITY, Compound, Expr, Expression, apply, as_number, indicator, presuming
+from auditor.terms.expressions import (
+    INFINITY,
+    Compound,
+    Expr,
+    Expression,
+    apply,
+    as_number,
+    indicator,
+    presuming,
+    requiring,
+    with_index_bound,
+)
 from auditor.terms.functions import Abs, every, over_range, own, series, sqrt, where
 from auditor.terms.names import latex_of_name
 from auditor.terms.notation import operator
@@ -37,16 +51,18 @@ class Matrix(Compound):
         row, column = place if isinstance(place, tuple) and len(place) == 2 else (place, None)
         if column is None and self.columns is not _ONE:
             raise DeclarationError(f"an entry of {self} needs a row and a column, as in A[i, j]")
-        shown = (row,) if column is None else (row, column)
+        shown = [_index(row)] if column is None else [_index(row), _index(column)]
         indices = "#2" if column is None else "#2, #3"
-        meaning = self.at(row, 1 if column is None else column)
-        return operator(
+        entry = operator(
             f"{_tight(self, 1, False)}[{indices}]",
             rf"{{{_tight(self, 1, True)}}}_{{{indices}}}",
-            meaning,
+            self.at(row, 1 if column is None else column),
             self.formula,
             *shown,
         )
+        for index, size in zip(shown, (self.rows, self.columns), strict=False):
+            entry = requiring(entry, (index >= 1) & (index <= size))
+        return entry
 
     def __iter__(self) -> Any:
         raise DeclarationError(f"Python cannot go through the entries of {self}; use series(...)")
@@ -93,6 +109,9 @@ class Matrix(Compound):
         same = every(every(self[_I, _J] == alike[_I, _J], _J, 1, self.columns), _I, 1, self.rows)
         return operator("#1 = #2", "#1 = #2", same, self.formula, alike.formula)
 
+    def __ne__(self, other: object) -> Expression:  # type: ignore[override]
+        return ~(self == other)
+
     __hash__ = object.__hash__
 
     def __le__(self, other: Any) -> Any:
@@ -112,6 +131,8 @@ class Matrix(Compound):
         )
 
     def added_over(self, index: Expr, first: Expr, last: Expr) -> "Matrix":
+        if isinstance(index, Expression) and (self.rows.mentions(index) or self.columns.mentions(index)):
+            raise DeclarationError(f"the size of {self} changes with {index}, so these matrices cannot be added")
         return self._like(series(self.formula, index, first, last))
 
     def _like(self, formula: Expression) -> "Matrix":
@@ -129,33 +150,55 @@ class Matrix(Compound):
 def matrix(entries: str | Sequence[Any] | Callable[..., Expr], rows: Expr = None, columns: Expr = 1) -> Matrix:
     """Any matrix of a size, by its name; or one from a function of the row and column; or one from lists of rows."""
     if isinstance(entries, list | tuple) and entries:
-        return _listed([list(each) if isinstance(each, list | tuple) else [each] for each in entries])
+        listed = _listed([list(row) if isinstance(row, list | tuple) else [row] for row in entries])
+        if rows is not None and (_size(rows).term, _size(columns).term) != (listed.rows.term, listed.columns.term):
+            raise DeclarationError(f"{listed} is {listed.rows} by {listed.columns}; give no sizes with its entries")
+        return listed
     if rows is None or not (isinstance(entries, str) or callable(entries)):
         raise DeclarationError('a matrix needs a name and its sizes, as in matrix("A", d, d) or matrix("x", d)')
     if isinstance(entries, str):
         return unknown_matrix(Key(str(own(entries))), (), rows, columns)
-    rows, columns = _size(rows), _size(columns)
-    i, j = (own(name, sort="integer") for name in "ij")
-    meaning, shown = (entries(*each[: 1 + (columns is not _ONE)]) for each in ((_ROW, _COLUMN), (i, j)))
-    return Matrix(operator("[#1]", r"\left[#1\right]", meaning, shown), rows, columns)
+    return _from_function(entries, _size(rows), _size(columns))
+
+
+def _from_function(entry: Callable[..., Expr], rows: Expression, columns: Expression) -> Matrix:
+    """The function gets indices that nothing else has, since it may itself read or make matrices."""
+    row, column = (own(f"{name} {uuid4()}", sort="integer") for name in ("row", "column"))
+    takes_one = columns is _ONE and len(inspect.signature(entry).parameters) == 1
+    meaning = as_number(entry(row) if takes_one else entry(row, column))
+    meaning = with_index_bound(with_index_bound(meaning, row), column)
+    names = (own(letter + "'" * primes, sort="integer") for primes in count() for letter in "ij")
+    i, j = islice((name for name in names if str(name) not in map(str, meaning.symbols)), 2)
+    sized = _of_size(meaning.subs({row: _ROW, column: _COLUMN}), rows, columns)
+    return Matrix(operator("[#1]", r"\left[#1\right]", sized, meaning.subs({row: i, column: j})), rows, columns)
+
+
+def _of_size(meaning: Expression, *sizes: Expression) -> Expression:
+    """A matrix has at least one row and one column."""
+    for size in sizes:
+        if size.term.op != "const":
+            meaning = presuming(meaning, size >= 1)
+    return meaning
 
 
 def unknown_matrix(key: Key, indices: Sequence[Expr], rows: Expr, columns: Expr = 1) -> Matrix:
     rows, columns = _size(rows), _size(columns)
-    meaning = apply("entry", *indices, _ROW, *[_COLUMN] * (columns is not _ONE), value=key)
-    for size in (each for each in (rows, columns) if each.op == "symbol"):
-        meaning = presuming(meaning, size >= 1)
+    place = [_ROW] if columns is _ONE else [_ROW, _COLUMN]
+    meaning = _of_size(apply("entry", *indices, *place, value=key), rows, columns)
     latex = latex_of_name(key.name)
     text, latex = (f"{key.name}[#*]", f"{{{latex}}}_{{#*}}") if indices else ("#1", "#1")
     return Matrix(operator(text, latex, meaning, *(indices or [own(key.name)])), rows, columns)
 
 
 def identity(size: Expr) -> Matrix:
-    return Matrix(operator("#1", "#1", indicator(_ROW == _COLUMN), own("I")), _size(size), _size(size))
+    size = _size(size)
+    return Matrix(operator("#1", "#1", _of_size(indicator(_ROW == _COLUMN), size), own("I")), size, size)
 
 
 def diagonal(vector: Matrix) -> Matrix:
-    meaning = where(_ROW == _COLUMN, _matrix(vector)[_ROW], 0)
+    if _matrix(vector).columns is not _ONE:
+        raise DeclarationError(f"diagonal(...) makes a matrix from a column, and {vector} is no column")
+    meaning = where(_ROW == _COLUMN, vector.at(_ROW, 1), 0)
     return Matrix(_function("diag", meaning, vector), vector.rows, vector.rows)
 
 
@@ -214,6 +257,8 @@ def norm(value: Matrix, kind: Any = 2) -> Expression:
     }
     if str(kind) not in known:
         raise DeclarationError(f'{kind} is no norm; use 1, 2, oo, "frobenius" or a matrix of weights')
+    if value.rows is _ONE and value.columns is not _ONE and str(kind) in ("1", str(INFINITY)):
+        raise DeclarationError(f"{value} is a row, whose norms as a vector and as an operator differ; use a column")
     latex, build = known[str(kind)]
     return operator(f"||#1||_{kind}", rf"\left\|#1\right\|_{{{latex}}}", build(), value.formula)
 
@@ -254,8 +299,15 @@ def _tight(value: Matrix, place: int, in_latex: bool, *, in_product: bool = Fals
     return rf"\left(#{place}\right)" if in_latex else f"(#{place})"
 
 
+def _index(value: Expr) -> Expression:
+    if (index := as_number(value)).term.sort != "integer":
+        raise DeclarationError(f'{index} is no row or column; make its symbols with integers("i"), or use floor(...)')
+    return index
+
+
 def _size(value: Expr) -> Expression:
-    if (size := as_number(value)).term.sort != "integer" or (size.term.op == "const" and size.term.value < 1):
+    size = as_number(value)
+    if size.term.sort != "integer" or size.term.axes or (size.term.op == "const" and size.term.value < 1):
         raise DeclarationError(f'{size} cannot be the size of a matrix; use a positive integer, or integers("d")')
     return _ONE if size.term is _ONE.term else size
 

@@ -1,32 +1,47 @@
 """MDPs and policies that a claim names itself, with their values as definitions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from auditor.errors import DeclarationError
 from auditor.terms.axes import EDGE, NODE, PAIR, Axis
 from auditor.terms.canonical import Input, Values
-from auditor.terms.expressions import Expr, Expression, apply, as_number, presuming, symbol
+from auditor.terms.expressions import INFINITY, Expr, Expression, apply, as_number, presuming, symbol
 from auditor.terms.functions import own, reals, where
 from auditor.terms.names import latex_of_name
 from auditor.terms.notation import operator, standard, to_latex
+from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
-from auditor.theory.definitions import at_successor, largest, max_over_actions, min_over_actions, next_step, this_step
-from auditor.theory.laws import summed
+from auditor.theory.definitions import (
+    at_successor,
+    closed,
+    largest,
+    max_over_actions,
+    min_over_actions,
+    next_step,
+    state_number,
+    this_step,
+)
+from auditor.theory.laws import over_outcomes
 
 _TARGET = own("a target", sort="integer")
 
 
-class Recursion(NamedTuple):
+@dataclass(frozen=True)
+class Recursion:
     """What a witness calls its table, and how it ends.
 
     One with no "horizon" is a "fixed" point. A "relative" one is that up to a constant, and its least entry is 0.
+    A bias and a travel time have no solution in some MDPs. They alone say their ``model``, and their ``policy``
+    unless it is the best one. The name holds both already, so a term's digest needs neither.
     """
 
     name: str
     ending: Literal["horizon", "fixed", "relative"]
+    model: str | None = field(default=None, repr=False)
+    policy: str | None = field(default=None, repr=False)
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +65,11 @@ class Policy:
 
     def is_greedy(self, value: Expr) -> Expression:
         """That everywhere it takes only actions at which a function is largest."""
+        if not as_number(value).term.axes & Axis.ACTION:
+            raise DeclarationError(
+                f"{quoted(as_number(value))} is the same for every action; "
+                f"write {self}.is_greedy(M.backup(V)) for a value V"
+            )
         meaning = largest(self.probability * (max_over_actions(value) - as_number(value))) <= 0
         return self._is("greedy for #2", r"\text{ is greedy for } #2", meaning, value)
 
@@ -86,7 +106,7 @@ class Model:
 
     def P(self, value: Expr) -> Expression:
         """The expectation of a function of the next step and state."""
-        meaning = summed(self.probability * at_successor(value))
+        meaning = over_outcomes(self.probability * at_successor(value))
         return operator(f"{self}.P[#1]", rf"P_{{{self._latex}}}\left[#1\right]", meaning, value)
 
     def variance(self, value: Expr) -> Expression:
@@ -103,6 +123,7 @@ class Model:
     def along(self, policy: Policy, value: Expr) -> Expression:
         """The expected sum of a function of the pair from here on, discounted."""
         self._needs_sums("along")
+        value = closed(value, f"{self}.along(...)")
         table = self._solution(f"{self}.along({policy})", _checked(policy).average(value + self._onward(next_step)))
         latex = rf"\mathbb{{E}}_{{{self._latex}}}^{{#2}}\left[\sum #1\right]"
         return operator(f"{self}.along(#2, #1)", latex, table, value, policy.probability)
@@ -126,6 +147,13 @@ class Model:
     def occupancy(self, policy: Policy, start: Expr = q.start_probability) -> Expression:
         """The chance of each state at each step. With a discount, their discounted sum, times 1 - discount."""
         self._needs_sums("occupancy")
+        start = closed(start, f"{self}.occupancy(...)")
+        is_one_state = start.term.sort == "integer" and not start.term.axes
+        if is_one_state or start.term.axes & (Axis.ACTION | Axis.SUCCESSOR):
+            raise DeclarationError(
+                f"an occupancy starts from a chance for each state, not from {quoted(start)}; "
+                "to start in state 0, write indicator(state == 0)"
+            )
         flow = this_step * _checked(policy).probability * self.probability
         first, flow = (start, flow) if self.discount is None else ((1 - self.discount) * start, self.discount * flow)
         name = f"occupancy({policy}{'' if start is q.start_probability else f', {start}'})"
@@ -136,29 +164,39 @@ class Model:
         """Any solution of the policy's equation, or of the optimality equation, whose least entry is 0."""
         if self.is_episodic or self.discount is not None:
             raise DeclarationError(f"{self} has no gain or bias; make it with mdps(..., average=True)")
-        if policy is None:
-            return self._value("bias()", "b", "*", max_over_actions)
-        return self._value(f"bias({policy})", "b", to_latex(_checked(policy).probability), policy.average)
+        choice = max_over_actions if policy is None else _checked(policy).average
+        name = f"bias({policy or ''})"
+        recursion = Recursion(f"{self}.{name}", "relative", self.name, policy.name if policy else None)
+        table = apply("backward", choice(self.backup(next_step)), value=recursion)
+        return self._named(name, "b", to_latex(policy.probability) if policy else "*", table)
 
     def gain(self, policy: Policy | None = None) -> Expression:
-        """A claim that mentions it, or the bias, is about the MDPs in which it is the same from every state."""
+        """The average reward, in an MDP where that is the same from every state."""
         bias = self.bias(policy)
         rise = (policy.average if policy else max_over_actions)(self.backup(bias)) - bias
         return self._named(f"gain({policy or ''})", "g", to_latex(policy.probability) if policy else "*", largest(rise))
 
+    def has_gain(self, policy: Policy | None = None) -> Expression:
+        """That the average reward is the same from every state."""
+        gain = self.gain(policy)
+        return operator("#1 is constant", r"#1 \text{ is constant}", gain < INFINITY, gain)
+
     def travel_time(self, target: Expr, policy: Policy | None = None) -> Expression:
-        """The mean number of steps to a state, or the least of all policies. It must be finite from every state."""
+        """The mean number of steps to a state, or the least of all policies."""
         if self.is_episodic:
             raise DeclarationError(f"{self} has a horizon, so it has no travel times")
         choice = min_over_actions if policy is None else _checked(policy).average
-        name, body = f"{self}.travel_time", where(q.state == target, 0, 1 + choice(self.P(next_step)))
-        table = apply("backward", body, value=Recursion(name + (f"({policy})" if policy else ""), "fixed"))
+        name, body = f"{self}.travel_time", where(q.state == state_number(target), 0, 1 + choice(self.P(next_step)))
+        recursion = Recursion(
+            name + (f"({policy})" if policy else ""), "fixed", self.name, policy.name if policy else None
+        )
+        table = apply("backward", body, value=recursion)
         shown = [target, *([policy.probability] if policy else [])]
         return operator(f"{name}(#*)", rf"T_{{{self._latex}}}\left(#*\right)", table, *shown)
 
     @property
     def diameter(self) -> Expression:
-        """A claim that mentions it is about the MDPs in which it is finite."""
+        """The longest travel time between two states, each by the best policy."""
         longest = largest(largest(self.travel_time(_TARGET)), _TARGET, 0, q.n_states - 1)
         return standard(f"{self}.diameter", f"D_{{{self._latex}}}", longest)
 

@@ -40,6 +40,11 @@ class Problem:
     """Wherever the ``assumptions`` hold in every cell, and the ``event`` has held so far, so do the conditions.
 
     With an ``allowance``, they may fail with that probability.
+
+    A counterexample must also meet the premises that are ``understood``, which a proof does without.
+
+    ``unstated`` says which cases the claim has and the problem leaves out. Nothing then proves the claim, and if it
+    ``is_undecidable``, no search supports it either. A counterexample still refutes it.
     """
 
     kind: Kind
@@ -51,6 +56,9 @@ class Problem:
     agent: str | None = None
     plan: Plan | None = None
     layered: bool = False
+    understood: tuple[Condition, ...] = ()
+    unstated: str = ""
+    is_undecidable: bool = False
 
     @cached_property
     def roots(self) -> list[Term]:

@@ -4,13 +4,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from auditor.errors import DeclarationError
+from auditor.terms import canonical
 from auditor.terms.axes import Axis
-from auditor.terms.canonical import Key, inputs_of
+from auditor.terms.canonical import Key
 from auditor.terms.expressions import INFINITY, Compound, Expr, Expression, apply, as_number
 from auditor.terms.functions import log, own, product, where
 from auditor.terms.notation import operator
-from auditor.theory.laws import summed
+from auditor.theory.laws import has_a_distribution, is_a_policy, summed
 from auditor.theory.matrices import unknown_matrix
+from auditor.theory.quantities import start_probability
 
 oo = INFINITY
 
@@ -70,11 +72,18 @@ def kl(x: Expr, y: Expr) -> Expression:
     def share(x: Expression, y: Expression) -> Expression:
         return where(x == 0, 0, where(y == 0, INFINITY, x * (log(x) - log(y))))
 
-    if (axes := x.term.axes | y.term.axes) & Axis.SUCCESSOR and not any(map(_has_a_law, (x, y))):
-        raise DeclarationError(f"kl({x}, {y}) has a value for each atom, but no distribution; use distribution(...)")
-    meaning = summed(share(x, y)) if axes & Axis.SUCCESSOR else share(x, y) + share(1 - x, 1 - y)
+    tables = canonical.in_the_same_cell((x + y).term)
+    if any(table.op == "forward" or table is start_probability.term for table in tables):
+        raise DeclarationError(
+            f'kl({x}, {y}) does not go over the states; write its terms out inside sum_over_cells(..., "state")'
+        )
+    if (x + y).term.axes & Axis.SUCCESSOR or any(map(is_a_policy, tables)):
+        if not (has_a_distribution(x) or has_a_distribution(y)):
+            raise DeclarationError(
+                f"kl({x}, {y}) has a value for each atom, but no distribution; use distribution(...)"
+            )
+        meaning = summed(share(x, y))
+    else:
+        are_chances = (x >= 0) & (x <= 1) & (y >= 0) & (y <= 1)
+        meaning = where(are_chances, share(x, y) + share(1 - x, 1 - y), _UNDEFINED)
     return operator("kl(#1, #2)", r"\operatorname{kl}\left(#1, #2\right)", meaning, x, y)
-
-
-def _has_a_law(value: Expression) -> bool:
-    return any(each.value.sort == "probability" for each in inputs_of(value.term))

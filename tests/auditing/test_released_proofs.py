@@ -15,7 +15,7 @@ CHECKSUM = "a0a0e5c548dbafd2"
 
 
 def is_slow(path):
-    return path.stat().st_size > 60_000
+    return path.stat().st_size > 15_000
 
 
 def cases(paths):

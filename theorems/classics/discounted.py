@@ -13,6 +13,7 @@ from auditor import (
     mdps,
     n_states,
     named,
+    oo,
     policies,
     reals,
     structural,
@@ -101,6 +102,9 @@ bias_and_travel_time = structural(
     source=CLASSICS.at("Lattimore and Szepesvari, Exercise 38.13 (F)"),
     title="Differences of the bias and travel times",
     reading="The policy is taken to reach y from every state, and not only from the one in question.",
-    assuming=[U.reward >= 0, U.reward <= 1, U.backup(V) <= rho + V, p.is_deterministic, y >= 0, y < n_states],
+    assuming=[
+        [U.reward >= 0, U.reward <= 1, U.backup(V) <= rho + V, p.is_deterministic],
+        [y >= 0, y < n_states, U.travel_time(y, p) < oo],
+    ],
     holds=in_state(V, y) - V <= rho * U.travel_time(y, p),
 )

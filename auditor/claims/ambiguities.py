@@ -1,0 +1,127 @@
+"""Statements that read as one thing and would mean another. Each is refused with the fix."""
+
+from collections.abc import Iterable, Iterator
+
+from auditor.claims.claim import Claim
+from auditor.errors import DeclarationError
+from auditor.terms import canonical
+from auditor.terms.axes import CELL
+from auditor.terms.canonical import ACTION, STATE, STEP, Term
+from auditor.terms.expressions import Expression, parts
+from auditor.terms.printing import quoted
+from auditor.theory import quantities as q
+from auditor.theory.conditions import conditions_of
+from auditor.theory.definitions import IN_STATE, reads_any_successor
+from auditor.theory.laws import averaged
+
+_ZERO = canonical.term(0)
+_CAN_HAPPEN = (_ZERO < q.probability.term, ~q.probability.term.equals(0))
+
+
+def check_readings(claim: Claim) -> None:
+    for statement in claim.assumptions:
+        _check_is_about_the_mdp(statement.implication)
+    for relation in (statement.relation for statement in (*claim.assumptions, *claim.statements)):
+        if relation.term in _CAN_HAPPEN:
+            raise DeclarationError(
+                f"{quoted(relation)} always holds, since `probability` goes over the next states that are possible; "
+                "to say that all are, write support == n_states"
+            )
+    _check_means(claim)
+    _check_premises_on_entries(claim)
+    if claim.indexer:
+        _check_successors(claim)
+    elif claim.problems[0].layered:
+        _check_states_of_layers(claim)
+
+
+def _check_is_about_the_mdp(premise: Expression) -> None:
+    """`assuming` holds in every cell, so a premise on the step alone would only shorten the horizon."""
+    tables = [part for part in canonical.in_the_same_cell(premise.term) if part.axes & CELL]
+    if tables and all(table in (STEP, STATE, ACTION) for table in tables):
+        raise DeclarationError(
+            f"`assuming` would ask {quoted(premise)} of every step, state and action; to speak only of those at "
+            "which it holds, move it to `given`, and to restrict the MDPs, use horizon, n_states or n_actions"
+        )
+
+
+def _check_means(claim: Claim) -> None:
+    """Whoever takes the mean of plain symbols has taken them for random variables."""
+    for value, _ in filter(None, map(averaged, _typed_parts(claim))):
+        symbols = canonical.inputs_of(value.term)
+        is_fixed = all(map(claim.problems[0].is_constant, symbols)) and not _entries(value.term)
+        if not is_fixed and not canonical.axes_of(canonical.walk(value.term)):
+            raise DeclarationError(
+                f'nothing in {quoted(value)} is random; make a random variable with random_variable("X"), '
+                "or leave the mean of a plain number out"
+            )
+
+
+def _typed_parts(claim: Claim) -> Iterator[Expression]:
+    return parts(*(part for statement in (*claim.statements, *claim.assumptions) for part in statement.parts))
+
+
+def _check_successors(claim: Claim) -> None:
+    for statement in claim.statements:
+        if reads_any_successor(statement.implication.term):
+            raise DeclarationError(
+                f"{quoted(statement.relation)} is about every state that could be next, even with chance 0; "
+                "say which you mean, with when(M.probability > 0, ...) or when(M.probability >= 0, ...)"
+            )
+
+
+def _check_states_of_layers(claim: Claim) -> None:
+    for part in _typed_parts(claim):
+        if part.op == "definition" and part.value.text == IN_STATE:
+            raise DeclarationError(
+                f"each step of a layered MDP numbers its states from 0, so {quoted(part)} names no one state; "
+                "use from_start(...), or restrict the claim with `given`"
+            )
+
+
+def _check_premises_on_entries(claim: Claim) -> None:
+    """A premise such as z[k] >= 0 is about one entry, and is easily taken to be about all."""
+    ranges = [part for part in _typed_parts(claim) if part.op == "series"]
+    bound = {part.args[1].term for part in ranges}
+    limits = {symbol for part in ranges for limit in part.args[2:] for symbol in canonical.free_inputs(limit.term)}
+    for statement in claim.statements:
+        premises = [*(premise.implication for premise in claim.assumptions), *statement.given]
+        particular = (limits | _bounded_on_both_sides(claim, statement.given)) - bound
+        known = {entry for premise in premises for entry in _entries(premise.term)}
+        others = {entry.value for entry in _entries(statement.relation.term) if entry not in known}
+        for premise in premises:
+            for index, family in _lone_entries(premise.term):
+                if family in others and index not in particular and not claim.problems[0].is_constant(index):
+                    raise DeclarationError(
+                        f"the premise {quoted(premise)} is about one {index}, and the claim reads other entries of "
+                        f"{family.name}; to state it for each {index}, write every(..., {index}, first, last), and "
+                        f"to mean one, give it a letter that no range uses, and bounds on both sides"
+                    )
+
+
+def _entries(term: Term) -> list[Term]:
+    return [part for part in canonical.walk(term) if part.op == "entry"]
+
+
+def _lone_entries(premise: Term) -> Iterable[tuple[Term, canonical.Key]]:
+    """The free indices at which it reads a family, unless it compares that entry with the others."""
+    entries, free = _entries(premise), canonical.free_inputs(premise)
+    indices = {entry: canonical.free_inputs(entry) & free for entry in entries}
+    for entry in entries:
+        for index in sorted(indices[entry], key=repr):
+            siblings = (other for other in entries if other.value == entry.value and index not in indices[other])
+            if index.value.own and not any(canonical.free_inputs(other) - free for other in siblings):
+                yield index, entry.value
+
+
+def _bounded_on_both_sides(claim: Claim, given: Iterable[Expression]) -> frozenset[Term]:
+    relations = [*(premise.holds for premise in conditions_of(claim.assumptions)), *(guard.term for guard in given)]
+    comparisons = [
+        part for relation in relations for part in canonical.operands_of("and", relation) if not _entries(part)
+    ]
+    above, below = set[Term](), set[Term]()
+    for comparison in (part for part in comparisons if part.op in ("lt", "le", "eq")):
+        smaller, larger = map(canonical.free_inputs, comparison.args)
+        above |= smaller | larger if comparison.op == "eq" else smaller
+        below |= smaller | larger if comparison.op == "eq" else larger
+    return frozenset(above & below)

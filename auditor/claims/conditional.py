@@ -1,0 +1,139 @@
+"""The checks of notions that have a meaning only under a premise: an entry of a matrix, a size, a discount."""
+
+from collections.abc import Iterable, Iterator
+from operator import attrgetter
+from typing import TYPE_CHECKING, TypeAlias
+
+from auditor.claims.claim import Claim
+from auditor.deferring import Deferred
+from auditor.errors import DeclarationError
+from auditor.terms import canonical
+from auditor.terms.canonical import Term
+from auditor.terms.expressions import INFINITY, Expression, expression, parts
+from auditor.terms.functions import opened
+from auditor.terms.printing import quoted
+from auditor.theory import quantities as q
+from auditor.theory.conditions import Statement
+
+if TYPE_CHECKING:
+    from auditor.claims import entailment
+else:
+    entailment = Deferred("auditor.claims.entailment")
+
+# Premises that keep a number within this of a limit are taken to bound it on that side.
+FAR = 10**9
+
+Facts: TypeAlias = frozenset[Expression]
+
+
+def check_requirements(claim: Claim, others: Iterable[Expression]) -> None:
+    """Refuse an entry that may lie outside its table. ``others`` are the formulas of its agents and its allowance."""
+    statements = (*claim.statements, *claim.assumptions, *(claim.event.statements if claim.event else ()))
+    checked = [(formula, statement.given) for statement in statements for formula in statement.parts]
+    checked += [(formula, ()) for formula in others]
+    if not any(_has_requirements(formula) for formula, _ in checked):
+        return
+    premises = frozenset([*_typed_facts(claim), *_relations(claim.presumptions), q.n_states >= 1])
+    seen: set[tuple[Expression, Facts]] = set()
+    for formula, given in checked:
+        for value, premise, facts in _requirements(formula, premises.union(given), seen):
+            known = sorted((fact.term for fact in (*facts, *_instances(facts, premise))), key=attrgetter("digest"))
+            if not entailment.follows(premise.term, known):
+                raise DeclarationError(_unmet(value, premise))
+
+
+def check_presumptions(claim: Claim) -> None:
+    """Refuse premises that give a discount or a size a range of their own, which reaches past the notion's."""
+    facts = _typed_facts(claim)
+    bounds = (bound for premise in _relations(claim.presumptions) for bound in _conjuncts(premise))
+    for bound in bounds:
+        if bound.term.axes or bound.mentions(q.horizon):
+            continue
+        for statement in claim.statements:
+            if _contradicts([fact.term for fact in (*facts, *statement.given)], bound.term):
+                raise DeclarationError(
+                    f"a discount lies in [0, 1), and a size is at least 1, so this claim needs {quoted(bound)}; "
+                    "its own premises or numbers allow more, so narrow them to that"
+                )
+
+
+def _contradicts(facts: list[Term], bound: Term) -> bool:
+    symbols = canonical.free_inputs(bound)
+    plain = (part for fact in facts for part in canonical.operands_of("and", fact) if not part.axes)
+    if bound in facts or (symbols and all(symbols.isdisjoint(canonical.free_inputs(fact)) for fact in plain)):
+        return False
+    if entailment.follows(bound, facts):
+        return False
+    smaller, larger = bound.args
+    return entailment.follows(smaller <= larger + FAR, facts) or entailment.follows(~bound, facts)
+
+
+def _typed_facts(claim: Claim) -> list[Expression]:
+    inherited = claim.agents[0].premises if len(claim.agents) == 1 else ()
+    constants = (symbol == value for symbol, value in claim.constants.items() if isinstance(symbol, Expression))
+    return [*_relations([*claim.assumptions, *inherited]), *constants]
+
+
+def _relations(statements: Iterable[Statement]) -> list[Expression]:
+    return [part for statement in statements for part in _conjuncts(statement.implication)]
+
+
+def _conjuncts(relation: Expression) -> list[Expression]:
+    return [part for arg in relation.args for part in _conjuncts(arg)] if relation.op == "and" else [relation]
+
+
+def _has_requirements(formula: Expression) -> bool:
+    return any(part.value.requires for part in formula.conditions)
+
+
+def _reads(formula: Expression, index: Expression) -> bool:
+    return index.term in canonical.free_inputs(formula.term)
+
+
+def _requirements(
+    formula: Expression, facts: Facts, seen: set[tuple[Expression, Facts]]
+) -> Iterator[tuple[Expression, Expression, Facts]]:
+    """Each value that requires a premise, with that premise and what is known where the value is read."""
+    if not _has_requirements(formula) or (formula, facts) in seen:
+        return
+    seen.add((formula, facts))
+    first, *others = formula.args
+    if formula.op == "definition":
+        if formula.value.requires:
+            yield first, others[-1], facts
+        operands = [(first, facts)]
+    elif formula.op == "series":
+        operands = [(first, _inside_a_range(facts, *others)), *((limit, facts) for limit in others[1:])]
+    elif formula.op == "where":
+        operands = [(first, facts), (others[0], facts | {first}), (others[1], facts | {~first})]
+    elif formula.op in ("and", "or"):
+        operands = [(first, facts), (others[0], facts | {first if formula.op == "and" else ~first})]
+    else:
+        operands = [(operand, facts) for operand in formula.args]
+    for operand, known in operands:
+        yield from _requirements(operand, known, seen)
+
+
+def _inside_a_range(facts: Facts, index: Expression, first: Expression, last: Expression) -> Facts:
+    """The index hides any other of its name."""
+    outer = {fact for fact in facts if not _reads(fact, index)}
+    ends = [(first, index >= first), (last, index <= last)]
+    return frozenset(outer | {bound for end, bound in ends if not _reads(end, index)})
+
+
+def _instances(facts: Iterable[Expression], premise: Expression) -> Iterator[Expression]:
+    """What the facts about every index say at the indices of the families that the premise reads."""
+    places = [index for part in parts(premise, shown_only=True) if part.op == "entry" for index in part.args]
+    for body, index, first, last in filter(None, map(opened, facts)):
+        for place in places:
+            is_inside = (place >= first) & (expression(True) if last is INFINITY else place <= last)
+            yield is_inside >> body.subs(index, place)
+
+
+def _unmet(value: Expression, premise: Expression) -> str:
+    if premise.op == "eq":
+        return f"{quoted(value)} needs weights with {quoted(premise)}; say so, or make them with distribution(...)"
+    return (
+        f"{quoted(value)} exists only if {premise}, and the premises do not say so; add that to them, or go over "
+        "the entries with every(...). Rows and columns count from 1, and states from 0"
+    )

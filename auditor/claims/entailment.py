@@ -1,0 +1,45 @@
+"""Whether a claim's premises plainly imply a bound, which z3 settles while the claim is declared."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from math import floor
+
+from auditor.logic import smt_oracle
+from auditor.logic.formulas import Formula
+from auditor.logic.meaning import Cell, Meaning
+from auditor.terms import canonical
+from auditor.terms.canonical import ENDLESS, Term
+from auditor.terms.operators import Declined
+
+
+def follows(goal: Term, facts: Iterable[Term]) -> bool:
+    """By arithmetic on plain numbers. False means only that this does not show it."""
+    known = [part for fact in facts for part in canonical.operands_of("and", fact)]
+    if goal in known:
+        return True
+    floors = (part.args[0] for part in canonical.walk(goal, *known) if part.op == "floor")
+    known += [(floor(number) <= number) & (number < floor(number) + 1) for number in floors]
+    if not (denial := _formulas([~goal])):
+        return False
+    statements = [*denial, *_formulas(known)]
+    if smt_oracle.is_impossible(statements, multiplying=False):
+        return True
+    return any(map(_is_a_product, canonical.walk(goal, *known))) and smt_oracle.is_impossible(statements, True)
+
+
+def _formulas(relations: Iterable[Term]) -> list[Formula]:
+    """Of those that are about plain, finite numbers."""
+    meaning, formulas = Meaning(of_a_law=True), []
+    for relation in relations:
+        if not relation.axes and all(_is_plain(part) for part in canonical.walk(relation)):
+            with suppress(Declined):
+                formulas.append(meaning(relation, Cell()))
+    return formulas
+
+
+def _is_plain(term: Term) -> bool:
+    return not term.axes and not (term.op == "const" and abs(term.value) == ENDLESS.value)
+
+
+def _is_a_product(term: Term) -> bool:
+    return term.op == "mul" and not term.axes and all(factor.op != "const" for factor in term.args)
