@@ -153,7 +153,7 @@ class Point:
         nothing = self.arithmetic.lift(_OF_NO_TERMS.get(reducer, 0))
         result = np.array(np.broadcast_to(nothing, (len(counts), values.shape[1])))
         if len(filled) and reducer in ("add", "mul"):
-            result[filled] = (np.add if reducer == "add" else np.multiply).reduceat(values, starts[filled])
+            result[filled] = self.arithmetic.runs(reducer, values, starts[filled])
         elif reducer in OF_A_MATRIX:
             for case in filled:
                 side = round(counts[case] ** 0.5)
