@@ -63,6 +63,8 @@ def select_one(id: str, file: Path | None = None) -> tuple[Pack, Claim]:
 
 
 def select_id(id: str, file: Path | None = None) -> tuple[Pack, str]:
+    if file is not None and file.suffix != ".py":
+        raise InputError(f"--file takes the .py file that declares {id}, not {file}")
     found = select([id] if file is None else [str(file), id]).ids
     exact = [each for each in found if each[1] == id] or found
     if len(exact) != 1:
@@ -80,6 +82,8 @@ def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list
     known = [*(pack.name for pack in installed), *(id for pack in (*drafts, *likely) for id in pack.index)]
     close = get_close_matches(pattern, known, n=1)
     hint = f"did you mean {close[0]}?" if close else "`auditor list` shows them all"
+    if not (close or drafts):
+        hint += ", and a claim of your own needs its .py file"
     raise InputError(f"no claim matches {pattern!r}; {hint}")
 
 

@@ -1,5 +1,6 @@
 """A claim with another constant or one premise fewer, and what a further search makes of it."""
 
+import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -24,6 +25,7 @@ from auditor.methods.replaying import WITHOUT_WITNESSES, replay
 from auditor.methods.tightening import tighten
 from auditor.replay.runner import NotPlayed
 from auditor.replay.witness import Witness
+from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, apply, symbol, symbols_of
 from auditor.theory.conditions import Statement
 from auditor.theory.problem import Problem
@@ -107,6 +109,18 @@ def _constants(claim: Claim) -> dict[str, Fraction]:
     return {name: value for problem in claim.problems for name, value in problem.constants.items()}
 
 
+def _scalars(claim: Claim) -> dict[str, Term]:
+    """Its variables or parameters that are one number each, by name."""
+    inputs = (problem.inputs if claim.is_about_numbers else problem.free_inputs for problem in claim.problems)
+    return {term.value.name: term for part in inputs for term in part if not term.axes}
+
+
+def check_axes(printed: Claim, over: Sequence[str]) -> None:
+    known = [*_constants(printed), *_scalars(printed)]
+    if len(set(over)) != len(over) or len(over) > 2 or not set(over) <= set(known):
+        raise InputError(f"--over takes one or two of the numbers of {printed.id}: {', '.join(known) or 'it has none'}")
+
+
 def _check_tightened(printed: Claim, names: Sequence[str]) -> None:
     constants = _constants(printed)
     for name in names:
@@ -148,8 +162,8 @@ def with_surroundings(
         return result
     problem = _problem(altered(printed, values, dropped), witness.agent)
     known, finding = parameters_of(problem, witness.case), result.finding.model_copy()
-    if over and (len(set(over)) != len(over) or len(over) > 2 or not set(over) <= set(known)):
-        raise InputError(f"--over takes one or two of {', '.join(known)}")
+    if not set(over) <= set(known):
+        raise InputError(f"the counterexample has values only for {', '.join(known)}; choose --over among those")
     changed = [*values, *(budget.tightened or ()), *map(str, symbols_of(*_dropped(printed, dropped)))]
     own = [each for each in known if each not in problem.constants]
     names = (
@@ -180,16 +194,20 @@ def _premise(claim: Claim, listed: list[Expr], text: str) -> Expr:
     def tight(spelling: str) -> str:
         return "".join(spelling.split()).replace("^", "**").replace("==", "=")
 
-    if text.isdecimal() and 1 <= int(text[:6]) <= len(listed):
-        return listed[int(text) - 1]
+    numbered = "; ".join(f"{number}: {spelled(claim, each)}" for number, each in enumerate(listed, 1))
+    no_such = InputError(f"{text!r} names no single premise of {claim.id}; they are {numbered or 'none'}")
+    by_number = {str(number): premise for number, premise in enumerate(listed, 1)}
+    if tight(text) in by_number:
+        return by_number[tight(text)]
+    if re.fullmatch(r"-?\d*", tight(text)):  # such a text is part of many a formula
+        raise no_such
     mirrored = (apply(_MIRRORED[each.op], *each.args[::-1]) if each.op in _MIRRORED else each for each in listed)
     spellings = [[tight(spelled(claim, each)) for each in both] for both in zip(listed, mirrored, strict=True)]
     same = [each for each, found in zip(listed, spellings, strict=True) if tight(text) in found]
     similar = [each for each, found in zip(listed, spellings, strict=True) if tight(text) in found[0]]
     if len(matching := same or similar) == 1:
         return matching[0]
-    numbered = "; ".join(f"{number}: {spelled(claim, each)}" for number, each in enumerate(listed, 1))
-    raise InputError(f"{text!r} names no single premise of {claim.id}; they are {numbered or 'none'}")
+    raise no_such
 
 
 def _with_value(claim: Claim, name: str, value: Fraction) -> Claim:
@@ -199,8 +217,7 @@ def _with_value(claim: Claim, name: str, value: Fraction) -> Claim:
     if any(name in problem.constants for problem in claim.problems):
         agents = tuple(agent.but(constants=changed(agent.constants)) for agent in claim.agents)
         return replace(claim, constants=changed(claim.constants), agents=agents)  # type: ignore[arg-type]
-    inputs = (problem.inputs if claim.is_about_numbers else problem.free_inputs for problem in claim.problems)
-    scalars = {term.value.name: term for part in inputs for term in part if not term.axes}
+    scalars = _scalars(claim)
     if name not in scalars:
         known = ", ".join([*_constants(claim), *scalars]) or "nothing to set"
         raise InputError(f"{claim.id} has no {name}; it has {known}")

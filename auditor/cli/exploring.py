@@ -57,6 +57,8 @@ def explore(
     from auditor.mdp.lookup import load_mdp
     from auditor.report.page import write_page
 
+    if mdp is None and (horizon is not None or layout or rescale):
+        raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
     destination = Destination(out, options.request(context))
     model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
@@ -64,10 +66,13 @@ def explore(
     with progress_bar(f"Exploring {printed.id}", None), pack.running():
         if printed.kind in ("experiment", "unchecked"):
             raise InputError(f"{printed.id} has no statement to search")
+        if model and printed.is_about_numbers:
+            raise InputError(f"{printed.id} is about numbers, or about MDPs of its own, so it takes no --mdp")
+        axes = [name.strip() for name in over.split(",")] if over else []
+        what_if.check_axes(printed, axes)
         changes = options.assignments(values), drop or []
         budget = replace(settings.budget, tightened=tuple(tighten or ()))
         claim, result = what_if.explored(printed, *changes, budget, model)
-        axes = [name.strip() for name in over.split(",")] if over else []
         budget = own_mdp.narrowed(claim, budget, model)[1] if model else budget
         result = what_if.with_surroundings(printed, *changes, result, axes, budget)
     original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()

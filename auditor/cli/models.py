@@ -113,11 +113,11 @@ def export(
     from auditor.mdp.prism import to_prism
     from auditor.mdp.tables import write_mdp
 
-    if file.suffix not in (".json", ".prism"):
+    if file.suffix.lower() not in (".json", ".prism"):
         raise InputError(f"{file} must end in .json or .prism")
     check_not_among(file, [Path(mdp)], "the file that is read")
     model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
-    if file.suffix == ".json":
+    if file.suffix.lower() == ".json":
         write_mdp(file, model)
     else:
         write_text(file, to_prism(model))

@@ -58,12 +58,14 @@ def count(option: str, text: str) -> int:
 
 
 def assignments(texts: Sequence[str] | None) -> dict[str, Fraction]:
-    values = {}
+    values: dict[str, Fraction] = {}
     for text in texts or ():
         name, sign, value = text.partition("=")
-        if not sign:
+        if not (sign and name.strip()):
             raise InputError(f"--set takes NAME=VALUE, not {text!r}")
-        values[name.strip()] = number(f"--set {name}", value)
+        given = number(f"--set {name}", value)
+        if values.setdefault(name.strip(), given) != given:
+            raise InputError(f"{name.strip()} is given two values; keep one")
     return values
 
 

@@ -49,8 +49,11 @@ def run(
     chosen, length = load_agent(agent), options.count("--episodes", episodes)
     typed = {"delta": delta, "beta": beta}
     given = {name: options.number(f"--{name}", text) for name, text in typed.items() if text is not None}
+    further = options.assignments(parameters)
+    for name in sorted(given.keys() & further.keys()):
+        raise InputError(f"{name} is given by both --{name} and --set; keep one")
     model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
-    setup = set_up(chosen, model, length, given | options.assignments(parameters), ties.value)
+    setup = set_up(chosen, model, length, given | further, ties.value)
     warn_of_missing_actions(model)
     if setup.unmet:
         warn(f"warning: the theory of {chosen.name} does not cover this MDP: {setup.unmet}")

@@ -146,3 +146,23 @@ def test_a_map_looks_for_other_tables(explore):
 def test_a_constant_that_is_set_keeps_its_printed_value(explore):
     (constant,) = explore(TRUE, "--set", "c=3", "--tighten", "c")[0].constants
     assert (Fraction(constant.printed), Fraction(constant.proved)) == (1, 1)
+
+
+@pytest.mark.parametrize(
+    "option",
+    [
+        "--drop 0",
+        "--drop 10",
+        "--over z",
+        "--horizon 3",
+        "--mdp fork",
+        "--set x=1 --set x=2",
+        "--set n=0.5",
+        "--tighten c",
+    ],
+)
+def test_a_question_with_no_meaning_is_refused(cli, draft, option):
+    draft("""
+    n, c = integers("n"), reals("c")
+    inequality("d.a", given=[x >= 0, n >= 10], holds=x + n >= c, constants={c: -1})""")
+    assert cli("explore", "d.a", "--file", "draft.py", *option.split()).refused()
