@@ -52,6 +52,7 @@ def explore(
     from auditor.auditing.settings import Settings
     from auditor.auditing.targets import select_one
     from auditor.exports import exported
+    from auditor.findings.answers import refutes_the_unaltered
     from auditor.findings.finding import Findings, Script
     from auditor.findings.wording import summary_lines
     from auditor.mdp.lookup import load_mdp
@@ -79,13 +80,13 @@ def explore(
     finding = described(result.finding, claim, pack, scripts)
     finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
     if altered := what_if.alteration(printed, original.name, *changes):
-        paper = original.paper
+        name = altered.name if refutes_the_unaltered(finding) else f"{altered.name}, altered"
         finding.claim = finding.claim.model_copy(
             update={
                 "altered": altered,
-                "name": claim.id if altered.name == printed.id else f"{altered.name}, altered",
+                "name": claim.id if altered.name == printed.id else name,
                 "title": printed.title,
-                "paper": paper,
+                "paper": original.paper,
             }
         )
     exports = [destination.export(claim.id, *each) for each in exported(finding, claim, result.witness).items()]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
 from auditor.terms import canonical
@@ -29,10 +30,10 @@ def outside_of(strict: Problem, loose: Problem) -> Iterator[Outside]:
     for lost in _missing(strict.event, loose.event):
         yield Outside(_once_broken(loose, lost))
     freed: dict[Term, list[Condition]] = {}
-    for before, after in zip(strict.conditions, loose.conditions, strict=True):
-        remaining = canonical.operands_of("and", after.guard)
-        if guards := [guard for guard in canonical.operands_of("and", before.guard) if guard not in remaining]:
-            broken = ~all_of(guards)
+    for before, after in product(_missing(strict.conditions, loose.conditions), loose.conditions):
+        had, has = (set(canonical.operands_of("and", condition.guard)) for condition in (before, after))
+        if before.holds is after.holds and has - {canonical.TRUE} < had:
+            broken = ~all_of(guard for guard in canonical.operands_of("and", before.guard) if guard not in has)
             freed.setdefault(broken, []).append(replace(after, guard=after.guard & broken))
     for broken, conditions in freed.items():
         problem = replace(loose, conditions=tuple(conditions))
