@@ -22,7 +22,7 @@ def from_arrays(transitions: Any, rewards: Any, horizon: int, *, layout: str | N
     Rewards have shape (state, action) or (state,), or are laid out like the transitions. A reward of -inf forbids
     its action. A dense array may have one more axis in front, for the step.
     """
-    by_step = [getattr(transitions, "ndim", 0) == 4, _has_step_axis(rewards, transitions)]
+    by_step = [getattr(transitions, "ndim", 0) == 4, has_step_axis(rewards, transitions)]
     if not any(by_step):
         return from_data({**_stage(transitions, rewards, layout), "horizon": horizon, **optional})
     arrays = list(zip((transitions, rewards), by_step, strict=True))
@@ -34,7 +34,7 @@ def from_arrays(transitions: Any, rewards: Any, horizon: int, *, layout: str | N
     return from_data({"layers": [*layers[:-1], *to_data(last)["layers"]], **optional})
 
 
-def _has_step_axis(rewards: Any, transitions: Any) -> bool:
+def has_step_axis(rewards: Any, transitions: Any) -> bool:
     """Rewards with the shape of the transitions are paid by next state."""
     shape, of_moves = (getattr(each, "shape", ()) for each in (rewards, transitions))
     if len(shape) == 3 and len(of_moves) == 4 and shape == of_moves[:3] == of_moves[1:]:

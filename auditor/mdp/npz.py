@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.mdp.arrays import from_arrays
+from auditor.mdp.arrays import from_arrays, has_step_axis
 from auditor.mdp.entries import entry
 from auditor.mdp.model import MDP, NoHorizon
 from auditor.mdp.tables import check_keys, from_data
@@ -18,7 +18,7 @@ _NAMES = {
     "transitions": ("p", "t", "q", "transition", "transition_matrix"),
     "rewards": ("r", "reward"),
     "horizon": ("h",),
-    "discount": ("gamma", "beta"),
+    "discount": ("gamma", "beta", "discount_factor"),
 }
 _ALIASES = {alias: name for name, aliases in _NAMES.items() for alias in aliases}
 _BRIDGE_EXTRAS = {"screens", "screen_mapping", "states", "state_lengths", "prev_state_mapping"}
@@ -28,13 +28,11 @@ def read_npz(path: Path, horizon: int | None = None, layout: str | None = None) 
     try:
         stored = _arrays(path)
         arrays = _named(stored)
-        if horizon is not None:
-            arrays["horizon"] = horizon
         check_keys(arrays, ["transitions", "rewards"], ["horizon", "start", "shaping", "discount"])
-        for stepped in (each for each in (arrays["transitions"], arrays["rewards"]) if np.ndim(each) == 4):
-            arrays.setdefault("horizon", len(stepped))
+        own = _own_horizon(arrays)
+        arrays["horizon"] = own if horizon is None else horizon
         discount = _discount(arrays.pop("discount", 1))
-        if "horizon" not in arrays:
+        if arrays["horizon"] is None:
             raise NoHorizon(path, discount)
         if discount is not None:
             told = f"{path} has the discount {float(discount):g}; the rewards of an episode are added without one"
@@ -49,10 +47,28 @@ def read_npz(path: Path, horizon: int | None = None, layout: str | None = None) 
         raise InputError(f"{path}: {error}") from None
 
 
+def _number(stored: Any) -> Any:
+    """A number may have been saved as an array with one entry."""
+    return np.ravel(stored)[0] if np.size(stored) == 1 else stored
+
+
+def _own_horizon(arrays: dict[str, Any]) -> Any:
+    """The finite horizon that the file states, or else the length of an array with a step axis, or else None."""
+    stated = _number(arrays.get("horizon", np.inf))
+    if not (isinstance(stated, np.floating) and stated == np.inf):
+        return stated
+    transitions, rewards = arrays["transitions"], arrays["rewards"]
+    if np.ndim(transitions) == 4:
+        return len(transitions)
+    if has_step_axis(rewards, transitions):
+        return len(rewards)
+    return len(arrays["shaping"]) if np.ndim(arrays.get("shaping", 0)) == 2 else None
+
+
 def _discount(stored: Any) -> Fraction | None:
-    """None for 1, which discounts nothing. MATLAB saves a number as an array with one entry."""
+    """None for 1, which discounts nothing."""
     try:
-        discount = entry(np.ravel(stored)[0] if np.size(stored) == 1 else stored)
+        discount = entry(_number(stored))
     except InputError as error:
         raise InputError(f"the discount: {error}") from None
     return None if discount == 1 else discount

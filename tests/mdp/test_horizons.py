@@ -36,3 +36,17 @@ def test_solve_uses_the_discount_of_a_file_with_no_horizon(cli, discounted):
 @pytest.mark.parametrize("command", ["check shaping.q-upper --mdp", "sets", "run eqo --episodes 1"])
 def test_the_other_commands_name_both_options(cli, discounted, command):
     assert cli(*command.split(), discounted).refused("--horizon", "--discount", "0.75")
+
+
+@pytest.mark.parametrize(
+    ("arrays", "value"),
+    [
+        ({"H": np.inf, "gamma": [[0.75]]}, "4"),
+        ({"H": [[3]]}, "3"),
+        ({"R": np.ones((5, 1, 1))}, "5"),
+        ({"shaping": np.ones((2, 1))}, "2"),
+    ],
+)
+def test_the_ways_in_which_arrays_give_a_horizon(cli, arrays, value):
+    np.savez("model.npz", **{"P": np.ones((1, 1, 1)), "R": np.ones((1, 1)), **arrays})
+    assert cli("solve", "model.npz", "--exact", "--json").json["value"] == value

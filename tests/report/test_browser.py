@@ -137,3 +137,11 @@ def test_the_drawing_has_every_member_at_every_position_of_the_sliders(cli, open
             seen |= {node, *pairs}
     assert seen >= {"path", "boundary", "kept"}
     assert page.evaluate(CLIPPED) == []
+
+
+def test_the_sliders_pass_over_an_action_that_a_state_lacks(opened, cli):
+    Path("m.json").write_text('{"horizon": 1, "transitions": [[[1], null, [1]]], "rewards": [[1, null, 0]]}')
+    cli("sets", "m.json", "--gap", 1, "--out", "sets")
+    page = opened("sets/index.html")
+    page.locator("input[name=beta]").fill("1")
+    expect(page.locator(".drawing .pair")).to_have_class(["pair kept", "pair boundary"])
