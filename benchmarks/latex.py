@@ -10,9 +10,12 @@ from pathlib import Path
 from auditor.tex.formulas.atoms import latex
 from auditor.tex.reading import ReadPaper
 from auditor.tex.source.tokens import Unread
-from auditor.tex.statements.discourse import Conclusion, Discourse, links, links_of, statement_of
+from auditor.tex.statements.chains import links
+from auditor.tex.statements.clauses import Conclusion
+from auditor.tex.statements.discourse import Discourse, statement_of
 from auditor.tex.statements.interpretation import Surroundings, interpreted
 from auditor.tex.statements.pieces import pieces_of
+from auditor.tex.statements.steps import steps_of
 
 
 def relations(paper: ReadPaper) -> list[tuple[Conclusion, str, bool]]:
@@ -28,7 +31,10 @@ def relations(paper: ReadPaper) -> list[tuple[Conclusion, str, bool]]:
         rows = [each.row for each in pieces if each.line and each.is_relation and id(each.row) not in assumed]
         asserted = {id(each.row): each for each in discourse.conclusions}
         stated = (link for row in rows for link in links(asserted.get(id(row), Conclusion(row, []))))
-        for link in (*stated, *links_of(pieces_of(passage.proof, paper.glossary), discourse.common)):
+        steps = (
+            step for proof in passage.proofs for step in steps_of(pieces_of(proof.tokens, paper.glossary), discourse)
+        )
+        for link in (*stated, *steps):
             try:
                 found.append((link, interpreted(link, Surroundings(paper.glossary, paper.natures[passage])).text, True))
             except Unread as problem:
@@ -46,7 +52,7 @@ def main(arguments: list[str]) -> None:
             f"| {sum(is_read for *_, is_read in found)} read | {time.process_time() - start:.1f} s |"
         )
         for link, text, is_read in found if "--list" in arguments else ():
-            print(f"{link.row[0].at.place}: {latex(link.row)}\n    {'as' if is_read else 'not read:'} {text}")
+            print(f"{link.at.place}: {latex(link.row)}\n    {'as' if is_read else 'not read:'} {text}")
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from auditor.auditing.exhibits import Exhibit
-from auditor.auditing.questions import as_a_question
+from auditor.auditing.questions import as_a_question, as_waiting, remarks_on_the_reading
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.findings.finding import Finding
@@ -46,6 +46,9 @@ def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Res
         if any(each.refutes for each in evidence):
             break
     finding = write_up(claim, gathered)
+    if finding.stands and claim.source and claim.source.doubts:
+        return Result(as_waiting(finding, claim))
+    finding.scopes += remarks_on_the_reading(claim, is_open=finding.is_open)
     finding.constants = _constants(claim, finding, budget)
     everything = [(problem, each) for problem, part in gathered.items() for each in part]
     for problem, each in everything:

@@ -1,6 +1,6 @@
 """Where a claim is printed."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -64,7 +64,8 @@ class Source:
     """``unconfirmed`` is our reading of the excerpt, for as long as its author has not confirmed that.
 
     Until then, ``doubts`` say why the reading may not be all that the excerpt means, and ``confirmation`` is the text
-    that would confirm it. A claim with doubts waits, even if its reading is proved.
+    that would confirm it. A claim with doubts waits, even if its reading is proved. ``omitted`` lists the premises
+    that the reading left out, confirmed or not.
 
     A statement that has no entry in the draft is "undeclared", and an entry that has no statement is "missing".
     """
@@ -77,8 +78,9 @@ class Source:
     standing: Literal["declared", "undeclared", "missing"] = "declared"
     doubts: tuple[str, ...] = ()
     confirmation: str = ""
+    omitted: str = ""
 
     @property
     def without_place(self) -> "Source":
         """For a claim that is derived from this one's reading, and is printed nowhere."""
-        return Source("", unconfirmed=self.unconfirmed, doubts=self.doubts, confirmation=self.confirmation)
+        return replace(self, place="", paper=None, reconstructed=False, excerpt=None)

@@ -2,12 +2,12 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from fractions import Fraction
 
 from auditor.findings import story
 from auditor.findings.answers import answer_as_altered, meaning_as_altered
 from auditor.findings.finding import Finding, Question
 from auditor.methods.figures import Constant, Part
-from auditor.numbers.exact import exact
 from auditor.plurals import number_of
 
 MEANINGS = {
@@ -22,6 +22,8 @@ MEANINGS = {
     "measured (unclear)": "What was measured neither supports nor contradicts the paper.",
     "measured": "A measurement, with no claim to compare it with.",
     "undecided": "A possible counterexample was found, but could be neither confirmed nor dismissed.",
+    "undecided (time-limit)": "There is no answer: the audit reached its time limit.",
+    "undecided (proof)": "Its written proof fails, and a short search found no counterexample to the claim itself.",
     "vacuous (premise)": "Nothing could have failed: no case that was tried met the premises.",
     "vacuous (allowance)": "Nothing could have failed: the statement allows itself to fail with probability 1.",
     "vacuous (trivial)": "Nothing could have failed: the bound never came below the trivial one.",
@@ -36,12 +38,10 @@ _UNCHECKED = {
     "data-missing": "It was not run, since its data is absent.",
 }
 
-CONFIRMING = (
-    "If the reading is all that the paper says, put its text in the entry's `confirmed`; if not, add to `given`."
-)
-
 
 def meaning(finding: Finding) -> str:
+    if finding.question and not finding.example:
+        return "It waits for you to confirm our reading, which may not be all that the paper says."
     if finding.question:
         return "A question: our reading of it fails in this case. Does a premise stand in words, or elsewhere?"
     if as_altered := meaning_as_altered(finding):
@@ -88,8 +88,8 @@ def decimal(number: str) -> str:
     >>> decimal("99/25"), decimal("2/3")
     ('3.96', '2/3')
     """
-    short = f"{float(exact(number)):.6g}"
-    return short if exact(short) == exact(number) else number
+    short = f"{float(Fraction(number)):.6g}"
+    return short if Fraction(short) == Fraction(number) else number
 
 
 def measures(finding: Finding) -> dict[str, str]:
@@ -119,10 +119,12 @@ def summary_lines(finding: Finding, *, is_explored: bool = False) -> list[str]:
     if finding.question:
         lines.append(f"read as: {finding.question.reading}")
     lines += story.as_lines(story.counterexample(finding))
-    if finding.question:
-        lines += [story.plain(ruling_out(finding.question)), CONFIRMING]
+    if finding.question and finding.example:
+        lines.append(story.plain(ruling_out(finding.question)))
     if finding.verdict != "refuted":
         lines += [*finding.scopes, *(f"{name}: {value}" for name, value in measures(finding).items())]
+    elif quotation := finding.claim.quotation:
+        lines += filter(None, [f"It stands in {quotation.place}.", finding.claim.reading])
     lines += [best_value(each) for each in finding.constants if each.searched and not asked]
     return [f"{finding.id}: {finding.label}{asked and '. ' + asked}", *(f"  {line}" for line in lines)]
 

@@ -34,7 +34,7 @@ WORST_FIRST = (FALSE, GROWING, QUESTION, OPEN, UNCHECKED, TESTED, PROVED)
 _ORDER = (PROVED, FALSE, GROWING, QUESTION, TESTED, OPEN, UNCHECKED)
 _REMARKS = {
     GROWING: "The hidden constant rose like a power. That is evidence, and no counterexample.",
-    QUESTION: "Our reading has a counterexample, and its author has not confirmed that reading.",
+    QUESTION: "Our reading is unconfirmed, and has a counterexample or may not be all that the words say.",
     TESTED: "No counterexample was found. That is no proof.",
 }
 

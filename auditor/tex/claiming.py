@@ -1,5 +1,6 @@
 """The claims of one statement: itself, what can be read of it if not all can, and the steps of its proof."""
 
+import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,11 +17,14 @@ from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression, symbols_of
 from auditor.tex.formulas.atoms import latex
 from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.source.expansion import REFERENCES
 from auditor.tex.source.outline import Passage
 from auditor.tex.source.tokens import Token, Unread
-from auditor.tex.statements.discourse import Conclusion, Discourse, assumptions_of, links_of, statement_of
+from auditor.tex.statements.clauses import Conclusion, Doubt
+from auditor.tex.statements.discourse import Discourse, assumption_of, statement_of
 from auditor.tex.statements.interpretation import Interpretation, Surroundings, interpreted, together
-from auditor.tex.statements.pieces import Piece, pieces_of
+from auditor.tex.statements.pieces import Piece, pieces_of, wording_of
+from auditor.tex.statements.steps import steps_of
 from auditor.theory.conditions import Statement, listed
 
 if TYPE_CHECKING:
@@ -51,7 +55,8 @@ class _Claims:
         self._keywords, self._source = dict(request.keywords or {}), paper.source_of(passage)
         given = listed(self._keywords.pop("given", ()))
         self._typed = [each for each in given if not isinstance(each, str)]
-        self._added = [c for each in given if isinstance(each, str) for c in assumptions_of(self._pieces(each))]
+        self._given = [assumption_of(self._pieces(each)) for each in given if isinstance(each, str)]
+        self._added = [premise for each in self._given for premise in each.standing]
         hers = [part for each in (*self._typed, *self._keywords.get("constants", ())) for part in _formulas(each)]
         self._around = Surroundings(
             paper.glossary,
@@ -64,21 +69,48 @@ class _Claims:
         paper, passage, id = self._paper, self._passage, self._request.id
         uses = [paper.id_of(each, id) for each in paper.outline.uses(passage)]
         keywords = {"title": self._source.excerpt and self._source.excerpt.title, "uses": uses, **self._keywords}
-        discourse, found = Discourse(), list[Claim]()
+        discourse = Discourse(doubts=[Doubt(passage.start, "the statement was not read")])
         try:
             discourse = self._discourse()
             found = self._whole(discourse, keywords)
         except Unread as problem:
             found = [self._unchecked(id, problem, self._source, keywords)]
-            readable = len(discourse.conclusions) + len(discourse.gaps) > 1
-            found += self._inner(
-                "part", discourse.conclusions if readable else [], self._source.place, keep_unread=False
-            )
+            if len(discourse.conclusions) + len(discourse.gaps) > 1:
+                parts = [replace(each, doubts=discourse.doubts) for each in discourse.conclusions]
+                found += self._inner("part", parts, self._source.place, keep_unread=False)
         if self._request.steps:
-            with suppress(Unread):  # the outline has told her of it
-                links = list(links_of(pieces_of(passage.proof, paper.glossary), discourse.common))
-                found += self._inner("step", links, f"proof of {self._source.place}", keep_unread=True)
+            found += self._inner(
+                "step", list(self._steps(discourse)), f"proof of {self._source.place}", keep_unread=True
+            )
         return found
+
+    def _steps(self, statement: Discourse) -> Iterator[Conclusion]:
+        for proof in self._passage.proofs:
+            doubts = [Doubt(proof.start, proof.doubt)] if proof.doubt else []
+            with suppress(Unread):  # the outline has reported it
+                pieces = pieces_of(proof.tokens, self._paper.glossary)
+                yield from steps_of(pieces, replace(statement, doubts=[*doubts, *statement.doubts]), self._cited)
+
+    def _cited(self, reference: Token) -> Discourse | None:
+        """What the assumption that a reference names supposes."""
+        label = reference.inside(*REFERENCES) or ""
+        cited = self._paper.outline.homes.get(label)
+        if not cited or cited is self._passage or not cited.kind.startswith(("assum", "condition", "hypoth")):
+            return None
+        if cited.damage:
+            raise cited.damage
+        found = assumption_of(pieces_of(cited.body, self._paper.glossary))
+        found.doubts += self._doubts_of_title(cited)
+        if label not in cited.labels:
+            found.doubts.append(Doubt(reference, f"{reference.text} names only a part of an assumption"))
+        return found
+
+    def _doubts_of_title(self, passage: Passage) -> list[Doubt]:
+        """A title is a name, unless it has a relation in it."""
+        pieces = pieces_of(passage.title, self._paper.glossary)
+        if not any(piece.is_relation for piece in pieces):
+            return []
+        return [Doubt(passage.start, "the formula in the title was passed over", wording_of(pieces))]
 
     def _pieces(self, text: str) -> list[Piece]:
         tokens = self._paper.tokens(text)
@@ -88,25 +120,31 @@ class _Claims:
 
     def _discourse(self) -> Discourse:
         paper, passage, holds = self._paper, self._passage, self._keywords.get("holds")
-        cited = (each for each in paper.outline.cited_in(passage.body) if each.kind.startswith(("assum", "condition")))
         try:
             if passage.damage:
                 raise passage.damage
-            assumed = [
-                c for each in cited if each is not passage for c in assumptions_of(pieces_of(each.body, paper.glossary))
-            ]
-            found = statement_of(pieces_of(passage.body, paper.glossary), assumed)
+            found = statement_of(pieces_of(passage.body, paper.glossary), self._cited)
+            found.doubts += self._doubts_of_title(passage)
         except Unread:
             if holds is None:
                 raise
             found = Discourse()
         if holds is not None and all(isinstance(each, str) for each in listed(holds)):
-            ours = [c for text in listed(holds) for c in statement_of(self._pieces(text), found.common).conclusions]
-            found = Discourse(ours, standing=found.common)
+            found = self._replaced(found, listed(holds))
         for each in found.conclusions:
             each.premises = [*each.premises, *self._added]
         found.standing = [*found.standing, *self._added]
-        return found if passage.asserts or holds is not None or self._request.confirmed else Discourse()
+        found.doubts += (doubt for each in self._given for doubt in each.doubts)
+        if passage.asserts or holds is not None or self._request.confirmed:
+            return found
+        return Discourse(doubts=[Doubt(passage.start, f"a {passage.kind} asserts nothing to prove")])
+
+    def _replaced(self, found: Discourse, holds: Sequence[str]) -> Discourse:
+        """The entry's own formulas, under the statement's premises. Its doubts count only if it has some of those."""
+        own = [statement_of(self._pieces(text), assumed=found.common) for text in holds]
+        doubts = [*(found.doubts if found.common else ()), *(doubt for each in own for doubt in each.doubts)]
+        conclusions = [conclusion for each in own for conclusion in each.conclusions]
+        return Discourse(conclusions, standing=found.common, doubts=doubts, declarations=found.declarations)
 
     def _whole(self, discourse: Discourse, keywords: dict[str, Any]) -> list[Claim]:
         id, passage, holds = self._request.id, self._passage, keywords.get("holds")
@@ -126,22 +164,35 @@ class _Claims:
             raise next(iter(discourse.gaps), Unread(passage.start, "no formula in it is asserted"))
         if len({each.allowance for each in readings}) > 1:
             raise Unread(passage.start, "its parts hold with different probabilities")
-        return [self._claim(id, together(readings), self._source, keywords, passage.start)]
+        reading = together(readings)
+        reading = replace(reading, doubts=(*discourse.doubts, *reading.doubts))
+        return [self._claim(id, reading, self._source, keywords, passage.start)]
 
     def _inner(self, word: str, conclusions: Sequence[Conclusion], place: str, *, keep_unread: bool) -> Iterator[Claim]:
         assert self._source.excerpt
         for number, conclusion in enumerate(conclusions, 1):
-            id, at = f"{self._request.id}.{word}-{number}", conclusion.row[0].at
+            id, at = f"{self._request.id}.{word}-{number}", conclusion.at
             shown = latex([each for each in conclusion.row if each.kind not in LAYOUT])
             excerpt = replace(self._source.excerpt, place=at.place, runs=(Run("display", shown),), digest="")
             source = replace(self._source, place=place, excerpt=excerpt)
             keywords = {name: value for name, value in self._keywords.items() if name in _OF_RUNS}
             try:
-                reading = interpreted(conclusion, self._around)
+                reading = self._with_reasons(conclusion)
                 keywords = keywords if _axes(reading.formulas) & ~Axis.SUCCESSOR else {}
                 yield self._claim(id, reading, source, keywords, at, part_of=self._request.id)
             except Unread as problem:
                 yield from [self._unchecked(id, problem, source, {}, part_of=self._request.id)] if keep_unread else []
+
+    def _with_reasons(self, conclusion: Conclusion) -> Interpretation:
+        """A reason is checked with its step. If it cannot be read, the step waits."""
+        readings, doubts = [interpreted(conclusion, self._around)], []
+        for reason in conclusion.reasons:
+            try:
+                readings.append(interpreted(reason, self._around))
+            except Unread as problem:
+                doubts.append(Doubt(reason.at, f"a reason was passed over: {problem.why}", latex(reason.row)))
+        reading = together(readings)
+        return replace(reading, doubts=(*reading.doubts, *doubts))
 
     def _claim(
         self, id: str, reading: Interpretation, source: Source, keywords: Mapping[str, Any], at: Token, **links: str
@@ -159,7 +210,7 @@ class _Claims:
             whole["given"] = [*reading.given, *(each for each in self._typed if _axes(_formulas(each)))]
         omitted = f"Not read, and so not assumed: {'; '.join(reading.omitted)}." if reading.omitted else ""
         whole["reading"] = f"{keywords.get('reading', '')} {omitted}".strip()
-        whole["source"] = source if self._is_confirmed(reading) else replace(source, unconfirmed=reading.text)
+        whole["source"] = self._standing_of(replace(source, omitted=omitted), reading)
         try:
             return declare(unwrap(build), whole, {}, **links)
         except DeclarationError as error:
@@ -168,11 +219,20 @@ class _Claims:
             why = str(error).removeprefix(f"{id}: ").replace("use invariant(...)", "add agent=... to its entry")
             raise Unread(at, why) from None
 
-    def _is_confirmed(self, reading: Interpretation) -> bool:
+    def _standing_of(self, source: Source, reading: Interpretation) -> Source:
+        """The source, with the reading and its doubts unless the entry confirms it.
+
+        The text that is offered for that has a digest of the words that were passed over, so that it lapses with them.
+        """
+        wording = "".join(dict.fromkeys(doubt.wording for doubt in reading.doubts))
+        digest = hashlib.sha256(wording.encode(errors="replace")).hexdigest()[:6]
+        offered = f"{reading.text} [wording {digest}]" if wording else reading.text
         confirmed = self._request.confirmed
-        return confirmed is True or "".join(reading.text.split()) in (
-            "".join(str(e).split()) for e in listed(confirmed)
-        )
+        texts = {"".join(str(text).split()) for text in listed(confirmed)}
+        if confirmed is True or texts & {"".join(text.split()) for text in (reading.text, offered)}:
+            return source
+        doubts = tuple(dict.fromkeys(map(str, reading.doubts)))
+        return replace(source, unconfirmed=reading.text, doubts=doubts, confirmation=offered)
 
     def _unchecked(
         self, id: str, why: Unread | str, source: Source, keywords: Mapping[str, Any], **links: str

@@ -13,7 +13,8 @@ _WIDTH, _MOST_LINES, _OPENING = 118, 40, 60
 _HEAD = '''"""The statements of a paper. Run `auditor check` on this file, then open reports/index.html.
 
 Each entry reads its statement from the LaTeX whenever it runs. A counterexample is only a question until you confirm
-the reading: remove the # before it. To add a premise, write given=r"x > 0". To fill in an entry, write holds=... too.
+the reading, and so is a proof of a statement whose words are not plain. To confirm a reading, remove the # before it.
+To add a premise, write given=r"x > 0". To fill in an entry, write holds=... too.
 """
 
 from auditor import Manuscript
@@ -36,9 +37,11 @@ def entry_of(paper: ReadPaper, variable: str, passage: Passage, claims: Sequence
     comments = [f"{excerpt.name}{title}, in {passage.start.file.name}", *(f"  {each}" for each in _source(passage))]
     if whole.kind == "unchecked" and passage.asserts:
         comments.append(whole.reading)
+    if whole.source and whole.source.doubts:
+        comments.append(f"It waits for confirmation. {whole.source.doubts[0]}.")
     key = quoted(passage.labels[0]) if passage.labels else f"begins={quoted(_opening(paper, passage))}"
     arguments = [quoted(whole.id), key]
-    readings = [quoted(each.source.unconfirmed) for each in claims if each.source and each.source.unconfirmed]
+    readings = [quoted(each.source.confirmation) for each in claims if each.source and each.source.unconfirmed]
     offered = [f"# confirmed={readings[0]},"] if len(readings) == 1 else []
     offered += ["confirmed=[", *(f"    # {each}," for each in readings), "],"] if len(readings) > 1 else []
     offered += ["# holds=..., given=[...],"] if whole.kind == "unchecked" and passage.asserts else []

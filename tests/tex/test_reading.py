@@ -26,8 +26,11 @@ def test_a_statement_is_read_as_it_says_or_not_at_all(lemma, text, expected):
     if expected.startswith("Not read: "):
         assert claim.kind == "unchecked"
         assert claim.reading.startswith(expected.strip().replace("Not read:", "Not read: main.tex, line 6:"))
+    elif expected.strip() == "Waits":
+        assert claim.source.doubts or claim.kind == "unchecked"
     else:
-        assert f"{claim.source.unconfirmed} {claim.reading}".strip() == expected.strip()
+        waits = "Waits: " if claim.source.doubts else ""
+        assert f"{waits}{claim.source.unconfirmed} {claim.reading}".strip() == expected.strip()
 
 
 @pytest.mark.parametrize(

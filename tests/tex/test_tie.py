@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 TRUE = r"\begin{lemma}[Tangent]\label{tangent} For all $x > 0$, $\log x \le x - 1$. \end{lemma}" + "\n"
-ROOT = r"\begin{lemma}\label{root} Let $x$ be large. Then $\sqrt{x^2} \le x$. \end{lemma}" + "\n"
+ROOT = r"\begin{lemma}\label{root} Let $x$ be real. Then $\sqrt{x^2} \le x$. \end{lemma}" + "\n"
 WORDS = r"\begin{lemma}\label{words} Every bounded sequence has a limit point. \end{lemma}" + "\n"
 
 

@@ -8,6 +8,7 @@ from itertools import pairwise
 from typing import Any, TypeAlias
 
 from auditor.tex.formulas import symbols
+from auditor.tex.formulas.numerals import with_plain_numbers
 from auditor.tex.source.tokens import SPACE, Stream, Token, Unread, joined, spelled, stream_of
 
 MAX_NESTING = 40
@@ -111,7 +112,7 @@ def enclosed(row: Sequence[Atom], at: Token) -> list[Atom]:
 def atoms_of(tokens: Sequence[Token], nesting: int = 0) -> Row:
     if nesting > MAX_NESTING and tokens:
         raise Unread(tokens[0], f"the formula is nested past the limit of {MAX_NESTING}")
-    return _Builder(stream_of(tokens), nesting + 1).whole()
+    return _Builder(stream_of(tokens if nesting else with_plain_numbers(tokens)), nesting + 1).whole()
 
 
 class _Builder:
@@ -211,8 +212,6 @@ class _Builder:
         is_one = len(inner) < 2 or (inner[0].kind == "OPEN" and inner[-1].kind == "CLOSE" and _is_one_bracket(inner))
         is_argument = last and last.kind != "NUMBER" and last.text not in (r"\cdot", r"\sum", r"\prod")
         is_sum = any(place and atom.kind == "SIGN" for place, atom in outermost(inner))
-        if last and last.kind == "NUMBER" and latex(inner) == ",":
-            return  # between thousands
         if is_scripted and is_one and inner and inner[-1].sup:
             self._row += enclosed(inner, at)
         elif is_one or not (is_scripted or is_argument):

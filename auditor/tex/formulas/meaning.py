@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import combinations
 from typing import Any
 
 from auditor.terms.expressions import INFINITY, Expression, as_number, expression, indicator, symbols_of
@@ -12,6 +13,7 @@ from auditor.terms.notation import named
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, split
 from auditor.tex.formulas.binders import indices_of, is_binder
 from auditor.tex.formulas.definitions import Definition, Use, definition_of
+from auditor.tex.formulas.entailment import follows
 from auditor.tex.formulas.functions import applied
 from auditor.tex.formulas.letters import Extent, Letters, Sizes
 from auditor.tex.formulas.names import meaning_of
@@ -220,19 +222,27 @@ class Evaluator:
         return first / second if atom.text == r"\frac" else first ** (1 / second)
 
     def _cases(self, atom: Atom) -> Expression:
-        result = 1 / as_number(0)  # where no case applies
-        for row in filter(None, split(atom.parts[0], "ROW")[::-1]):
+        """It is undefined where no case applies, and where two that apply disagree."""
+        undefined = 1 / as_number(0)
+        cases, others = list[tuple[Expression, Expression]](), list[Expression]()
+        for row in filter(None, split(atom.parts[0], "ROW")):
             value, *rest = (_trimmed(each) for each in split(row, "TAB"))
             words = " ".join(
                 spelled(each.value).strip(" ,.;") for cell in rest for each in cell if each.kind == "WORDS"
             )
             condition = _trimmed([each for cell in rest for each in cell if each.kind != "WORDS"])
-            if words.strip() in ("otherwise", "else") and not condition:
-                result = self.of(value, atom.at)
+            if words.strip() in ("otherwise", "else") and not condition and not others:
+                others.append(self.of(value, atom.at))
             elif words.strip() in ("", "if", "for", "when"):
-                result = where(truth(self, parse(condition, atom.at)), self.of(value, atom.at), result)
+                cases.append((truth(self, parse(condition, atom.at)), self.of(value, atom.at)))
             else:
                 raise Unread(atom.at, f"the case `{short(row)}` has no reading")
+        result = others[0] if others else undefined
+        for applies, number in cases[::-1]:
+            result = where(applies, number, result)
+        for (first, one), (second, other) in combinations(cases, 2):
+            if not follows(as_number(one) == other, [first, second]) and not follows(~second, [first]):
+                result = where(first & second & (one != other), undefined, result)
         return result
 
     def _bracket(self, node: Node) -> Any:

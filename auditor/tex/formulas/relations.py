@@ -48,6 +48,8 @@ def relations(reader: "Evaluator", row: Row, *, declaring: bool = False) -> list
     """Only a premise is ``declaring``: it may say that a name is an integer or a vector, and then need no relation."""
     at, sides = row[0].at, split(row, "RELATION")
     signs = [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+    if row[0].kind == "OTHER" and not row[-1].text:  # a formula that could not be cut into symbols
+        raise Unread(row[0].at, row[0].value)
     if len(joined := split(row, "CONNECTIVE")) > 1 and all(map(has_relation, joined)):
         return [truth(reader, only(row, at))]
     if len(joined) > 1 and len(sides) > 2:

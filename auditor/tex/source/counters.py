@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from auditor.tex.source.expansion import HEADINGS, Expander
 from auditor.tex.source.macros import Macro
 from auditor.tex.source.prelude import CHAPTERS
-from auditor.tex.source.tokens import Token, spelled, tokens_of
+from auditor.tex.source.tokens import Token, spelled, stream_of, tokens_of
 
 _NUMERALS = list(
     zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "M CM D CD C XC L XL X IX V IV I".split(), strict=True)
@@ -42,6 +42,7 @@ class Counters:
     def __init__(self, expander: Expander) -> None:
         self._expander, self._stream = expander, expander.stream
         self.theorems: dict[str, TheoremLike] = {}
+        self.deferred: dict[str, str] = {}  # environments whose proofs move to the end, each with the one it wraps
         self._values, self._aliases = Counter[str](), dict[str, str]()
         self._resets = defaultdict[str, set[str]](set)
         self._in_main_matter = True
@@ -57,6 +58,7 @@ class Counters:
             r"\newaliascnt": self._alias,
             r"\@addtoreset": self._nest,
             r"\declaretheorem": self._declare_theorem,
+            r"\newEndThm": self._new_end_theorem,
             r"\newtcbtheorem": self._new_boxed_theorem,
             r"\appendix": self.start_appendix,
             r"\appendices": self.start_appendix,
@@ -144,6 +146,11 @@ class Counters:
             theorem = TheoremLike(first("name", "title", "heading") or name.capitalize(), counter)
             self._add(at, name, theorem, first("numberwithin", "parent", "within"))
 
+    def _new_end_theorem(self, _: Token) -> None:
+        self._stream.optional()
+        name, wrapped = self._stream.name(), self._stream.name()
+        self.deferred[name] = wrapped
+
     def _new_boxed_theorem(self, at: Token) -> None:
         keys, name, heading = _keys(self._stream.optional() or []), self._stream.name(), self._stream.name()
         self._stream.argument()
@@ -160,6 +167,24 @@ class Counters:
             self._expander.assign(rf"\{end}{{{name}}}", None, everywhere=True)
 
 
+def options_in(tokens: Sequence[Token]) -> dict[str, list[Token]]:
+    """A list such as name={A, B}, label=a, without the braces around a value. An item with no = has no tokens."""
+    items, level = [list[Token]()], 0
+    for token in tokens:
+        level += (token.text == "{") - (token.text == "}")
+        if token.text == "," and not level:
+            items.append([])
+        else:
+            items[-1].append(token)
+    found = {}
+    for item in items:
+        sign = next((place for place, token in enumerate(item) if token.text == "="), len(item))
+        value = stream_of(item[sign + 1 :])
+        opening = value.takes("{")
+        inner = value.until(opening, "}") if opening else []
+        found[spelled(item[:sign]).strip()] = [*inner, *iter(value.take, None)]
+    return found
+
+
 def _keys(options: list[Token]) -> dict[str, str]:
-    pairs = (each.partition("=") for each in spelled(options).split(","))
-    return {key.strip(): value.strip(" {}") for key, _, value in pairs}
+    return {key: spelled(value).strip(" {}") for key, value in options_in(options).items()}

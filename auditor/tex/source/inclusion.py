@@ -1,6 +1,7 @@
 """The files of a paper, and the commands that bring one into another."""
 
 import os
+import re
 from pathlib import Path
 
 from auditor.errors import InputError
@@ -14,6 +15,14 @@ MAX_CHARACTERS = 20_000_000
 _TEX_SUFFIXES = (".tex", ".ltx", ".sty", ".cls", ".tikz", ".pgf", ".def")
 # These come with every TeX installation, and hold no statement.
 _INSTALLED = ("glyphtounicode", "xy", "epsf", "pdfcolor")
+_DECLARED_ENCODING = re.compile(
+    rb"^[^%\r\n]*\\(?:usepackage|RequirePackage)\s*\[\s*(\w+)\s*\]\s*\{inputenc\}", re.MULTILINE
+)
+_CODECS = {
+    **{name: name for name in "latin1 latin2 latin3 latin4 latin5 latin9 cp437 cp850 cp1250 cp1251 cp1252".split()},
+    "ansinew": "cp1252",
+    "applemac": "mac_roman",
+}
 
 
 class Inclusion:
@@ -22,9 +31,10 @@ class Inclusion:
     def __init__(self, expander: Expander, main: Path) -> None:
         self._expander, self._stream, self._folder = expander, expander.stream, main.parent
         self.paths: list[Path] = []
+        self._codec = "utf-8-sig"
         self._characters, self._bases = 0, dict[TexFile, Path]()
         expander.primitives |= {
-            **dict.fromkeys((r"\input", r"\include", r"\subfile"), lambda at: self._input(at, self._file_name())),
+            **dict.fromkeys((r"\input", r"\include", r"\subfile"), self._plain_input),
             **dict.fromkeys((r"\import", r"\subimport"), self._import),
             **dict.fromkeys((r"\usepackage", r"\RequirePackage"), self._packages),
             **dict.fromkeys((r"\documentclass", r"\LoadClass"), self._class),
@@ -33,6 +43,7 @@ class Inclusion:
         }
 
     def load(self, path: Path) -> TexFile:
+        """In UTF-8, unless it or an earlier file gives inputenc another encoding."""
         content = read_bytes(path)
         self._characters += len(content) + 1000  # so that empty files count too
         if self._characters > MAX_CHARACTERS:
@@ -41,7 +52,9 @@ class Inclusion:
             raise InputError(f"{path}: this is not UTF-8 text; save it as UTF-8")
         self.paths.append(path)
         name = Path(os.path.relpath(path, self._folder)).as_posix()
-        return TexFile(name, cleaned(content.decode("utf-8-sig", errors="replace")), path.resolve())
+        if declared := _DECLARED_ENCODING.search(content):
+            self._codec = _CODECS.get(declared[1].decode(), "utf-8-sig")
+        return TexFile(name, cleaned(content.decode(self._codec, errors="replace")), path.resolve())
 
     def _file_name(self) -> str:
         if opening := self._stream.takes("{"):
@@ -57,6 +70,10 @@ class Inclusion:
         folders = [self._bases.get(at.file, self._folder), self._folder]
         paths = (folder / f"{name}{suffix}" for folder in folders for suffix in suffixes)
         return next((each for each in paths if os.path.isfile(each)), None)  # noqa: PTH113  it raises on no name
+
+    def _plain_input(self, at: Token) -> None:
+        self._stream.takes("*")
+        self._input(at, self._file_name())
 
     def _input(self, at: Token, name: str, base: Path | None = None) -> None:
         if not (path := self._find(at, name, ".tex", "")):

@@ -6,15 +6,20 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from auditor.tex.source.conditionals import Conditionals
-from auditor.tex.source.counters import Counters, TheoremLike
+from auditor.tex.source.counters import Counters, TheoremLike, options_in
 from auditor.tex.source.expansion import DISPLAYS, HEADINGS, REFERENCES, Expander
 from auditor.tex.source.inclusion import Inclusion
+from auditor.tex.source.mentions import unread_files
+from auditor.tex.source.ownership import Proof, give_out
 from auditor.tex.source.prelude import PRELUDE, USUAL_STATEMENTS
 from auditor.tex.source.tokens import TexFile, Token, Unread, spelled, stream_of, tokens_of
 
 _BACKGROUND = re.compile(
     "def|déf|assum|hypoth|condition|remar|note|notation|exam|exem|algo|solution|comment|convention|setting|case"
 )
+_SHORT_NAMES = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary"}
+_STATEMENT_NAME = re.compile(r"(\w*(theorem|lemma|proposition|corollary)|thm|lem|prop|cor)\*?", re.IGNORECASE)
+_TITLE_KEYS = ("name", "note", "title")
 
 
 @dataclass(eq=False)
@@ -27,7 +32,7 @@ class Passage:
     title: list[Token] = field(default_factory=list)
     labels: list[str] = field(default_factory=list)
     body: list[Token] = field(default_factory=list)
-    proof: list[Token] = field(default_factory=list)
+    proofs: list[Proof] = field(default_factory=list)
     before: list[Token] = field(default_factory=list)
     end: Token | None = None
     damage: Unread | None = None
@@ -69,22 +74,23 @@ class Outline:
         return list(dict.fromkeys(self.homes[label] for label in labels if label in self.homes))
 
     def uses(self, statement: Passage) -> list[Passage]:
-        return [each for each in self.cited_in(statement.proof) if each is not statement]
+        cited = self.cited_in([token for proof in statement.proofs for token in proof.tokens])
+        return [each for each in cited if each is not statement]
 
 
 @dataclass
 class _Open:
-    """An environment or a section that takes the tokens. A proof's ``passage`` is a guess, until labels are known."""
+    """An environment or a section that takes the tokens. Only a section has a ``level``."""
 
     name: str
     tokens: list[Token]
     passage: Passage | None = None
-    title: list[Token] | None = None
+    proof: Proof | None = None
     level: int | None = None
 
     @property
     def is_proof(self) -> bool:
-        return self.title is not None
+        return self.proof is not None
 
 
 def outline_of(main: Path) -> Outline:
@@ -92,13 +98,25 @@ def outline_of(main: Path) -> Outline:
     inclusion, walk = Inclusion(expander, main), _Walk(expander)
     Conditionals(expander)
     walk.outline.paths = inclusion.paths
+    printed: list[Token] = []
     for file in (TexFile("prelude.sty", PRELUDE), inclusion.load(main)):
         for token in expander.tokens(file):
             if token.text[0] != "\\":
                 walk.taking.append(token)
             elif not token.file.is_style:
                 walk.meet(token)
+            if not token.file.is_style:
+                printed.append(token)
+    expander.problems += unread_files(printed, main.parent, inclusion.paths)
+    expander.problems += _undecoded(printed)
     return walk.finished()
+
+
+def _undecoded(tokens: Sequence[Token]) -> list[Unread]:
+    """The first byte of each file that its encoding lacks. One in a comment does no harm."""
+    firsts = {token.file: token for token in tokens[::-1] if "\N{REPLACEMENT CHARACTER}" in token.text}
+    why = r"this is not UTF-8 text; save the file as UTF-8, or name its encoding as in \usepackage[latin1]{inputenc}"
+    return [Unread(token, why) for token in firsts.values()]
 
 
 class _Walk:
@@ -106,8 +124,10 @@ class _Walk:
         self._expander, self._stream, self._counters = expander, expander.stream, Counters(expander)
         self.outline = Outline(expander, [])
         self.taking = self._text = list[Token]()
-        self._open, self._proofs = list[_Open](), list[_Open]()
+        self._open, self._proofs = list[_Open](), list[Proof]()
         self._unproved: Passage | None = None
+        self._heading_since: list[Token] | None = None  # the last heading since a statement or a proof
+        self._text_since = 0  # where the running text since any of those begins
         self._restatable: dict[str, Passage] = {}
         self._display: tuple[str, int] | None = None
         self._current_number: list[Token] = []
@@ -131,9 +151,7 @@ class _Walk:
     def finished(self) -> Outline:
         self._expander.close_all()
         self._close(0, None)
-        for proof in self._proofs:
-            if owner := next(self._named_owners(proof), proof.passage):
-                owner.proof += proof.tokens
+        give_out(self._proofs, self.outline)
         for problem in self._expander.problems:
             for each in self.outline.statements:
                 last = each.end.offset if each.end else each.start.offset
@@ -141,29 +159,29 @@ class _Walk:
                     each.damage = each.damage or problem
         return self.outline
 
-    def _named_owners(self, proof: _Open) -> Iterator[Passage]:
-        """The statements that it says it proves. In "Proof using Lemma 2" there is none."""
-        yield from self.outline.cited_in([each for each in proof.tokens if each.inside(r"\proves")])
-        title, opening = proof.title or [], proof.tokens[:24]
-        for tokens, lead in ((title, r"(.*?\b(of|for|du|de)\b)?"), (opening, r"\W*(\\\w+\W*)*(Proof of|\(?of)\b")):
-            if found := re.match(
-                lead + r"\W*(the\W+)?([A-Z]\w+\W+){0,2}([A-Z]\w+)?\\c?ref\{(?P<label>.*?)\}", spelled(tokens)
-            ):
-                yield from filter(None, [self.outline.homes.get(found["label"])])
-
     def _begin(self, token: Token, name: str) -> None:
         if name in ("restatable", "restatable*"):
             title, kind, command = self._stream.optional(), self._stream.name(), self._stream.name()
             self._restatable["\\" + command] = self._statement(token, name, self._theorem(token, kind), title)
         elif self._expander.macros.get(token.text) and not _is_proof(name):
             self.taking.append(token)
-        elif name in self._counters.theorems or name in USUAL_STATEMENTS:
-            self._statement(token, name, self._theorem(token, name), self._stream.optional())
+        elif name in ("theoremEnd", "theoremEndRestateBefore"):
+            self._stream.optional()
+            self._statement(token, name, self._theorem(token, self._stream.name()), self._stream.optional())
+        elif wrapped := self._kind_of(name):
+            theorem, title = self._theorem(token, wrapped), self._stream.optional()
+            if wrapped != name and not name.endswith(("rep", "*")):
+                self._stream.optional()  # it says where the proof goes
+            self._statement(token, name, theorem, title)
         elif _is_proof(name):
-            if self._open and self._open[-1].is_proof and self._open[-1].level is None and not self.taking[8:]:
-                self._open[-1].title = self._title()  # her own environment wraps the usual one
+            title = self._title()
+            if name in ("proofE", "proofEnd"):  # their option is no title
+                title = []
+            outer = self._open[-1] if self._open else None
+            if outer and outer.proof and outer.level is None and not self.taking[8:]:
+                outer.proof.title = title  # the paper's own environment wraps the usual one
             else:
-                self._start_proof(_Open(name, [], title=self._title()))
+                self._start_proof(name, Proof(token, title))
         else:
             if name in ("appendices", "appendix", "APPENDICES"):
                 self._counters.start_appendix(token)
@@ -173,6 +191,20 @@ class _Walk:
                 self._display = name, len(self.taking)
             self.taking.append(token)
 
+    def _kind_of(self, name: str) -> str | None:
+        """The theorem-like environment that this one is, or that it wraps as theoremrep and lemmaE do."""
+        declared = self._counters.theorems
+        if name in declared or name in self._counters.deferred:
+            return name if name in declared else self._counters.deferred[name]
+        for each in (name, re.sub(r"(rep|E|End)$", "", name)):
+            if each in declared or each in USUAL_STATEMENTS:
+                return each
+            if each in _SHORT_NAMES and _SHORT_NAMES[each] in declared:
+                return _SHORT_NAMES[each]
+            if _STATEMENT_NAME.fullmatch(each):
+                return each
+        return None
+
     def _title(self) -> list[Token]:
         return self._expander.expanded(self._stream.optional() or [])
 
@@ -180,7 +212,8 @@ class _Walk:
         if name not in self._counters.theorems:
             why = rf"no \newtheorem declares {name}, so its numbers may not be those in print"
             self.outline.remarks.append(Unread(token, why))
-            self._expander.expanded(tokens_of(rf"\newtheorem{{{name}}}{{{name.capitalize()}}}", token))
+            heading = _SHORT_NAMES.get(bare := name.rstrip("*"), bare).capitalize()
+            self._expander.expanded(tokens_of(rf"\newtheorem{{{name}}}{{{heading}}}", token))
         return self._counters.theorems[name]
 
     def _statement(self, token: Token, name: str, theorem: TheoremLike, title: list[Token] | None) -> Passage:
@@ -189,6 +222,12 @@ class _Walk:
         if theorem.boxed is not None:
             title, label = self._stream.argument(), self._stream.name()
             self._stream.push([token.but(rf"\label{{{theorem.boxed}:{label}}}")] * bool(label))
+        elif (keys := options_in(title or [])).keys() & {*_TITLE_KEYS, "label", "restate"} and all(keys.values()):
+            title = next((keys[key] for key in _TITLE_KEYS if key in keys), [])
+            if "label" in keys:
+                self._stream.push([token.but(rf"\label{{{self._expander.text(keys['label'])}}}")])
+            if "restate" in keys:
+                self._restatable["\\" + spelled(keys["restate"]).strip()] = statement
         statement.title = self._expander.expanded(title or [])
         statement.number = self._counters.next_number(token, theorem.counter) if theorem.counter else []
         self.outline.statements.append(statement)
@@ -199,19 +238,27 @@ class _Walk:
             self._other(each)
         return statement
 
-    def _start_proof(self, proof: _Open) -> None:
-        outer = self._open[-1].passage if self._open and not self._open[-1].is_proof else None
-        around = next((each for each in self._open[::-1] if each.level is not None), None)
-        if around and not self._unproved and not outer:
-            proof.title = proof.title or around.title
-        proof.passage = outer or self._unproved or (self._open[-1].passage if self._open else None)
+    def _start_proof(self, name: str, proof: Proof, level: int | None = None) -> None:
+        inner = self._open[-1] if self._open else None
+        statement = inner.passage if inner and not inner.is_proof else None
+        section = next((each.proof for each in self._open[::-1] if each.level is not None), None)
+        if section and not self._unproved and not statement:
+            proof.title = proof.title or section.title
+        proof.nearest = statement or self._unproved or (inner.passage if inner else None)
+        if not statement:
+            proof.heading, proof.text = self._heading_since, self.taking[self._text_since :]
         self._unproved = None
         self._proofs.append(proof)
-        self._push(proof)
+        self._push(_Open(name, proof.tokens, proof.nearest, proof, level))
+
+    def _start_afresh(self, heading: list[Token] | None = None) -> None:
+        """Whatever comes from here on stands between the last statement and a proof."""
+        self._heading_since, self._text_since = heading, len(self.taking)
 
     def _push(self, opened: _Open) -> None:
         self._open.append(opened)
         self.taking = opened.tokens
+        self._start_afresh()
 
     def _end(self, token: Token, name: str) -> None:
         if name == "document":
@@ -231,6 +278,7 @@ class _Walk:
                 self._unproved = each.passage if each.passage.asserts else self._unproved
         del self._open[level:]
         self.taking, self._display = self._open[-1].tokens if self._open else self._text, None
+        self._start_afresh()
 
     def _heading(self, token: Token) -> None:
         is_starred, _, title = self._stream.takes("*"), self._stream.optional(), self._stream.argument()
@@ -241,16 +289,19 @@ class _Walk:
         if ended and all(each.level is not None for each in self._open[ended[0] :]):
             self._close(ended[0], None)
         self.taking.append(token)
+        self._start_afresh(title)
         if re.match(r"\W*(\w+ )?proofs? (of|for)\b", spelled(title), re.I) and any(
             e.inside(*REFERENCES) for e in title
         ):
             self._unproved = None
-            self._start_proof(_Open(token.text, [], title=title, level=level))
+            self._start_proof(token.text, Proof(token, title), level)
         self._stream.push([each for each in title if each.inside(r"\label")])
 
     def _other(self, token: Token) -> None:
         self.taking.append(token)
-        self._unproved = self._restatable.get(token.text, self._unproved)
+        if token.text in self._restatable:
+            self._unproved = self._restatable[token.text]
+            self._start_afresh()
         if label := token.inside(r"\label"):
             statement = self._open[-1].passage if self._open and not self._open[-1].is_proof else None
             if statement:

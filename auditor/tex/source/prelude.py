@@ -9,6 +9,10 @@ PRELUDE = r"""
 
 \def\autoref{\cref}\def\Cref{\cref}\def\vref{\cref}\def\Vref{\cref}\def\nameref{\cref}\def\labelcref{\ref}
 \def\crefrange#1#2{\cref{#1,#2}}\def\Crefrange{\crefrange}\newcommand\hyperref[2][]{#2\uses{#1}}
+\newcommand\includestandalone[2][]{\input{#2}}\def\subfileinclude{\subfile}\def\newsiamthm{\newtheorem}
+\def\inputfrom{\import}\def\includefrom{\import}\def\subinputfrom{\subimport}\def\subincludefrom{\subimport}
+\def\newtheoremrep{\newtheorem}\def\newshadetheorem{\newtheorem}\def\newframedtheorem{\newtheorem}
+\def\newboxedtheorem{\newtheorem}\def\mdtheorem{\newtheorem}\def\newkeytheorem{\declaretheorem}
 \def\AtBeginDocument#1{#1}\def\AtEndPreamble#1{#1}\def\InputIfFileExists#1#2#3{\IfFileExists{#1}{#2\input{#1}}{#3}}
 \def\newboolean#1{\expandafter\newif\csname if#1\endcsname}\def\setboolean#1#2{\csname#1#2\endcsname}
 \def\newbool{\newboolean}\def\provideboolean{\newboolean}\def\setbool{\setboolean}
@@ -21,6 +25,9 @@ PRELUDE = r"""
 \NewDocumentCommand\hspace{sm}{\quad}\NewDocumentCommand\vspace{sm}{}\NewDocumentCommand\DeclareOption{m}{\@gobble}
 \def\@gobble#1{}\def\index#1{}\def\phantom#1{}\def\hphantom#1{}\def\vphantom#1{}\def\tikzset#1{}
 \newcommand\todo[2][]{}\newcommand\marginpar[2][]{}\def\lean#1{}\def\discussion#1{}\def\leanok{}\def\mathlibok{}
+\newcommand\added[2][]{#2}\newcommand\deleted[2][]{}\newcommand\replaced[3][]{#2}\newcommand\highlight[2][]{#2}
+\def\chadded{\added}\def\chdeleted{\deleted}\def\chreplaced{\replaced}\def\DIFadd#1{#1}\def\DIFdel#1{}
+\def\DIFaddbegin{}\def\DIFaddend{}\def\DIFdelbegin{}\def\DIFdelend{}
 \def\relax{}\def\protect{}\def\xspace{}\def\noindent{}\def\qedhere{}\def\qed{}\def\ignorespaces{}\def\long{}
 \def\allowbreak{}\def\nobreak{}\def\displaybreak{}\def\notready{}\newcommand\MoveEqLeft[1][]{}\def\delimsize{}
 \def\notag{\nonumber}\def\ldots{\dots}\def\cdots{\dots}\def\dotsc{\dots}\def\dotsb{\dots}\def\unskip{}
@@ -42,6 +49,8 @@ def of_class(name: str, suffix: str, options: list[str]) -> str | None:
     """The theorems that a publisher's class or package declares, and whether it has chapters."""
     if suffix == ".sty":
         return _theorems("example") + _theorems(_JMLR, shared=True) if name in ("jmlr2e", "jmlrutils") else None
+    if name.startswith("aastex"):
+        return r"\def\replaced#1#2{#2}"  # the old text comes first here
     if name in ("book", "report", "memoir", "scrbook", "scrreprt", "extbook", "extreport"):
         return CHAPTERS
     if re.fullmatch(r"jmlr|(colt|alt|l4dc|clear|midl)\d*", name):

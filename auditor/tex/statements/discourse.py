@@ -1,309 +1,286 @@
-"""Which premises reach which assertions, across the sentences and lists of a statement or a proof."""
+"""Which premises reach which assertions, across the sentences and lists of a statement.
 
-from collections.abc import Iterator, Sequence
+Where the reach of a premise is unclear it ends early, which claims more.
+"""
+
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import Row, names_in, operands_in, outermost, split
+from auditor.tex.formulas.atoms import latex, names_in
+from auditor.tex.formulas.binders import free_names
 from auditor.tex.formulas.definitions import definition_in
-from auditor.tex.source.tokens import Unread
-from auditor.tex.statements.natures import describe
-from auditor.tex.statements.pieces import Piece
-from auditor.tex.statements.qualifiers import hedge_qualified
-from auditor.tex.statements.sentences import (
-    COMMENTS,
-    CONDITIONALS,
-    IMPERATIVES,
-    PART,
-    REASONS,
-    SUPPOSING,
-    Clause,
-    Sentence,
-    sentence_of,
-    tidied,
-)
-
-_ENDS = (".", ";", "<paragraph>", "<list>", "<item>", "<end>", PART)
-_CONTRASTING = set("instead conversely alternatively generally however contrast".split())
-_FURTHER = set("moreover furthermore further also addition additionally".split())
-_ADDING = set(
-    "moreover furthermore also and consequently hence therefore thus in in_particular additionally then".split()
-)
-
-
-@dataclass
-class Conclusion:
-    """A formula that is asserted. It may hold only with a ``chance``, or just where the ``equivalent`` ones do."""
-
-    row: Row
-    premises: list[Clause]
-    chance: Row = ()
-    equivalent: list[Row] = field(default_factory=list)
-    of_equality: bool = False
+from auditor.tex.formulas.syntax import short
+from auditor.tex.source.tokens import Token, Unread
+from auditor.tex.statements import natures
+from auditor.tex.statements.chains import definitions_in, links, unchained
+from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
+from auditor.tex.statements.pieces import REFERENCE, Piece
+from auditor.tex.statements.sentences import END, ITEM, LIST, PART, sayings_of, sentences_of
 
 
 @dataclass
 class Discourse:
-    """``gaps`` are assertions that no formula carries. ``standing`` are the premises in force at the end."""
+    """``gaps`` are assertions that no formula carries. ``standing`` are the premises in force at the end.
+
+    ``declarations`` are all the premises that say of a name that it is no plain number, in force or not.
+    """
 
     conclusions: list[Conclusion] = field(default_factory=list)
     gaps: list[Unread] = field(default_factory=list)
     standing: list[Clause] = field(default_factory=list)
+    doubts: list[Doubt] = field(default_factory=list)
+    declarations: list[Clause] = field(default_factory=list)
 
     @property
     def common(self) -> list[Clause]:
         """The premises of every conclusion."""
-        if not self.conclusions:
+        if not (main := [each for each in self.conclusions if not each.is_aside]):
             return self.standing
-        return [each for each in self.conclusions[0].premises if all(each in c.premises for c in self.conclusions)]
+        return [premise for premise in main[0].premises if all(premise in each.premises for each in main)]
 
 
-def statement_of(pieces: Sequence[Piece], assumed: Sequence[Clause] = ()) -> Discourse:
-    found = Discourse(standing=list(assumed))
-    scopes: list[tuple[list[Clause], list[Clause], Row]] = []
-    carried: list[Clause] = []
-    before_parts: list[Clause] | None = None
-    for words, end in _sentences(tidied(pieces)):
-        if words and words[0].text == "hint":
-            break
-        if words and not (words[0].text in COMMENTS and found.conclusions):
-            sentence = _read(words, found.standing + carried)
-            if found.conclusions:
-                found.standing = [each for each in found.standing if not _is_withdrawn(each, sentence, words)]
-            is_adding = sentence.opening in _ADDING and not any(each.cue == "for" for each in sentence.clauses)
-            inherited = [*found.standing, *(carried if is_adding else [])]
-            chance = sentence.chance or (scopes[-1][2] if scopes else ())
-            _take(found, sentence, words, inherited, chance, is_intro=end == "<list>")
-            if sentence.asserted:
-                carried = (
-                    [each for each in found.conclusions[-1].premises if each.cue == "for"] if found.conclusions else []
-                )
-        if end == PART:
-            before_parts = found.standing if before_parts is None else before_parts
-            found.standing, carried = before_parts, []
-        elif end == "<list>":
-            shared = _premises(sentence) if words and not sentence.asserted else []
-            scopes.append((found.standing, _with(found.standing, shared), sentence.chance if words else ()))
-        elif end in ("<item>", "<end>") and scopes:
-            found.standing, carried = scopes[-1][1] if end == "<item>" else scopes.pop()[0], []
+# What the assumption that a reference names supposes. None if it names something else.
+Citing = Callable[[Token], Discourse | None]
+
+
+def nothing_cited(_: Token) -> None:
+    return None
+
+
+def statement_of(pieces: Sequence[Piece], citing: Citing = nothing_cited, assumed: Sequence[Clause] = ()) -> Discourse:
+    return _Statement(citing, assumed, is_supposing=False).read(pieces)
+
+
+def assumption_of(pieces: Sequence[Piece]) -> Discourse:
+    """Of a numbered assumption, in which every sentence supposes. Its premises are the ``standing`` ones."""
+    return _Statement(nothing_cited, (), is_supposing=True).read(pieces)
+
+
+class Context:
+    """The premises in force, as a statement or a proof is read saying by saying."""
+
+    def __init__(self, citing: Citing, standing: Sequence[Clause]) -> None:
+        self.found, self._citing = Discourse(standing=list(standing)), citing
+        self.carried: list[Clause] = []
+        self.recent: list[Conclusion] = []
+        self.has_concluded = False
+        self._cited: dict[str, list[Clause]] = {}
+
+    @property
+    def known(self) -> set[str]:
+        return {name for each in (*self.found.standing, *self.carried) for name in each.subjects}
+
+    def take(self, sayings: Sequence[Saying]) -> None:
+        """Those of one sentence."""
+        if not sayings[0].reaches_back:
+            self.recent = []
+        for saying in sayings:
+            self.found.doubts += filter(None, [saying.doubt])
+            self.found.gaps += filter(None, [saying.gap])
+            self._take(saying)
+
+    def _take(self, saying: Saying) -> None:
+        is_under = all(each.cue == "for" for each in saying.leading if each.piece.text == REFERENCE)
+        found, bounds = self.found, self._spell_out(saying)
+        own = [each for each in saying.premises if not saying.reaches_back or each.is_equation]
+        for each in own:
+            each.may_turn = self.has_concluded and (each.cue in ("if", "suppose") or each.is_cited)
+        found.declarations += filter(natures.declares_no_number, saying.premises)
+        found.standing = self._kept(found.standing, own, saying)
+        self.carried = self._kept(self.carried, own, saying) if saying.goes_on or saying.reaches_back else []
+        if any(each.is_cited for each in own):
+            self.carried = [each for each in self.carried if not each.is_cited]
+        for conclusion in saying.conclusions:
+            conclusion.premises = list(dict.fromkeys((*found.standing, *self.carried, *conclusion.premises)))
+        for conclusion in self.recent if saying.reaches_back else ():
+            if any(each.subjects & _defined(saying.lasting) for each in conclusion.premises if each.is_equation):
+                found.doubts.append(Doubt(saying.lasting[0].piece.at, "a name is defined twice"))
+            conclusion.premises += saying.lasting
+        for bound in bounds:
+            shared = self.recent[-1].premises if saying.reaches_back and self.recent else found.standing
+            bound.premises = list(dict.fromkeys((*shared, *self.carried, *bound.premises)))
+        defined = [clause for each in saying.conclusions for clause in definitions_in(each)]
+        is_passing = saying.reaches_back and bool(self.recent)  # the ranges after a "where" end with its assertion
+        found.standing += [*(each for each in saying.lasting if each.is_equation or not is_passing), *defined]
+        self.carried += (each for each in saying.lasting if each not in found.standing)
+        self.carried += _ranges(saying.leading)
+        self.carried += (each for each in saying.leading if each.is_cited and is_under)
+        found.conclusions += [*saying.conclusions, *bounds]
+        self.recent += [*saying.conclusions, *bounds]
+        self.has_concluded |= bool(saying.conclusions)
+
+    def _spell_out(self, saying: Saying) -> list[Conclusion]:
+        """Puts in the premises of cited assumptions, and takes chains apart. Returns the bounds that those assert."""
+        known, bounds = self.known, list[tuple[Clause, Conclusion]]()
+        meanings: dict[Clause, list[Clause]] = {}
+        for premise in saying.premises:
+            if premise.piece.text == REFERENCE:
+                meanings[premise] = self._assumption(premise.piece.at)
+                continue
+            meanings[premise], rows = unchained(premise, known)
+            bounds += ((premise, Conclusion(row, [], is_aside=True)) for row in rows)
+            known |= premise.subjects
+        for premise, bound in bounds:
+            groups = [saying.lasting, *(each.premises for each in saying.conclusions), saying.leading]
+            group = next(each for each in groups if premise in each)
+            bound.premises = [*(clause for each in group for clause in meanings[each]), *premise.over]
+        cited = [clause for each, meaning in meanings.items() if each.piece.text == REFERENCE for clause in meaning]
+        ranges = [each for each in saying.premises if each.cue == "for"]
+        kept = self._kept(cited, ranges, saying)
+        superseded = [each for each in cited if each not in kept]
+        self.found.doubts += map(_passed_over, superseded)
+        for listed in (saying.lasting, saying.leading, *(each.premises for each in saying.conclusions)):
+            listed[:] = [clause for each in listed for clause in meanings.get(each, [each]) if clause not in superseded]
+        return [bound for _, bound in bounds]
+
+    def _assumption(self, reference: Token) -> list[Clause]:
+        if reference.text not in self._cited:
+            if (cited := self._citing(reference)) is None:
+                cited = Discourse(doubts=[Doubt(reference, f"{reference.text} names no whole assumption")])
+            bounds = (Clause(Piece("", bound.at, bound.row), "suppose") for bound in cited.conclusions)
+            self._cited[reference.text] = [replace(each, is_cited=True) for each in (*cited.standing, *bounds)]
+            self.found.doubts += cited.doubts
+        return self._cited[reference.text]
+
+    def _kept(self, earlier: Sequence[Clause], newer: Sequence[Clause], saying: Saying) -> list[Clause]:
+        """Those that still stand beside the newer ones."""
+        return [
+            old
+            for old in earlier
+            if old in newer or not any(self._ends(old, new, adds=saying.adds) for new in newer if new.row)
+        ]
+
+    def _ends(self, old: Clause, new: Clause, *, adds: bool) -> bool:
+        """A name that is brought in again starts afresh, and so does a supposition after an assertion."""
+        is_about_it = bool(old.subjects & new.subjects)
+        if new.cue == "suppose" or new.is_cited:
+            is_about_it = bool(free_names(old.row) & free_names(new.row)) or (old.is_cited and new.is_cited)
+        if new.cue in ("if", "suppose") or new.is_cited:
+            return self.has_concluded and not adds and (old.cue == "suppose" or old.is_cited) and is_about_it
+        if new.cue == "such_that" or (latex(old.row), old.words) == (latex(new.row), new.words):
+            return False
+        if new.cue == "where" or (new.cue == "let" and not self.has_concluded):
+            return is_about_it and old.is_equation and new.is_equation
+        if _is_only_a_kind(old) and new.signs and not new.words and not _is_only_a_kind(new):
+            return False  # "let n be an integer; for all n > 1"
+        bound = {name for each in old.over for name in each.subjects}
+        return is_about_it or (not definition_in(old.row) and bool(new.subjects & (free_names(old.row) - bound)))
+
+    def lapsed(self, conclusion: Conclusion) -> list[Doubt]:
+        """A matrix whose declaration has ended would be read as a number, and that may claim less."""
+        in_force = {n for each in conclusion.premises if natures.declares_no_number(each) for n in natures.heads(each)}
+        rows = [conclusion.row, *conclusion.equivalent, *(each.row for each in conclusion.premises)]
+        used = {name.partition("_")[0] for name in names_in(*rows)}
+        return [
+            Doubt(conclusion.at, f"it is unclear whether `{short(each.row)}` still says what its names are")
+            for each in self.found.declarations
+            if natures.heads(each) & (used - in_force)
+        ]
+
+
+def _passed_over(premise: Clause) -> Doubt:
+    return Doubt(premise.piece.at, f"`{short(premise.row)}` was passed over", latex(premise.row))
+
+
+def _ranges(leading: Sequence[Clause]) -> list[Clause]:
+    """What "for" has brought in, with what narrows it."""
+    found, is_ranging = [], False
+    for premise in leading:
+        is_ranging = premise.cue == "for" or (is_ranging and premise.cue == "such_that")
+        if is_ranging and not premise.is_cited:
+            found.append(premise)
     return found
 
 
-def _is_withdrawn(premise: Clause, sentence: Sentence, words: Sequence[Piece]) -> bool:
-    """After a conclusion, a sentence may turn to another case: by a contrast, or a new condition on the same name."""
-    texts = {each.text for each in words}
-    if premise.cue not in ("suppose", "assume", "assuming") or (texts & _FURTHER and not texts & _CONTRASTING):
-        return False
-    conditions = (each for each in sentence.clauses if each.cue in (*CONDITIONALS, *SUPPOSING))
-    return bool(texts & _CONTRASTING) or any(each.subjects & premise.subjects for each in conditions)
+def _defined(premises: Sequence[Clause]) -> set[str]:
+    return {name for each in premises if each.is_equation for name in each.subjects}
 
 
-def _take(
-    found: Discourse, sentence: Sentence, words: list[Piece], inherited: list[Clause], chance: Row, *, is_intro: bool
-) -> None:
-    is_assertion = bool(sentence.asserted) or not (sentence.is_imperative or sentence.is_an_aside)
-    if sentence.hedge and is_assertion:
-        word = sentence.hedge.text.replace("_", " ").replace("exists", "there exists")
-        problem = Unread(sentence.hedge.at, f'"{word}" changes what its formulas say, and words are not read')
-        if is_intro:
-            raise problem
-        found.gaps.append(problem)
-        return
-    found.conclusions += (replace(each, chance=chance) for each in _conclusions(sentence, inherited))
-    is_only_words = is_assertion and not sentence.asserted and not is_intro and len(words) > 2
-    if is_assertion and (sentence.unread or is_only_words) and not _is_heading(words):
-        found.gaps.append(Unread((sentence.unread or words[0]).at, "it asserts something in words, which are not read"))
-    lasting = [each for each in _premises(sentence) if _lasts(sentence, each)]
-    found.standing = _with(found.standing, lasting)
-    for earlier in found.conclusions if sentence.opening in ("here", "where") else ():
-        earlier.premises = [*earlier.premises, *(each for each in lasting if each not in earlier.premises)]
+def _is_only_a_kind(premise: Clause) -> bool:
+    return not premise.signs or premise.row[-1].kind == "SET"
 
 
-def _is_heading(words: list[Piece]) -> bool:
-    return any(each.text == "following" for each in words) and not any(each.row for each in words)
+class _List(NamedTuple):
+    """``before`` stood when it began, and ``shared`` stand at each item. An ``inline`` one has parts such as (ii)."""
+
+    before: list[Clause]
+    shared: list[Clause]
+    heading: Saying
+    has_concluded: bool
+    is_inline: bool
 
 
-def _lasts(sentence: Sentence, premise: Clause) -> bool:
-    """What is supposed or defined stands until the end. What "for" or "if" brings in ends with its sentence."""
-    if not sentence.asserted:
-        return sentence.is_imperative or sentence.opening == "where"
-    return premise.is_supposed or premise.cue in IMPERATIVES or (premise.cue == "where" and _is_equation(premise))
+class _Statement:
+    def __init__(self, citing: Citing, assumed: Sequence[Clause], *, is_supposing: bool) -> None:
+        self._context, self._is_supposing = Context(citing, assumed), is_supposing
+        self._lists: list[_List] = []
+        self._premises: list[Clause] = []
+
+    def read(self, pieces: Sequence[Piece]) -> Discourse:
+        found = self._context.found
+        for words, end in sentences_of(pieces):
+            if words and words[0].text == "then" and self._is_in_supposed_parts:
+                self._lists.pop()
+            opens = end == LIST or (end == PART and not (self._lists and self._lists[-1].is_inline))
+            heading = self._sentence(words, is_heading=opens) if words else Saying()
+            if opens:
+                self._open(heading, is_inline=end == PART)
+            if end in (ITEM, END, PART):
+                self._next_item(end)
+        if not self._is_supposing:
+            found.doubts += self._loose_ends()
+            found.conclusions = [link for each in found.conclusions for link in _without_definitions(each)]
+        return found
+
+    @property
+    def _is_in_supposed_parts(self) -> bool:
+        return bool(self._lists) and self._lists[-1].is_inline and self._lists[-1].heading.supposes_a_list
+
+    def _sentence(self, words: list[Piece], *, is_heading: bool) -> Saying:
+        context = self._context
+        is_supposed = self._is_supposing or any(each.heading.supposes_a_list for each in self._lists)
+        start = "heading" if is_heading else "assumption" if is_supposed else "sentence"
+        sayings = sayings_of(words, start, context.known)
+        if is_heading and sayings[0].gap:
+            raise sayings[0].gap
+        if is_heading and is_supposed and sayings[0].leading:
+            context.found.doubts.append(Doubt(words[0].at, "it is unclear how far this heading reaches"))
+            sayings[0].leading = []
+        chance = next((each.heading.chance for each in self._lists[::-1] if each.heading.chance), ())
+        for conclusion in (each for saying in sayings for each in saying.conclusions):
+            conclusion.chance = conclusion.chance or chance
+        context.take(sayings)
+        self._premises += (premise for saying in sayings for premise in saying.premises)
+        return sayings[-1]
+
+    def _open(self, heading: Saying, *, is_inline: bool) -> None:
+        context = self._context
+        shared = list(dict.fromkeys((*context.found.standing, *(context.carried if heading.goes_on else ()))))
+        shared += (each for each in heading.leading if each not in shared)
+        self._lists.append(_List(context.found.standing[:], shared, heading, context.has_concluded, is_inline))
+
+    def _next_item(self, end: str) -> None:
+        """What one item supposes ends with it, unless the list is one of suppositions."""
+        context = self._context
+        while end != PART and self._lists and self._lists[-1].is_inline:
+            self._lists.pop()
+        if not self._lists:
+            return
+        current = self._lists.pop() if end == END else self._lists[-1]
+        if not (current.heading.supposes_a_list or self._is_supposing):
+            context.found.standing = list(current.before if end == END else current.shared)
+            context.carried, context.recent = [], []
+            context.has_concluded = end == END or current.has_concluded or bool(context.found.conclusions)
+
+    def _loose_ends(self) -> list[Doubt]:
+        conclusions = self._context.found.conclusions
+        reached = {id(premise.row) for each in conclusions for premise in each.premises}
+        repeated = {latex(premise.row) for each in conclusions for premise in each.premises}
+        loose = (each for each in self._premises if id(each.row) not in reached and latex(each.row) not in repeated)
+        doubts = list(map(_passed_over, loose)) if conclusions else []
+        return doubts + [doubt for each in conclusions for doubt in self._context.lapsed(each)]
 
 
-def _is_equation(clause: Clause) -> bool:
-    return [atom.text for _, atom in outermost(clause.row) if atom.kind == "RELATION"][:1] in (["="], [":="])
-
-
-def assumptions_of(pieces: Sequence[Piece]) -> list[Clause]:
-    """Of a numbered assumption, in which every sentence supposes."""
-    sentences = (_read([Piece("suppose", words[0].at), *words], []) for words, _ in _sentences(tidied(pieces)) if words)
-    return [each for sentence in sentences if not sentence.asserted for each in _premises(sentence)]
-
-
-def links_of(pieces: Sequence[Piece], assumed: Sequence[Clause]) -> Iterator[Conclusion]:
-    """Each link of each display in a proof. A supposition about names that it has already ends with its paragraph."""
-    standing, supposed = list(assumed), list[Clause]()
-    for words, end in _sentences(tidied(pieces)):
-        if words:
-            sentence = _read(words, [*standing, *supposed], in_a_proof=True)
-            known = names_in(*(each.row for each in standing))
-            own = _premises(sentence)
-            if (
-                any(each.cue not in (*REASONS, "with", "where") and each.subjects & known for each in own)
-                or sentence.hedge
-            ):
-                supposed = []
-            supposed = (
-                [] if sentence.opening in ("otherwise", "case", "now", "conversely", "next", "finally") else supposed
-            )
-            displayed = {id(each.row) for each in sentence.asserted if each.piece.line}
-            for conclusion in _conclusions(sentence, [*standing, *supposed]):
-                yield from links(conclusion) if id(conclusion.row) in displayed and not conclusion.equivalent else ()
-            defining = [Clause(each.piece, "let") for each in sentence.asserted if ":=" in (a.text for a in each.row)]
-            for each in (*(each for each in own if _lasts(sentence, each)), *defining):
-                is_new = each.restricts and not each.subjects & names_in(*(each.row for each in assumed))
-                is_new = is_new and (_is_equation(each) or not each.subjects & known)
-                standing, supposed = (_with(standing, [each]), supposed) if is_new else (standing, [*supposed, each])
-        supposed = supposed if end in (".", ";") else []
-
-
-def links(chain: Conclusion) -> Iterator[Conclusion]:
-    sides, signs = split(chain.row, "RELATION"), [atom for _, atom in outermost(chain.row) if atom.kind == "RELATION"]
-    defined: list[Clause] = []
-    for left, sign, right in zip(sides, signs, sides[1:], strict=False):
-        row = (*left, sign, *right)
-        if sign.text in (":=", "=:"):
-            defined.append(Clause(Piece("", sign.at, row), "let"))
-        else:
-            yield Conclusion(row, [*chain.premises, *defined])
-
-
-def _read(words: list[Piece], before: Sequence[Clause], *, in_a_proof: bool = False) -> Sentence:
-    sentence = sentence_of(words, names_in(*(each.row for each in before)), in_a_proof=in_a_proof)
-    describe(sentence, words)
-    _quantify(sentence, words)
-    hedge_qualified(sentence, words)
-    return sentence
-
-
-def _quantify(sentence: Sentence, words: list[Piece]) -> None:
-    """A "for all" next to a premise, about a name in it, belongs to that premise alone."""
-    places = {id(each): place for place, each in enumerate(words)}
-    ranging: list[Clause] = []
-    last: Clause | None = None
-    for clause in sentence.clauses[:]:
-        cue_at = max((p for p in range(places.get(id(clause.piece), 0)) if words[p].text == "for"), default=0)
-        before = [each.text for each in words[:cue_at]]
-        lead = "if" if before[-2:] == ["if", ","] else "".join(before[-1:])
-        if last:
-            computed = {each.unraised.latex for each in operands_in(last.row)}
-            goes_on = _is_another_range(clause, last.over) and not clause.subjects & computed
-        else:
-            goes_on = not ranging or _is_another_range(clause, ranging)
-        is_range = clause.cue == "for" and clause.restricts and clause.subjects and (clause.has_own_cue or goes_on)
-        if is_range and last and lead not in ("and", "then") and clause.subjects & names_in(last.row) - last.subjects:
-            last.over.append(clause)
-            sentence.clauses.remove(clause)
-        elif is_range and lead in ("that", "if", "suppose", "assume", "such_that", ":"):
-            ranging.append(clause)
-        elif clause.cue and (about := [each for each in ranging if each.subjects & names_in(clause.row)]):
-            clause.over += about
-            sentence.clauses = [each for each in sentence.clauses if each not in about]
-        else:
-            if clause.cue in IMPERATIVES - SUPPOSING:  # as in "for t > 1, let a_t = 1/t"
-                earlier = sentence.clauses[: sentence.clauses.index(clause)]
-                clause.over += (
-                    e for e in earlier if e.cue == "for" and e.restricts and e.subjects & _parameters(clause)
-                )
-            last = clause if clause.cue and clause.piece.is_relation else None
-
-
-def _parameters(clause: Clause) -> set[str]:
-    found = definition_in(clause.row)
-    return set(found.parameters) if found else set()
-
-
-def _is_another_range(clause: Clause, earlier: Sequence[Clause]) -> bool:
-    """After "for all i in [n]", one about j is. One about i again, or about a_i, is not."""
-    is_new = not any(each.subjects & clause.subjects for each in earlier)
-    return bool(earlier) and is_new and not any("_" in name for name in clause.subjects)
-
-
-def _premises(sentence: Sentence) -> list[Clause]:
-    """In "suppose A or B", or "suppose A whenever B", none holds as it stands."""
-    found = [each for each in sentence.clauses if each.cue]
-    is_conditional = (
-        sentence.is_imperative and not sentence.asserted and any(each.cue in CONDITIONALS for each in found)
-    )
-    is_hedged = sentence.hedge and sentence.hedge.text not in ("exists", "some", "enough", "universal", "absolute")
-    if is_conditional or is_hedged or (sentence.hedge and any(each.over for each in found)):
-        for each in found:
-            each.is_hedged = True
-    return [each for each in found if each.cue not in REASONS or each.restricts]
-
-
-def _with(premises: Sequence[Clause], newer: Sequence[Clause]) -> list[Clause]:
-    """A name that is brought in again, or defined again, starts afresh."""
-    fresh = {
-        name
-        for each in newer
-        if each.cue == "for" or (each.cue in IMPERATIVES and _is_equation(each))
-        for name in each.subjects
-    }
-    is_kept = (
-        each
-        for each in premises
-        if not (each.subjects & fresh and (each.cue == "for" or _is_equation(each) or each.cue in IMPERATIVES))
-    )
-    return [*is_kept, *newer]
-
-
-def _conclusions(sentence: Sentence, inherited: Sequence[Clause]) -> list[Conclusion]:
-    usable, found = _premises(sentence), list[tuple[Clause, Conclusion]]()
-    leading, waiting, is_leading = list[Clause](), 0, True
-    for place, clause in enumerate(sentence.clauses):
-        if not clause.cue:
-            follows_premise = (
-                place and sentence.clauses[place - 1].cue and sentence.clauses[place - 1].piece.is_relation
-            )
-            waiting, is_leading = len(found) if follows_premise else waiting, False
-            found.append((clause, Conclusion(clause.row, leading[:])))
-        elif clause not in usable:
-            continue
-        elif is_leading or (clause.starts_anew and any(not each.cue for each in sentence.clauses[place:])):
-            if not is_leading:
-                leading = [
-                    each for each in leading if each.cue not in CONDITIONALS and not each.subjects & clause.subjects
-                ]
-            leading, is_leading = [*leading, clause], True
-        else:
-            for asserted, conclusion in found if clause.cue == "where" else found[waiting:]:
-                if clause.cue == "where" or not clause.piece.line or asserted.piece.line in (0, clause.piece.line):
-                    conclusion.premises.append(clause)
-    for _, conclusion in found:
-        conclusion.premises = _with(inherited, conclusion.premises)
-        conclusion.equivalent, conclusion.of_equality = [each.row for each in sentence.equivalent], sentence.of_equality
-    return [conclusion for _, conclusion in found]
-
-
-def _sentences(pieces: list[Piece]) -> Iterator[tuple[list[Piece], str]]:
-    """Each with what ends it. A list of suppositions is part of the sentence that leads to it."""
-    words: list[Piece] = []
-    level = 0
-    for piece, following in zip(pieces, [*pieces[1:], None], strict=False):
-        leads_to_list = piece.text in (".", "<paragraph>") and following and following.text in ("<list>", "<paragraph>")
-        if leads_to_list and (piece.text != "." or any(each.text == "following" for each in words)):
-            continue
-        if level or (piece.text == "<list>" and words and sentence_of(words, set()).ends_assuming):
-            level += (piece.text == "<list>") - (piece.text == "<end>")
-            is_over = not level and words[-1].text == "," and not (following and following.text == "then")
-            joint = {"<item>": "such_that", ".": ",", ";": ","}.get(piece.text, piece.text)
-            words += [piece._replace(text=joint)] * (not joint.startswith("<"))
-            if is_over:
-                yield words, "."
-                words = []
-        elif piece.text in _ENDS and not (piece.text == "<paragraph>" and words and following and following.line):
-            yield words, piece.text
-            words = []
-        elif piece.text != "<paragraph>":
-            words.append(piece)
-    yield words, "."
+def _without_definitions(chain: Conclusion) -> list[Conclusion]:
+    return list(links(chain)) if definitions_in(chain) and not chain.equivalent else [chain]

@@ -1,6 +1,7 @@
 """A conclusion with its premises, as terms. A premise that cannot be read is left out, which only claims more."""
 
 import operator
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
@@ -12,9 +13,10 @@ from auditor.terms.axes import Axis
 from auditor.terms.expressions import INFINITY, Expression, as_number, parts
 from auditor.terms.functions import every
 from auditor.terms.notation import definitions
-from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, split
 from auditor.tex.formulas.binders import extents, free_names, subscripts_in
 from auditor.tex.formulas.definitions import Definition, definition_in
+from auditor.tex.formulas.entailment import check_uses, narrows
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.letters import USUAL_FUNCTIONS, Extent, Letters
 from auditor.tex.formulas.meaning import Evaluator
@@ -22,23 +24,28 @@ from auditor.tex.formulas.relations import relations
 from auditor.tex.formulas.syntax import LAYOUT, short
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements import natures
-from auditor.tex.statements.discourse import Conclusion
-from auditor.tex.statements.domains import check_uses
-from auditor.tex.statements.sentences import CONDITIONALS, SUPPOSING, Clause
+from auditor.tex.statements.clauses import Clause, Conclusion, Doubt
 from auditor.theory.conditions import Statement, when
+from auditor.theory.quantities import action
 
 _MOST_PASSES = 12
+_WHOLE_SET = r"(\\mathcal\{[SAX]\}|[SAX]|\[[A-Z]\])"
+_WHOLE_RANGE = re.compile(rf"[^=<>]+\\in ?{_WHOLE_SET}(\\cdot ?{_WHOLE_SET})*|1\\le ?\w\\le ?[A-Z]")
 
 
 @dataclass(frozen=True)
 class Interpretation:
-    """``assuming`` are about the whole MDP, and ``given`` about the cell in question. ``omitted`` were not read."""
+    """``assuming`` are about the whole MDP, and ``given`` about the cell in question. ``omitted`` were not read.
+
+    Each of those is also among the ``doubts``.
+    """
 
     holds: tuple[Statement, ...]
     given: tuple[Expression, ...] = ()
     assuming: tuple[Expression, ...] = ()
     allowance: Expression | None = None
     omitted: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
 
     @property
     def formulas(self) -> list[Expression]:
@@ -82,7 +89,8 @@ def together(readings: Sequence[Interpretation]) -> Interpretation:
         for statement in each.holds
     )
     omitted = dict.fromkeys(premise for each in readings for premise in each.omitted)
-    return Interpretation(tuple(holds), tuple(given), tuple(assuming), readings[0].allowance, tuple(omitted))
+    doubts = tuple(doubt for each in readings for doubt in each.doubts)
+    return Interpretation(tuple(holds), tuple(given), tuple(assuming), readings[0].allowance, tuple(omitted), doubts)
 
 
 def interpreted(conclusion: Conclusion, around: Surroundings) -> Interpretation:
@@ -108,7 +116,8 @@ def interpreted(conclusion: Conclusion, around: Surroundings) -> Interpretation:
 class _Attempt:
     def __init__(self, conclusion: Conclusion, letters: Letters) -> None:
         self._conclusion, self._letters, self._reader = conclusion, letters, Evaluator(letters)
-        self._assumed, self._contested, self._omitted = set[str](), set[str](), list[str]()
+        self._assumed, self._contested, self._omitted = set[str](), set[str](), list[Clause]()
+        self._causes: dict[Clause, str] = {}
         self._free, self._defining = free_names(conclusion.row), list[Clause]()
 
     def learn(self) -> None:
@@ -116,7 +125,7 @@ class _Attempt:
 
     def result(self) -> Interpretation:
         conclusion, reader = self._conclusion, self._reader
-        self._omitted = [short(each.row) for each in conclusion.premises if each.is_hedged and each.piece.is_relation]
+        self._omitted = [each for each in conclusion.premises if each.is_hedged and each.piece.is_relation]
         stated = [signed for each in conclusion.premises if not each.is_hedged for signed in self._introduce(each)]
         self._letters.definitions.clear()
         hedged = (definition_in(_tight(each.row)) for each in conclusion.premises if each.is_hedged)
@@ -140,7 +149,13 @@ class _Attempt:
             if not each.term.axes or (found[each].over and not each.term.axes & (Axis.EPISODE | Axis.SUCCESSOR))
         }
         given, assuming = (tuple(each for each in kept if (each in whole) == side) for side in (False, True))
-        return Interpretation(tuple(statements), given, assuming, allowance, tuple(self._omitted))
+        omitted = tuple(short(each.row) for each in self._omitted)
+        doubts = (*conclusion.doubts, *map(self._dropped, self._omitted), *_turns(found))
+        return Interpretation(tuple(statements), given, assuming, allowance, omitted, doubts)
+
+    def _dropped(self, premise: Clause) -> Doubt:
+        cause = f": {self._causes[premise]}" if premise in self._causes else ""
+        return Doubt(premise.piece.at, f"the premise `{short(premise.row)}` was left out{cause}", latex(premise.row))
 
     def _equivalence(self, holds: list[Expression]) -> list[Statement]:
         conclusion = self._conclusion
@@ -161,9 +176,9 @@ class _Attempt:
     def _introduce(self, clause: Clause) -> Iterator[Clause]:
         """Notes what the clause says that its names are, and gives the relations that it states of them."""
         letters, items, words = self._letters, natures.named(clause.row), clause.words
-        nature, signs = natures.other_nature(words), [a.text for _, a in outermost(clause.row) if a.kind == "RELATION"]
+        nature, signs = natures.other_nature(words), clause.signs
         nature = next((natures.RELATED[each] for each in signs if each in natures.RELATED), nature)
-        is_array = r"\in" in signs and clause.row[-1].sup and latex(clause.row[-1].sup) not in ("+", "*", "+*")
+        is_array = natures.is_array(clause.row)
         for name in (each[0] for each in items if each[0].kind == "NAME" and not each[0].sup):
             letters.introduced.add(name.latex)
             is_said = (natures.is_plain(words) and bool(set(words) & natures.NUMBERS)) or (
@@ -203,7 +218,8 @@ class _Attempt:
             letters.integers |= {name.latex} if is_said and set(clause.words) & natures.INTEGERS else set()
 
     def _define(self, clause: Clause) -> bool:
-        letters, found = self._letters, None if clause.cue in CONDITIONALS else definition_in(_tight(clause.row))
+        is_a_condition = clause.cue == "if" and not {":=", "=:"} & set(clause.signs)
+        letters, found = self._letters, None if is_a_condition else definition_in(_tight(clause.row))
         if not found or found.key in letters.glossary.names or not self._is_general(clause, found):
             return False
         if found.name.sub and not found.indices and found.name.head in letters.families:
@@ -211,7 +227,7 @@ class _Attempt:
         if found.key in letters.definitions or found.key in self._contested:  # in pieces, or case by case
             letters.definitions.pop(found.key, None)
             self._contested.add(found.key)
-            self._omitted.append(short(clause.row))
+            self._omitted.append(clause)
         else:
             parameters = set(found.parameters) - letters.table_indices.keys()
             domain = (
@@ -229,7 +245,7 @@ class _Attempt:
         others = [each for each in self._conclusion.premises if each is not clause]
         ranging = {name for each in others if each.cue == "for" for name in each.subjects}
         brought_in = {name for each in others for name in each.subjects} | self._free
-        is_defining = clause.has_own_cue and clause.cue not in SUPPOSING
+        is_defining = clause.has_own_cue and clause.cue not in ("suppose", "such_that")
         return unquantified <= names_in(found.body) and (is_defining or not unquantified & (brought_in - ranging))
 
     def _domain_of(self, clause: Clause) -> list[Clause]:
@@ -245,10 +261,17 @@ class _Attempt:
     def _premise(self, clause: Clause) -> list[Expression]:
         try:
             return self._quantified(clause)
-        except InputError:
-            if not clause.subjects & (self._letters.table_indices.keys() | self._letters.others.keys()):
-                self._omitted.append(short(clause.row))
+        except InputError as error:
+            if not self._is_a_table_range(clause):
+                self._omitted.append(clause)
+                self._causes[clause] = error.why if isinstance(error, Unread) else str(error)
             return []
+
+    def _is_a_table_range(self, clause: Clause) -> bool:
+        """Whether it only lets an index of the notation's tables run over its named set, as it does anyway."""
+        indices = names_in(*split(clause.row, "RELATION")[:-1]) - self._letters.table_indices.keys()
+        is_of_an_index = all(self._letters.glossary.names.get(name) is action for name in indices)
+        return is_of_an_index and bool(_WHOLE_RANGE.fullmatch(latex(_tight(clause.row))))
 
     def _quantified(self, clause: Clause) -> list[Expression]:
         reader, row = self._reader, _tight(clause.row)
@@ -264,8 +287,11 @@ class _Attempt:
                 )
                 stack.enter_context(reader.ranging(*spans[-1]))
 
-            for quantifier in (each for each in clause.over if not each.subjects <= self._letters.table_indices.keys()):
-                if quantifier.subjects <= indices:
+            for quantifier in clause.over:
+                if quantifier.subjects <= self._letters.table_indices.keys():
+                    if quantifier.signs and not self._is_a_table_range(quantifier):
+                        raise Unread(quantifier.piece.at, "it is about only some entries of a table")
+                elif quantifier.subjects <= indices:
                     for extent in self._extents(quantifier):
                         bind(extent)
                 elif quantifier.piece.is_relation:
@@ -296,6 +322,15 @@ class _Attempt:
         for name in sorted(self._free & self._letters.integers):
             return as_number(self._reader.of([Atom("NAME", name, at)], at))
         raise Unread(at, "it has no end")
+
+
+def _turns(premises: Mapping[Expression, Clause]) -> Iterator[Doubt]:
+    """A later condition that the earlier ones imply, or rule out, was not meant to be added to them."""
+    for relation, clause in premises.items():
+        earlier = [each for each, other in premises.items() if not other.may_turn]
+        if clause.may_turn and not narrows(relation, _relevant(earlier, [relation])):
+            why = f"it is unclear whether `{short(clause.row)}` adds to the earlier premises, or replaces them"
+            yield Doubt(clause.piece.at, why)
 
 
 def _tight(row: Row) -> Row:

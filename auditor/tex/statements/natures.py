@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 
-from auditor.tex.formulas.atoms import Atom, Row, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
 from auditor.tex.source.tokens import Token
+from auditor.tex.statements.clauses import Clause
 from auditor.tex.statements.pieces import Piece
-from auditor.tex.statements.sentences import Clause, Sentence
 
 SIGNS = {
     "positive": ">",
@@ -32,12 +31,10 @@ RELATED = {
 }
 _OF_A_MATRIX = set("symmetric invertible nonsingular definite semidefinite orthogonal diagonal psd".split())
 _PLAIN = {*SIGNS, *NUMBERS} | set(
-    "a an the any all every each two three arbitrary fixed finite bounded strictly realvalued random variable "
+    "a an the any all every each two three arbitrary fixed given finite bounded strictly realvalued random variable "
     "variables sequence sequences of independent i.i.d. iid deterministic discrete".split()
 )
-_LYING = set("be is are taking takes take with values valued supported lying lies lie that".split())
 BEING = ("be", "is", "are", "denote", "denotes")
-_ENDS = set("for if with such_that where and , : then in let on over from whose that to satisfying taking when".split())
 
 _FONT, _SCRIPTS = r"\\(?:mathbf|bm|boldsymbol|hat|tilde|bar) ?\{?", r"(?:'|[_^](?:\{[^{}]*\}|\\\w+ ?|[\w*]))*"
 _NAME = rf"(?:{_FONT})?(\\mathcal ?\{{\w\}}|\\[a-zA-Z]+|(?<![\\A-Za-z])[A-Za-z]) ?\}}?{_SCRIPTS}"
@@ -80,39 +77,33 @@ def named(row: Row) -> list[Row]:
     return items if all(len(each) == 1 and each[0].kind in ("NAME", "DOTS") for each in items) else []
 
 
-def describe(sentence: Sentence, pieces: Sequence[Piece]) -> None:
-    """Gives each premise the words about it, and adds those that "in [0, 1]" states."""
-    assumed = {id(each.piece): each for each in sentence.clauses if each.cue}
-    subject: list[Clause] = []
-    for place, piece in enumerate(pieces):
-        if not (clause := assumed.get(id(piece))):
-            subject = [] if piece.row else subject
-            continue
-        if place and pieces[place - 1].text == "in" and subject and not piece.is_relation and not named(piece.row):
-            between = takewhile(lambda each: not each.row, pieces[: place - 1][::-1])
-            is_of_it = all(each.text in _PLAIN | _LYING for each in between)
-            sentence.clauses += (_membership(each, piece) for each in subject if is_of_it and named(each.row))
-            continue
-        before = [each.text for each in takewhile(_is_word, pieces[:place][::-1])][::-1]
-        is_listed = not before and subject and pieces[place - 1].text in ("and", ",") and not piece.is_relation
-        if is_listed and not subject[-1].piece.is_relation:
-            is_shared = not set(subject[-1].words) & {"a", "an", "integer", "number", "variable", "vector", "matrix"}
-            clause.words = subject[-1].words[:] if is_shared and id(pieces[place - 2]) in assumed else []
-            subject = [*subject, clause] if id(pieces[place - 2]) in assumed else [clause]
-        else:
-            clause.words, subject = before[-4:] if is_plain(before[-4:]) else before[-1:], [clause]
-            clause.words = [] if before == ["set"] else clause.words
-        if place + 1 < len(pieces) and pieces[place + 1].text in BEING and (clause.cue != "with" or clause.has_own_cue):
-            after = [each.text for each in takewhile(_is_word, pieces[place + 2 :])]
-            for each in subject if after[:1] not in (["a"], ["an"]) else [clause]:
-                each.words = [*each.words, *after]
+def is_array(row: Row) -> bool:
+    r"""Whether it declares a vector or a matrix, as x \in R^d does."""
+    is_member = any(atom.text == r"\in" for _, atom in outermost(row))
+    return is_member and bool(row[-1].sup) and latex(row[-1].sup) not in ("+", "*", "+*")
 
 
-def _is_word(piece: Piece) -> bool:
-    return bool(piece.text) and piece.text not in _ENDS
+def declares_no_number(premise: Clause) -> bool:
+    """Whether it says that its names are random, or are something other than real numbers."""
+    if "random" in premise.words or other_nature(premise.words) or RELATED.keys() & set(premise.signs):
+        return True
+    return bool(premise.row) and (is_array(premise.row) or premise.row[-1].text == r"\mathbb{C}")
 
 
-def _membership(subject: Clause, collection: Piece) -> Clause:
+def heads(premise: Clause) -> set[str]:
+    """The names that it is about, without their subscripts."""
+    return {item[0].head for item in named(premise.row) if item[0].kind == "NAME"}
+
+
+def fits(premise: Clause) -> bool:
+    """Whether its words and its formula agree on what its names are. Only a number has a sign."""
+    is_other = bool(other_nature(premise.words)) or is_array(premise.row)
+    said_of_numbers = {*SIGNS, *NUMBERS, "random"} - {"real"}
+    return not (is_other and said_of_numbers & set(premise.words))
+
+
+def membership(subject: Clause, collection: Piece) -> Clause:
+    """The premise that "x in [0, 1]" states."""
     at, items = collection.at, named(subject.row)
     listed = [atom for item in items for atom in (Atom("COMMA", ",", at), *item)][1:]
     row = (*listed, Atom("RELATION", r"\in", at), *collection.row)

@@ -2,16 +2,28 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import groupby
 from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import Atom, Row, atoms_of, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, atoms_of, latex, outermost, split
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.relations import has_relation
 from auditor.tex.formulas.syntax import LAYOUT
-from auditor.tex.source.tokens import Token, Unread, spelled, without
-from auditor.tex.statements.segments import plain_text, segments
+from auditor.tex.source.tokens import SPACE, Token, Unread, spelled, stream_of
+from auditor.tex.statements.segments import is_meaningful, plain_text, segments
 
-_WORDS = re.compile(r"(?:\w\.){2,}|\b(?:resp|cf|Eq|eq|al|Thm|Sec)\.|[^\W_]+(?:[-'][^\W_]+)*|[.,;:()]")
+REFERENCE = "<ref>"
+
+_JOINING = "-\N{EN DASH}"
+_WORDS = re.compile(rf"(?:\w\.){{2,}}|\b(?:resp|cf|Eq|eq|al|Thm|Sec)\.|[^\W_]+(?:[{_JOINING}'][^\W_]+)*|\S")
+# The text of these is left out of a reading, and the command stays behind as a word that is not plain.
+_SET_ASIDE = (r"\footnote", r"\footnotetext", r"\sout", r"\xout", r"\st")
+_NOTING = (r"\underbrace", r"\overbrace", r"\overset", r"\underset", r"\stackrel", r"\tag")
+_WITH_A_RANGE = (r"\max", r"\min", r"\sup", r"\inf", r"\sum", r"\prod")
+_LABEL = re.compile(
+    r"\(?(\w|[ivx]+|[\w.]*\d|\*+|\\(star|ast|dagger|Delta|triangle|cdot)|def\.?|\.|\\\w*ref[\w:.-]*)?\)?"
+)
 _OPERATORS = ("RELATION", "SIGN", "TIMES", "CONNECTIVE")
 _REASON = re.compile(r"\W*(\(|(by|using|from|since|because|as|see|cf)\b)", re.I)
 _UPWARD = ("<", r"\le")
@@ -36,26 +48,89 @@ class Piece(NamedTuple):
 def pieces_of(tokens: Sequence[Token], glossary: Glossary, line: int = 0) -> list[Piece]:
     """``line`` is that of the display in which they stand."""
     found: list[Piece] = []
-    for kind, at, inner in segments(without(tokens, [r"\footnote", r"\footnotetext"])):
+    for kind, at, inner in segments(_with_texts_set_aside(tokens)):
         if kind == "text":
-            found += (Piece(word.replace("-", ""), at, line=line) for word in _WORDS.findall(plain_text(inner)))
+            found += _words(inner, line)
         elif kind in ("inline", "display"):
-            for place, (row, notes) in enumerate(_lines(_row(inner, at, glossary))):
+            formula = [token for token in inner if token.text not in _SET_ASIDE]
+            for place, (row, notes) in enumerate(_lines(_row(formula, at, glossary))):
                 number = line or (len(found) + 1) * (kind == "display")
                 found += [Piece("and", at, line=number)] * bool(place and found and found[-1].text in ("", ","))
                 found += _unfolded(row, glossary, number)
                 for note in notes:
-                    found += [Piece("(", at), *_unfolded(note, glossary, number), Piece(")", at)]
+                    remark = list(_unfolded(note, glossary, number))
+                    is_bracketed = bool(remark) and (remark[0].text, remark[-1].text) == ("(", ")")
+                    found += remark if is_bracketed else [Piece("(", at), *remark, Piece(")", at)]
+            found += (Piece(note.text, note) for note in _notes(inner))
         else:
             found.append(Piece(f"<{kind}>", at))
+            if not _is_a_label(inner):
+                found += [Piece("[", at), *pieces_of(inner, glossary), Piece("]", at)]
     return found
+
+
+def wording_of(pieces: Sequence[Piece]) -> str:
+    """As it can be quoted in a message."""
+    texts = (
+        f"${latex(each.row)}$" if each.row else each.at.text if each.text == REFERENCE else each.text for each in pieces
+    )
+    return re.sub(r" (?=[,.:;)])|(?<=\() ", "", " ".join(texts))
+
+
+def _with_texts_set_aside(tokens: Sequence[Token]) -> list[Token]:
+    stream, kept = stream_of(tokens), []
+    while token := stream.take():
+        kept.append(token)
+        if token.text in _SET_ASIDE:
+            with suppress(Unread):
+                stream.optional(), stream.argument()
+    return kept
+
+
+def _words(text: Sequence[Token], line: int) -> Iterator[Piece]:
+    """Nothing that prints is lost: a sign or a command with no meaning here is a word of its own."""
+
+    def kind(token: Token) -> str:
+        return "command" if is_meaningful(token) else "blank" if token.text == SPACE else "word"
+
+    for run_kind, tokens in groupby(text, kind):
+        run = list(tokens)
+        if run_kind == "command":
+            for token in run:
+                yield Piece(REFERENCE if token.inside(r"\ref", r"\eqref", r"\cref") else token.text, token, line=line)
+        elif run_kind == "word":
+            for word in _WORDS.findall(plain_text(run).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")):
+                yield Piece(re.sub(rf"(?<=.)[{_JOINING}]", "", word), run[0], line=line)
+
+
+def _notes(formula: Sequence[Token]) -> Iterator[Token]:
+    """The commands that write something beside a formula, unless that is a mere label such as (a)."""
+    stream = stream_of(formula)
+    while token := stream.take():
+        if token.text in _SET_ASIDE:
+            yield token
+        elif token.text in _NOTING:
+            with suppress(Unread):
+                stream.takes("*")
+                note = stream.argument()
+                if token.text.endswith("brace"):
+                    braced, note = note, stream.argument() if stream.takes("_") or stream.takes("^") else []
+                    stream.push(braced)
+                is_a_range = token.text == r"\underset" and spelled(stream.argument()).strip() in _WITH_A_RANGE
+                if not (is_a_range or _is_a_label(note)):
+                    yield token
+
+
+def _is_a_label(tokens: Sequence[Token]) -> bool:
+    text = re.sub(r"\\(text\w*|math\w\w|rm|bf|it|emph)\b|[{}$ ]", "", spelled(tokens))
+    return bool(_LABEL.fullmatch(text.rstrip(".:")))
 
 
 def _row(tokens: Sequence[Token], at: Token, glossary: Glossary) -> Row:
     try:
         row = glossary.applied(atoms_of(tokens))
     except Unread as problem:  # it counts as a relation, so that it is not passed over
-        return (Atom("OTHER", spelled(tokens), problem.at, value=problem.why), Atom("RELATION", "=", at))
+        return (Atom("OTHER", spelled(tokens).strip(), problem.at, value=problem.why), Atom("RELATION", "", at))
     bare = _stripped(row, "COMMA", "STOP")
     return bare[0].parts[0] if len(bare) == 1 and bare[0].text == r"\cases" else row
 

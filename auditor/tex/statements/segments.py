@@ -15,6 +15,13 @@ _LETTERS = {
     *r"\c \v \u \H \r \k \o \O \l \L \ss \ae \AE \oe \OE \aa \AA \i \dots \S".split(),
 }
 _BLANKS = {"~", "\\ ", "\\\n", r"\\", r"\,", r"\;", r"\quad", r"\qquad", r"\newline", r"\hfill", PAR}
+# These change only how text looks.
+_LOOKS = {
+    *r"\emph \textit \textbf \textrm \textup \textnormal \textsf \textsc \textsl \text \mbox \underline".split(),
+    *r"\em \it \bf \rm \itshape \bfseries \upshape \normalfont \small \footnotesize \normalsize \large".split(),
+    *r"\smallskip \medskip \bigskip \linebreak \nopagebreak \newpage \leavevmode \indent \centering".split(),
+    *r"\allowdisplaybreaks \begingroup \endgroup \begin{subequations} \end{subequations} \/ \- \! \: \@".split(),
+}
 _TO_TEXT = LatexNodes2Text()
 
 
@@ -49,8 +56,8 @@ def _segments(stream: Stream) -> Iterator[Segment]:
                 "display", token, stream.until(token, {"$$": "$$", r"\[": r"\]"}.get(text, rf"\end{{{opened}}}"))
             )
         elif text == r"\item" or opened in _LISTS:
-            stream.optional()
-            yield Segment("list" if opened else "item", token)
+            label = stream.optional() or []
+            yield Segment("list", token) if opened else Segment("item", token, label)
         elif token.inside(r"\end") in _LISTS:
             yield Segment("end", token)
         elif text == PAR or text in HEADINGS:
@@ -71,6 +78,12 @@ def _inline(stream: Stream, opening: Token) -> list[Token]:
         level += (token.text == "{") - (token.text == "}")
         found.append(token)
     raise Unread(opening, "$ is not closed")
+
+
+def is_meaningful(token: Token) -> bool:
+    """Whether it is a command that may print something, or change what the text says."""
+    is_known = token.text in _LETTERS or token.text in _BLANKS or token.text in _LOOKS
+    return token.text[0] == "\\" and not (is_known or token.inside(r"\label", r"\uses", r"\proves"))
 
 
 def plain_text(tokens: Sequence[Token]) -> str:

@@ -1,279 +1,87 @@
-"""Which formulas of a sentence are assumed, and which are asserted. In doubt it is asserted, which claims more."""
+"""A passage as sentences, and what each says: by the grammar if it is plain, and otherwise by a guess."""
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import takewhile
+from itertools import pairwise
 
-from auditor.tex.formulas.atoms import Row, names_in, split
-from auditor.tex.formulas.binders import subjects_of
-from auditor.tex.source.tokens import Token
+from auditor.tex.statements.clauses import Doubt, Saying
+from auditor.tex.statements.guessing import guessed
 from auditor.tex.statements.pieces import Piece
+from auditor.tex.statements.plain import plain_sayings
 
-IMPERATIVES = set("let suppose assume assuming fix consider define denote set take choose pick put write here".split())
-IMPERATIVES |= set("letting taking choosing setting defining denoting writing".split())
-CONDITIONALS = set("if when whenever provided".split())
-SUPPOSING = set("suppose assume assuming such_that satisfying".split())
-REASONS = set("since because".split())
-CUES = IMPERATIVES | CONDITIONALS | REASONS | set("for given where with such_that satisfying under".split())
-_ANYWHERE = set("let suppose assume assuming".split())
-_BEFORE_A_VERB = set(", : and we then now further also first next finally moreover furthermore us".split())
-_VERBS = set("have has holds hold get obtain follows satisfies satisfy verifies gives yields show prove".split())
-_FILLERS = set("holds hold is are true valid satisfied almost surely a.s. as well too always and then".split())
-# With one of these, a formula is not asserted or assumed as it stands.
-HEDGES = set(
-    "not no never cannot nor neither either or unless except otherwise false fails fail failed impossible violated "
-    "disprove whether without exists some only_if resp. respectively equivalent one_of universal absolute enough "
-    "sufficiently eventually asymptotically high_probability infinitely contradiction "
-    "wrong untrue suffices sufficient necessary".split()
-)
-NARROWING = ("even", "odd", "large", "small")
-_PHRASES = {
-    "if and only if": "iff", "only if": "only_if", "such that": "such_that", "s.t.": "such_that", "so that": "so",
-    "that satisfies": "such_that", "that satisfy": "such_that", "which satisfies": "such_that",
-    "for which": "such_that", "only when": "only_if", "on the other hand": "conversely", "in general": "generally",
-    **{f"{adverb} {cue}": "iff" for adverb in ("exactly", "precisely") for cue in ("if", "when")},
-    "as long as": "provided", "as soon as": "provided", "given by": "by", "defined by": "by", "one of": "one_of",
-    "there is": "exists", "there are": "exists", "there exist": "exists", "absolute value": "value",
-    "not necessarily": "", "in the interval": "in", "in the range": "in", "in the sequel": "", "samples from": "of",
-    "with high probability": "high_probability", "w.h.p.": "high_probability", "with probability one": "",
-    "with probability": "with_probability", "w.p.": "with_probability", "with equality": "with_equality",
-    "equality holds": "with_equality", "without loss of generality": "", "no less than": "at least", "a given": "a",
-    "any given": "any", "for example": "e.g.", "for instance": "e.g.", "that is": "i.e.", "in other words": "i.e.",
-    "in words": "i.e.", "for convenience": "", "for short": "", "in particular": "in_particular",
-    **{f"we {verb}": verb for verb in "denote write call define note recall".split()},
-    "we say": "call", "we use": "call",
-}  # fmt: skip
-PART, _NUMBERING = "<part>", re.compile(r"[ivx]+|[a-h]|\d")
-COMMENTS = set("note see recall e.g. cf. remark".split())
-# What these say in words adds nothing to what the formulas have said.
-_ASIDES = COMMENTS | set("here where i.e. this call in_particular hence thus therefore consequently".split())
+PART, PARAGRAPH, LIST, ITEM, END = "<part>", "<paragraph>", "<list>", "<item>", "<end>"
+
+_ENDS = (".", ";", PARAGRAPH, LIST, ITEM, END, PART)
+_NUMBERING = re.compile(r"[ivx]+|[a-h]|\d")
+_BEFORE_A_PART = (*_ENDS, ":", ",", "and", "then", "that", "have", "hold", "holds")
 
 
-@dataclass(eq=False)
-class Clause:
-    """A formula under the ``cue`` that makes it a premise, or with none.
-
-    ``words`` say what its names are, as "positive integers" does. It is assumed at each value that ``over`` allows.
-    """
-
-    piece: Piece
-    cue: str = ""
-    words: list[str] = field(default_factory=list)
-    over: list["Clause"] = field(default_factory=list)
-    starts_anew: bool = False
-    has_own_cue: bool = False
-    is_hedged: bool = False
-    is_supposed: bool = False
-
-    @property
-    def row(self) -> Row:
-        return self.piece.row
-
-    @property
-    def subjects(self) -> set[str]:
-        return set(subjects_of(self.row))
-
-    @property
-    def restricts(self) -> bool:
-        """Whether it says where some names lie, or what one stands for."""
-        sides = [each for each in split(self.row, "RELATION") if not names_in(each) & self.subjects]
-        is_equation = any(each.text in ("=", ":=") for each in self.row)
-        return len(sides) + 1 == len(split(self.row, "RELATION")) and (bool(self.subjects) or is_equation)
+def sayings_of(words: list[Piece], start: str, known: set[str]) -> list[Saying]:
+    """``start`` is the rule of the grammar that it should follow. A guess carries the doubt that made it one."""
+    found = plain_sayings(words, start, known)
+    if not isinstance(found, Doubt):
+        return found
+    guess = guessed(words, start, known)
+    guess.doubt = found
+    return [guess]
 
 
-@dataclass
-class Sentence:
-    """``hedge`` is a word that changes what its formulas say, and ``unread`` one of an assertion made in words."""
-
-    at: Token
-    clauses: list[Clause] = field(default_factory=list)
-    opening: str = ""
-    hedge: Piece | None = None
-    unread: Piece | None = None
-    chance: Row = ()
-    equivalent: list[Clause] = field(default_factory=list)
-    of_equality: bool = False
-    ends_assuming: bool = False
-
-    @property
-    def asserted(self) -> list[Clause]:
-        return [each for each in self.clauses if not each.cue]
-
-    @property
-    def is_imperative(self) -> bool:
-        return any(each.cue in IMPERATIVES for each in self.clauses) or self.opening in IMPERATIVES
-
-    @property
-    def is_an_aside(self) -> bool:
-        return self.opening in _ASIDES
-
-
-def tidied(pieces: Sequence[Piece]) -> list[Piece]:
-    """In small letters, with each fixed phrase as one word, and of the remarks in brackets only the premises."""
-    texts, found, place = [each.text.lower() for each in pieces], list[Piece](), 0
-    while place < len(pieces):
-        length = next((n for n in (4, 3, 2, 1) if " ".join(texts[place : place + n]) in _PHRASES), 0)
-        text = _PHRASES[" ".join(texts[place : place + length])] if length else texts[place]
-        starts_sentence = pieces[place].text[:1].isupper() and found and found[-1].line and not pieces[place].line
-        found += [Piece(".", pieces[place].at)] * bool(starts_sentence)
-        found += [pieces[place]._replace(text=text)] * bool(text or not length)
-        place += length or 1
-    return list(_without_remarks(found))
-
-
-def _without_remarks(pieces: list[Piece]) -> Iterator[Piece]:
-    levels, rest = 0, iter(enumerate(pieces))
-    for place, piece in rest:
-        if piece.text != "(":
-            yield from [piece] * (piece.text != ")")
+def sentences_of(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], str]]:
+    """Each in small letters, with what ends it. Some have no words."""
+    pieces, words = _with_parts(list(_lowered(pieces))), list[Piece]()
+    bracketed = _bracketed(pieces)
+    for place, piece in enumerate(pieces):
+        following = next((each for each in pieces[place + 1 : place + 4] if each.text != PARAGRAPH), None)
+        leads_on = bool(words) and following is not None and (following.text in (LIST, PART) or following.line > 0)
+        if leads_on and (piece.text == PARAGRAPH or (piece.text == "." and _announces(words))):
             continue
-        inner, levels = [], 1
-        for each in pieces[place + 1 :]:
-            if not (levels := levels + (each.text == "(") - (each.text == ")")):
-                break
-            inner.append(each)
-        if levels:
-            continue
-        for _ in range(len(inner) + 1):
-            next(rest)
-        kept = [each for each in inner if each.text not in ("(", ")", ".", ";")]
-        starts_sentence = not place or pieces[place - 1].text in (".", "<paragraph>")
-        if starts_sentence and len(kept) == 1 and _NUMBERING.fullmatch(kept[0].text):
-            yield Piece(PART, piece.at)
-        elif kept and kept[0].is_relation and Clause(kept[0]).restricts:
-            yield from (Piece("for", piece.at), *kept, Piece(",", piece.at))
-        elif (kept and (kept[0].text in CUES or any(each.text == "resp." for each in kept))) or (
-            kept and place and pieces[place - 1].is_relation and _may_narrow(kept)
-        ):
-            yield from (*kept, Piece(",", piece.at))
+        if piece.text in _ENDS and not (piece.text in ".;" and place in bracketed):
+            yield _trimmed(words, piece.text), piece.text
+            words = []
+        else:
+            words.append(piece)
+    yield _trimmed(words, "."), "."
 
 
-def _may_narrow(remark: list[Piece]) -> bool:
-    """Such as "in expectation" or "t even"."""
-    return remark[0].text in ("in", "on", "up", "with_probability") or remark[-1].text in NARROWING
+def _announces(words: list[Piece]) -> bool:
+    """Whether it ends like "the following hold"."""
+    return any(word.text == "following" for word in words[-4:])
 
 
-def sentence_of(pieces: Sequence[Piece], known: set[str], *, in_a_proof: bool = False) -> Sentence:
-    """``known`` are the names that the statement has brought in before."""
-    return _Roles(pieces, set(known), in_a_proof).assigned()
+def _trimmed(words: list[Piece], end: str) -> list[Piece]:
+    """Without the comma or the "and" that joins it to the next item of a list."""
+    loose = (",", "and") if end in (ITEM, PART) else (",",) if end in (END, LIST, ".") else ()
+    while words and words[-1].text in loose:
+        words = words[:-1]
+    return words
 
 
-class _Roles:
-    def __init__(self, pieces: Sequence[Piece], known: set[str], in_a_proof: bool) -> None:
-        self._pieces, self._known, self._in_a_proof = pieces, known, in_a_proof
-        self._sentence = Sentence(pieces[0].at, opening=pieces[0].text)
-        self._cue = self._governor = self._joint = ""
-        self._starts_anew = self._is_equivalent = self._has_asserted = self._is_nested = False
-
-    def assigned(self) -> Sentence:
-        sentence = self._sentence
-        for place, piece in enumerate(self._pieces):
-            self._formula(place, piece) if piece.row else self._word(place, piece)
-        displayed = [each for each in sentence.clauses if each.piece.line and each.piece.is_relation]
-        if displayed and not (sentence.asserted or self._governor) and displayed[-1].cue in ("for", "with", "under"):
-            displayed[-1].cue = "" if not displayed[-1].restricts else displayed[-1].cue
-        sentence.ends_assuming = bool(self._cue and self._governor)
-        return sentence
-
-    def _word(self, place: int, piece: Piece) -> None:
-        word, sentence = piece.text, self._sentence
-        before = self._pieces[place - 1].text if place else ","
-        if word in HEDGES:
-            sentence.hedge = sentence.hedge or piece
-        elif word in CUES and (word not in IMPERATIVES or word in _ANYWHERE or before in _BEFORE_A_VERB):
-            if self._is_equivalent or (sentence.of_equality and word in CONDITIONALS):
-                sentence.unread = sentence.unread or piece
-            self._starts_anew = self._has_asserted and before in ("and", "while", "but", "whereas")
-            self._is_nested |= word == "for" and before == "and" and bool(self._cue) and not self._has_asserted
-            self._cue, self._joint = word, "cue"
-            is_governing = word in IMPERATIVES or (word in CONDITIONALS and not self._has_asserted)
-            self._governor = self._governor or (word if is_governing else "")
-        elif word == "then" or (word in _VERBS and self._ends_premises(place)):
-            self._cue = self._governor = self._joint = ""
-        elif word == "implies" and not self._cue:
-            for clause in sentence.asserted:
-                clause.cue = "if"
-            self._has_asserted = False
-        elif word == "iff" and not self._cue and len(sentence.asserted) == 1:
-            self._is_equivalent = True
-        elif word in ("iff", "implies"):
-            sentence.hedge = sentence.hedge or piece
-        elif word == "with_equality":
-            sentence.of_equality, sentence.unread, self._cue = True, sentence.unread or piece, ""
-        elif word == "with_probability":
-            sentence.chance = next((each.row for each in self._pieces[place : place + 5] if each.row), ())
-            sentence.hedge = sentence.hedge or (None if sentence.chance else piece)
-        elif word in (",", ":", "and"):
-            self._joint = "and" if word == "and" and self._joint != "cue" else self._joint if word != "," else ","
-            self._joint = "," if word == ":" and self._cue not in _ANYWHERE | {"such_that"} else self._joint
-        elif not self._cue and self._is_asserted_in_words(place):
-            sentence.unread = sentence.unread or piece
-
-    def _is_asserted_in_words(self, place: int) -> bool:
-        """Words trail after the last formula, or say of one that it is something and then go on."""
-        word, later = self._pieces[place].text, self._pieces[place + 1 :]
-        if self._has_asserted and not any(each.is_relation for each in later):
-            return word not in _FILLERS and not (self._sentence.chance and word in ("at", "least"))
-        says = word in ("is", "are", "converges") and not any(each.text == "following" for each in self._pieces)
-        return says and any(each.text == "and" for each in takewhile(lambda each: not each.is_relation, later))
-
-    def _ends_premises(self, place: int) -> bool:
-        if any(each.text == "then" for each in self._pieces[place:]):
-            return False
-        if (
-            self._governor in IMPERATIVES
-            and not self._in_a_proof
-            and self._pieces[place].text not in ("gives", "yields")
-        ):
-            return [each.text for each in self._pieces[max(place - 2, 0) : place]] == [",", "we"] and self._cue != "for"
-        return not (self._joint == "cue" and self._cue in CONDITIONALS | _ANYWHERE | {"such_that", "where"} | REASONS)
-
-    def _formula(self, place: int, piece: Piece) -> None:
-        if piece.row is self._sentence.chance:
-            return
-        clause = Clause(piece, self._cue, starts_anew=self._starts_anew, has_own_cue=self._joint == "cue")
-        clause.is_supposed = self._governor in IMPERATIVES and self._cue not in (*CONDITIONALS, "for")
-        if self._is_equivalent and piece.is_relation and not self._cue:
-            self._sentence.equivalent.append(clause)
-            if self._sentence.unread and self._sentence.unread.text == "with_equality":
-                self._sentence.unread = None
-            return
-        if self._sentence.of_equality:
-            return
-        if not piece.is_relation:
-            clause.cue = self._cue or "with"
-            if piece.line and not self._cue:
-                self._sentence.unread = self._sentence.unread or piece
-        elif self._cue and not self._is_assumed(place, clause):
-            clause.cue = self._cue = self._governor = ""
-        self._has_asserted |= not clause.cue
-        self._sentence.clauses.append(clause)
-        self._known |= names_in(piece.row)
-        self._joint, self._starts_anew = "", False
-
-    def _is_assumed(self, place: int, clause: Clause) -> bool:
-        later, piece = self._pieces[place + 1 :], clause.piece
-        if self._joint == "cue" or any(each.text == "then" for each in later[: _next_cue(later, CONDITIONALS)]):
-            return True
-        if self._governor in IMPERATIVES:
-            return not (self._in_a_proof and piece.line and not clause.restricts)
-        if self._has_asserted and not any(each.starts_anew for each in self._sentence.clauses[-1:]):
-            is_conditional = bool(later) and later[0].text in CONDITIONALS and self._cue in CONDITIONALS
-            return clause.restricts and not is_conditional and self._joint in ("and", ",") and self._is_near(piece)
-        ahead = [(before.text, each) for before, each in zip([piece, *later], later, strict=False) if each.is_relation]
-        is_announced = any(text in (":", *_VERBS, "that") or each.line not in (0, piece.line) for text, each in ahead)
-        goes_on = is_announced or any(text == "," for text, _ in ahead)
-        is_new = bool(clause.subjects - self._known)
-        is_listed = [each.text for each in later[:2]] == [",", "and"] and len(ahead) > 1 and ahead[1][0] == ","
-        if self._joint == "and" or (is_announced and self._is_nested):
-            return True
-        return goes_on and clause.restricts and (is_new or is_listed or (is_announced and not piece.line))
-
-    def _is_near(self, piece: Piece) -> bool:
-        """A new line of a display does not go on with the premises of the last."""
-        return not piece.line or self._sentence.clauses[-1].piece.line in (0, piece.line)
+def _lowered(pieces: Sequence[Piece]) -> Iterator[Piece]:
+    """A capital after a display starts a new sentence."""
+    for earlier, piece in pairwise([None, *pieces]):
+        assert piece
+        if earlier and earlier.line and not piece.line and piece.text[:1].isupper():
+            yield Piece(".", piece.at)
+        yield piece if piece.text.startswith("\\") else piece._replace(text=piece.text.lower())
 
 
-def _next_cue(pieces: Sequence[Piece], cues: set[str]) -> int:
-    return next((place for place, each in enumerate(pieces) if each.text in cues), len(pieces))
+def _with_parts(pieces: list[Piece]) -> list[Piece]:
+    """With each number such as (ii) that starts a part as one piece."""
+    found: list[Piece] = []
+    for piece in pieces:
+        found.append(piece)
+        before, opening, number, closing = ["."] * (4 - len(found)) + [each.text for each in found[-4:]]
+        if (opening, closing) == ("(", ")") and _NUMBERING.fullmatch(number) and before in _BEFORE_A_PART:
+            found[-3:] = [Piece(PART, piece.at)]
+    return found
+
+
+def _bracketed(pieces: Sequence[Piece]) -> set[int]:
+    """The places of the pieces that stand between two brackets."""
+    found, openings = set[int](), list[int]()
+    for place, piece in enumerate(pieces):
+        if piece.text == "(":
+            openings.append(place)
+        elif piece.text == ")" and openings:
+            found.update(range(openings.pop(), place))
+    return found
