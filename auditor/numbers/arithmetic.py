@@ -26,9 +26,11 @@ NO, UNKNOWN, YES = np.int8(0), np.int8(1), np.int8(2)
 
 PRECISION_BITS, FINE_BITS = 192, 8192
 LARGEST_EXACT_POWER = 4096
-MOST_EXACT_BITS = 2**17
+MOST_EXACT_BITS, MOST_RUNNING_BITS = 2**17, 2**15
 # sympy factors a number to take its root.
 MOST_FACTORED_BITS = 1000
+# It also works exp(x) out, with as many bits as x has before the point.
+LARGEST_EXPONENT = 2**1000
 
 
 _BITS = ContextVar("bits", default=PRECISION_BITS)
@@ -172,7 +174,7 @@ class Balls(Arithmetic):
         combine = operator.add if op == "add" else operator.mul
 
         def step(so_far: Any, value: Any) -> Any:
-            is_long = isinstance(so_far, fmpq) and so_far.height_bits() > MOST_EXACT_BITS
+            is_long = isinstance(so_far, fmpq) and so_far.height_bits() > MOST_RUNNING_BITS
             return combine(arb(so_far) if is_long else so_far, value)
 
         return np.asarray(np.frompyfunc(step, 2, 1).reduceat(values, starts))
@@ -301,7 +303,7 @@ class Symbols(Arithmetic):
         return _each(log, values)
 
     def _exp(self, values: Array) -> Array:
-        return _each(sympy.exp, values)
+        return _each(lambda x: sympy.exp(x) if abs(_enclose(x)) < LARGEST_EXPONENT else self.undefined, values)
 
     def _times_pi(self, values: Array) -> Array:
         return _each(lambda value: sympy.pi * value, values)
