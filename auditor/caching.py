@@ -40,6 +40,10 @@ def shipped_packages() -> dict[str, Path]:
     return {spec.name: Path(str(spec.origin)).parent for spec in specs}
 
 
+def is_shipped(file: str) -> bool:
+    return any(Path(file).is_relative_to(folder) for folder in shipped_packages().values())
+
+
 @cache
 def engine_digest() -> str:
     everything = (path for folder in shipped_packages().values() for path in sorted(folder.rglob("*.py")))

@@ -9,5 +9,8 @@ class DeclarationError(InputError):
     """A claim or an agent is declared wrongly."""
 
 
-class Crash(RuntimeError):
-    """A user's code tried to end the program. The command line prints it as one line and exits with 3."""
+class Crash(BaseException):
+    """A user's code tried to end the program, or never returned. The command line prints it and exits with 3.
+
+    It is no `Exception`, which Hypothesis would answer by running that code again.
+    """

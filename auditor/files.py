@@ -5,13 +5,15 @@ import os
 import shutil
 import uuid
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from auditor.errors import InputError
 
 MAX_BYTES = 500_000_000
+BUSY = ".auditor-busy"
 
 
 def read_bytes(path: Path) -> bytes:
@@ -54,9 +56,28 @@ def check_folder(path: Path) -> None:
         raise InputError(f"cannot write to {path}: {existing} is not a writable folder")
 
 
+@contextmanager
+def exclusively(folder: Path) -> Iterator[None]:
+    """Within this, any other command that wants the folder to itself waits. One that is killed lets go of it."""
+    from filelock import FileLock  # only commands that write need it
+
+    check_folder(folder)
+    with FileLock(marker := folder / BUSY):
+        try:
+            yield
+        finally:
+            with suppress(OSError):  # whoever waits on the removed file notices, and makes another
+                marker.unlink()
+
+
+def resolved(path: Path) -> Path:
+    """As `Path.resolve`, but a loop of links is no error."""
+    return Path(os.path.realpath(path))
+
+
 def check_not_among(path: Path, others: Iterable[Path], role: str) -> None:
     for other in others:
-        if path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other)):
+        if resolved(path) == resolved(other) or (path.exists() and other.exists() and path.samefile(other)):
             raise InputError(f"{path} is {role}; write to another file")
 
 
@@ -70,8 +91,9 @@ def write_bytes(path: Path, content: bytes) -> None:
         if path.exists() and not path.is_file():  # a pipe or a device
             path.write_bytes(content)
         else:
-            _replace(path.resolve(), content)
+            _replace(resolved(path), content)
     except OSError as error:
+        check_folder(path.parent)
         raise InputError(f"cannot write {path}: {error.strerror}") from None
 
 

@@ -20,7 +20,7 @@ from auditor.errors import InputError
 
 FACTOR = "AUDITOR_TIME_FACTOR"
 HOW_TO_WAIT_LONGER = f"{FACTOR}=10 allows ten times as long."
-TICK_SECONDS, GRACE_SECONDS = 0.5, 5
+TICK_SECONDS = 0.5
 # Code that gets less of a core than this is waiting for something, and not for its turn.
 IDLE_SHARE = 0.05
 
@@ -44,6 +44,11 @@ class Limit:
     @property
     def left(self) -> float:
         return self.seconds - self.spent
+
+    @property
+    def left_with_grace(self) -> float:
+        """The time until code that ignores `OutOfTime` is taken to be stuck."""
+        return self.left + self.seconds / 20 + 2 * TICK_SECONDS
 
 
 @dataclass(eq=False)
@@ -105,7 +110,7 @@ def progress_limit(seconds: float, progress: Callable[[], object]) -> Iterator[L
             reached, clock = progress(), clock + used
             if limit.left < 0:
                 signal.pthread_kill(thread, signal.SIGVTALRM)
-            if limit.left < -GRACE_SECONDS and may_end_the_process:
+            if limit.left_with_grace < 0 and may_end_the_process:
                 _end_the_process_after(0)
 
     with _enforced(limit):
@@ -127,6 +132,11 @@ def charge_z3(seconds: float, *, was_stopped: bool) -> None:
 def let_limits_end_the_process() -> None:
     """From now on, code that does not answer `OutOfTime`, as a long call into C cannot, ends the process."""
     _IN_FORCE.may_end_the_process = _can_signal()
+
+
+def owns_the_process() -> bool:
+    """Whether this is the main thread of a command or of a worker, and no guest in someone else's program."""
+    return _IN_FORCE.may_end_the_process
 
 
 def was_ended_by_a_limit(exit_code: int) -> bool:
@@ -202,7 +212,7 @@ def _set_the_last_resort() -> None:
     if not _IN_FORCE.may_end_the_process:
         return
     if _IN_FORCE.limits:
-        _end_the_process_after(min(limit.left for limit in _IN_FORCE.limits) + GRACE_SECONDS)
+        _end_the_process_after(min(limit.left_with_grace for limit in _IN_FORCE.limits))
     else:
         signal.setitimer(signal.ITIMER_PROF, 0)
 

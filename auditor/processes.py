@@ -10,8 +10,12 @@ from contextlib import contextmanager
 
 
 def cores(jobs: int | None) -> int:
-    """How many to use: as many as were asked for, or all."""
-    return jobs or os.cpu_count() or 1
+    """How many to use: as many as were asked for, or all that this process's affinity and CPU quota allow."""
+    if jobs:
+        return jobs
+    from joblib import cpu_count  # it takes a tenth of a second to import
+
+    return int(cpu_count())
 
 
 @contextmanager

@@ -66,6 +66,8 @@ class ClaimItem(pytest.Item):
             pytest.skip(" ".join(map(str.strip, details)))
         if audit.complaints:
             raise Unexpected("\n".join([*map(str, audit.complaints), *details]))
+        if any(result.finding.question for result in audit.results.values()):
+            pytest.skip(" ".join(map(str.strip, details)))
 
     def _say(self, remark: str) -> None:
         """Past pytest's capture, which would hold back the name of a claim that hangs."""
@@ -122,6 +124,7 @@ class HtmlReport:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from auditor.auditing.packs import natural_order
         from auditor.caching import versions
+        from auditor.files import exclusively
         from auditor.findings.finding import Finding, Findings
         from auditor.findings.graph import with_reliances
         from auditor.report.page import write_page
@@ -132,8 +135,10 @@ class HtmlReport:
             finding.id = next(each for each in names if each not in by_id)
             by_id[finding.id] = finding
         ordered = with_reliances([by_id[id] for id in sorted(by_id, key=natural_order)])
-        self.destination.save(findings := Findings(findings=ordered, profile=self.profile, versions=versions()))
-        page = write_page(findings, self.destination.folder)
+        findings = Findings(findings=ordered, profile=self.profile, versions=versions())
+        with exclusively(self.destination.folder):
+            self.destination.save(findings)
+            page = write_page(findings, self.destination.folder)
         terminalreporter.write_line(f"audit report: {page}")
 
 

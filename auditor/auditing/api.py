@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from dataclasses import replace
 
 from auditor.auditing.examination import examine
 from auditor.auditing.reproduction import reproduce
@@ -39,7 +40,7 @@ def audit(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Fin
     if not isinstance(claim, Claim):
         raise InputError(f"{brief(claim)} is not a claim; declare one with inequality(...) or invariant(...)")
     usual, report = _TEST.get()
-    budget = Settings(profile or usual, seed).budget
+    budget = replace(Settings(profile or usual, seed).budget, needs_its_proof=True)
     finding = reproduce(claim, Lab(budget.seed)) if claim.procedure else examine(claim, budget).finding
     finding.claim = describe(claim, claim.id.partition(".")[0])
     report(finding)

@@ -5,7 +5,6 @@ from contextlib import suppress
 from dataclasses import fields, is_dataclass
 from functools import lru_cache, partial
 from numbers import Number
-from pathlib import Path
 from types import FunctionType
 from typing import Any
 
@@ -13,7 +12,7 @@ import numpy as np
 
 from auditor.auditing.examination import Result
 from auditor.auditing.exhibits import Exhibit, digests, read_exhibits, write_exhibit
-from auditor.caching import cache_folder, engine_digest, shipped_packages
+from auditor.caching import cache_folder, engine_digest, is_shipped, shipped_packages
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import write_json
@@ -50,17 +49,26 @@ def load(key: str) -> Result | None:
     """A damaged entry counts as missing."""
     with suppress(InputError):
         entry = read_record(cache_folder() / f"{key}.json", _Entry, "result", 1)
-        exhibit = next(iter(read_exhibits(cache_folder(), key)), None)
+        exhibit = next((each for each in read_exhibits(cache_folder(), key) if digests(each) == entry.digests), None)
         return Result(entry.finding, exhibit, entry.replayed) if digests(exhibit) == entry.digests else None
     return None
 
 
 def save(key: str, result: Result) -> None:
-    """A cache that cannot be written only costs time."""
+    """What a clock had a part in is not kept. A cache that cannot be written only costs time."""
+    if result.is_cut_short:
+        return
     entry = _Entry(finding=result.finding, digests=digests(result.exhibit), replayed=result.replayed)
     with suppress(InputError):
         write_exhibit(cache_folder(), key, result.exhibit)
         write_json(cache_folder() / f"{key}.json", {"format": "result/1", **entry.model_dump(mode="json")}, depth=0)
+
+
+def forget_unless_like(key: str, result: Result) -> None:
+    """Drop an entry that has another verdict, so that the next audit works it out again."""
+    if (cached := load(key)) and cached.finding.label != result.finding.label:
+        with suppress(OSError):
+            (cache_folder() / f"{key}.json").unlink()
 
 
 @lru_cache(maxsize=4096)
@@ -92,12 +100,8 @@ def _spelled(value: Any) -> object:
             return _spelled([value.func, value.args, value.keywords])
         case PythonAgent() if value.identity:
             return value.identity, _fields(value, "code")
-        case FunctionType(__closure__=None) if _is_shipped(value.__code__.co_filename):
+        case FunctionType(__closure__=None) if is_shipped(value.__code__.co_filename):
             return value.__module__, value.__qualname__, list(value.__code__.co_positions())
         case _ if is_dataclass(value) and type(value).__module__.partition(".")[0] in shipped_packages():
             return type(value).__name__, _fields(value)
     raise _Unknown
-
-
-def _is_shipped(file: str) -> bool:
-    return any(Path(file).is_relative_to(folder) for folder in shipped_packages().values())

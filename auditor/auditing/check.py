@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from auditor.auditing.destination import Destination
-from auditor.auditing.drift import DRIFT, NOTHING_TESTED, OPEN, Complaint, compare
+from auditor.auditing.drift import Complaint, compare
 from auditor.auditing.examination import Result
 from auditor.auditing.exhibits import carrying
 from auditor.auditing.lock import entries_of
@@ -45,7 +45,7 @@ class Audit:
     @property
     def accepting_command(self) -> str | None:
         """Only the standard audit can be pinned."""
-        ids = [each.id for each in self.complaints if each.code in (DRIFT, OPEN) and each.message != NOTHING_TESTED]
+        ids = [each.id for each in self.complaints if each.can_be_pinned]
         if not ids or not self.settings.is_pinned:
             return None
         files = [os.path.relpath(pack.origin) for pack in self.selection.patterns if pack.is_draft]

@@ -1,15 +1,16 @@
 """The folder that results go to. In it, only what the product wrote is ever replaced or removed."""
 
 import re
-from collections.abc import Iterable, Iterator
-from contextlib import suppress
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, nullcontext, suppress
 from functools import partial
 from pathlib import Path
 
 from auditor.auditing.exhibits import Exhibit, digests, paths, stems, write_exhibit
 from auditor.auditing.lock import pinned_files
 from auditor.errors import InputError
-from auditor.files import check_folder, write_text
+from auditor.files import check_folder, exclusively, write_text
 from auditor.findings.finding import Findings, read_findings, write_findings
 from auditor.theory.problem import digest
 
@@ -29,19 +30,50 @@ _COMMENTS = {".py": "#", ".tex": "%"}
 class Destination:
     """If the folder has the results of another ``request``, these go to one inside it.
 
-    A file whose name is taken gets a number, from ``first_number`` on.
+    A file whose name is taken gets a number, from ``first_number`` on. ``began`` is when the command began.
     """
 
-    def __init__(self, folder: Path, request: str = "check", *, first_number: int = 1) -> None:
+    def __init__(
+        self, folder: Path, request: str = "check", *, first_number: int = 1, began: float | None = None
+    ) -> None:
         check_folder(folder)
-        if (earlier := _findings_in(folder)) and earlier.request != request:
-            words = "-".join(re.findall(r"[\w.=]+", request))[:80]
-            folder /= request if request.isalpha() else f"{words}-{digest(request)[:6]}"
-            earlier = _findings_in(folder)
-        check_ours(folder / PAGE)
-        self.folder, self.request, self._pinned = folder, request, pinned_files(folder)
+        self.request, self._top, self._began = request, folder, began or time.time()
         self._stems = partial(stems, first=first_number)
-        self._earlier_ids = {each.id for each in earlier.findings} if earlier else set()
+        self._kept: Findings | None = None
+        self._settle()
+
+    @contextmanager
+    def writing(self, claims: Mapping[str, str] | None = None, asked: Findings | None = None) -> Iterator[None]:
+        """Within this, no other command writes to the folder, which may differ from the one before.
+
+        ``claims`` has the fingerprint of each id, and ``asked`` the settings. If the same request was answered here
+        while this command ran, its findings on other claims are kept too. If the two cannot be shown together, these
+        go to a folder inside.
+        """
+        with exclusively(self._top):
+            self._settle()
+            if claims and asked and (other := self._written_meanwhile()):
+                if _fit_together(other, claims, asked):
+                    self._kept = other
+                else:
+                    self._move_to(self.folder / f"{self.request}-{digest(repr([claims, asked]))[:6]}")
+            with exclusively(self.folder) if self.folder != self._top else nullcontext():
+                yield
+
+    def _settle(self) -> None:
+        self._move_to(self._top)
+        if self._earlier and self._earlier.request != self.request:
+            words = "-".join(re.findall(r"[\w.=]+", self.request))[:80]
+            name = self.request if self.request.isalpha() else f"{words}-{digest(self.request)[:6]}"
+            self._move_to(self._top / name)
+        check_ours(self.folder / PAGE)
+
+    def _move_to(self, folder: Path) -> None:
+        self.folder, self._earlier, self._pinned = folder, _findings_in(folder), pinned_files(folder)
+
+    def _written_meanwhile(self) -> Findings | None:
+        is_new = self._earlier and self._began <= (self.folder / FINDINGS).stat().st_mtime <= time.time()
+        return self._earlier if is_new else None
 
     def exhibit(self, id: str, exhibit: Exhibit | None) -> dict[str, str]:
         """Returns the path that was written, by kind."""
@@ -55,16 +87,22 @@ class Destination:
         write_text(path, _signed(suffix, text))
         return path
 
-    def save(self, findings: Findings, exported: Iterable[Path] = ()) -> None:
-        """Writes the findings, and removes what belonged to the last ones: their page, figures and exhibits."""
+    def save(self, findings: Findings, exported: Iterable[Path] = ()) -> Findings:
+        """Writes the findings, and removes what belonged to the last ones: their page, figures and exhibits.
+
+        Returns what the folder now holds.
+        """
         findings.request = self.request
+        if self._kept:
+            findings = _joined(self._kept, findings)
         write_findings(self.folder / FINDINGS, findings)
         named = (path for each in findings.findings for path in (each.witness, each.certificate) if path)
         current = {path.resolve() for path in (*exported, *map(Path, named))}
-        ids = self._earlier_ids | {each.id for each in findings.findings}
+        ids = {each.id for held in (self._earlier, findings) if held for each in held.findings}
         for path in (self.folder / PAGE, *self.folder.glob(f"{PAPER_PAGES}*.html"), *self._files_of(ids)):
             if path.resolve() not in current and self._is_free(path):
                 path.unlink(missing_ok=True)
+        return findings
 
     def _files_of(self, ids: set[str]) -> Iterator[Path]:
         patterns = ["witnesses/*.json", "certificates/*.json", *(f"*{suffix}" for suffix in _COMMENTS)]
@@ -73,6 +111,24 @@ class Destination:
 
     def _is_free(self, path: Path) -> bool:
         return path not in self._pinned and _is_replaceable(path)
+
+
+def _fit_together(other: Findings, claims: Mapping[str, str], asked: Findings) -> bool:
+    has_the_same_settings = (other.profile, other.seed, other.options) == (asked.profile, asked.seed, asked.options)
+    return has_the_same_settings and all(
+        claims.get(finding.id, finding.fingerprint) == finding.fingerprint for finding in other.findings
+    )
+
+
+def _joined(other: Findings, own: Findings) -> Findings:
+    ids = {finding.id for finding in own.findings}
+    return own.model_copy(
+        update={
+            "findings": [*(finding for finding in other.findings if finding.id not in ids), *own.findings],
+            "drift": list(dict.fromkeys([*other.drift, *own.drift])),
+            "scripts": other.scripts | own.scripts,
+        }
+    )
 
 
 def check_ours(path: Path) -> None:

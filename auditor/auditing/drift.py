@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 from auditor.auditing.examination import Result
 from auditor.auditing.exhibits import digests, written_digests
-from auditor.auditing.lock import Entry, entries_of
+from auditor.auditing.lock import Entry, entries_of, unread_sources
 from auditor.auditing.packs import Pack
 from auditor.auditing.settings import Settings
 from auditor.auditing.targets import Selection
+from auditor.limits import HOW_TO_WAIT_LONGER
 
 AS_EXPECTED, DRIFT, BAD_INPUT, CRASH, OPEN = 0, 1, 2, 3, 4
 NOTHING_TESTED = "is unchecked, and so is every other selected claim, so nothing was tested"
@@ -17,9 +18,12 @@ _PRECEDENCE = (BAD_INPUT, CRASH, DRIFT, OPEN)
 
 @dataclass(frozen=True)
 class Complaint:
+    """``can_be_pinned`` says whether `auditor pin` would end it."""
+
     id: str
     code: int
     message: str
+    can_be_pinned: bool = False
 
     def __str__(self) -> str:
         return f"{self.id}: {self.message}"
@@ -31,15 +35,23 @@ def exit_code(complaints: Iterable[Complaint]) -> int:
 
 
 def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> list[Complaint]:
-    complaints = []
+    complaints = [
+        Complaint(paper.files[0].name, BAD_INPUT, f"part of the source was not read: {message}")
+        for paper, message in unread_sources(selection)
+    ]
     for pack in selection.patterns:
         entries = entries_of(pack)
         for id in (each for each in pack.claims if selection.covers(pack, each)):
             found = _complaints(pack, results[id], entries.get(id), settings, bool(entries) and pack.claims[id].pinned)
-            complaints += [Complaint(id, code, message) for code, message in found]
+            complaints += [
+                Complaint(id, code, message, code in (DRIFT, OPEN) and results[id].can_be_pinned)
+                for code, message in found
+            ]
+            if pack.claims[id].proofs and results[id].finding.is_refuted:
+                complaints.append(Complaint(id, DRIFT, "is false, so its written proof fails; remove that"))
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
-                complaints.append(Complaint(id, DRIFT, "is in the lock, but no longer declared"))
+                complaints.append(Complaint(id, DRIFT, "is in the lock, but no longer declared", True))
     if results and all(result.finding.verdict == "unchecked" for result in results.values()):
         complaints += [Complaint(id, OPEN, NOTHING_TESTED) for id in results]
     return complaints
@@ -54,6 +66,12 @@ def _complaints(
         yield BAD_INPUT, claim.reading
     elif finding.verdict == "error":
         yield BAD_INPUT if finding.reason == "declaration" else CRASH, finding.scopes[0]
+    elif finding.has_a_failed_proof:
+        yield DRIFT, next(scope for scope in finding.scopes if scope.startswith("Its proof "))
+    elif result.depends_on_the_machine and not finding.is_false:
+        if not finding.stands or (entry and entry.label != finding.label):
+            pinned = f", but the lock says {entry.label}" if entry else ""
+            yield OPEN, f"is {finding.label} after a time limit stopped part of its audit{pinned}. {HOW_TO_WAIT_LONGER}"
     elif claim.source and strict and entry and entry.source not in (None, claim.source_digest):
         yield DRIFT, f"{claim.source.place} has been edited since it was pinned, and is {finding.label}"
     elif claim.source and strict and locked and not entry and claim.source.standing == "undeclared":

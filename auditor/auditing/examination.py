@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from auditor.auditing import time_limit
 from auditor.auditing.exhibits import Exhibit
 from auditor.auditing.questions import as_a_question, as_waiting, remarks_on_the_reading
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.findings.finding import Finding
 from auditor.findings.writing import write_up
+from auditor.limits import OutOfTime, cpu_limit
 from auditor.methods.evidence import Budget, Evidence, Job, refuting
 from auditor.methods.figures import Constant
 from auditor.methods.replaying import WITHOUT_WITNESSES, replay
@@ -19,14 +21,27 @@ from auditor.replay.witness import Witness
 from auditor.terms.expressions import name_of
 from auditor.theory.problem import Problem
 
+# A best constant takes tens of proofs and searches.
+CONSTANTS_SHARE = 3
+
 
 @dataclass(frozen=True)
 class Result:
-    """``replayed`` says that the exhibit is the stored one."""
+    """``replayed`` says that the exhibit is the stored one. ``is_cut_short`` says that a time limit stopped work."""
 
     finding: Finding
     exhibit: Exhibit | None = None
     replayed: bool = False
+    is_cut_short: bool = False
+
+    @property
+    def depends_on_the_machine(self) -> bool:
+        """Whether more time might give another verdict. A proof or a counterexample stands, however it was found."""
+        return self.is_cut_short and self.finding.verdict != "proved" and not self.witness
+
+    @property
+    def can_be_pinned(self) -> bool:
+        return not (self.depends_on_the_machine or self.finding.has_a_failed_proof)
 
     @property
     def witness(self) -> Witness | None:
@@ -34,6 +49,30 @@ class Result:
 
 
 def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Result:
+    """The verdict and the best constants each have a time limit, and the finding says if one was reached."""
+    seconds = time_limit.seconds_for(claim, budget)
+    try:
+        with cpu_limit(seconds) as deciding:
+            result = _decided(claim, budget, stored)
+    except OutOfTime:
+        return Result(time_limit.out_of_time(claim, budget), is_cut_short=True)
+    finding = result.finding
+    if finding.question and not result.witness:  # nothing is said to be proved of a reading that is not confirmed
+        budget = replace(budget, tightened=())
+    try:
+        with cpu_limit(seconds * CONSTANTS_SHARE) as tightening:
+            finding.constants = _constants(claim, finding, budget)
+    except OutOfTime:
+        finding.constants = _constants(claim, finding, replace(budget, tightened=()))
+        finding.scopes.append(time_limit.NO_CONSTANTS)
+        return replace(result, is_cut_short=True)
+    if deciding.stopped_z3 or tightening.stopped_z3:
+        finding.scopes.append(time_limit.Z3_WAS_STOPPED)
+        return replace(result, is_cut_short=True)
+    return result
+
+
+def _decided(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> Result:
     derivations = next((each.derivations for each in stored if isinstance(each, Certificate)), {})
     jobs = [Job(claim, problem, budget, derivations.get(problem.agent)) for problem in claim.problems]
     own = [each for each in stored if not (claim.repairs and each.claim == claim.repairs.of)]
@@ -49,7 +88,6 @@ def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Res
     if finding.stands and claim.source and claim.source.doubts:
         return Result(as_waiting(finding, claim))
     finding.scopes += remarks_on_the_reading(claim, is_open=finding.is_open)
-    finding.constants = _constants(claim, finding, budget)
     everything = [(problem, each) for problem, part in gathered.items() for each in part]
     for problem, each in everything:
         if each.refutes and each.case:

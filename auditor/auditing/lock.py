@@ -10,8 +10,9 @@ from auditor.auditing.exhibits import digests, paths, stems, write_exhibit
 from auditor.auditing.packs import LOCK_NAME, Pack, natural_order
 from auditor.auditing.targets import Selection
 from auditor.claims.claim import ID_PATTERN
+from auditor.claims.source import Paper
 from auditor.errors import InputError
-from auditor.files import write_json
+from auditor.files import exclusively, write_json
 from auditor.findings.finding import Verdict, is_false, label
 from auditor.schema import Record, read_versioned
 
@@ -90,28 +91,45 @@ def pinned_files(folder: Path) -> set[Path]:
 def check_can_pin(selection: Selection) -> None:
     for pack in (each for each in selection.patterns if each.is_installed_copy):
         raise InputError(f"{pack.lock} is part of an installed package; pin {pack.name} in a clone of its source")
+    if unread := "; ".join(message for _, message in unread_sources(selection)):
+        raise InputError(f"nothing was pinned, because part of the source was not read: {unread}")
+
+
+def unread_sources(selection: Selection) -> list[tuple[Paper, str]]:
+    """What could not be read of the papers that the selected claims come from, each once."""
+    papers = (claim.source.paper for _, claim in selection.claims if claim.source and claim.source.paper)
+    return list(dict.fromkeys((paper, message) for paper in papers for message in paper.unread))
 
 
 def pin(selection: Selection, results: Mapping[str, Result]) -> list[Entry]:
     """Write the selected entries and their exhibits. Returns the entries of claims that are gone, which it drops."""
     dropped = []
     for pack in selection.patterns:
-        old = entries_of(pack)
-        others = [entry for entry in read_lock(pack.lock) if old.get(entry.id) != entry]
-        kept = {id: e.model_copy(update={"pack": pack.name}) for id, e in old.items() if not selection.covers(pack, id)}
-        taken = {entry.stem.lower() for entry in others if entry.digests}
-        for id in (each for each, claim in pack.claims.items() if selection.covers(pack, each) and claim.pinned):
-            stem = next(each for each in stems(id) if each.lower() not in taken)
-            write_exhibit(pack.folder, stem, results[id].exhibit)
-            kept[id] = _entry(pack, results[id], stem, old.get(id))
-        entries = sorted([*others, *kept.values()], key=lambda entry: (entry.pack, natural_order(entry.id)))
-        data = [entry.model_dump(exclude_none=True) for entry in entries]
-        write_json(pack.lock, {"format": f"{KIND}/{VERSION}", "entries": data})
-        needed = {(entry.stem, kind) for entry in entries for kind in entry.digests}
-        for stem, kind in {(entry.stem, kind) for entry in old.values() for kind in entry.digests} - needed:
-            paths(pack.folder, stem)[kind].unlink(missing_ok=True)
-        dropped += [entry for id, entry in old.items() if id not in kept]
+        with exclusively(pack.lock.parent):
+            dropped += _pin_pack(pack, selection, results)
     return dropped
+
+
+def _pin_pack(pack: Pack, selection: Selection, results: Mapping[str, Result]) -> list[Entry]:
+    old = entries_of(pack)
+    others = [entry for entry in read_lock(pack.lock) if old.get(entry.id) != entry]
+    kept = {id: e.model_copy(update={"pack": pack.name}) for id, e in old.items() if not selection.covers(pack, id)}
+    taken = {entry.stem.lower() for entry in others if entry.digests}
+    for id in (each for each, claim in pack.claims.items() if selection.covers(pack, each) and claim.pinned):
+        if not results[id].can_be_pinned:
+            if id in old:
+                kept[id] = old[id].model_copy(update={"pack": pack.name})
+            continue
+        stem = next(each for each in stems(id) if each.lower() not in taken)
+        write_exhibit(pack.folder, stem, results[id].exhibit)
+        kept[id] = _entry(pack, results[id], stem, old.get(id))
+    entries = sorted([*others, *kept.values()], key=lambda entry: (entry.pack, natural_order(entry.id)))
+    data = [entry.model_dump(exclude_none=True) for entry in entries]
+    write_json(pack.lock, {"format": f"{KIND}/{VERSION}", "entries": data})
+    needed = {(entry.stem, kind) for entry in entries for kind in entry.digests}
+    for stem, kind in {(entry.stem, kind) for entry in old.values() for kind in entry.digests} - needed:
+        paths(pack.folder, stem)[kind].unlink(missing_ok=True)
+    return [entry for id, entry in old.items() if id not in kept]
 
 
 def _entry(pack: Pack, result: Result, stem: str, old: Entry | None) -> Entry:

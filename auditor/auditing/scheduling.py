@@ -1,23 +1,27 @@
 """Running many audits: from the cache if possible, and otherwise across processes or on a cluster."""
 
+import sys
 import threading
 import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import closing
+from contextlib import ExitStack, closing, suppress
+from dataclasses import replace
 from functools import partial
 from typing import TypeAlias
 
 from auditor.auditing import cache
 from auditor.auditing.cluster import cluster
 from auditor.auditing.examination import Result
-from auditor.auditing.lock import entries_of
+from auditor.auditing.lock import Entry, entries_of
 from auditor.auditing.packs import Pack
 from auditor.auditing.settings import Settings
 from auditor.auditing.tasks import Failure, Task, perform
 from auditor.auditing.worker import Worker, perform_on_a_cluster
 from auditor.claims.claim import Claim
+from auditor.errors import InputError
 from auditor.findings.writing import finding_of
+from auditor.limits import owns_the_process
 from auditor.processes import cores
 from auditor.progress import duration, heartbeat, pause_after
 
@@ -31,7 +35,7 @@ def audit_all(
     selected: Sequence[tuple[Pack, Claim]], settings: Settings, jobs: int | None, on_result: Callable[[Result], object]
 ) -> dict[str, Result]:
     """Results by id, in the order of the selection. Each is cached and shown to ``on_result`` as it finishes."""
-    jobs, locks = cores(jobs), {pack: entries_of(pack) for pack in dict(selected)}
+    locks = {pack: entries_of(pack) for pack in dict(selected)}
     tasks = [Task.of(pack, claim, locks[pack], settings, jobs) for pack, claim in selected]
     results: dict[str, Result] = {}
     for task in [] if settings.fresh else tasks:
@@ -48,10 +52,19 @@ def audit_all(
                 settings.say(f"By a short trial, the distant runs of {task.id} take {cost}.")
     with closing(_perform_all(waiting, 1 if settings.full else jobs, settings)) as finished:
         for task, answer in finished:
-            if isinstance(answer, Result) and not settings.fresh and (key := task.key):
+            if isinstance(answer, Result) and (key := task.key):
                 cache.save(key, answer)
+                if settings.fresh:
+                    _repair_the_cache(task, answer, locks[task.pack], settings)
             on_result(results.setdefault(task.id, answer if isinstance(answer, Result) else _error(task, answer)))
     return {task.id: results[task.id] for task in tasks}
+
+
+def _repair_the_cache(task: Task, fresh: Result, lock: Mapping[str, Entry], settings: Settings) -> None:
+    """A plain audit reads the stored files, and so has another key than a fresh one."""
+    with suppress(InputError):  # a stored file is damaged, which the plain audit will report
+        if key := Task.of(task.pack, task.claim, lock, replace(settings, fresh=False), 1).key:
+            cache.forget_unless_like(key, fresh)
 
 
 def _error(task: Task, failure: Failure) -> Result:
@@ -60,21 +73,33 @@ def _error(task: Task, failure: Failure) -> Result:
     return Result(finding_of(task.claim, "error", failure.reason, scopes=[message]))
 
 
-def _perform_all(tasks: list[Task], jobs: int, settings: Settings) -> Generator[Finished, None, None]:
+def _perform_all(tasks: list[Task], jobs: int | None, settings: Settings) -> Generator[Finished, None, None]:
     if settings.scheduler and tasks:
         with cluster(settings.scheduler) as executor:  # Dask itself gives a lost worker's tasks to the others
             yield from _as_finished({executor.submit(perform_on_a_cluster, task): task for task in tasks}, settings)
         return
-    if jobs == 1 or len(tasks) < 2 or sum(task.seconds for task in tasks) < WORTH_WORKERS:
-        yield from ((task, _perform_here(task, settings)) for task in tasks if not task.needs_a_process)
+    if len(tasks) < 2 or sum(task.seconds for task in tasks) < WORTH_WORKERS or cores(jobs) == 1:
+        yield from _perform_in_turn([task for task in tasks if not task.needs_a_process], settings)
         tasks = [task for task in tasks if task.needs_a_process]
-    with closing(_Workers(jobs)) as workers:
-        yield from _as_finished({workers.submit(task): task for task in tasks}, settings)
+    if tasks:
+        with closing(_Workers(cores(jobs))) as workers:
+            yield from _as_finished({workers.submit(task): task for task in tasks}, settings)
 
 
-def _perform_here(task: Task, settings: Settings) -> Result | Failure:
-    with heartbeat(partial(_still_auditing, [task], settings)):
-        return perform(task)
+def _perform_in_turn(tasks: list[Task], settings: Settings) -> Iterator[Finished]:
+    """A user's claim may hang or crash inside a library, so where that is cheap and safe, a fork audits it."""
+    may_fork = sys.platform == "linux" and owns_the_process()
+    with ExitStack() as stack:
+        worker: Worker | None = None
+        for task in tasks:
+            performer: Callable[[Task], Result | Failure] = perform
+            if may_fork and not (task.pack.is_shipped or task.lab):
+                if not (worker and worker.is_alive):
+                    worker = stack.enter_context(closing(Worker.forked()))
+                performer = worker.perform
+            with heartbeat(partial(_still_auditing, [task], settings)):
+                answer = performer(task)
+            yield task, answer
 
 
 def _still_auditing(tasks: Sequence[Task], settings: Settings, seconds: float) -> None:
@@ -113,7 +138,7 @@ class _Workers:
             if not (worker and worker.is_alive and last == owner):
                 if worker:
                     worker.close()
-                self._workers[threading.get_ident()] = owner, (worker := Worker())
+                self._workers[threading.get_ident()] = owner, (worker := Worker.started_for(task))
         return worker.perform(task)
 
 

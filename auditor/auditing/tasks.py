@@ -23,6 +23,7 @@ from auditor.experiments import Lab
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget, Job
 from auditor.oracles.certificate import Certificate
+from auditor.processes import cores
 from auditor.replay.witness import Witness
 from auditor.simulate.python_agents import PythonAgent
 
@@ -52,9 +53,10 @@ class Task:
     folder: Path = field(default_factory=Path.cwd)
 
     @classmethod
-    def of(cls, pack: Pack, claim: Claim, lock: Mapping[str, Entry], settings: Settings, jobs: int) -> "Task":
+    def of(cls, pack: Pack, claim: Claim, lock: Mapping[str, Entry], settings: Settings, jobs: int | None) -> "Task":
         stored, lab = _stored(pack, claim, lock, settings), _lab(claim, settings, jobs)
-        return cls(pack, claim.id, _statement(pack, claim.id), settings.budget, stored, settings.mdp, lab)
+        budget = replace(settings.budget, needs_its_proof=True)
+        return cls(pack, claim.id, _statement(pack, claim.id), budget, stored, settings.mdp, lab)
 
     @property
     def users_agents(self) -> list[str]:
@@ -140,7 +142,7 @@ def _statement(pack: Pack, id: str) -> tuple[str, str]:
     return pack.claims[id].fingerprint if id in pack.claims else "", pack.code_digest
 
 
-def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
+def _lab(claim: Claim, settings: Settings, jobs: int | None) -> Lab | None:
     """At full size the experiments take turns, and each spreads its runs over the workers."""
     if claim.kind != "experiment":
         return None
@@ -150,7 +152,7 @@ def _lab(claim: Claim, settings: Settings, jobs: int) -> Lab | None:
         if total > 10 and done * 10 // total > (done - 1) * 10 // total:
             settings.say(f"  {claim.id}: {done} of {total} batches of runs")
 
-    return replace(lab, jobs=jobs, on_batch=remark) if settings.full else lab
+    return replace(lab, jobs=cores(jobs), on_batch=remark) if settings.full else lab
 
 
 def _stored(pack: Pack, claim: Claim, lock: Mapping[str, Entry], settings: Settings) -> tuple[Exhibit, ...]:

@@ -1,6 +1,8 @@
 """The commands that audit claims, pin the results and render them."""
 
+import time
 from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,7 +12,7 @@ from typer import Argument, Option
 from auditor.cli.options import Horizon, Jobs, Json, Layout, Out, OwnMdp, ProfileOption, Rescale, Seed, Targets
 from auditor.cli.output import print_json, progress_bar, warn
 from auditor.errors import InputError
-from auditor.files import check_folder, check_not_among, write_text
+from auditor.files import check_folder, check_not_among, exclusively, write_text
 
 if TYPE_CHECKING:
     from auditor.auditing.check import Audit
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 # With more claims than this, only those that need attention are spelled out.
 FEW = 3
+ALWAYS_SAID = ("  ranges: ", "  Its proof ", "  Not read, and so not assumed")
 
 
 def check(
@@ -42,6 +45,7 @@ def check(
     json: Json = False,
 ) -> int:
     """Audit claims, compare with the lock, and write a report."""
+    began = time.time()
     from auditor.auditing.configuration import configuration
     from auditor.auditing.destination import FINDINGS, PAGE, Destination
     from auditor.auditing.lock import pinned_files
@@ -62,12 +66,14 @@ def check(
         model,
         scheduler=scheduler,
     )
-    selection, destination = select(targets or usual.targets), Destination(out or Path(usual.out))
+    selection, destination = select(targets or usual.targets), Destination(out or Path(usual.out), began=began)
     inputs = [*selection.files, Path("pyproject.toml"), *([Path(mdp)] if mdp else [])]
     outputs = [destination.folder / FINDINGS, destination.folder / PAGE]
     wanted = [(path, render) for path, render in ((junit, summaries.junit), (markdown, summaries.markdown)) if path]
     for path, _ in wanted:
         check_folder(path.parent)
+        if path.is_dir():
+            raise InputError(f"{path} is a folder; name a file for the summary")
         check_not_among(
             path, [*inputs, *(each for pack in selection.patterns for each in pinned_files(pack.folder))], "an input"
         )
@@ -91,19 +97,23 @@ def audit_and_report(
     """The page comes last, so that a fault in drawing it loses nothing."""
     from auditor.auditing.drift import exit_code
     from auditor.auditing.own_mdp import to_draw
+    from auditor.findings.finding import Findings
     from auditor.findings.wording import tally
     from auditor.report.page import write_page
 
     audit = _audit(selection, settings, jobs)
-    findings = audit.findings(destination)
-    findings.options = list(options)
-    findings.shaped = to_draw(settings.mdp, options[1] if settings.mdp else None, findings.findings)
-    destination.save(findings)
-    for path, render in summaries:
-        write_text(path, render(findings))
-    if json:
-        print_json(findings.to_data())
-    page = write_page(findings, destination.folder)
+    asked = Findings(findings=[], profile=settings.profile, seed=settings.seed, options=list(options))
+    claims = {id: result.finding.fingerprint for id, result in audit.results.items()}
+    with ExitStack() as afterwards, destination.writing(claims, asked):
+        findings = audit.findings(destination)
+        findings.options = asked.options
+        findings.shaped = to_draw(settings.mdp, options[1] if settings.mdp else None, findings.findings)
+        saved = destination.save(findings)
+        if json:  # a slow reader must not hold up other commands
+            afterwards.callback(print_json, findings.to_data())
+        for path, render in summaries:
+            write_text(path, render(findings))
+        page = write_page(saved, destination.folder)
     print(f"\n{tally(findings.findings)}. Report: {page}", flush=True)
     for line in (*audit.remarks, *findings.drift):
         warn(line)
@@ -116,7 +126,7 @@ def pin(targets: Targets = None, jobs: Jobs = None) -> int:
     """Audit claims, and write their verdicts and witnesses into the lock."""
     from auditor.auditing import lock
     from auditor.auditing.configuration import configuration
-    from auditor.auditing.drift import exit_code
+    from auditor.auditing.drift import OPEN, exit_code
     from auditor.auditing.settings import Settings
     from auditor.auditing.targets import select
 
@@ -128,19 +138,27 @@ def pin(targets: Targets = None, jobs: Jobs = None) -> int:
         return exit_code(audit.complaints)
     for entry in (each for each in lock.pin(selection, audit.results) if each.note):
         warn(f"{entry.id} is no longer declared, so its entry was dropped. Its note was: {entry.note}")
-    print(f"Pinned {len(audit.results)} in {', '.join(sorted({str(p.lock) for p in audit.selection.patterns}))}")
-    return 0
+    left_out = [result for result in audit.results.values() if not result.can_be_pinned]
+    for result in left_out:
+        cause = "its proof fails" if result.finding.has_a_failed_proof else "a time limit stopped part of its audit"
+        warn(f"{result.finding.id} was not pinned, since {cause}.")
+    locks = ", ".join(sorted({str(pack.lock) for pack in selection.patterns}))
+    print(f"Pinned {len(audit.results) - len(left_out)} in {locks}")
+    return OPEN if left_out else 0
 
 
 def report(
-    file: Annotated[Path, Argument(help="A findings.json.")],
+    file: Annotated[Path, Argument(help="A findings.json, or its folder.")],
     out: Annotated[Path | None, Option(help="The folder for the report; by default, that of the file.")] = None,
 ) -> None:
     """Render saved findings, and run no check."""
     from auditor.findings.finding import read_findings
     from auditor.report.page import write_page
 
-    print(write_page(read_findings(file), out or file.parent))
+    file = _findings_file(file)
+    findings, folder = read_findings(file), out or file.parent
+    with exclusively(folder):
+        print(write_page(findings, folder))
 
 
 def diff(
@@ -152,12 +170,16 @@ def diff(
     from auditor.findings.finding import read_findings
     from auditor.report.differences import differences
 
-    changes = differences(*(read_findings(path / "findings.json" if path.is_dir() else path) for path in (old, new)))
+    changes = differences(*(read_findings(_findings_file(path)) for path in (old, new)))
     if json:
         print_json({"changes": changes})
     else:
         print("\n".join(f"{each['id']}: {each['change']}" for each in changes) or "Nothing changed.")
     return int(bool(changes))
+
+
+def _findings_file(path: Path) -> Path:
+    return path / "findings.json" if path.is_dir() else path
 
 
 def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "Audit":
@@ -172,8 +194,9 @@ def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "A
         def show(result: "Result") -> None:
             finding, lines = result.finding, summary_lines(result.finding)
             expected = finding.stands or finding.kind == "experiment" or pinned.get(finding.id) == finding.label
-            brief = [lines[0], *(each for each in lines if each.startswith(("  ranges: ", "  Its proof ")))]
-            print(*(brief if total > FEW and expected and not settings.full else lines), sep="\n", flush=True)
+            brief = [lines[0], *(each for each in lines if each.startswith(ALWAYS_SAID))]
+            is_brief = total > FEW and expected and not settings.full and not result.is_cut_short
+            print(*(brief if is_brief else lines), sep="\n", flush=True)
             advance(1)
 
         return run_audit(selection, replace(settings, say=warn), jobs, show)

@@ -24,7 +24,11 @@ from auditor.cli import (
     witnesses,
 )
 from auditor.cli.output import only_json, warn
+from auditor.cli.streams import failure_of, unfailing
 from auditor.errors import Crash, InputError
+from auditor.limits import let_limits_end_the_process
+
+CLOSED_PIPE = 141
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
@@ -73,10 +77,9 @@ def run(arguments: list[str], results: TextIO | None = None) -> int:
             return int(app(arguments, prog_name="auditor", standalone_mode=False) or 0)
     except (typer.Abort, KeyboardInterrupt):
         return 130
-    except (Exception, SystemExit) as error:  # a user's code may exit, and Typer does on a broken pipe
-        if isinstance(error, BrokenPipeError) or isinstance(error.__context__, BrokenPipeError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), (results or sys.stdout).fileno())
-            return 141
+    except (Exception, Crash, SystemExit) as error:  # a user's code may exit
+        if isinstance(error, OSError) and error.filename:
+            error = InputError(f"{error.filename}: {error.strerror}")
         # Typer does not export the base class of its usage errors.
         explain = getattr(error, "format_message", None)
         if not (explain or isinstance(error, InputError | Crash)):
@@ -92,10 +95,17 @@ def _wants_json(arguments: list[str]) -> bool:
 
 def main() -> None:
     gc.set_threshold(50_000)  # at the usual 700, collecting takes a tenth of a short command
+    let_limits_end_the_process()
+    sys.stdout, sys.stderr = unfailing(sys.stdout), unfailing(sys.stderr)
     results = sys.stdout
     if _wants_json(sys.argv):  # for good, since a library may write to the descriptor, and as late as at exit
-        results = os.fdopen(os.dup(1), "w")
+        results = unfailing(results, os.dup(1))
         os.dup2(2, 1)
     code = run(sys.argv[1:], results)
+    if isinstance(failure := failure_of(results), BrokenPipeError):
+        code = code or CLOSED_PIPE
+    elif failure:
+        warn(f"error: cannot write to standard output: {failure.strerror}")
+        code = code or 2
     gc.freeze()  # nothing is gained by collecting on the way out
     sys.exit(code)

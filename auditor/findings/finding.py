@@ -16,6 +16,9 @@ from auditor.schema import Record, read_record
 
 KIND, VERSION = "findings", 2
 
+# Reasons for the verdict "undecided".
+FAILED_PROOF, TIME_LIMIT = "proof", "time-limit"
+
 Verdict: TypeAlias = Literal[
     "refuted", "rejected", "proved", "measured", "unchecked", "undecided", "vacuous", "survived"
 ]
@@ -229,6 +232,10 @@ class Finding(Displayed, Record):
     @property
     def is_open(self) -> bool:
         return self.verdict in ("vacuous", "undecided")
+
+    @property
+    def has_a_failed_proof(self) -> bool:
+        return (self.verdict, self.reason) == ("undecided", FAILED_PROOF)
 
     @property
     def stands(self) -> bool:

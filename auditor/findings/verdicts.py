@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import get_args
 
-from auditor.findings.finding import Verdict
+from auditor.findings.finding import FAILED_PROOF, Verdict
 from auditor.methods.evidence import Contradiction, Evidence, Vacuity
 from auditor.replay.witness import Tally
 from auditor.theory.problem import Problem
@@ -20,6 +20,8 @@ def decide(problem: Problem, evidence: Sequence[Evidence]) -> tuple[Verdict, str
         raise Contradiction("a proof stands beside a witness that replays")
     if refutation:
         return "rejected" if isinstance(refutation.case, Tally) else "refuted", None
+    if any(each.is_failed_proof for each in evidence):
+        return "undecided", FAILED_PROOF
     informative = any(each.tightness is not None for each in evidence)
     if proved and (informative or any(each.vacuity in ("trivial", "saturated") for each in evidence)):
         return "proved", None

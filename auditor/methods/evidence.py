@@ -23,6 +23,7 @@ class Budget:
     """Budgets count cases, episodes and solver steps, never seconds, so that verdicts repeat anywhere.
 
     ``tightened`` names the constants whose best values are sought, with "*" for all and None for the usual ones.
+    With ``needs_its_proof``, a claim whose written proof fails gets only a short search, and cannot stand.
     """
 
     seed: int = 0
@@ -30,6 +31,7 @@ class Budget:
     share: float = 1
     controls: bool = True
     tightened: tuple[str, ...] | None = None
+    needs_its_proof: bool = False
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,7 @@ class Evidence:
     sums: list[WorkedSum] = field(default_factory=list)
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
     undecided: str | None = None
+    is_failed_proof: bool = False
     vacuity: Vacuity | None = None
     control: Caught | None = None
     tightness: float | None = None

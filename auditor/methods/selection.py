@@ -55,7 +55,9 @@ def gather(job: Job, known: Evidence | None = None) -> list[Evidence]:
     for evidence in filter(None, _about_numbers(job) if job.problem.kind == "inequality" else _about_mdps(job)):
         gathered.append(_simplified(job.problem, evidence))
         if evidence.refutes:
-            break
+            return gathered
+    if job.problem.is_undecidable:
+        gathered.append(Evidence("premises", "", undecided=job.problem.unstated))
     return gathered
 
 
@@ -97,7 +99,7 @@ def _simplified(problem: Problem, evidence: Evidence) -> Evidence:
 
 def _about_mdps(job: Job) -> Iterator[Evidence | None]:
     yield (written := _by_rules(job))
-    if written and written.theorem:
+    if written and (written.theorem or written.is_failed_proof):
         guard = replace(job.budget, share=job.budget.share * GUARDING_SHARE, controls=False)
         job = replace(job, budget=guard) if job.budget.scale == 1 else job
     else:
@@ -114,6 +116,9 @@ def _about_numbers(job: Job) -> Iterator[Evidence | None]:
         return
     if (written := _by_rules(job)) and not written.theorem:
         yield written
+        if written.is_failed_proof:
+            yield search_cases(job) if has_unknowns else glance
+            return
     answer = written if written and written.theorem else ask_solver(job)
     proof = answer if answer and answer.theorem else None if answer else certify(job)
     yield proof

@@ -1,8 +1,13 @@
 """Proofs by the rules of the logic, as a method: replay a stored one, or run the claim's script."""
 
+import math
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
+from auditor.caching import is_shipped
 from auditor.errors import DeclarationError, InputError
+from auditor.limits import HOW_TO_WAIT_LONGER, cpu_limit
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
 from auditor.methods.evidence import Evidence, Job
@@ -17,24 +22,41 @@ from auditor.theory.problem import ABOUT_NUMBERS, Problem
 
 
 def follow_proof(job: Job) -> Evidence | None:
-    """What a script derives is stored, and it is the stored proof that is checked."""
-    if isinstance(job.derivation, Trace):
-        with suppress(NotDerived):
-            return _proved(job.problem, job.derivation)
+    """What a script derives is stored, and it is the stored proof that is checked.
+
+    A user's script runs even if there is a stored proof, since it may have been edited since.
+    """
+    stored = _stored_proof(job)
+    if stored and not (job.budget.needs_its_proof and any(map(_is_the_users, job.claim.proofs))):
+        return stored
     if not job.claim.proofs:
         with suppress(NotDerived, Declined):
             return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
         return None
     try:
-        return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
+        ends = derive(job.claim, job.problem)
+        return stored or _proved(job.problem, traces.record(*ends))
     except Unproved as line:
-        return Evidence("proof", f"Its proof stops at {place_of(line)}. {diagnosis(job, line)}")
+        fault = f"stops at {place_of(line)}. {diagnosis(job, line)}"
     except Declined as error:
-        return Evidence("proof", f"Its proof was not run, since the logic cannot state {error}.")
+        fault = f"was not run, since the logic cannot state {error}."
     except NotDerived as error:
-        return Evidence("proof", f"Its proof is not accepted: {error}.")
+        fault = f"is not accepted: {error}."
     except (InputError, AttributeError, NameError, TypeError) as error:
         raise DeclarationError(f"its proof has a mistake at {place_of(error)}: {error}") from None
+    return Evidence("proof", f"Its proof {fault}", is_failed_proof=job.budget.needs_its_proof)
+
+
+def _stored_proof(job: Job) -> Evidence | None:
+    if isinstance(job.derivation, Trace):
+        with suppress(NotDerived):
+            return _proved(job.problem, job.derivation)
+    return None
+
+
+def _is_the_users(script: Callable[..., object]) -> bool:
+    code = getattr(script.func if isinstance(script, partial) else script, "__code__", None)
+    return not (code and is_shipped(code.co_filename))
 
 
 def by_script(job: Job) -> Theorem | None:
@@ -45,7 +67,13 @@ def by_script(job: Job) -> Theorem | None:
 
 def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
     """With the number of steps. Raises `NotDerived`."""
-    ends, steps = traces.replay(trace)
+    with cpu_limit(math.inf) as watched:
+        try:
+            ends, steps = traces.replay(trace)
+        except NotDerived as error:
+            if watched.stopped_z3:
+                raise NotDerived(f"{error}, but z3 was stopped at its time limit. {HOW_TO_WAIT_LONGER}") from None
+            raise
     try:
         conclusion, defined = ends
         return by_rules(problem, conclusion, defined), steps

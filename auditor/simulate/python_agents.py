@@ -13,9 +13,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from auditor.errors import Crash, DeclarationError, InputError
+from auditor.limits import HOW_TO_WAIT_LONGER, OutOfTime, allowed, progress_limit
 from auditor.mdp.shaping import shaped
 from auditor.numbers.arithmetic import FLOATS, Array
 from auditor.numbers.exact import Number, exact
+from auditor.progress import duration
 from auditor.replay.tables import Tables
 from auditor.simulate.recordings import Finished, Recording
 from auditor.terms.axes import NODE, PAIR
@@ -31,7 +33,7 @@ from auditor.theory.run_state import POLICY, Q_VALUE, VALUE
 if TYPE_CHECKING:
     from auditor.simulate.session import Session
 
-MOST_RECORDED_CELLS = 30_000_000
+MOST_RECORDED_CELLS, MOST_SECONDS_AN_EPISODE = 30_000_000, 60
 OFFERED = ("n_states", "n_actions", "horizon", "episodes", "delta", "seed", "rng", "rewards", "shaping", "ties")
 
 _BUILT_IN = {"delta": q.delta, "beta": q.beta}
@@ -73,13 +75,21 @@ class PythonAgent(Agent):
         from auditor.simulate.session import Session  # declaring an agent must not import numba
 
         session = Session(instance, seed, stops, sink, values=values)
+        seconds, limit = allowed(MOST_SECONDS_AN_EPISODE), None
         try:
-            with _seeded_globally(seed), suppress(Finished):
+            with _seeded_globally(seed), progress_limit(seconds, lambda: session.played) as limit, suppress(Finished):
                 (self._lend_environment if self.owns_loop else self._drive)(session, self._arguments(session, seed))
         except KeyboardInterrupt:
             raise
         except BaseException as error:
             where = f"in episode {session.played + 1}, with {instance.describe()}"
+            if isinstance(error, OutOfTime):
+                if error.limit is not limit:
+                    raise
+                raise Crash(
+                    f"the agent {self.name} was stopped {where}: it had not returned after {duration(seconds)}"
+                    f"{_place(error)}. {HOW_TO_WAIT_LONGER}"
+                ) from None
             kind = InputError if isinstance(error, Exception) else Crash
             raise kind(f"the agent {self.name} failed {where}: {_explain(error)}") from None
         if session.played < instance.episodes:
@@ -209,10 +219,13 @@ def _seeded_globally(seed: int) -> Iterator[None]:
 def _explain(error: BaseException) -> str:
     if isinstance(error, InputError):
         return str(error)
+    return f"{type(error).__name__}: {error}{_place(error)}"
+
+
+def _place(error: BaseException) -> str:
+    """The innermost line that is not the engine's."""
+    engine = Path(__file__).parents[1]
     frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if Path(frame.filename).parent != Path(__file__).parent
+        frame for frame in traceback.extract_tb(error.__traceback__) if engine not in Path(frame.filename).parents
     ]
-    place = f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{place}"
+    return f" ({Path(frames[-1].filename).name}, line {frames[-1].lineno})" if frames else ""

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -74,8 +75,36 @@ def test_a_false_claim_is_refuted_whatever_its_proof():
 def test_a_failing_line_is_named_and_searched(line, said):
     finding = a.audit(with_line(line))
     (scope,) = (each for each in finding.scopes if each.startswith("Its proof stops at test_written_proofs.py, line"))
-    assert finding.verdict == "survived"
+    assert finding.label == "undecided (proof)"
     assert said in scope
+
+
+SCRIPT = """
+claim = inequality("d.a", given=[x >= 0], holds=2 * x <= {})
+@claim.proof
+def _(p):
+    v = p.read(x)
+    return p.have((v - 1) * (v - 1) >= {})
+"""
+
+
+def test_a_broken_line_fails_the_check_although_z3_or_a_pinned_proof_shows_the_claim(cli, draft):
+    draft(SCRIPT.format("x**2 + 1", 0))
+    assert (cli("pin", "draft.py").code, cli("check", "draft.py").code) == (0, 0)
+    lock = Path("verdicts.lock").read_text()
+    draft(SCRIPT.format("x**2 + 1", 1))
+    assert cli("pin", "draft.py").code == 4
+    assert Path("verdicts.lock").read_text() == lock
+    for _ in ("pinned", "not pinned"):
+        ran = cli("check", "draft.py")
+        assert (ran.code, "draft.py, line 7" in ran.err, "auditor pin" in ran.err) == (1, True, False)
+        Path("verdicts.lock").unlink(missing_ok=True)
+
+
+def test_a_false_claim_with_a_proof_fails_even_if_pinned(cli, draft):
+    draft(SCRIPT.format("x**2", 0))
+    cli("pin", "draft.py")
+    assert cli("check", "draft.py").code == 1
 
 
 def test_what_the_rules_derive_is_not_proved_where_it_is_undefined():
