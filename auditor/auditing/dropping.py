@@ -3,11 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from auditor.auditing import time_limit
 from auditor.auditing.examination import Result, examine
 from auditor.claims.claim import Claim
 from auditor.findings.finding import Finding
 from auditor.findings.verdicts import severity
-from auditor.findings.writing import write_up
+from auditor.findings.writing import finding_of, write_up
+from auditor.limits import OutOfTime, cpu_limit
 from auditor.methods.evidence import Budget, Job
 from auditor.methods.outside import outside_of
 from auditor.methods.selection import gather
@@ -26,18 +28,34 @@ def examine_outside(
     result = examine(claim, budget)
     if result.witness or result.finding.is_false or result.finding.verdict == "proved":
         return result
+    budget = replace(budget, tightened=())
     by_premise = []
     for strict in stricter:
         findings = []
         for job in _jobs(claim, strict, budget, held, holds_mdp):
-            evidence = gather(job)
-            for case in (found.case for found in evidence if found.refutes and found.case):
-                confirmed = examine(claim, budget, [Witness(claim.id, job.problem.agent, None, case)])
-                if confirmed.witness:
-                    return confirmed
-            findings.append(write_up(claim, {job.problem: [found for found in evidence if not found.refutes]}))
+            if (found := _searched(claim, job)).witness:
+                found.finding.constants = result.finding.constants
+                return found
+            findings.append(found.finding)
         by_premise.append(min(findings, key=_how_telling))
-    return Result(_worst(result.finding, by_premise))
+    return replace(result, finding=_worst(result.finding, by_premise))
+
+
+def _searched(claim: Claim, job: Job) -> Result:
+    """A counterexample among the job's cases counts once it has been replayed against the claim itself."""
+    try:
+        with cpu_limit(time_limit.seconds_for(claim, job.budget)):
+            evidence = gather(job)
+    except OutOfTime:
+        return Result(time_limit.out_of_time(claim, job.budget))
+    case = next((found.case for found in evidence if found.refutes), None)
+    if case is None:
+        return Result(write_up(claim, {job.problem: evidence}))
+    confirmed = examine(claim, job.budget, [Witness(claim.id, job.problem.agent, None, case)])
+    if confirmed.witness:
+        return confirmed
+    doubt = f"It seems to fail with {case.describe()}, but that case does not replay against the whole claim."
+    return Result(finding_of(claim, "undecided", None, scopes=[doubt]))
 
 
 def _jobs(claim: Claim, strict: Claim, budget: Budget, held: frozenset[str], holds_mdp: bool) -> Iterator[Job]:

@@ -1,12 +1,13 @@
 """A claim with another constant or one premise fewer, and what a further search makes of it."""
 
 import re
+import warnings
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
-from auditor.auditing import own_mdp
+from auditor.auditing import own_mdp, time_limit
 from auditor.auditing.dropping import examine_outside
 from auditor.auditing.examination import Result, examine
 from auditor.claims.claim import Claim
@@ -15,6 +16,7 @@ from auditor.findings.answers import ALSO_UNALTERED
 from auditor.findings.description import spelled, typeset
 from auditor.findings.finding import Alteration
 from auditor.findings.wording import decimal
+from auditor.limits import HOW_TO_WAIT_LONGER, OutOfTime, cpu_limit
 from auditor.mdp.model import MDP
 from auditor.methods.evidence import Budget, Job
 from auditor.methods.figures import Constant
@@ -22,7 +24,6 @@ from auditor.methods.frames import frames_of
 from auditor.methods.outside import outside_of
 from auditor.methods.regions import map_region, parameters_of
 from auditor.methods.replaying import WITHOUT_WITNESSES, replay
-from auditor.methods.tightening import tighten
 from auditor.replay.runner import NotPlayed
 from auditor.replay.witness import Witness
 from auditor.terms.canonical import Term
@@ -85,21 +86,20 @@ def explored(
             )
     if mdp and (missed := own_mdp.inapplicable(claim)):
         return claim, Result(missed)
-    searching = replace(own_mdp.narrowed(claim, budget, mdp)[1] if mdp else budget, tightened=())
+    unset = tuple(name for name in tightened if name not in values)
+    searching = replace(own_mdp.narrowed(claim, budget, mdp)[1] if mdp else budget, tightened=unset)
     if stricter:
         result = examine_outside(claim, stricter, searching, frozenset(values), holds_mdp=mdp is not None)
     else:
         result = examine(claim, searching)
-    constants = []
-    for name, value in _constants(printed).items():
-        others = {other: new for other, new in values.items() if other != name}
-        is_sought = name in tightened
-        constants.append(
-            tighten(variant(others, dropped), name, replace(searching, scale=1))
-            if is_sought
-            else Constant(name=name, printed=str(value))
-        )
-    finding = result.finding.model_copy(update={"constants": constants})
+    constants = {constant.name: constant for constant in result.finding.constants}
+    for name in (name for name in values if name in constants):
+        constants[name] = Constant(name=name, printed=str(_constants(printed)[name]))
+        if name in tightened:  # from its printed value, whatever it was set to
+            others = {other: value for other, value in values.items() if other != name}
+            sought = examine(variant(others, dropped), replace(searching, tightened=(name,))).finding.constants
+            constants |= {constant.name: constant for constant in sought if constant.name == name}
+    finding = result.finding.model_copy(update={"constants": list(constants.values())})
     if (values or dropped) and finding.is_refuted and result.witness and _refutes(result.witness, printed):
         finding.reason = ALSO_UNALTERED
     return claim, replace(result, finding=finding)
@@ -176,7 +176,11 @@ def with_surroundings(
         free = altered(printed, {name: value for name, value in values.items() if name not in names}, dropped)
         marked = {name: [value] for name, value in _problem(printed, witness.agent).constants.items()}
         job = Job(free, _problem(free, witness.agent), budget)
-        finding.region = map_region(job, witness.case, {name: known[name] for name in names}, marked)
+        try:
+            with cpu_limit(time_limit.seconds_for(free, budget)):
+                finding.region = map_region(job, witness.case, {name: known[name] for name in names}, marked)
+        except OutOfTime:
+            warnings.warn(f"the map was stopped at its time limit. {HOW_TO_WAIT_LONGER}", stacklevel=2)
     with suppress(NotPlayed):  # floats can part from the exact run at a near tie
         finding.frames = frames_of(problem, witness.case, result.finding.example.cell)
     return replace(result, finding=finding)

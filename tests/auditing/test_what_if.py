@@ -5,8 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from auditor.auditing import dropping
 from auditor.findings.answers import refutes_the_unaltered
 from auditor.findings.finding import read_findings
+from auditor.limits import Limit, OutOfTime
 
 PRELUDE = """
 from auditor.agents.ucbvi import ucbvi
@@ -52,9 +54,12 @@ NEEDED = {
     "holds=q_value >= 1, on=bandits)",
     "thin slice": 'inequality("d.a", given=[x <= 1e7, x >= 0], holds=log(1 + x) <= 17)',
 }
+QUICK = ("parameter", "given", "least reward", "table", "horizon", "agent", "thin slice")
 
 
-@pytest.mark.parametrize("kind", NEEDED)
+@pytest.mark.parametrize(
+    "kind", [kind if kind in QUICK else pytest.param(kind, marks=pytest.mark.thorough) for kind in NEEDED]
+)
 def test_a_needed_premise_is_found_although_the_domain_meets_it(cli, explore, kind):
     finding, _ = explore(NEEDED[kind], "--drop", 1)
     assert finding.verdict == "refuted"
@@ -166,3 +171,13 @@ def test_a_question_with_no_meaning_is_refused(cli, draft, option):
     n, c = integers("n"), reals("c")
     inequality("d.a", given=[x >= 0, n >= 10], holds=x + n >= c, constants={c: -1})""")
     assert cli("explore", "d.a", "--file", "draft.py", *option.split()).refused()
+
+
+def test_a_search_outside_that_is_stopped_decides_nothing(explore, monkeypatch):
+    def stopped(job):
+        raise OutOfTime(Limit(1))
+
+    monkeypatch.setattr(dropping, "gather", stopped)
+    finding, said = explore(NEEDED["parameter"], "--drop", 1)
+    assert finding.verdict == "undecided"
+    assert "not be needed" not in said
