@@ -20,7 +20,8 @@ def run_draft(path: Path, source: bytes) -> ModuleType:
         with exact_arithmetic(path.parent) as run:
             run(source, module)
     except SyntaxError as error:
-        raise DeclarationError(f"{error.filename or path}, line {error.lineno}: {error.msg}") from None
+        line = f", line {error.lineno}" if error.lineno else ""
+        raise DeclarationError(f"{error.filename or path}{line}: {error.msg}") from None
     except (Exception, SystemExit) as error:
         raise DeclarationError(f"{_place(error, path)}: {_explain(error)}") from None
     return module

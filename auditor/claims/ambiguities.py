@@ -7,7 +7,7 @@ from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL
 from auditor.terms.canonical import ACTION, STATE, STEP, Term
-from auditor.terms.expressions import Expression, parts
+from auditor.terms.expressions import INFINITY, Expression, parts
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
 from auditor.theory.conditions import conditions_of
@@ -15,20 +15,25 @@ from auditor.theory.definitions import IN_STATE, reads_any_successor
 from auditor.theory.laws import averaged
 
 _ZERO = canonical.term(0)
+_OVER_ALL_STATES = ("over_first_layer", "over_states", "forward")
 _CAN_HAPPEN = (_ZERO < q.probability.term, ~q.probability.term.equals(0))
 
 
 def check_readings(claim: Claim) -> None:
     for statement in claim.assumptions:
         _check_is_about_the_mdp(statement.implication)
+        _check_limits_are_whole(statement.implication)
     for relation in (statement.relation for statement in (*claim.assumptions, *claim.statements)):
         if relation.term in _CAN_HAPPEN:
             raise DeclarationError(
                 f"{quoted(relation)} always holds, since `probability` goes over the next states that are possible; "
                 "to say that all are, write support == n_states"
             )
+    if claim.indexer.has_steps if claim.indexer else not claim.is_about_numbers:
+        _check_start(claim)
     _check_means(claim)
     _check_premises_on_entries(claim)
+    _check_premises_on_bound_indices(claim)
     if claim.indexer:
         _check_successors(claim)
     elif claim.problems[0].layered:
@@ -43,6 +48,31 @@ def _check_is_about_the_mdp(premise: Expression) -> None:
             f"`assuming` would ask {quoted(premise)} of every step, state and action; to speak only of those at "
             "which it holds, move it to `given`, and to restrict the MDPs, use horizon, n_states or n_actions"
         )
+
+
+def _check_limits_are_whole(premise: Expression) -> None:
+    """A range has no value at any other limit, so such a premise would silently leave those cases out."""
+    limits = (limit for part in parts(premise) if part.op == "series" for limit in part.args[2:])
+    for limit in limits:
+        is_a_power = limit.op == "pow" and all(operand.term.sort == "integer" for operand in limit.args)
+        if limit.term.sort != "integer" and limit is not INFINITY and not is_a_power:
+            raise DeclarationError(
+                f"a range in the premise {quoted(premise)} ends at {quoted(limit)}, which may be no integer; "
+                'put it in floor(...), or make its symbols with integers("n")'
+            )
+
+
+def _check_start(claim: Claim) -> None:
+    """The start distribution is a table over the steps too, which is 0 after the first."""
+    start = q.start_probability.term
+    for statement in (*claim.statements, *claim.assumptions):
+        whole = statement.implication.term
+        ends = canonical.outermost([whole], lambda part: part is start or part.op in _OVER_ALL_STATES)
+        if start in ends and STEP not in canonical.in_the_same_cell(whole):
+            raise DeclarationError(
+                f"{quoted(statement.relation)} is about every step, and start_probability is 0 after the first; "
+                "write when(step == 0, ...), or use from_start(...)"
+            )
 
 
 def _check_means(claim: Claim) -> None:
@@ -97,6 +127,20 @@ def _check_premises_on_entries(claim: Claim) -> None:
                         f"{family.name}; to state it for each {index}, write every(..., {index}, first, last), and "
                         f"to mean one, give it a letter that no range uses, and bounds on both sides"
                     )
+
+
+def _check_premises_on_bound_indices(claim: Claim) -> None:
+    """A premise stands outside every range, and so cannot narrow one."""
+    conclusions = [statement.relation for statement in claim.statements]
+    bound = {part.args[1].term for part in parts(*conclusions) if part.op == "series"}
+    bound -= {symbol for conclusion in conclusions for symbol in canonical.free_inputs(conclusion.term)}
+    guards = (guard for statement in claim.statements for guard in statement.given)
+    for premise in (*(statement.implication for statement in claim.assumptions), *guards):
+        for index in sorted(bound & canonical.free_inputs(premise.term), key=repr):
+            raise DeclarationError(
+                f"the premise {quoted(premise)} does not reach the {index} that a range of the claim binds; put it "
+                f"inside, as in every(when(..., ...), {index}, first, last), or give one of the two another letter"
+            )
 
 
 def _entries(term: Term) -> list[Term]:

@@ -10,7 +10,7 @@ from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL
 from auditor.terms.canonical import Term
-from auditor.terms.expressions import Expression, expression, parts
+from auditor.terms.expressions import INFINITY, Expression, expression, parts
 from auditor.terms.printing import quoted
 from auditor.theory import counts, definitions, laws, pruning, quantities
 from auditor.theory.validation import check_names, validate
@@ -71,7 +71,8 @@ def spelled(claim: Claim, term: Term) -> str:
 @cache
 def _public_names() -> dict[Expression, str]:
     named = (each for module in (quantities, counts, definitions, laws, pruning) for each in vars(module).items())
-    return {value: name for name, value in named if isinstance(value, Expression) and not name.startswith("_")}
+    names = {value: name for name, value in named if isinstance(value, Expression) and not name.startswith("_")}
+    return names | {INFINITY: "oo"}
 
 
 def _check_ranges(claim: Claim) -> None:

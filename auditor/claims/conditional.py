@@ -36,10 +36,13 @@ def check_requirements(claim: Claim, others: Iterable[Expression]) -> None:
     premises = frozenset([*_typed_facts(claim), *_relations(claim.presumptions), q.n_states >= 1])
     seen: set[tuple[Expression, Facts]] = set()
     for formula, given in checked:
-        for value, premise, facts in _requirements(formula, premises.union(given), seen):
+        for value, facts in _requirements(formula, premises.union(given), seen):
+            premise = value.args[-1]
             known = sorted((fact.term for fact in (*facts, *_instances(facts, premise))), key=attrgetter("digest"))
             if not entailment.follows(premise.term, known):
-                raise DeclarationError(_unmet(value, premise))
+                raise DeclarationError(
+                    f"{quoted(value)} exists only if {premise}, and the premises do not say so; {value.value.requires}"
+                )
 
 
 def check_presumptions(claim: Claim) -> None:
@@ -92,15 +95,15 @@ def _reads(formula: Expression, index: Expression) -> bool:
 
 def _requirements(
     formula: Expression, facts: Facts, seen: set[tuple[Expression, Facts]]
-) -> Iterator[tuple[Expression, Expression, Facts]]:
-    """Each value that requires a premise, with that premise and what is known where the value is read."""
+) -> Iterator[tuple[Expression, Facts]]:
+    """Each value that requires a premise, with what is known where the value is read."""
     if not _has_requirements(formula) or (formula, facts) in seen:
         return
     seen.add((formula, facts))
     first, *others = formula.args
     if formula.op == "definition":
         if formula.value.requires:
-            yield first, others[-1], facts
+            yield formula, facts
         operands = [(first, facts)]
     elif formula.op == "series":
         operands = [(first, _inside_a_range(facts, *others)), *((limit, facts) for limit in others[1:])]
@@ -128,12 +131,3 @@ def _instances(facts: Iterable[Expression], premise: Expression) -> Iterator[Exp
         for place in places:
             is_inside = (place >= first) & (expression(True) if last is INFINITY else place <= last)
             yield is_inside >> body.subs(index, place)
-
-
-def _unmet(value: Expression, premise: Expression) -> str:
-    if premise.op == "eq":
-        return f"{quoted(value)} needs weights with {quoted(premise)}; say so, or make them with distribution(...)"
-    return (
-        f"{quoted(value)} exists only if {premise}, and the premises do not say so; add that to them, or go over "
-        "the entries with every(...). Rows and columns count from 1, and states from 0"
-    )

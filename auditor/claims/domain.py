@@ -14,7 +14,7 @@ from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.recipes import Recipe
 from auditor.numbers.exact import Number, exact
-from auditor.terms.canonical import Term, inputs_of
+from auditor.terms.canonical import TRUE, Term, inputs_of
 from auditor.terms.expressions import Expr, Expression, lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.conditions import parts_of
@@ -31,6 +31,9 @@ _USUAL: dict[str, Sequence[Number]] = {
     BETA: [1, "6/5", 2, 10**4, 10**8, 10**16],
 }
 _ANY = [Fraction(each) for each in ("1", "-1", "0", "1/2", "2", "1/10", "10", "1/100", "100")]
+# The values that are usually tried span these ranges, and a premise that stops at an open end adds nothing to them.
+_USUAL_RANGES = {name_of(q.delta): (Fraction(1, 100), Fraction(1, 2)), BETA: (1, 10**16), GAP: (Fraction(1, 100), 1)}
+_OPEN_ENDS = {name_of(q.delta): (0, 1), BETA: (), GAP: (0,)}
 _BUILT_IN = {name_of(q.delta): "delta", BETA: "beta", GAP: "gap"}
 
 
@@ -97,8 +100,29 @@ class Domain:
         """Those of the parameters that a problem reads."""
         numbers = (each for each in problem.free_inputs if not each.axes)
         return {
-            each.value.name: self._ladder(each) for each in numbers if each.value.own or each.value.name in self.ladders
+            symbol.value.name: [*self._ladder(symbol), *self._unusual(symbol, problem)]
+            for symbol in numbers
+            if symbol.value.own or symbol.value.name in self.ladders
         }
+
+    def _unusual(self, symbol: Term, problem: Problem) -> list[Fraction]:
+        """Values of delta, beta or the gap that the premises allow in so many words, beyond those usually tried."""
+        if symbol.value.own or symbol.value.name in self.named or symbol.value.name not in _USUAL_RANGES:
+            return []
+        least, most = _USUAL_RANGES[symbol.value.name]
+        values = []
+        for bound in (premise.holds for premise in problem.assumptions if premise.guard is TRUE):
+            if bound.op not in ("lt", "le", "eq") or {side.op for side in bound.args} != {"input", "const"}:
+                continue
+            is_upper = bound.args[0] is symbol
+            end = bound.args[is_upper].value
+            if bound.args[not is_upper] is not symbol or (least <= end <= most and bound.op != "eq"):
+                continue
+            if bound.op != "lt":
+                values.append(end)
+            elif end not in _OPEN_ENDS[symbol.value.name]:
+                values.append(end + (abs(end) or 1) * Fraction(-1 if is_upper else 1, 100))
+        return values
 
     def _ladder(self, symbol: Term) -> list[Fraction]:
         usual = [each for each in _ANY if symbol.sort != "integer" or each.denominator == 1]
@@ -143,7 +167,7 @@ class Domain:
         if problem.layered and not mdp.is_layered:
             mdp = mdp.layered(reachable_only=True)
         if _GAP in free and GAP not in parameters:
-            parameters[GAP] = pick(draw, gaps_to_try(mdp, beta))
+            parameters[GAP] = pick(draw, [*gaps_to_try(mdp, beta), *self._unusual(_GAP, problem)])
         sized = Instance(mdp, parameters)
         tables = {
             table.value.name: _table(draw, self._entries(table, problem, parameters), sized.size(table), pattern)

@@ -10,6 +10,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from auditor.deferring import Deferred
 from auditor.mdp.draws import Draw, pick
@@ -55,13 +56,15 @@ class Sample:
     values: Floats
     bounds: Floats  # NaN where the claim says nothing
     trivial: Floats
+    undefined: NDArray[np.bool_]  # where a side has no value in some run, although the claim speaks
 
     @cached_property
     def excesses(self) -> Floats:
         """In standard errors."""
-        mean = self.values.mean(axis=1)
-        error = self.values.std(axis=1) / math.sqrt(self.values.shape[1]) + ROUNDING * (1 + abs(mean))
-        return np.asarray(np.nan_to_num((mean - self.bounds) / error, nan=-np.inf))
+        with np.errstate(all="ignore"):
+            mean = self.values.mean(axis=1)
+            error = self.values.std(axis=1) / math.sqrt(self.values.shape[1]) + ROUNDING * (1 + abs(mean))
+            return np.asarray(np.nan_to_num((mean - self.bounds) / error, nan=-np.inf))
 
     @cached_property
     def shares(self) -> Floats:
@@ -97,6 +100,8 @@ def compare_means(job: Job) -> Evidence:
     scope = f"{len(samples)} instances of {problem.agent}, with {FIRST_RUNS} runs or more each."
     if found := _worked_out(job, samples):
         return found
+    if doubt := _undefined(samples):
+        return Evidence("means", scope, undecided=doubt)
     if not (informative := [each for each in samples if each.shares.max() > -np.inf]):
         return Evidence(
             "means", scope, vacuity="trivial" if any(np.isfinite(e.bounds).any() for e in samples) else "premise"
@@ -119,6 +124,13 @@ def compare_means(job: Job) -> Evidence:
     return evidence
 
 
+def _undefined(samples: Sequence[Sample]) -> str | None:
+    for sample in (sample for sample in samples if sample.undefined.any()):
+        episode = sample.episodes[sample.undefined.argmax()]
+        return f"With {sample.instance.describe()}, a side is undefined or infinite in episode {episode:,.0f}."
+    return None
+
+
 def replay_passes(problem: Problem, tally: Tally) -> Outcome:
     """Each run that passed its threshold is made again, for the history that exact replay then has to confirm."""
     seeds_of = tally.seeds
@@ -139,6 +151,7 @@ def _sampled(problem: Problem, instance: Instance, run_seeds: Sequence[int]) -> 
     condition, run_seeds = means.in_one_cell(problem), run_seeds[: 1 if is_certain(problem, instance) else None]
     trivial = canonical.term(1e300) if condition.trivial is None else condition.trivial
     monitors = [condition.left, canonical.where(condition.guard, condition.right, math.inf), trivial]
+    monitors.append(canonical.where(condition.guard, 1, 0))
     spread = np.geomspace(1, length := means.length_of_runs(instance), CHECKPOINTS).round()
     episodes, blocks = np.unique([*spread, *range(1, min(length, 8))]), []
     for first in range(0, len(run_seeds), LANES):
@@ -149,10 +162,11 @@ def _sampled(problem: Problem, instance: Instance, run_seeds: Sequence[int]) -> 
         for episode in episodes:
             block.advance(int(episode))
             readings.append(list(map(block.read, monitors)))
-    values, bounds, trivials = np.concatenate(blocks, axis=2).transpose(1, 0, 2)
-    return Sample(
-        instance, episodes, values, np.where(np.isfinite(bounds[:, 0]), bounds[:, 0], np.nan), trivials.mean(axis=1)
-    )
+    values, bounds, trivials, is_asserted = np.concatenate(blocks, axis=2).transpose(1, 0, 2)
+    says_something = np.isfinite(bounds[:, 0])
+    undefined = (is_asserted[:, 0] > 0) & ~(says_something & np.isfinite(values).all(axis=1))
+    bound = np.where(says_something, bounds[:, 0], np.nan)
+    return Sample(instance, episodes, values, bound, trivials.mean(axis=1), undefined)
 
 
 def _explored(job: Job) -> list[Sample]:

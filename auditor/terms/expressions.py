@@ -30,20 +30,21 @@ class Notation(NamedTuple):
     """How a symbol or a definition prints. Reports spell out the definitions that are ``listed``.
 
     If it ``presumes``, its last operand is a premise of every claim that mentions it. If it ``requires``, that operand
-    must follow from what the claim says. A symbol that ``is_random`` is a random variable, and not a plain vector.
+    must follow from what the claim says, and the text tells how to see to that.
+    A symbol that ``is_random`` is a random variable, and not a plain vector.
     """
 
     text: str
     latex: str | None = None
     listed: bool = False
     presumes: bool = False
-    requires: bool = False
+    requires: str = ""
     is_random: bool = False
 
     @property
     def is_a_condition(self) -> bool:
         """Such a definition prints as its meaning."""
-        return self.presumes or self.requires
+        return self.presumes or bool(self.requires)
 
 
 class Compound:
@@ -318,9 +319,9 @@ def presuming(value: Expr, premise: Expr) -> Expression:
     return defined(Notation("#1", "#1", presumes=True), value, value, premise)
 
 
-def requiring(value: Expr, premise: Expr) -> Expression:
+def requiring(value: Expr, premise: Expr, fix: str = "narrow the range of its index") -> Expression:
     """A value that has a meaning only under a premise. A claim that does not ensure the premise is refused."""
-    return defined(Notation("#1", "#1", requires=True), value, value, premise)
+    return defined(Notation("#1", "#1", requires=fix), value, value, premise)
 
 
 def presumed(*roots: Expression) -> list[Expression]:
@@ -332,7 +333,9 @@ def presumed(*roots: Expression) -> list[Expression]:
 def with_index_bound(body: Expression, index: Expression) -> Expression:
     """No premise of a claim can speak of a bound index. So what the body presumes of it, it now requires."""
     while presumptions := [part for part in body.conditions if part.value.presumes and part.args[-1].mentions(index)]:
-        body = _substituted(body, {part: requiring(*part.args[1:]) for part in presumptions}, renaming=False)
+        body = _substituted(
+            body, {part: requiring(part.args[1], part.args[2]) for part in presumptions}, renaming=False
+        )
     return body
 
 

@@ -107,8 +107,9 @@ def product(term: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
 
 def every(relation: Expr, index: Expr, first: Expr, last: Expr) -> Expression:
     """That a relation holds at each integer from ``first`` to ``last``. It must be defined at each."""
-    if isinstance(relation, list | tuple) and relation:
-        relation = reduce(Expression.__and__, map(as_relation, relation))
+    listed = relation if isinstance(relation, list | tuple) and relation else [relation]
+    # What `when` makes is no formula, but has one.
+    relation = reduce(Expression.__and__, (as_relation(getattr(part, "implication", part)) for part in listed))
     holds = series(indicator(~expression(relation)), index, first, last) <= 0
     _check_is_whole(index)
     return defined(_EVERY, holds, relation, index, first, last)

@@ -176,7 +176,7 @@ def in_state(value: Expr, index: Expr) -> Expression:
     index = state_number(index)
     meaning = sum_over_cells(where(q.state == index, value, 0), "state")
     entry = operator(IN_STATE, r"\left[#1\right](#2)", meaning, value, index)
-    return requiring(entry, (index >= 0) & (index < q.n_states))
+    return requiring(entry, (index >= 0) & (index < q.n_states), "add that premise, with states from 0")
 
 
 def at_start(value: Expr) -> Expression:

@@ -65,7 +65,7 @@ class Indexer:
         if endless and (stepping or problem.layered):
             what = spelled(stepping[0]) if stepping else "a layered claim"
             raise DeclarationError(f"{what} has steps, and {spelled(endless[0])} has no horizon; use one kind of MDP")
-        self._has_steps = not endless and bool(stepping or problem.layered or H in problem.inputs)
+        self.has_steps = not endless and bool(stepping or problem.layered or H in problem.inputs)
 
     def problem(self) -> Problem:
         typed = self._problem
@@ -135,7 +135,7 @@ class Indexer:
         return canonical_form("series", (inner, *span), reducer)
 
     def _indices(self, table: Term) -> list[Term]:
-        axes = table.axes & (CELL if self._has_steps else ~Axis.STEP)
+        axes = table.axes & (CELL if self.has_steps else ~Axis.STEP)
         return [index for index, axis in _AXES.items() if axes & axis]
 
     def _key(self, term: Term, name: str, sort: str) -> Key:
@@ -164,7 +164,7 @@ class Indexer:
         if table is START or table.value.sort == "probability":
             self._presume(_ZERO, "le", entry(_ANYWHERE), ("0", key.name))
             self._presume(self._over("add", indices[-1:], _ANYWHERE, entry), "eq", _ZERO + 1, (f"sum[{key.name}]", "1"))
-        if table is START and self._has_steps and at[STEP] is not _ZERO:
+        if table is START and self.has_steps and at[STEP] is not _ZERO:
             return canonical.where(at[STEP].equals(0), entry(at), 0)
         return entry(at)
 
@@ -186,7 +186,7 @@ class Indexer:
         recursion = term.value or Recursion(self._name_of(term), "horizon")
         key = self._key(term, recursion.name, "solved")
         outer = sorted((e for e in canonical.free_inputs(term) if canonical.is_ranging(at[e]) and not e.axes), key=repr)
-        indices = [*outer, *[STEP] * self._has_steps, STATE]
+        indices = [*outer, *[STEP] * self.has_steps, STATE]
 
         def entry(place: _Place) -> Term:
             return canonical.make("entry", tuple(place[each] for each in indices), key)
@@ -213,11 +213,11 @@ class Indexer:
         if term.op == "backward":
             shift = self._over("min", [STATE], at, body) if ending == "relative" else _ZERO
             yield at, body(at) - shift, canonical.TRUE
-            yield from [(at.but({STEP: H}), _ZERO, canonical.TRUE)] * self._has_steps
+            yield from [(at.but({STEP: H}), _ZERO, canonical.TRUE)] * self.has_steps
             return
         inflow = self._over("add", [STATE, ACTION], at.but({SUCCESSOR: at[STATE]}), body)
         first = at.but({STEP: _ZERO})
-        if self._has_steps:
+        if self.has_steps:
             yield first, self._written(term.args[0], first), canonical.TRUE
             yield at.but({STEP: at[STEP] + 1}), inflow, at[STEP] + 1 < H
         else:

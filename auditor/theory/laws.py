@@ -16,6 +16,7 @@ law = symbol(LAW.value, "p")
 sample_counts = quantity("sample_counts", "n_i", Axis.SUCCESSOR | Axis.EPISODE, "integer")
 sample_size = quantity("n", "n", Axis.EPISODE, "integer")
 
+_NO_WEIGHTS = "the second argument needs weights, not a condition. Add that premise, or use distribution(...)"
 _AVERAGES = ("E[#1]", "E_#2[#1]", "Var(#1)", "Var_#2(#1)", "sum_t[#1]")
 
 
@@ -88,7 +89,7 @@ def E(value: Expr, under: Expr = law) -> Expression:
     meaning = summed(weights * value)
     mean = operator(f"E{text}[#1]", rf"\mathbb{{E}}{latex}\left[#1\right]", meaning, value, under)
     is_normalised = has_a_distribution(weights) or weights.term is (1 / n_atoms).term
-    return mean if is_normalised else requiring(mean, summed(weights) == 1)
+    return mean if is_normalised else requiring(mean, summed(weights) == 1, _NO_WEIGHTS)
 
 
 def Var(value: Expr, under: Expr = law) -> Expression:

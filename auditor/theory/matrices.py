@@ -29,6 +29,7 @@ from auditor.terms.notation import operator
 # No name that a user gives has a space.
 _ROW, _COLUMN, _I, _J = (own(name, sort="integer") for name in ("a row", "a column", "row ", "column "))
 _ONE = as_number(1)
+_OUTSIDE = "rows and columns count from 1. Add that premise, or go over the entries with every(...)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +62,7 @@ class Matrix(Compound):
             *shown,
         )
         for index, size in zip(shown, (self.rows, self.columns), strict=False):
-            entry = requiring(entry, (index >= 1) & (index <= size))
+            entry = requiring(entry, (index >= 1) & (index <= size), _OUTSIDE)
         return entry
 
     def __iter__(self) -> Any:
