@@ -1,7 +1,9 @@
 """Statements that read as one thing and would mean another. Each is refused with the fix."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
+from auditor.claims import entailment
 from auditor.claims.claim import Claim
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
@@ -10,7 +12,7 @@ from auditor.terms.canonical import ACTION, STATE, STEP, Term
 from auditor.terms.expressions import INFINITY, Expression, parts
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
-from auditor.theory.conditions import conditions_of
+from auditor.theory.conditions import Span, conditions_of
 from auditor.theory.definitions import IN_STATE, reads_any_successor
 from auditor.theory.laws import averaged
 
@@ -130,16 +132,25 @@ def _check_premises_on_entries(claim: Claim) -> None:
 
 
 def _check_premises_on_bound_indices(claim: Claim) -> None:
-    """A premise stands outside every range, and so cannot narrow one."""
+    """A premise stands outside every range, and so cannot narrow one. One that only repeats the range is harmless."""
     conclusions = [statement.relation for statement in claim.statements]
-    bound = {part.args[1].term for part in parts(*conclusions) if part.op == "series"}
-    bound -= {symbol for conclusion in conclusions for symbol in canonical.free_inputs(conclusion.term)}
-    guards = (guard for statement in claim.statements for guard in statement.given)
-    for premise in (*(statement.implication for statement in claim.assumptions), *guards):
-        for index in sorted(bound & canonical.free_inputs(premise.term), key=repr):
+    free = {symbol for conclusion in conclusions for symbol in canonical.free_inputs(conclusion.term)}
+    ranges = [
+        Span(*(operand.term for operand in part.args[1:]))
+        for part in parts(*conclusions)
+        if part.op == "series" and part.args[1].term not in free
+    ]
+    guards = [guard for statement in claim.statements for guard in statement.given]
+    premises = [*(statement.implication for statement in claim.assumptions), *guards]
+    for premise, span in product(premises, ranges):
+        if span.bound not in canonical.free_inputs(premise.term):
+            continue
+        others = [other.term for other in premises if span.bound not in canonical.free_inputs(other.term)]
+        others += [other.guard for other in ranges if other.bound is not span.bound]
+        if not entailment.follows(premise.term, [span.guard, *others]):
             raise DeclarationError(
-                f"the premise {quoted(premise)} does not reach the {index} that a range of the claim binds; put it "
-                f"inside, as in every(when(..., ...), {index}, first, last), or give one of the two another letter"
+                f"the premise {quoted(premise)} does not reach the {span.bound} that a range of the claim binds; put "
+                f"it inside, as in every(when(..., ...), {span.bound}, first, last), or give one of them another letter"
             )
 
 

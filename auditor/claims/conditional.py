@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from operator import attrgetter
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
+from auditor.claims import entailment
 from auditor.claims.claim import Claim
-from auditor.deferring import Deferred
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
@@ -14,11 +14,6 @@ from auditor.terms.functions import opened
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Statement
-
-if TYPE_CHECKING:
-    from auditor.claims import entailment
-else:
-    entailment = Deferred("auditor.claims.entailment")
 
 # Premises that keep a number within this of a limit are taken to bound it on that side.
 FAR = 10**9

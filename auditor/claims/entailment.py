@@ -3,13 +3,18 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from math import floor
+from typing import TYPE_CHECKING
 
-from auditor.logic import smt_oracle
-from auditor.logic.formulas import Formula
-from auditor.logic.meaning import Cell, Meaning
+from auditor.deferring import Deferred
 from auditor.terms import canonical
 from auditor.terms.canonical import ENDLESS, Term
 from auditor.terms.operators import Declined
+
+if TYPE_CHECKING:
+    from auditor.logic import meaning, smt_oracle
+    from auditor.logic.formulas import Formula
+else:
+    meaning, smt_oracle = Deferred("auditor.logic.meaning"), Deferred("auditor.logic.smt_oracle")
 
 
 def follows(goal: Term, facts: Iterable[Term]) -> bool:
@@ -27,13 +32,13 @@ def follows(goal: Term, facts: Iterable[Term]) -> bool:
     return any(map(_is_a_product, canonical.walk(goal, *known))) and smt_oracle.is_impossible(statements, True)
 
 
-def _formulas(relations: Iterable[Term]) -> list[Formula]:
+def _formulas(relations: Iterable[Term]) -> list["Formula"]:
     """Of those that are about plain, finite numbers."""
-    meaning, formulas = Meaning(of_a_law=True), []
+    translated, formulas = meaning.Meaning(of_a_law=True), []
     for relation in relations:
         if not relation.axes and all(_is_plain(part) for part in canonical.walk(relation)):
             with suppress(Declined):
-                formulas.append(meaning(relation, Cell()))
+                formulas.append(translated(relation, meaning.Cell()))
     return formulas
 
 

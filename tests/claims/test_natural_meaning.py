@@ -70,7 +70,8 @@ stands; inequality; given=[X >= 0, E(X, mu) == 0], holds=largest(X) <= 0
 refuted; inequality; given=Var(X) == 0, holds=X == 1
 refuted; inequality; given=Var(w) == 0, holds=w == E(w)
 refuted; inequality; given=Var(X) == 0, holds=(X == E(X)) | (law < 0)
-# One entry among others.
+# One entry among others, and a premise that only repeats a range.
+stands; inequality; given=[k >= 1, k <= n], holds=series(k, k, 1, n) == n * (n + 1) / 2
 refuted; inequality; given=[j >= 1, j <= n, z[j] >= 1], holds=series(z[k], k, 1, n) >= 1
 stands; inequality; given=[n >= 1, every(z[k] <= z[j], k, 1, n)], holds=series(z[k], k, 1, n) <= n * z[j]
 # A travel time may be infinite. A counterexample among the finite ones is one all the same.
@@ -119,7 +120,7 @@ count from 1; inequality; holds=Abs(v[i]) <= norm(v)
 count from 1; inequality; holds=v[2] <= norm(v)
 count from 1; inequality; given=v[-1] > 0, holds=norm(v) > 0
 count from 1; inequality; holds=series(v[i], i, 0, d - 1) <= norm(v, 1)
-count from 1; inequality; given=[i >= 1, i <= d], holds=series(v[i], i, 1, n) <= 0
+count from 1; inequality; given=[i >= 1, i <= d], holds=series(v[i], i, 1, n) <= v[i]
 count from 1; inequality; holds=norm(matrix(lambda a: v[a + 1], d)) <= norm(v)
 count from 1; inequality; holds=identity(2)[3, 3] == 1
 states from 0; structural; assuming=Abs(f) <= 1, holds=in_state(f, n_states) == 0
