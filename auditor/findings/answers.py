@@ -20,9 +20,9 @@ def meaning_as_altered(finding: Finding) -> str | None:
     if altered is None:
         return None
     if refutes_the_unaltered(finding):
-        return f"This counterexample meets every premise of {altered.name} as it stands, and refutes that too."
+        return f"This counterexample meets every premise of {_name(finding)} as it stands, and refutes that too."
     if finding.is_refuted:
-        return f"False as altered, which says nothing against {altered.name} itself."
+        return f"False as altered, which says nothing against {_name(finding)} itself."
     if altered.dropped and finding.label == _NO_CASE:
         return "Nothing could have failed: the search found no case that breaks what was dropped and meets the rest."
     return None
@@ -37,12 +37,19 @@ def answer_as_altered(finding: Finding) -> list[Part]:
         return _about_premises(finding)
     fate = "false" if finding.is_refuted else "proved" if finding.verdict == "proved" else "neither refuted nor proved"
     ending = ", and the same case refutes it as it stands." if refutes_the_unaltered(finding) else "."
-    return [f"{altered.name} is {fate} ", *story.alteration(finding.claim), ending]
+    return [f"{_name(finding)} is {fate} ", *story.alteration(finding.claim), ending]
+
+
+def _name(finding: Finding) -> str:
+    """Of the unaltered claim. One that goes by its title is quoted, since a title may be a sentence."""
+    assert finding.claim.altered
+    name = finding.claim.altered.name
+    return f"“{name}”" if name == finding.claim.title else name
 
 
 def _about_premises(finding: Finding) -> list[Part]:
     assert finding.claim.altered
-    name, dropped = finding.claim.altered.name, finding.claim.altered.dropped
+    name, dropped = _name(finding), finding.claim.altered.dropped
     is_one = len(dropped) == 1
     noun, verb, them = ("premise", "is", "it") if is_one else ("premises", "are", "them")
     premises = story.joined(([premise] for premise in dropped), " and ")
