@@ -89,8 +89,9 @@ def compare(
     finding = Finding(
         id="compare", kind="experiment", verdict="measured", scopes=lab.notes, plots=lab.plots, claim=claim
     )
-    destination.save(findings := Findings(findings=[finding], seed=seed or 0))
-    page = write_page(findings, destination.folder)
+    with destination.writing():
+        destination.save(findings := Findings(findings=[finding], seed=seed or 0))
+        page = write_page(findings, destination.folder)
     if json:
         print_json({"regret": {name: each.final.tolist() for name, each in curves.items()}, "page": str(page)})
     else:

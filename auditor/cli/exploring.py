@@ -78,7 +78,6 @@ def explore(
         result = what_if.with_surroundings(printed, *changes, result, axes, budget)
     original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()
     finding = described(result.finding, claim, pack, scripts)
-    finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
     if altered := what_if.alteration(printed, original.name, *changes):
         name = altered.name if refutes_the_unaltered(finding) else f"{altered.name}, altered"
         finding.claim = finding.claim.model_copy(
@@ -89,18 +88,21 @@ def explore(
                 "paper": original.paper,
             }
         )
-    exports = [destination.export(claim.id, *each) for each in exported(finding, claim, result.witness).items()]
-    findings = Findings(
-        findings=[finding],
-        profile=settings.profile,
-        seed=settings.seed,
-        versions=versions(),
-        shaped=own_mdp.to_draw(model, mdp, [finding]),
-        exports=[each.name for each in exports],
-        scripts=scripts,
-    )
-    destination.save(findings, exports)
-    written = [write_page(findings, destination.folder), *exports]
+    texts = exported(finding, claim, result.witness)
+    with destination.writing():
+        finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
+        exports = [destination.export(claim.id, suffix, text) for suffix, text in texts.items()]
+        findings = Findings(
+            findings=[finding],
+            profile=settings.profile,
+            seed=settings.seed,
+            versions=versions(),
+            shaped=own_mdp.to_draw(model, mdp, [finding]),
+            exports=[path.name for path in exports],
+            scripts=scripts,
+        )
+        destination.save(findings, exports)
+        written = [write_page(findings, destination.folder), *exports]
     if json:
         print_json(findings.to_data())
     else:

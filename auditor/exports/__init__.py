@@ -4,12 +4,17 @@ from auditor.claims.claim import Claim
 from auditor.exports.paragraph import to_paragraph
 from auditor.exports.script import to_script
 from auditor.findings.finding import Finding
-from auditor.replay.witness import MdpCase, Tally, Witness
+from auditor.replay.recursions import worked_out
+from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
 from auditor.theory.history import can_step_through
 
 
 def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[str, str]:
-    """Texts by file suffix. There is no script for reruns from seeds, means, endless series or a very long history."""
+    """Texts by file suffix.
+
+    There is no script for reruns from seeds, means, endless series, a very long history, or a case that leaves a table
+    of irrational values for the replay to work out.
+    """
     if witness is None:
         return {}
     problem = next(each for each in claim.problems if each.agent == witness.agent)
@@ -19,4 +24,6 @@ def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[st
     )
     if isinstance(case, MdpCase) and case.history:
         stands_alone &= can_step_through(case.history.length, case.instance.mdp.horizon)
+    if stands_alone and isinstance(case, PointCase):
+        stands_alone = not worked_out(problem, {**case.values, **problem.constants})
     return {".tex": to_paragraph(finding)} | ({".py": to_script(witness, problem)} if stands_alone else {})

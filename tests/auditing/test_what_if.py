@@ -181,3 +181,13 @@ def test_a_search_outside_that_is_stopped_decides_nothing(explore, monkeypatch):
     finding, said = explore(NEEDED["parameter"], "--drop", 1)
     assert finding.verdict == "undecided"
     assert "not be needed" not in said
+
+
+@pytest.mark.thorough
+def test_a_case_that_leaves_out_irrational_values_has_a_paragraph_and_no_script(explore):
+    finding, _ = explore(
+        'M, p = mdps("M", discount=c), policies("p")\n'
+        'structural("d.a", assuming=p.probability > 0, holds=M.along(p, -log(p.probability)) <= log(n_actions))'
+    )
+    assert finding.verdict == "refuted"
+    assert [path.suffix for path in Path("reports/explore").glob("d.a.*")] == [".tex"]
