@@ -60,7 +60,7 @@ def with_what_is_left_out(typed: Problem, written: Problem, spelled: Callable[[T
     else:
         premise = f"{spelled(value).strip('`')} < oo"
         cause = f"{spelled(value)} is infinite in some MDPs"
-    unstated = f"{cause}, and these were not tried. If the claim is not about them, add {premise} to `assuming`"
+    unstated = f"{cause}, and these were not tried. If the claim is not about them, add {premise} to `assuming`."
     return replace(written, unstated=unstated, is_undecidable=support == "none")
 
 
