@@ -85,7 +85,7 @@ def test_other_endless_ranges(source, expected):
     assert BALLS.floats(Point(BALLS, POINT)(typed(source).term)).item() == pytest.approx(expected, rel=1e-3)
 
 
-@pytest.mark.parametrize("term", ["(-1)**k/k", "1/(k*log(k + 1)**2)", "floor(k/2)/k**3", "series(x**(k - j), j, 0, k)"])
+@pytest.mark.parametrize("term", ["(-1)**k", "1/(k*log(k + 2)*log(log(k + 2))**2)", "series(x**(k - j), j, 0, k)"])
 def test_a_rest_that_is_not_enclosed_has_no_value(term):
     with pytest.raises(OutOfReach):
         Point(BALLS, POINT)(typed(f"series({term}, k, 1, oo)").term)
