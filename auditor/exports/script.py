@@ -1,5 +1,6 @@
 """A witness as a Python script that needs only sympy. Names from a claim appear in it only as string literals."""
 
+from dataclasses import replace
 from fractions import Fraction
 from importlib.resources import files
 from pprint import pformat
@@ -11,6 +12,10 @@ import numpy as np
 from auditor.exports.program import Program
 from auditor.mdp.model import Pair
 from auditor.numbers.arithmetic import BALLS
+from auditor.replay.crossings import examine_the_end, failing_at_the_end
+from auditor.replay.exact_points import roots_of
+from auditor.replay.indices import at_listed_indices
+from auditor.replay.roots import with_formulas
 from auditor.replay.tables import Tables
 from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
 from auditor.terms import canonical
@@ -25,6 +30,8 @@ from auditor.theory.run_state import is_of_the_run
 def to_script(witness: Witness, problem: Problem) -> str:
     case = witness.case
     assert not isinstance(case, Tally)
+    if isinstance(case, PointCase):
+        problem, case = _in_rationals(at_listed_indices(problem, case.values), case)
     source = Program(problem, layered=isinstance(case, MdpCase) and case.instance.mdp.is_layered)
     groups = {"premises": (*problem.assumptions, *problem.event), "claims": problem.conditions}
     parts = {name: "".join(_condition(source, each) for each in conditions) for name, conditions in groups.items()}
@@ -51,10 +58,27 @@ def _condition(source: Program, condition: Condition) -> str:
     return "    (\n" + "".join(f"        {field},\n" for field in fields) + "    ),\n"
 
 
+def _in_rationals(problem: Problem, case: PointCase) -> tuple[Problem, PointCase]:
+    """An irrational number becomes its formula. One that has none gets more digits, and the script brackets it."""
+    roots, values = roots_of(problem, case), dict(case.values)
+    bracketed = {}
+    for root, ball in roots.items():
+        if root.formula is None:
+            values[root.name] = Fraction(ball.mid().str(45, radius=False))
+            ends = ({root.number: root.number * (1 + side * Fraction(1, 10**20))} for side in (-1, 1))
+            product = canonical.multiply(canonical.substitute(root.residual, end) for end in ends)
+            name = f"the change of sign that puts a solution of {root.premise} within 20 digits of {root.name}"
+            bracketed[root.premise] = Condition(product, "lt", canonical.term(0), names=(name, "0"))
+    premises = tuple(bracketed.get(premise, premise) for premise in problem.assumptions)
+    return with_formulas(replace(problem, assumptions=premises), roots), replace(case, values=values)
+
+
 def _point(problem: Problem, case: PointCase) -> dict[str, str]:
     values: dict[str, Any] = {**case.values, **problem.constants}
     spelled = {name: list(map(str, v)) if isinstance(v, tuple) else str(v) for name, v in values.items()}
-    return {"values": pformat(spelled), "samples": str(case.samples)}
+    at_the_end = examine_the_end(problem, case)
+    heads = failing_at_the_end(problem, case) if at_the_end and at_the_end.violation else []
+    return {"values": pformat(spelled), "samples": str(case.samples), "heads": pformat(heads, width=110, compact=True)}
 
 
 def _run(source: Program, problem: Problem, case: MdpCase) -> dict[str, str]:

@@ -14,6 +14,7 @@ from auditor.mdp import tables
 from auditor.methods.evidence import Evidence
 from auditor.methods.figures import Typeset
 from auditor.numbers.arithmetic import BALLS, show
+from auditor.replay.exact_points import roots_of
 from auditor.replay.exact_runs import tables_of
 from auditor.replay.outcome import FailingCell
 from auditor.replay.points import Point
@@ -62,11 +63,13 @@ def plain_example(problem: Problem, evidence: Evidence, written: Sequence[Expres
     case, violation, cell = evidence.case, evidence.violation, evidence.cell
     assert case
     assert violation
-    values = problem.describe_values(case.describe(), violation.left, violation.right)
+    roots = _roots(problem, case) if isinstance(case, PointCase) else {}
+    shown = replace(case, values={**case.values, **roots}) if isinstance(case, PointCase) else case
+    values = problem.describe_values(shown.describe(), violation.left, violation.right)
     example = Example(values=values, violation=violation, agent=problem.agent)
     names = {str(each): to_latex(each) for each in symbols_of(*written, q.delta, q.beta, q.gap)}
     if isinstance(case, PointCase):
-        example.given = list(_assignments(case, names, example.omitted))
+        example.given = list(_assignments(case, names, roots, example.omitted))
         return example
     instance, mdp = case.instance, case.instance.mdp
     history = case.history if isinstance(case, MdpCase) else cell and cell.history
@@ -167,11 +170,24 @@ def _lowering(claim: Claim, relation: Expression, cell: FailingCell) -> Callable
     return lowered
 
 
-def _assignments(case: PointCase, names: Mapping[str, str], omitted: list[str]) -> Iterator[Typeset]:
+def _roots(problem: Problem, case: PointCase) -> dict[str, str]:
+    """How to show each number that the case lists to a few digits only."""
+    return {
+        root.name: f"about {float(case.values[root.name]):.6g} (the exact solution of its premise)"
+        for root in roots_of(problem, case)
+    }
+
+
+def _assignments(
+    case: PointCase, names: Mapping[str, str], roots: Mapping[str, str], omitted: list[str]
+) -> Iterator[Typeset]:
     families: dict[tuple[str, int], dict[tuple[int, ...], Fraction]] = {}
     for name, value in case.values.items():
         if place := place_of(name):
             families.setdefault((place[0], len(place[1])), {})[place[1]] = value
+        elif name in roots:
+            latex = rf"{names.get(name) or latex_of_name(name)} = \text{{{roots[name]}}}"
+            yield Typeset(text=f"{name} = {roots[name]}", latex=latex)
         elif isinstance(value, tuple) and len(value) > MOST_ENTRIES:
             omitted.append(f"the {len(value):,} entries of {name}")
         else:

@@ -19,6 +19,7 @@ from auditor.methods.search.moves import tune
 from auditor.methods.search.points import PointRecipe
 from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
+from auditor.methods.worst_models import optimise_models
 from auditor.plurals import number_of
 from auditor.replay.exact_points import examine_point, is_too_close
 from auditor.replay.exact_runs import examine_run
@@ -32,6 +33,8 @@ from auditor.theory.problem import Problem
 EXAMPLES = {"inequality": 450, "families": 240, "structural": 120, "sequence": 150}
 CASES_FOR_CONTROLS, MOST_CELLS, TUNED_SIZES, HELD_SIZES = 25, 4000, 4, 2
 TUNINGS, TUNED_AMONG = {"families": 90, "structural": 150, "sequence": 50}, 20
+# The share of the drawing and tuning that is left to do where MDPs have been optimised in floats.
+AFTER_OPTIMISING = 0.4
 REPEATS = (1, 2, 4, 8, 16, 64, 256)
 
 _NOUNS = {"inequality": "point", "structural": "MDP", "sequence": "visit sequence"}
@@ -56,13 +59,14 @@ def search_cases(job: Job, *, share: float = 1, is_a_glance: bool = False) -> Ev
         return Judged(Examined(case, outcome), outcome.closeness, outcome.status == "violates")
 
     search = Search(lambda draw: judge(recipe(draw)), job.seed("search"))
-    found = search.run(
-        round(job.scaled(EXAMPLES["families" if problem.families else problem.kind]) * share), is_a_glance=is_a_glance
-    )
-    climbed = [] if found or share < 1 else _climbed(job, recipe, search.results, judge)
-    if share == 1 and not found and not any(each.fails for each in climbed):
-        tuning = partial(_tuned_entries, recipe) if isinstance(recipe, FamilyRecipe) else _tuned
-        climbed += tuning(job, search.results, judge)
+    climbed = _optimised(job, recipe, judge) if share == 1 and isinstance(recipe, FamilyRecipe) else []
+    effort = AFTER_OPTIMISING if climbed else 1
+    examples = round(job.scaled(EXAMPLES["families" if problem.families else problem.kind]) * share * effort)
+    found = None if any(each.fails for each in climbed) else search.run(examples, is_a_glance=is_a_glance)
+    tuning = partial(_tuned_entries, recipe, effort) if isinstance(recipe, FamilyRecipe) else _tuned
+    for further in (partial(_climbed, recipe), tuning):
+        if share == 1 and not found and not any(each.fails for each in climbed):
+            climbed += further(job, search.results, judge)
     if found := found or next((each.result for each in climbed[::-1] if each.fails), None):
         return refuting("search", found.case, found.outcome)
     tried = [*search.results, *(each.result for each in climbed)]
@@ -88,8 +92,18 @@ def examine(problem: Problem, case: PointCase | MdpCase) -> Outcome:
     return examine_point(problem, case) if isinstance(case, PointCase) else examine_run(problem, case)
 
 
+def _optimised(job: Job, recipe: FamilyRecipe, judge: Attempt[PointCase, Examined]) -> list[Judged[Examined]]:
+    """The worst small MDPs, and larger ones that are made from the worst of those."""
+    found = optimise_models(job, recipe, recipe(seeded(job.seed("start"))), _within_reach(judge))
+    if found and not found[-1].fails:
+        worst = max(reversed(found), key=lambda judged: judged.score).result.case
+        assert isinstance(worst, PointCase)
+        found += climb(recipe.ladders(worst), _within_reach(judge))
+    return found
+
+
 def _climbed(
-    job: Job, recipe: Any, best: list[Examined], judge: Attempt[PointCase | MdpCase, Examined]
+    recipe: Any, job: Job, best: list[Examined], judge: Attempt[PointCase | MdpCase, Examined]
 ) -> list[Judged[Examined]]:
     return climb(_ladders(job, recipe, [each.case for each in best if each.outcome.asserted]), _within_reach(judge))
 
@@ -113,10 +127,10 @@ def _tuned(job: Job, best: list[Examined], judge: Attempt[MdpCase, Examined]) ->
 
 
 def _tuned_entries(
-    recipe: FamilyRecipe, job: Job, best: list[Examined], judge: Attempt[PointCase, Examined]
+    recipe: FamilyRecipe, effort: float, job: Job, best: list[Examined], judge: Attempt[PointCase, Examined]
 ) -> list[Judged[Examined]]:
     found: list[Judged[Examined]] = []
-    tries, attempt = job.scaled(TUNINGS["families"]), _within_reach(judge)
+    tries, attempt = round(job.scaled(TUNINGS["families"]) * effort), _within_reach(judge)
     for number, (start, held) in enumerate(_starts(recipe, best)):
         names = [name for name in recipe.chosen(start) if name not in held]
         found += (tried := tune(recipe.tightly, names, start, attempt, tries, job.seed("tune", number)))
@@ -169,6 +183,8 @@ def _ladders(job: Job, recipe: Any, best: list[Any]) -> Iterator[Ladder[Any]]:
         )
         for start in [*best[:1], *best[len(best) // 8 + 1 :][:1], *largest[:2]]:
             yield from recipe.ladders(start)
+        for start in best[:1]:
+            yield from recipe.magnitudes(start)
         return
     if isinstance(recipe, PointRecipe):
         drawn = [recipe(seeded(job.seed("start", number))) for number in range(2)]

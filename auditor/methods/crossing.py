@@ -3,14 +3,16 @@
 This can refute a time-uniform bound, and never prove one.
 """
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import partial
 from itertools import product
-from typing import Any
 
 import numpy as np
 
+from auditor.methods.deep_tails import normalised, search_tails
 from auditor.methods.evidence import Evidence, Job, refuting
 from auditor.methods.figures import Plot, Series
 from auditor.methods.search.climbing import Attempt
@@ -20,8 +22,9 @@ from auditor.methods.search.point_ladders import with_split_atoms
 from auditor.methods.search.points import PointRecipe, fixed_sample_sizes
 from auditor.methods.search.ranges import ranges_of
 from auditor.methods.search.searching import Judged, Search
+from auditor.methods.search.simplest import length_of
 from auditor.numbers.arithmetic import BALLS, FLOATS, Array
-from auditor.replay.crossings import MOST_SAMPLES, chances_of_failing, examine_crossing, weights_of
+from auditor.replay.crossings import MOST_SAMPLES, examine_crossing, followed, is_undefined_at, weights_of
 from auditor.replay.exact_points import evaluator, unmet_premise
 from auditor.replay.witness import PointCase
 from auditor.terms.expressions import name_of
@@ -29,6 +32,7 @@ from auditor.theory.laws import law
 from auditor.theory.problem import Problem
 
 EXAMPLES, CASES_FOR_CONTROLS, DRAWN_ATOMS, CLOSER_LOOKS, TUNINGS = 450, 6, 4, 6, 150
+MOST_SUSPECTS = 12
 # For a bound at one size: how far above its least value that is drawn, and what it is then raised to.
 FIXED_SIZES, LARGER_SIZES = (0, 1, 2, 4, 7, 15, 39), (20, 60, 250, 1000)
 # By the number of atoms: the samples for a first look, for a closer one, and at most.
@@ -43,6 +47,7 @@ class Crossing:
     case: PointCase
     chances: Array
     allowance: float
+    unclear: tuple[int, ...] | None
 
     @property
     def share(self) -> float:
@@ -57,13 +62,13 @@ class Crossing:
 def cross(job: Job) -> Evidence:
     problem = job.problem
     recipe = PointRecipe(problem, most_atoms=DRAWN_ATOMS, sizes=FIXED_SIZES * bool(fixed_sample_sizes(problem)))
-    outside_allowance = []
+    outside_allowance: list[Crossing] = []
 
     def judge(case: PointCase) -> Judged[Crossing] | None:
         if unmet_premise(BALLS, problem, case) or not (crossing := _in_floats(problem, case)):
             return None
         if not 0 < crossing.allowance < 1:
-            outside_allowance.append(case)
+            outside_allowance.append(crossing)
             return None
         fails = crossing.candidate is not None and examine_crossing(problem, crossing.candidate).violation
         return Judged(crossing, crossing.share, bool(fails))
@@ -77,10 +82,17 @@ def cross(job: Job) -> Evidence:
     for case in filter(None, (each.candidate for each in longer)):
         if (outcome := examine_crossing(problem, case)).violation:
             return refuting("crossing", case, outcome)
+    tails = search_tails(job) if job.budget.share == 1 else []
+    if tails and tails[-1].fails and (outcome := examine_crossing(problem, tails[-1].result)).violation:
+        return refuting("crossing", tails[-1].result, outcome)
     longest = max((len(each.chances) for each in longer), default=0)
     scope = (
         f"{len(tried)} laws on 2 to {DRAWN_ATOMS} atoms; then the worst up to {longest:,} samples, and on more atoms."
     )
+    if tails:
+        scope += f" Then {len(tails)} far tails on 2 atoms, at up to {max(t.result.samples for t in tails):,} samples."
+    if doubt := _doubt(problem, [*tried, *outside_allowance, *longer]):
+        return Evidence("crossing", scope, undecided=doubt)
     if not tried:
         return Evidence("crossing", scope, vacuity="allowance" if outside_allowance else "premise")
     worst = max([*longer, *tried[:1]], key=lambda each: each.share)
@@ -92,16 +104,24 @@ def cross(job: Job) -> Evidence:
     return Evidence("crossing", scope, control=control, tightness=worst.share, ranges=ranges, plots=[_plot(worst)])
 
 
+def _doubt(problem: Problem, crossings: list[Crossing]) -> str | None:
+    """A case within the premises at which a side or the allowance is undefined. Floats also give NaN by overflow."""
+    assert problem.allowance is not None
+    suspects = [each for each in crossings if each.unclear or math.isnan(each.allowance)]
+    for crossing in sorted(suspects, key=lambda each: length_of(each.case))[:MOST_SUSPECTS]:
+        case, counts = crossing.case, crossing.unclear
+        if counts and is_undefined_at(problem, case, counts):
+            return f"With {case.describe()}, a side is undefined when the samples fall on the outcomes as {counts}."
+        if np.isnan(BALLS.floats(evaluator(BALLS, problem, case)(problem.allowance))).any():
+            return f"With {case.describe()}, the allowance is undefined."
+    return None
+
+
 def _tuned(
     job: Job, recipe: PointRecipe, tried: list[Crossing], judge: Attempt[PointCase, Crossing]
 ) -> Crossing | None:
     """From the worst law, and from the worst with a small allowance, since tails are where such bounds go wrong."""
-    laws = [each.value.name for each in recipe.order if each.value.sort == "probability"]
-
-    def settled(values: dict[str, Any]) -> PointCase:
-        weights = {name: [abs(each) or Fraction(1, 100) for each in values[name]] for name in laws}
-        return recipe.tightened(values | {name: tuple(each / sum(w) for each in w) for name, w in weights.items()})
-
+    settled = partial(normalised, recipe)
     names = [each.value.name for each in recipe.order if each.sort == "real"]
     starts = [*tried[:1], *[each for each in tried if each.allowance < 0.2 and each.share > 0][:2]]
     for number, start in enumerate(starts if job.budget.share == 1 else ()):
@@ -148,7 +168,8 @@ def _in_floats(problem: Problem, case: PointCase, look: int = 0) -> Crossing | N
         samples = int(max(sizes))
     assert problem.allowance is not None
     allowance = evaluator(FLOATS, problem, case)(problem.allowance).item()
-    return Crossing(case, chances_of_failing(FLOATS, problem, case, samples), allowance)
+    chances, unclear = followed(FLOATS, problem, case, samples)
+    return Crossing(case, chances, allowance, unclear)
 
 
 def _plot(crossing: Crossing) -> Plot:

@@ -11,6 +11,7 @@ from auditor.methods.case_search import search_cases
 from auditor.methods.certify import certify, checked_derivation
 from auditor.methods.crossing import cross
 from auditor.methods.evidence import Evidence, Job, refuting
+from auditor.methods.far_indices import search_far_indices
 from auditor.methods.search.families import FamilyRecipe
 from auditor.methods.search.moves import simplest_entries
 from auditor.methods.search.points import PointRecipe
@@ -32,7 +33,7 @@ else:
 GUARDING_SHARE = 0.15
 
 _SEARCHES: dict[Kind, list[Callable[[Job], Evidence | None]]] = {
-    "inequality": [search_cases, optimise_points, optimise_laws, ask_solver],
+    "inequality": [search_cases, search_far_indices, optimise_points, optimise_laws, ask_solver],
     "concentration": [cross],
     "structural": [search_cases],
     "sequence": [search_cases],
@@ -124,9 +125,11 @@ def _about_numbers(job: Job) -> Iterator[Evidence | None]:
     yield proof
     if not has_unknowns:
         yield glance
+        yield None if proof else search_far_indices(job)
         return
     yield glance if proof and not glance.vacuity else search_cases(job)
     if not proof:
+        yield search_far_indices(job)
         yield optimise_points(job)
         yield optimise_laws(job)
         yield answer  # after the search, whose witnesses are simpler than z3's

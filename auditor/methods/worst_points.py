@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from auditor.deferring import Deferred
 from auditor.mdp.model import Floats
 from auditor.methods.evidence import Evidence, Job, refuting
+from auditor.methods.search.evolution import evolved
+from auditor.methods.search.point_ladders import fits_a_file
 from auditor.methods.search.points import PointRecipe
+from auditor.methods.search.scales import DECADES, between, inner_end
 from auditor.methods.search.simplest import rounded_law
 from auditor.numbers.arithmetic import FLOATS, YES
 from auditor.replay.exact_points import examine_point
@@ -19,11 +21,9 @@ from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
-optimize = Deferred("scipy.optimize")
-
-GENERATIONS, POPULATION, ATOMS, DECADES = 60, 120, 3, 4
-# The share of each coordinate that maps to its very end, where violations tend to lie.
-MARGIN = 0.08
+GENERATIONS, MEMBERS, ATOMS = 80, 80, 3
+# How far each population reaches toward huge and tiny numbers.
+REACHES = (DECADES, DECADES, DECADES, 20, 250)
 
 
 def optimise_points(job: Job) -> Evidence | None:
@@ -32,57 +32,42 @@ def optimise_points(job: Job) -> Evidence | None:
         return None
     size = sum(ATOMS if each.axes else 1 for each in recipe.order)
     generator = np.random.default_rng(job.seed("optimum"))
-    best = optimize.differential_evolution(
-        lambda cube: -_closeness(problem, _mapped(problem, recipe, cube.T)),
-        [(0, 1)] * size,
-        init=generator.random((POPULATION, size)),
-        maxiter=job.scaled(GENERATIONS),
-        seed=generator,
-        vectorized=True,
-        updating="deferred",
-        polish=False,
-        tol=0,
-    )
-    found = _mapped(problem, recipe, best.x[None])
-    for values in _rounded(recipe, found) if best.fun < -1e-13 else ():
-        if (outcome := examine_point(problem, case := recipe.settled(values))).violation:
-            return refuting("worst points", case, outcome)
+    decades = np.repeat(REACHES, MEMBERS)[:, None]
+
+    def score(cube: Floats) -> Floats:
+        return _closeness(problem, _mapped(problem, recipe, cube.reshape(-1, size), decades)).reshape(cube.shape[:2])
+
+    cube, scores = evolved(score, generator.random((len(REACHES), MEMBERS, size)), job.scaled(GENERATIONS), generator)
+    for population in np.flatnonzero(scores > 1e-13):
+        found = _mapped(problem, recipe, cube[population, :1], REACHES[population])
+        for case in filter(fits_a_file, map(recipe.settled, _rounded(recipe, found))):
+            if (outcome := examine_point(problem, case)).violation:
+                return refuting("worst points", case, outcome)
     return Evidence("worst points", f"The violation was optimised over {size} coordinates.")
 
 
-def _mapped(problem: Problem, recipe: PointRecipe, cube: Floats) -> dict[str, Floats]:
+def _mapped(problem: Problem, recipe: PointRecipe, cube: Floats, decades: Any) -> dict[str, Floats]:
     """From the unit cube to values within their bounds; shapes (case, coordinate) and (case, atom)."""
     values: dict[str, Floats] = {}
     for variable in recipe.order:
         share, cube = np.split(cube, [ATOMS if variable.axes else 1], axis=1)
         with np.errstate(all="ignore"):
-            values[variable.value.name] = _between(share, _ends(problem, recipe, variable, values), variable)
+            if variable.value.sort == "probability":
+                weights = between(share, 0, None) + 1e-9
+                value = weights / weights.sum(axis=1, keepdims=True)
+            else:
+                low, high = _ends(problem, recipe, variable, values, decades)
+                value = between(share, low, high, decades)
+        values[variable.value.name] = np.rint(value) if variable.sort == "integer" else value
     return values
 
 
-def _ends(problem: Problem, recipe: PointRecipe, variable: Term, known: dict[str, Floats]) -> list[Any]:
+def _ends(problem: Problem, recipe: PointRecipe, variable: Term, known: dict[str, Floats], decades: Any) -> list[Any]:
     point, ends = Point(FLOATS, {**known, **problem.constants}), list[Any]([None, None])
     for side, is_strict, bound in recipe.known_bounds(variable, known):
-        inner = (np.maximum, np.minimum)[side]
-        end = inner.reduce(point(bound), axis=1, keepdims=True)
-        end = end + (1 - 2 * side) * is_strict * 1e-6 * np.maximum(abs(end), 1e-3)
-        ends[side] = end if ends[side] is None else inner(ends[side], end)
+        tightest = (np.maximum, np.minimum)[side].reduce(point(bound), axis=1, keepdims=True)
+        ends[side] = inner_end(ends[side], side, is_strict, tightest, decades)
     return ends
-
-
-def _between(share: Floats, ends: list[Any], variable: Term) -> Any:
-    low, high = ends
-    share = np.clip((share - MARGIN) / (1 - 2 * MARGIN), 0, 1)
-    spread = 10 ** (DECADES * (2 * share - 1)) * (share > 0)
-    if variable.value.sort == "probability":
-        return (spread + 1e-9) / (spread + 1e-9).sum(axis=1, keepdims=True)
-    if low is not None and high is not None:
-        value = low + (high - low) * share**3 / (share**3 + (1 - share) ** 3)
-    elif low is None and high is None:
-        value = np.sinh(8 * (2 * share - 1)) / 10
-    else:
-        value = low + spread if high is None else high - spread
-    return np.rint(value) if variable.sort == "integer" else value
 
 
 def _closeness(problem: Problem, values: dict[str, Floats]) -> Floats:

@@ -1,14 +1,16 @@
 """The probability that a bound on samples has failed so far, by dynamic programming on a law with few atoms."""
 
-from collections.abc import Iterator
+import math
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
+from flint import arb
 
 from auditor.errors import InputError
-from auditor.numbers.arithmetic import BALLS, FLOATS, YES, Arithmetic, Array, show
+from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, UNKNOWN, YES, Arithmetic, Array, show
 from auditor.plurals import number_of
 from auditor.replay.exact_points import evaluator, unmet_premise
 from auditor.replay.outcome import Outcome, Violation
@@ -16,36 +18,114 @@ from auditor.replay.points import Point
 from auditor.replay.witness import PointCase
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import name_of
+from auditor.theory.conditions import NOMINATING_EXCESS, Condition
 from auditor.theory.laws import law
 from auditor.theory.problem import Problem
 from auditor.theory.validation import SAMPLE_COUNTS, SAMPLE_SIZE
 
 MOST_SAMPLES = {2: 4000, 3: 120, 4: 30, 8: 9, 16: 5, 32: 3, 64: 2}  # by the number of atoms
 POINTS_PER_BATCH = 50_000
+# On two atoms, past the first of these, a failure at the last size alone is tried first. That reaches to the second.
+FEW_TOSSES, MOST_TOSSES = 100, 1_000_000
+# A count whose log chance is this far below the likeliest failing one changes no digit that is shown.
+NEGLIGIBLE_LOG = 50
+
+_log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
 def examine_crossing(problem: Problem, case: PointCase) -> Outcome:
     """A count that balls cannot decide is taken not to fail, so the probability is a lower bound."""
-    assert problem.allowance is not None
-    if not 1 <= case.samples <= MOST_SAMPLES.get(len(weights_of(case)), 0):
-        limits = ", ".join(f"{most:,} on {atoms} atoms" for atoms, most in MOST_SAMPLES.items())
+    can_follow = 1 <= case.samples <= MOST_SAMPLES.get(len(weights_of(case)), 0)
+    if not (can_follow or _is_long(case)):
+        limits = ", ".join(f"{most:,} on {atoms} atoms" for atoms, most in (MOST_SAMPLES | {2: MOST_TOSSES}).items())
         raise InputError(f"a crossing is followed for at least one sample, and at most {limits}")
     if missed := unmet_premise(BALLS, problem, case):
         return missed
     with BALLS.context():
-        chance = chances_of_failing(BALLS, problem, case, case.samples)[-1:]
-        allowance = evaluator(BALLS, problem, case)(problem.allowance)[0]
-        violation = Violation(
-            left=f"the probability of a failure within {number_of(case.samples, 'sample')}",
-            comparison="<=",
-            right="the allowance",
-            left_value=show(chance[0]),
-            right_value=show(allowance[0]),
+        if (outcome := examine_the_end(problem, case)) and (outcome.violation or not can_follow):
+            return outcome
+        chance = followed(BALLS, problem, case, case.samples).chances[-1]
+        return _compared(
+            problem, case, chance, f"the probability of a failure within {number_of(case.samples, 'sample')}"
         )
-        if BALLS.apply("lt", allowance, chance)[0] != YES:
-            return Outcome("holds", f"{violation.left} is {violation.left_value}")
-        share = BALLS.floats(chance)[0] / max(BALLS.floats(allowance)[0], 1e-300)
-    return Outcome("violates", violation=violation, tightness=float(share))
+
+
+def examine_the_end(problem: Problem, case: PointCase) -> Outcome | None:
+    """A failure at the last size alone, if the case is a long one on two atoms. It does not check the premises."""
+    if not _is_long(case):
+        return None
+    with BALLS.context():
+        name = f"the probability of a failure at exactly {number_of(case.samples, 'sample')}"
+        return _compared(problem, case, _chance_at_the_end(problem, case), name)
+
+
+def _is_long(case: PointCase) -> bool:
+    return len(weights_of(case)) == 2 and FEW_TOSSES < case.samples <= MOST_TOSSES
+
+
+def _compared(problem: Problem, case: PointCase, chance: Any, name: str) -> Outcome:
+    assert problem.allowance is not None
+    allowance = evaluator(BALLS, problem, case)(problem.allowance).item()
+    if not allowance < chance:
+        return Outcome("holds", f"{name} is {show(chance)}")
+    violation = Violation(
+        left=name, comparison="<=", right="the allowance", left_value=show(chance), right_value=show(allowance)
+    )
+    share = float(arb(chance) / allowance) if allowance > 0 else math.inf
+    return Outcome("violates", violation=violation, tightness=min(share, 1e300))
+
+
+def failing_at_the_end(problem: Problem, case: PointCase) -> list[int]:
+    """On two atoms, counts of the first at which the bound surely fails at the last size.
+
+    Floats pick the likely ones. Any that they leave out could only add to the probability.
+    """
+    heads = np.arange(case.samples + 1)
+    counts = np.column_stack([heads, case.samples - heads])
+    logs = np.where(failing(FLOATS, problem, case, counts, ties=True) == YES, log_chances(case, counts), -np.inf)
+    likely = counts[logs > logs.max() - NEGLIGIBLE_LOG]
+    return list(likely[failing(BALLS, problem, case, likely) == YES, 0].tolist()) if len(likely) else []
+
+
+def _chance_at_the_end(problem: Problem, case: PointCase) -> Any:
+    first, second = map(arb, BALLS.lift(weights_of(case)))
+    chance, ways = arb(0), arb(case.samples + 1).gamma()
+    for heads in failing_at_the_end(problem, case):
+        tails = case.samples - heads
+        chance += ways / arb(heads + 1).gamma() / arb(tails + 1).gamma() * first**heads * second**tails
+    return chance
+
+
+def log_chances(case: PointCase, counts: Array) -> Array:
+    """In floats, for each way to share the case's samples among the atoms."""
+    with np.errstate(all="ignore"):
+        powers = np.where(counts > 0, counts * np.log(np.array(weights_of(case), dtype=float)), 0)
+    return np.asarray(math.lgamma(case.samples + 1) + (powers - _log_gamma(counts + 1)).sum(axis=1))
+
+
+def failing(arithmetic: Arithmetic, problem: Problem, case: PointCase, counts: Array, *, ties: bool = False) -> Array:
+    """Whether the bound fails at each of these counts, as `YES`, `NO` or `UNKNOWN`.
+
+    In floats, sides that are within rounding of each other count only with ``ties``.
+    """
+
+    def broken(condition: Condition) -> Term:
+        if arithmetic is not FLOATS:
+            return condition.violated
+        if ties:
+            return condition.guard & (condition.excess >= condition.size * -NOMINATING_EXCESS)
+        return condition.nominated
+
+    failure = reduce(Term.__or__, (condition.anywhere(broken(condition)) for condition in problem.conditions))
+    inputs = dict(evaluator(arithmetic, problem, case).given)
+    inputs |= {SAMPLE_SIZE.value.name: counts.sum(axis=1, keepdims=True), SAMPLE_COUNTS.value.name: counts}
+    return np.broadcast_to(Point(arithmetic, inputs)(failure).max(axis=1), len(counts))
+
+
+def is_undefined_at(problem: Problem, case: PointCase, counts: Sequence[int]) -> bool:
+    """Whether exact arithmetic finds no truth value there either, where floats found none."""
+    row = np.array([counts])
+    return all(failing(arithmetic, problem, case, row).item() == UNKNOWN for arithmetic in (BALLS, SYMBOLS))
 
 
 def weights_of(case: PointCase) -> tuple[Fraction, ...]:
@@ -53,30 +133,40 @@ def weights_of(case: PointCase) -> tuple[Fraction, ...]:
     return weights if isinstance(weights, tuple) else ()
 
 
-def chances_of_failing(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Array:
+class Followed(NamedTuple):
+    """``chances[n - 1]`` is the probability of a failure within the first n samples.
+
+    ``unclear`` are the first counts that can occur before any failure and at which the bound has no truth value.
+    """
+
+    chances: Array
+    unclear: tuple[int, ...] | None
+
+
+def followed(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Followed:
     """``alive`` is the chance of each way to share the samples among the atoms, with no failure yet."""
     weights, zero = arithmetic.lift(weights_of(case)), arithmetic.lift([0])
-    alive, failed = arithmetic.lift([1]), []
-    for size, failing in enumerate(_failing_counts(arithmetic, problem, case, samples), 1):
-        before, alive = alive, np.full(len(failing), zero[0], dtype=zero.dtype)
+    alive, failed, unclear = arithmetic.lift([1]), [], None
+    for size, truths in enumerate(_failing_counts(arithmetic, problem, case, samples), 1):
+        before, alive = alive, np.full(len(truths), zero[0], dtype=zero.dtype)
         for weight, places in zip(weights, _onward(size, len(weights)), strict=True):
             alive[places] += before * weight
-        failed.append(alive[failing].sum() + zero[0])
-        alive[failing] = zero[0]
-    return np.cumsum(np.array(failed, dtype=zero.dtype))
+        fails = truths == YES
+        if unclear is None and UNKNOWN in truths:
+            possible = (place for place in np.flatnonzero(truths == UNKNOWN) if alive[place] > 0)
+            unclear = next((tuple(_counts(size, len(weights))[place].tolist()) for place in possible), None)
+        failed.append(alive[fails].sum() + zero[0])
+        alive[fails] = zero[0]
+    return Followed(np.cumsum(np.array(failed, dtype=zero.dtype)), unclear)
 
 
 def _failing_counts(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Iterator[Array]:
     """For each sample size, whether the bound fails at each of its `_counts`."""
-    broken = (each.anywhere(each.nominated if arithmetic is FLOATS else each.violated) for each in problem.conditions)
-    failure, n_atoms = reduce(Term.__or__, broken), len(weights_of(case))
+    n_atoms = len(weights_of(case))
     per_batch = POINTS_PER_BATCH // len(_counts(samples, n_atoms)) + 1
     for first in range(1, samples + 1, per_batch):
         groups = [_counts(size, n_atoms) for size in range(first, min(first + per_batch, samples + 1))]
-        counts = np.vstack(groups)
-        inputs: dict[str, Any] = {**case.values, **problem.constants}
-        inputs |= {SAMPLE_SIZE.value.name: counts.sum(axis=1, keepdims=True), SAMPLE_COUNTS.value.name: counts}
-        fails = np.broadcast_to((Point(arithmetic, inputs)(failure) == YES).any(axis=1), len(counts))
+        fails = failing(arithmetic, problem, case, np.vstack(groups))
         yield from np.split(fails, np.cumsum(list(map(len, groups)))[:-1])
 
 

@@ -15,10 +15,14 @@ LEAST_RISE, BISECTIONS = 1e-12, 10
 
 @dataclass(frozen=True)
 class Ladder(Generic[C]):
-    """``member`` gives None for a size that is too much work. Sizes between the listed ones are allowed too."""
+    """``member`` gives None for a size that is too much work. Sizes between the listed ones are allowed too.
+
+    One that ``is_cheap`` is climbed to its end, since two sides may move apart for long before they cross.
+    """
 
     sizes: Sequence[int]
     member: Callable[[int], C | None]
+    is_cheap: bool = False
 
 
 Attempt: TypeAlias = Callable[[C], Judged[T] | None]
@@ -44,8 +48,9 @@ def _follow(ladder: Ladder[C], attempt: Attempt[C, T]) -> list[Judged[T]]:
             if judged.fails:
                 return [*found, _lowest(ladder, attempt, ladder.sizes[place - 1] if place else size, size, judged)]
             found.append(judged)
-            if not _is_promising([each.score for each in found], len(ladder.sizes) - place - 1):
-                break
+        is_promising = _is_promising([each.score for each in found], len(ladder.sizes) - place - 1)
+        if not (is_promising or (ladder.is_cheap and judged)):
+            break
     return found
 
 

@@ -10,6 +10,7 @@ from flint import fmpq, fmpq_mat
 from auditor.numbers.arithmetic import BALLS
 from auditor.oracles.ratios import as_fraction
 from auditor.replay.points import Point
+from auditor.replay.roots import definitions
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Key, Term
 from auditor.theory.conditions import Condition
@@ -20,7 +21,8 @@ class Equations:
     """Those that are linear in some unknowns together, which are sought among the ``variables`` in that order."""
 
     def __init__(self, problem: Problem, variables: Sequence[Term]) -> None:
-        premises = [each for each in problem.assumptions if each.comparison == "eq" and is_plain(each)]
+        by_formula = [each.premise for each in definitions(problem) if each.formula and _is_irrational(each.formula)]
+        premises = [p for p in problem.assumptions if p.comparison == "eq" and is_plain(p) and p not in by_formula]
         self._constants, self._residuals = problem.constants, [each.left - each.right for each in premises]
         self.unknowns: list[Term] = []
         for variable in (each for each in variables if each in canonical.inputs_of(*self._residuals)):
@@ -36,7 +38,8 @@ class Equations:
         if not places:
             return dict(values)
         rows = self._rows(values, entries, places)
-        if not all(isinstance(each, fmpq) for each in rows.flat):
+        rows = rows[[all(isinstance(entry, fmpq) for entry in row) and len(set(row)) > 1 for row in rows]]
+        if not len(rows):
             return dict(values)
         reduced, rank = fmpq_mat(np.hstack([rows[:, 1:] - rows[:, :1], -rows[:, :1]]).tolist()).rref()
         for *coefficients, change in reduced.tolist()[:rank]:
@@ -55,6 +58,10 @@ class Equations:
         totals = [canonical.over("over_successors", "add", each) - 1 for each in laws]
         found = (point(each) for each in (*self._residuals, *totals))
         return np.vstack([np.broadcast_to(each, (1 + len(places), each.shape[1])).T for each in found])
+
+
+def _is_irrational(formula: Term) -> bool:
+    return any(part.op in ("sqrt", "log", "exp", "pow", "times_pi") for part in canonical.walk(formula))
 
 
 def is_plain(premise: Condition) -> bool:

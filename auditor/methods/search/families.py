@@ -1,13 +1,14 @@
 """Drawing points at which a claim has families of numbers, and moving from one such point to another."""
 
 import random
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
 from typing import Any
 
 from auditor.mdp.draws import Draw, pick
+from auditor.methods.search import point_ladders
 from auditor.methods.search.climbing import Ladder
 from auditor.methods.search.filling import Chooser, Filling
 from auditor.methods.search.grids import EntryGrid
@@ -141,6 +142,20 @@ class FamilyRecipe:
             sizes = [each for each in SIZES if each > min(start.values[name] for name in names)]
             yield Ladder(sizes, partial(self._larger, start, names))
 
+    def magnitudes(self, start: PointCase) -> Iterator[Ladder[PointCase]]:
+        """Each number that is no size goes toward the ends of its range, and the entries follow."""
+        for ladder in point_ladders.ladders(self.plain, start):
+            if ladder.is_cheap:
+                yield replace(ladder, member=partial(self._with_numbers, start, ladder.member))
+
+    def _with_numbers(
+        self, start: PointCase, numbers: Callable[[int], PointCase | None], size: int
+    ) -> PointCase | None:
+        if (moved := numbers(size)) is None or any(moved.values[name] != start.values[name] for name in self.sizes):
+            return None
+        case = self.tightly({**start.values, **moved.values})
+        return case if point_ladders.fits_a_file(case) else None
+
     def _larger(self, start: PointCase, names: Sequence[str], size: int) -> PointCase | None:
         numbers = self.plain.settled({**start.values, **dict.fromkeys(names, Fraction(size))}).values
         growth = (size / max(min(start.values[name] for name in names), 1)) ** len(names)
@@ -166,4 +181,5 @@ class FamilyRecipe:
 
     def _filled(self, numbers: Mapping[str, Any], chooser: Chooser) -> PointCase:
         constants = self._problem.constants
-        return Filling(self.grid(numbers), self.plain, {**numbers, **constants}, chooser).case(constants)
+        filled = Filling(self.grid(numbers), self.plain, {**numbers, **constants}, chooser).case(constants)
+        return PointCase(self.plain.with_roots(filled.values))

@@ -65,8 +65,8 @@ class EntryGrid:
         self.joints: list[Joint] = []
         self.spheres: list[Joint] = []
         self.late: dict[str, Term] = {}
-        self._fixed = {**sizes, **problem.constants}
-        self._reading = KnownValues(self._size)
+        self.fixed = {**sizes, **problem.constants}
+        self.reading = KnownValues(self._size)
         numbers = [each for each in variables(problem) if not each.axes and each.value.name not in sizes]
         premises: list[Condition] = []
         for premise in (each for each in problem.assumptions if not is_plain(each)):
@@ -86,16 +86,16 @@ class EntryGrid:
         return self.keys[self.places[name][0]] if name in self.places else None
 
     def _size(self, name: str) -> fmpq:
-        if name not in self._fixed:
+        if name not in self.fixed:
             raise Blocked
-        return fmpq(*self._fixed[name].as_integer_ratio())
+        return fmpq(*self.fixed[name].as_integer_ratio())
 
-    def _cells(self, spans: Sequence[Span], at: Indices) -> Iterator[Indices]:
+    def cells(self, spans: Sequence[Span], at: Indices) -> Iterator[Indices]:
         if not spans:
             yield at
         for index, first, last in spans[:1]:
-            for value in self._reading.between(first, canonical.term(REACH) if last is ENDLESS else last, at):
-                yield from self._cells(spans[1:], {**at, index: value})
+            for value in self.reading.between(first, canonical.term(REACH) if last is ENDLESS else last, at):
+                yield from self.cells(spans[1:], {**at, index: value})
 
     def _add(self, premise: Condition, free: Sequence[Term]) -> None:
         strict, left, right = premise.comparison == "lt", premise.left, premise.right
@@ -106,21 +106,21 @@ class EntryGrid:
         linear = [each for each in free if degree(excess, frozenset({each})) == 1]
         late = min(linear, key=lambda each: each not in (left, right), default=None)
         residual = _residual(premise)
-        for at in self._cells(premise.spans, {}):
+        for at in self.cells(premise.spans, {}):
             guard = premise.guard
             with suppress(Blocked):
-                if not self._reading(guard, at):
+                if not self.reading(guard, at):
                     continue
                 guard = TRUE
             if premise.comparison == "eq":
                 self.equations.append(Equation(residual, guard, at))
                 for entry, _, other in bounded if residual is excess and left.op != "abs" else ():
-                    self.definitions[self._reading.name(entry, at)].append(Equation(other, guard, at))
+                    self.definitions[self.reading.name(entry, at)].append(Equation(other, guard, at))
                 for total, amount in ((left, right), (right, left)) if guard is TRUE else ():
                     self._add_row(total, amount, at)
             elif any(entry.value.sort != "solved" for entry, _, _ in bounded):
                 for entry, side, other in bounded:
-                    self.limits[self._reading.name(entry, at)].append(Limit(side, strict, other, guard, at))
+                    self.limits[self.reading.name(entry, at)].append(Limit(side, strict, other, guard, at))
             elif guard is TRUE and (bar := self._bar(premise, at)):
                 self.bars[bar[0]].append((bar[1], at))
             elif late:
@@ -133,20 +133,20 @@ class EntryGrid:
         """For a premise that an entry of a row, times something, is at most 0: the entry and that factor."""
         factors = canonical.operands_of("mul", premise.left) if premise.right is canonical.term(0) else []
         for place, entry in enumerate(factors):
-            if entry.op == "entry" and (name := self._reading.name(entry, at)) in self.rows:
+            if entry.op == "entry" and (name := self.reading.name(entry, at)) in self.rows:
                 return name, canonical.multiply(factors[:place] + factors[place + 1 :])
         return None
 
     def _add_spheres(self, premise: Condition) -> None:
         residual = _squared(premise)
-        for at in self._cells(premise.spans, {}):
-            if self._reading(premise.guard, at):
+        for at in self.cells(premise.spans, {}):
+            if self.reading(premise.guard, at):
                 self.spheres += self._joint(residual, at, False)
 
     def _joint(self, general: Term, at: Indices, strict: bool) -> list[Joint]:
         """None, if its entries are not free to move."""
         excess = canonical.substitute(general, {index: canonical.term(value) for index, value in at.items()})
-        asked = _Asked({each.value.name: 0.5 for each in canonical.free_inputs(excess)} | self._fixed)
+        asked = _Asked({each.value.name: 0.5 for each in canonical.free_inputs(excess)} | self.fixed)
         with suppress(OutOfReach):
             Point(FLOATS, asked)(excess)
         keys = {name: key for name in asked if (key := self.key_of(name))}
@@ -156,7 +156,7 @@ class EntryGrid:
     def _add_row(self, total: Term, amount: Term, at: Indices) -> None:
         if (total.op, total.value, amount.op) == ("series", "add", "const") and total.args[0].op == "entry":
             entry, index, first, last = total.args
-            names = [self._reading.name(entry, cell) for cell in self._cells([Span(index, first, last)], at)]
+            names = [self.reading.name(entry, cell) for cell in self.cells([Span(index, first, last)], at)]
             if amount.value > 0 and entry.sort == "real":
                 self.rows |= {name: (names, amount.value) for name in names if name not in self.rows}
 

@@ -14,6 +14,8 @@ from auditor.replay.witness import PointCase, place_of
 T = TypeVar("T")
 
 MOST_TRIES, LONGEST_NUMBER = 500, 400
+# Simplifying stops once it has filled in this many entries, since a large case takes long to fill.
+MOST_ENTRIES_SETTLED = 40_000
 _FACTORS = list(map(Fraction, "0 -1 2 1/2 3/2 2/3 10 1/10 11/10 9/10".split()))
 
 
@@ -28,10 +30,12 @@ def tune(
     """Hill climbing on the named numbers, which also walks along plateaus. If a case fails, it is the last."""
     generator, found = random.Random(seed), list(filter(None, [attempt(case)]))
     best, seen = found[0].score if found else -1.0, {case.describe()}
-    for _ in range(tries if names else 0):
+    for _ in range(tries):
         values = dict(case.values)
+        if not (present := [name for name in names if name in values]):  # a move can lower a size
+            break
         for _ in range(generator.choice([1, 1, 2])):
-            values |= _moved(values, names, generator)
+            values |= _moved(values, present, generator)
         moved = settled(values)
         is_small = all(max(abs(n.numerator), n.denominator).bit_length() < LONGEST_NUMBER for n in moved.numbers)
         if is_small and (text := moved.describe()) not in seen and (judged := attempt(moved)):
@@ -73,7 +77,8 @@ def _moved(values: dict[str, Any], names: Sequence[str], generator: random.Rando
 def simplest_entries(recipe: FamilyRecipe, case: PointCase, fails: Callable[[PointCase], bool]) -> PointCase:
     """One change at a time, for as long as the case still fails."""
     seen, stage, is_better = {case.describe()}, 0, False
-    while len(seen) < MOST_TRIES:
+    entries_settled = 0
+    while len(seen) < MOST_TRIES and entries_settled < MOST_ENTRIES_SETTLED:
         stages = [*recipe.sizes, *recipe.chosen(case)]
         if stage >= len(stages):
             if not is_better:
@@ -85,6 +90,7 @@ def simplest_entries(recipe: FamilyRecipe, case: PointCase, fails: Callable[[Poi
             (values, tight) for values in changes for tight in (False, True)[: 1 + _has_late(recipe, case)]
         ):
             changed = recipe.settled(values, tight=tight)
+            entries_settled += len(changed.values)
             if _cost(recipe, changed) < _cost(recipe, case) and changed.describe() not in seen:
                 seen.add(changed.describe())
                 if fails(changed):
@@ -134,5 +140,6 @@ def _plainer(recipe: FamilyRecipe, case: PointCase, name: str) -> Iterator[dict[
     shorter = sorted(each for each in shorter if each[0] < length_of(PointCase({name: value})))
     nearest = sorted(shorter[3:], key=lambda each: (abs(each[1] - value) > abs(value) / 2, each[0]))
     is_whole = getattr(grid.key_of(name), "sort", "") == "integer"
-    options = (each for _, each in (*shorter[:3], *nearest[:4]) if each.denominator == 1 or not is_whole)
+    closest = sorted(shorter, key=lambda each: abs(each[1] - value))
+    options = (each for _, each in (*shorter[:3], *nearest[:4], *closest[:2]) if each.denominator == 1 or not is_whole)
     yield from ({**case.values, name: each} for each in options)

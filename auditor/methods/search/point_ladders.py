@@ -10,7 +10,7 @@ from auditor.methods.search.points import PointRecipe
 from auditor.replay.witness import PointCase
 from auditor.terms.canonical import Term
 
-MAGNITUDES = tuple(10**power for power in (0, 1, 3, 9, 27, 81, 243))
+MAGNITUDES = tuple(10**power for power in (0, 1, 3, 9, 27, 81, 250))
 TERMS = tuple(4**power for power in range(9))
 COPIES = tuple(2**power for power in range(9))
 LARGEST = 10**280
@@ -22,11 +22,13 @@ def ladders(recipe: PointRecipe, start: PointCase) -> Iterator[Ladder[PointCase]
         (low, high), _ = recipe.interval(variable, start.values)
         name, sizes = variable.value.name, TERMS if variable in recipe.caps else MAGNITUDES
         outward = [sign for sign, end in ((-1, low), (1, high)) if end is None and (sign > 0 or sizes is MAGNITUDES)]
-        yield from (Ladder(sizes, partial(_outward, recipe, start, variable, sign)) for sign in outward)
+        yield from (
+            Ladder(sizes, partial(_outward, recipe, start, variable, sign), sizes is MAGNITUDES) for sign in outward
+        )
         for end in {Fraction(each or 0) for each in (low, high)} if variable.sort == "real" else ():
-            yield Ladder(MAGNITUDES, partial(_toward, recipe, start, name, end))
+            yield Ladder(MAGNITUDES, partial(_toward, recipe, start, name, end), is_cheap=True)
     if len(scaled := [each.value.name for each in numbers if each not in recipe.caps]) > 1:
-        yield Ladder(MAGNITUDES, partial(_together, recipe, start, scaled))
+        yield Ladder(MAGNITUDES, partial(_together, recipe, start, scaled), is_cheap=True)
     if any(each.axes for each in recipe.order):
         yield Ladder(COPIES, partial(with_split_atoms, recipe, start))
 
@@ -71,6 +73,10 @@ def _mapped(value: Any, factor: Fraction, centre: Fraction) -> Any:
 
 
 def _within_limits(recipe: PointRecipe, values: Mapping[str, Any], moved: str) -> PointCase | None:
-    """A witness has to fit in its file."""
     case = recipe.settled(values, moved)
-    return case if all(max(abs(each.numerator), each.denominator) < LARGEST for each in case.numbers) else None
+    return case if fits_a_file(case) else None
+
+
+def fits_a_file(case: PointCase) -> bool:
+    """Whether its numbers are short enough to be stored as a counterexample."""
+    return all(max(abs(number.numerator), number.denominator) < LARGEST for number in case.numbers)

@@ -12,10 +12,12 @@ from flint import fmpq
 from auditor.errors import InputError
 from auditor.mdp.draws import Draw, pick
 from auditor.methods.search.equations import Equations, is_plain
+from auditor.methods.search.root_finding import nearest_root
 from auditor.numbers.arithmetic import BALLS
 from auditor.oracles.ratios import as_fraction
 from auditor.replay.exact_points import check_point, variables
 from auditor.replay.points import Point
+from auditor.replay.roots import definitions
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase
 from auditor.terms import canonical
@@ -80,16 +82,25 @@ class PointRecipe:
             sides = {side for side, strict, bound in self.bounds[variable] if self._needs[bound] and not strict}
             if len(sides) == 1 and (end := self.interval(variable, found)[0][sides.pop()]) is not None:
                 found[variable.value.name] = end
-        return PointCase(found)
+        return PointCase(self.with_roots(found))
 
     def _solved(self, values: Mapping[str, Any]) -> PointCase:
         """A solution that is no value of its variable's sort is dropped."""
-        case = PointCase(dict(sorted(self.equations.solved(values).items())))
+        case = PointCase(dict(sorted(self.with_roots(self.equations.solved(values)).items())))
         try:
             check_point(self._problem, case)
         except InputError:
             return PointCase(dict(sorted(values.items())))
         return case
+
+    def with_roots(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        """With each number that an equation defines at a solution, or as near to one as a case lists it."""
+        found = dict(values)
+        for definition in definitions(self._problem):
+            ends = partial(self.interval, definition.number, found)
+            with suppress(OutOfReach, OverflowError):
+                found[definition.name] = nearest_root(definition, {**found, **self._problem.constants}, ends)
+        return found
 
     def interval(self, variable: Term, known: Mapping[str, Any]) -> tuple[list[Any], list[bool]]:
         """The lower and upper bound, or None, that the known values give; and whether each is excluded."""

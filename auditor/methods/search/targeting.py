@@ -1,12 +1,13 @@
 """Hypothesis's targeted search over the draws of a recipe."""
 
+import math
 import random
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from unittest import mock
 
 import hypothesis
-from hypothesis.internal.conjecture import providers
+from hypothesis.internal.conjecture import engine, providers
 from hypothesis.internal.constants_ast import Constants
 
 from auditor.mdp.draws import Draw
@@ -41,7 +42,8 @@ def target(judge: Callable[[Draw], tuple[float, bool]], examples: int, most_shri
         phases=[hypothesis.Phase.generate, hypothesis.Phase.target, hypothesis.Phase.shrink],
         verbosity=hypothesis.Verbosity.quiet,
     )
-    with _without_harvested_constants(), suppress(hypothesis.errors.NoSuchExample, _OutOfShrinks):
+    untimed = mock.patch.object(engine, "MAX_SHRINKING_SECONDS", math.inf)  # a pause must not change the result
+    with _without_harvested_constants(), untimed, suppress(hypothesis.errors.NoSuchExample, _OutOfShrinks):
         try:
             hypothesis.find(from_recipe(fails), bool, settings=settings, random=random.Random(seed))
         except hypothesis.errors.Flaky:  # which is how a shrink that we cut short can look

@@ -1,0 +1,32 @@
+"""From a coordinate of the unit cube to a number within its bounds, in floats."""
+
+from typing import Any
+
+import numpy as np
+
+from auditor.mdp.model import Floats
+
+DECADES = 4
+# The share of each coordinate that maps to its very end, where violations tend to lie.
+MARGIN = 0.08
+
+
+def stretched(share: Floats) -> Floats:
+    return np.clip((share - MARGIN) / (1 - 2 * MARGIN), 0, 1)
+
+
+def between(share: Floats, low: Any, high: Any, decades: Any = DECADES) -> Any:
+    """An end that is None is open. With more ``decades``, the values reach further out, and nearer to an end."""
+    share = stretched(share)
+    if low is not None and high is not None:
+        return low + (high - low) / (1 + ((1 - share) / share) ** np.maximum(0.75 * decades, 3))
+    if low is None and high is None:
+        return np.sinh(2 * decades * (2 * share - 1)) / 10
+    spread = 10 ** (decades * (2 * share - 1)) * (share > 0)
+    return low + spread if high is None else high - spread
+
+
+def inner_end(end: Any, side: int, is_strict: bool, bound: Floats, decades: Any = DECADES) -> Any:
+    """The tighter of an end and one more bound. One that is strict is moved slightly inward."""
+    bound = bound + (1 - 2 * side) * is_strict * 1e-6 * np.maximum(abs(bound), 10.0 ** (1 - decades))
+    return bound if end is None else (np.maximum, np.minimum)[side](end, bound)
