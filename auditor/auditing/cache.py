@@ -75,7 +75,8 @@ def forget_unless_like(key: str, result: Result) -> None:
 def _claim(claim: Claim) -> str:
     """Every field counts, apart from the line on which it was declared."""
     scripts = (each.func if isinstance(each, partial) else each for each in claim.proofs)
-    return digest(repr([claim.fingerprint, _fields(claim, "call", "proofs"), _spelled(list(scripts))]))
+    understood = [list(map(str, problem.understood)) for problem in claim.problems]
+    return digest(repr([claim.fingerprint, understood, _fields(claim, "call", "proofs"), _spelled(list(scripts))]))
 
 
 def _fields(value: Any, *but: str) -> list[object]:

@@ -157,6 +157,8 @@ class Balls(Arithmetic):
 
     def lift(self, values: Any) -> Array:
         def lift(value: Any) -> Any:
+            if type(value) is int:  # the indices of a long sum, which are most of the work
+                return fmpq(value)
             return arb(value) if isinstance(value, arb | float) else fmpq(value.numerator, value.denominator)
 
         return _each(lift, np.asarray(values, dtype=object))

@@ -15,6 +15,7 @@ from auditor.logic import formulas, smt_oracle
 from auditor.logic.formulas import ONE, Formula, Sort, abstracted, conjunction, polynomial, summands, variable
 from auditor.logic.sequents import RULES, NotDerived, Sequent
 from auditor.oracles.certificate import Trace
+from auditor.terms.operators import Declined
 
 MOST_BYTES = 200_000_000
 
@@ -95,7 +96,7 @@ def replay(trace: Trace) -> tuple[list[Sequent], int]:
         for rule, *arguments in steps:
             derived.append(_RULES[rule](*loaded(arguments)))
         return [derived[each] for each in ends], len(steps)
-    except NotDerived as error:
+    except (NotDerived, Declined) as error:
         raise NotDerived(f"at step {len(derived) + 1:,}, {error}") from None
     except (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError, lzma.LZMAError):
         raise NotDerived("its list of rules is damaged") from None
