@@ -7,7 +7,7 @@ from auditor.limits import HOW_TO_WAIT_LONGER, allowed
 from auditor.methods.evidence import Budget
 from auditor.progress import duration
 
-NUMBERS_SECONDS, MDPS_SECONDS, RUNS_SECONDS, SCRIPT_SECONDS = 120, 1200, 3600, 600
+NUMBERS_SECONDS, FAMILIES_SECONDS, MDPS_SECONDS, RUNS_SECONDS, SCRIPT_SECONDS = 120, 300, 1200, 3600, 600
 USUAL_EPISODES = 1_000_000
 
 Z3_WAS_STOPPED = f"z3 was stopped at its time limit, so a faster machine may prove more. {HOW_TO_WAIT_LONGER}"
@@ -18,7 +18,7 @@ def seconds_for(claim: Claim, budget: Budget) -> float:
     """Far more than the counted budgets take. A larger one makes runs both longer and more numerous."""
     seconds: float
     if claim.is_about_numbers:
-        seconds = NUMBERS_SECONDS
+        seconds = FAMILIES_SECONDS if claim.problems[0].families else NUMBERS_SECONDS
     elif not claim.agents:
         seconds = MDPS_SECONDS
     else:
