@@ -109,6 +109,8 @@ class Domain:
         """Values of delta, beta or the gap that the premises allow in so many words, beyond those usually tried."""
         if symbol.value.own or symbol.value.name in self.named or symbol.value.name not in _USUAL_RANGES:
             return []
+        if problem.allowance is not None and symbol is q.delta.term:  # no other failure probability says anything
+            return []
         least, most = _USUAL_RANGES[symbol.value.name]
         values = []
         for bound in (premise.holds for premise in problem.assumptions if premise.guard is TRUE):

@@ -64,12 +64,27 @@ def goal_of(problem: Problem) -> Goal:
         conclusion = conjunction(_in_the_mean(meaning, each) for each in problem.conditions)
     elif problem.kind in _ABOUT_RUNS:
         of_the_run.append(IS_PLAYED)
-    definitions = (premise for premise in problem.assumptions if premise.is_a_definition)
-    roots = [condition.violated for condition in (*problem.conditions, *definitions)]
+    roots = [condition.violated for condition in problem.conditions]
     roots += [*plan.values(), *([] if problem.allowance is None else [problem.allowance])]
     needs = dict.fromkeys(need for root in roots for need in _needs(root, canonical.TRUE, False, set()))
+    needs |= dict.fromkeys(_needs_of_values(problem))
     defined = conjunction(_everywhere(meaning, guard, domain, ends) for guard, domain, ends in needs)
     return Goal(meaning, hypotheses, of_the_run, statement, conclusion, defined)
+
+
+def _needs_of_values(problem: Problem) -> Iterator[tuple[Term, Term, bool]]:
+    """What the equations of an MDP's values need. That it has states, actions and steps is among the premises."""
+    has_some = [canonical.term(0) <= size.term - 1 for size in (q.n_states, q.n_actions, q.horizon)]
+    for equation in (premise for premise in problem.assumptions if premise.is_a_definition):
+        if _endless_series(*equation.parts):
+            raise Declined("a series with no end inside a value")
+        for guard, domain, ends in _needs(equation.violated, canonical.TRUE, False, set()):
+            if domain not in has_some:
+                yield guard, domain, ends
+
+
+def _endless_series(*roots: Term) -> list[Term]:
+    return [part for part in canonical.walk(*roots) if part.op == "series" and part.args[3] is ENDLESS]
 
 
 def stated(meaning: Meaning, condition: Condition) -> Formula:
@@ -78,9 +93,12 @@ def stated(meaning: Meaning, condition: Condition) -> Formula:
 
 def _concluded(meaning: Meaning, condition: Condition) -> Formula:
     """A series with no end may be one whole side. It equals its limit, or else has no negative term."""
-    endless = [each for each in canonical.walk(condition.holds) if each.op == "series" and each.args[3] is ENDLESS]
-    if len(endless) != 1 or endless[0].value != "add" or endless[0] not in (condition.left, condition.right):
+    if not (endless := _endless_series(condition.left, condition.right, condition.guard)):
         return stated(meaning, condition)
+    other_side = condition.right if endless[0] is condition.left else condition.left
+    is_one_side = endless[0] in (condition.left, condition.right) and not _endless_series(other_side, condition.guard)
+    if len(endless) > 1 or endless[0].value != "add" or not is_one_side:
+        raise Declined("a series with no end, which may have no value, inside a formula")
 
     def said(c: Cell) -> Formula:
         def room(n: Formula) -> Formula:
@@ -179,6 +197,8 @@ def _needs(term: Term, guard: Term, ends: bool, seen: set[Any]) -> Iterator[tupl
         yield from (need for arg in term.args for need in _needs(arg, guard, ends, seen))
     elif term.op == "series":
         body, index, first, final = term.args
+        if first.sort != "integer" or (final.sort != "integer" and final is not ENDLESS):
+            raise Declined("a limit that is no integer")
         yield from _needs(body, guard & Span(index, first, final).guard, ends, seen)
         yield from (need for arg in (first, final) if arg is not ENDLESS for need in _needs(arg, guard, ends, seen))
         yield from [(guard, first <= final, ends)] * (term.value in ("min", "max"))

@@ -25,7 +25,7 @@ _IRRATIONAL = PARTIAL | {"exp", "times_pi"}
 
 
 def worked_out(problem: Problem, given: Mapping[str, Any]) -> ValueTables:
-    """The tables that the point leaves out, by their entries. An entry that is not defined is NaN."""
+    """The tables that the point leaves out or cannot have, by their entries. An entry that is not defined is NaN."""
     definitions = [premise for premise in problem.assumptions if premise.is_a_definition]
     if not any(map(_may_be_irrational, canonical.walk(*(premise.right for premise in definitions)))):
         return {}
@@ -33,8 +33,9 @@ def worked_out(problem: Problem, given: Mapping[str, Any]) -> ValueTables:
     with BALLS.context():
         for key in dict.fromkeys(premise.left.value for premise in definitions):  # each reads only earlier ones
             equations = [premise for premise in definitions if premise.left.value == key]
-            names = list(_right_sides(equations, values))
-            if not all(name in values for name in names) and (table := _solution(key, equations, names, values)):
+            sides = _right_sides(equations, values)
+            is_listed = all(name in values and is_finite(side) for name, side in sides.items())
+            if not is_listed and (table := _solution(key, equations, list(sides), values)):
                 tables[key] = table
                 values |= table
     return tables

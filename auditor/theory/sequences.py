@@ -10,6 +10,7 @@ from auditor.terms.canonical import Key
 from auditor.terms.expressions import INFINITY, Compound, Expr, Expression, apply, as_number
 from auditor.terms.functions import log, own, product, where
 from auditor.terms.notation import operator
+from auditor.terms.operators import PARTIAL
 from auditor.theory.laws import has_a_distribution, is_a_policy, summed
 from auditor.theory.matrices import unknown_matrix
 from auditor.theory.quantities import start_probability
@@ -62,6 +63,8 @@ def factorial(n: Expr) -> Expression:
 def binomial(n: Expr, k: Expr) -> Expression:
     """Of any n and an integer k. It is 0 for k below 0, and above a whole n that is at least 0."""
     meaning = where(as_number(k) >= 0, product((n - _FACTOR + 1) / _FACTOR, _FACTOR, 1, k), 0)
+    if any(part.op in PARTIAL or part.op == "series" for part in canonical.walk(as_number(n).term)):
+        meaning += 0 * as_number(n)  # an empty product would not notice that n is undefined
     return operator("binomial(#1, #2)", r"\binom{#1}{#2}", meaning, n, k)
 
 

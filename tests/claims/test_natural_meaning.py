@@ -60,6 +60,8 @@ stands; structural; assuming=mixing, holds=M.along(p, log(q.probability)) <= 0
 refuted; structural; assuming=mixing, holds=M.along(p, -log(p.probability)) <= log(n_actions)
 refuted; structural; assuming=mixing, holds=F.along(p, -log(p.probability)) <= log(n_actions)
 undecided; inequality; holds=kl(x, y) >= 0
+undecided; inequality; holds=binomial(log(x), 0) == 1
+undecided; inequality; given=x >= 0, holds=0 * factorial(x) <= 0
 # A policy is a distribution over the actions.
 stands; structural; holds=summed(p.probability) == 1
 stands; structural; assuming=mixing, holds=kl(p.probability, p.probability) == 0
@@ -181,6 +183,12 @@ def test_the_verdict_is_that_of_the_natural_meaning(result, kind, arguments):
     budget = Budget(share=1 if result == "refuted" else 0.1, controls=False)
     finding = examine(declared(kind, arguments), budget).finding
     assert (finding.reason or finding.verdict) in (("proved", "blind") if result == "stands" else (result,))
+
+
+@pytest.mark.parametrize("holds", ["0 * G <= 0", "G <= G", "G == 2 * G - G"])
+def test_a_series_that_may_have_no_value_is_not_proved_away(holds):
+    claim = declared("inequality", "given=x < 1, holds=" + holds.replace("G", "series(x**k, k, 0, oo)"))
+    assert examine(claim, Budget(share=0.1, controls=False)).finding.verdict != "proved"
 
 
 @pytest.mark.parametrize(("at_best", "kind", "arguments"), rows(LEFT_OUT))
