@@ -4,6 +4,7 @@ from auditor.claims.claim import Claim
 from auditor.exports.paragraph import to_paragraph
 from auditor.exports.script import to_script
 from auditor.findings.finding import Finding
+from auditor.replay.indices import at_listed_indices
 from auditor.replay.recursions import worked_out
 from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
 from auditor.theory.history import can_step_through
@@ -19,8 +20,11 @@ def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[st
         return {}
     problem = next(each for each in claim.problems if each.agent == witness.agent)
     case = witness.case
+    is_endless = (
+        at_listed_indices(problem, case.values) if isinstance(case, PointCase) else problem
+    ).has_endless_ranges
     stands_alone = not (
-        isinstance(case, Tally) or problem.runs_python or problem.has_endless_ranges or problem.kind == "in_expectation"
+        isinstance(case, Tally) or problem.runs_python or is_endless or problem.kind == "in_expectation"
     )
     if isinstance(case, MdpCase) and case.history:
         stands_alone &= can_step_through(case.history.length, case.instance.mdp.horizon)

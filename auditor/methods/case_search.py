@@ -33,7 +33,7 @@ from auditor.theory.problem import Problem
 EXAMPLES = {"inequality": 450, "families": 240, "structural": 120, "sequence": 150}
 CASES_FOR_CONTROLS, MOST_CELLS, TUNED_SIZES, HELD_SIZES = 25, 4000, 4, 2
 TUNINGS, TUNED_AMONG = {"families": 90, "structural": 150, "sequence": 50}, 20
-# The share of the drawing and tuning that is left to do where MDPs have been optimised in floats.
+# The share of the drawing and tuning that is left to do where an MDP's values have been optimised in floats.
 AFTER_OPTIMISING = 0.4
 REPEATS = (1, 2, 4, 8, 16, 64, 256)
 
@@ -60,7 +60,7 @@ def search_cases(job: Job, *, share: float = 1, is_a_glance: bool = False) -> Ev
 
     search = Search(lambda draw: judge(recipe(draw)), job.seed("search"))
     climbed = _optimised(job, recipe, judge) if share == 1 and isinstance(recipe, FamilyRecipe) else []
-    effort = AFTER_OPTIMISING if climbed else 1
+    effort = AFTER_OPTIMISING if climbed and any(key.sort == "solved" for key in problem.families) else 1
     examples = round(job.scaled(EXAMPLES["families" if problem.families else problem.kind]) * share * effort)
     found = None if any(each.fails for each in climbed) else search.run(examples, is_a_glance=is_a_glance)
     tuning = partial(_tuned_entries, recipe, effort) if isinstance(recipe, FamilyRecipe) else _tuned
