@@ -21,7 +21,7 @@ MEANINGS = {
     "measured (disagrees)": "What was measured disagrees with the paper, under our choices for what it leaves open.",
     "measured (unclear)": "What was measured neither supports nor contradicts the paper.",
     "measured": "A measurement, with no claim to compare it with.",
-    "undecided": "A possible counterexample was found, but could be neither confirmed nor dismissed.",
+    "undecided": "The auditor could neither confirm nor refute it, for the reason that it gives.",
     "undecided (time-limit)": "There is no answer: the audit reached its time limit.",
     "undecided (proof)": "Its written proof fails, and a short search found no counterexample to the claim itself.",
     "vacuous (premise)": "Nothing could have failed: no case that was tried met the premises.",

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from inspect import unwrap
 from typing import TYPE_CHECKING, Any
@@ -23,7 +22,7 @@ from auditor.tex.source.tokens import Token, Unread
 from auditor.tex.statements.clauses import Conclusion, Doubt
 from auditor.tex.statements.discourse import Discourse, assumption_of, statement_of
 from auditor.tex.statements.interpretation import Interpretation, Surroundings, interpreted, together
-from auditor.tex.statements.pieces import Piece, pieces_of, wording_of
+from auditor.tex.statements.pieces import Piece, pieces_of, unreadable, wording_of
 from auditor.tex.statements.steps import steps_of
 from auditor.theory.conditions import Statement, listed
 
@@ -87,9 +86,11 @@ class _Claims:
     def _steps(self, statement: Discourse) -> Iterator[Conclusion]:
         for proof in self._passage.proofs:
             doubts = [Doubt(proof.start, proof.doubt)] if proof.doubt else []
-            with suppress(Unread):  # the outline has reported it
+            try:
                 pieces = pieces_of(proof.tokens, self._paper.glossary)
                 yield from steps_of(pieces, replace(statement, doubts=[*doubts, *statement.doubts]), self._cited)
+            except Unread as problem:
+                yield Conclusion(unreadable(problem), [])
 
     def _cited(self, reference: Token) -> Discourse | None:
         """What the assumption that a reference names supposes."""

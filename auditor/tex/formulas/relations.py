@@ -55,7 +55,9 @@ def relations(reader: "Evaluator", row: Row, *, declaring: bool = False) -> list
     if len(joined) > 1 and len(sides) > 2:
         raise Unread(at, rf"in `{short(row)}`, the reach of \wedge or \vee is unclear; write brackets")
     if [each.text for each in signs] == ["="] and len(split(sides[1], "COMMA")) > 1 and declaring:
-        return [each for extent in extents(reader, row) for each in _within(reader, extent, at)]
+        if not (ranges := list(extents(reader, row))):
+            raise Unread(at, f"the list in `{short(row)}` has no reading")
+        return [each for extent in ranges for each in _within(reader, extent, at)]
     found: list[Expression] = []
     for left, sign, right in zip(sides, signs, sides[1:], strict=False):
         if sign.sub or sign.sup or not left or not right:

@@ -17,12 +17,16 @@ _KNOWN = {
     **dict.fromkeys(r"\iftrue \ifmmode \ifpdf \ifpdftex \ifPDFTeX".split(), True),
     **dict.fromkeys(r"\iffalse \ifxetex \ifluatex \ifXeTeX \ifLuaTeX".split(), False),
 }
+_WORTH_READING = re.compile(
+    r"\\(input|include|subfile|(sub)?import)\b|\\begin\s*\{(theorem|lemma|proposition|corollary|claim|thm|lem|prop|cor)"
+)
 _ORDERS = {"<": operator.lt, "=": operator.eq, ">": operator.gt}
 
 
 class Conditionals:
     def __init__(self, expander: Expander) -> None:
         self._expander, self._stream, self._switches = expander, expander.stream, dict[str, bool]()
+        self._are_sure: list[bool] = []  # for each conditional that is open
         self._plain: dict[str, Callable[[], bool | None]] = {
             **{name: partial(bool, value) for name, value in _KNOWN.items()},
             **dict.fromkeys(_UNKNOWN, lambda: None),
@@ -44,8 +48,8 @@ class Conditionals:
             **dict.fromkeys(self._plain, self._branch),
             **{name: partial(self._choose, test) for name, test in with_arguments.items()},
             r"\@ifstar": self._choose_by_star,
-            r"\else": lambda at: self._skip(at, r"\fi"),
-            r"\fi": id,
+            r"\else": self._skip_second_branch,
+            r"\fi": lambda _: self._close(),
             r"\newif": self._new,
             r"\settoggle": lambda _: self._switches.update({self._stream.name(): self._stream.name() == "true"}),
         }
@@ -58,24 +62,44 @@ class Conditionals:
             self._expander.assign(f"\\{name[3:]}{value}", setting)
 
     def _branch(self, at: Token) -> None:
-        if (value := self._plain[at.text]()) is None:
+        value = self._plain[at.text]()
+        if value is None:
             self._stream.push([at.but(UNSURE)])
-        elif not value:
-            self._skip(at, r"\else", r"\fi")
+        elif not value and self._expander.resolved(self._skip(at, r"\else", r"\fi")[-1]) == r"\fi":
+            return
+        self._are_sure.append(value is not None)
 
-    def _skip(self, at: Token, *ends: str) -> None:
+    def _close(self) -> bool:
+        """Whether the conditional that ends was decided. One that was never opened has a switch that is not known."""
+        return self._are_sure.pop() if self._are_sure else False
+
+    def _skip_second_branch(self, at: Token) -> None:
+        passed = self._skip(at, r"\fi")
+        if not self._close():
+            self._report(at, passed)
+
+    def _report(self, at: Token, passed: list[Token]) -> None:
+        """Of a branch that may be the one in print, if it has a statement or a file."""
+        if found := _WORTH_READING.search(spelled(passed)):
+            why = rf"a switch that only TeX can decide hides {found[0]}; set it in the paper, with \newif"
+            self._expander.complain(Unread(at, why))
+
+    def _skip(self, at: Token, *ends: str) -> list[Token]:
+        """The tokens that are passed over, up to and with the end."""
         passed, level = [], 0
         while token := self._stream.take():
             passed.append(token)
             command = self._expander.resolved(token)
             if not level and command in ends:
-                return
+                return passed
             level += (command in self._plain or command.startswith(r"\if@")) - (command == r"\fi")
         self._stream.push(passed)
         raise Unread(at, rf"{at.text} has no \fi")
 
     def _choose(self, test: Callable[[], bool | None], at: Token) -> None:
         value, first, second = test(), self._stream.argument(), self._stream.argument()
+        if value is None:
+            self._report(at, second)
         self._stream.push([at.but(UNSURE), *first] if value is None else first if value else second)
 
     def _choose_by_star(self, _: Token) -> None:

@@ -171,7 +171,7 @@ class Expander:
             self.stream.optional() if at.text == r"\lstinline" else self.stream.takes("*")
         if (mark := self.stream.take()) and not self.stream.skip_past("}" if mark.text == "{" else mark.text):
             self.stream.until(mark, "}" if mark.text == "{" else mark.text)
-        self.stream.push([at.but(SPACE)])
+        self.stream.push([at.but(r"\@verbatim"), at.but(SPACE)])
 
     def _set_letters(self, at: Token) -> None:
         for cursor in self.stream.cursors[-1:]:

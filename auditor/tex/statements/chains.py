@@ -39,11 +39,13 @@ def unchained(premise: Clause, known: set[str]) -> tuple[list[Clause], list[Row]
     rows = _links(premise.row)
     is_supposed = premise.cue in ("if", "suppose", "such_that")
     defining = [row for row in rows if _sign(row) in _DEFINING]
-    if not (defining or is_supposed):
+    *sides, _ = split(premise.row, "RELATION")
+    names_alike = set(premise.signs) == {"="} and all(len(side) == 1 and side[0].kind == "NAME" for side in sides)
+    if not (defining or is_supposed or (names_alike and names_in(*sides).isdisjoint(known))):  # as in "let a = b = 1"
         defining = [row for row in rows if _sign(row) == "=" and definition_in(row)][:1]
     if len(rows) < 2 or len(defining) != 1 or (is_supposed and not _defines_a_name(defining[0])):
         return [premise], []
-    place, first = rows.index(defining[0]), split(premise.row, "RELATION")[0]
+    place, first = rows.index(defining[0]), sides[0]
     brings_in = all(atom.kind in ("NAME", "COMMA") for atom in first) and not names_in(first) & known
     supposed = rows if is_supposed else rows[: place + 1] if brings_in else defining
     clauses = [

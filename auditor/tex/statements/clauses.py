@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import Row, names_in, outermost, split
 from auditor.tex.formulas.binders import subjects_of
+from auditor.tex.formulas.definitions import definition_in
 from auditor.tex.source.tokens import Token, Unread
 from auditor.tex.statements.pieces import Piece
 
@@ -49,7 +50,14 @@ class Clause:
 
     @property
     def subjects(self) -> set[str]:
-        return set(subjects_of(self.row)) if self.row else set()
+        """The names that it is about. The x^2 of x^2 > 1 is none."""
+        return set(subjects_of(self.row)) & names_in(self.row) if self.row else set()
+
+    @property
+    def introduces(self) -> set[str]:
+        """Its subjects, and the letter of a function or a family that it defines."""
+        definition = definition_in(self.row) if self.row else None
+        return self.subjects | ({definition.name.head} if definition and definition.parameters else set())
 
     @property
     def is_equation(self) -> bool:

@@ -18,6 +18,8 @@ from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
 from auditor.tex.statements.pieces import REFERENCE, Piece
 from auditor.tex.statements.sentences import END, ITEM, LIST, PART, sayings_of, sentences_of
 
+_SUPPOSING = ("if", "suppose")
+
 
 @dataclass
 class Discourse:
@@ -67,9 +69,12 @@ class Context:
         self.has_concluded = False
         self._cited: dict[str, list[Clause]] = {}
 
-    @property
-    def known(self) -> set[str]:
-        return {name for each in (*self.found.standing, *self.carried) for name in each.subjects}
+    def known_to(self, words: Sequence[Piece] = ()) -> set[str]:
+        """The names that have been brought in. A sentence that starts with "here" also knows those of the last one."""
+        premises = [*self.found.standing, *self.carried]
+        if words and words[0].text in ("here", "where"):
+            premises += (premise for each in self.recent for premise in each.premises)
+        return {name for each in premises for name in each.introduces}
 
     def take(self, sayings: Sequence[Saying]) -> None:
         """Those of one sentence."""
@@ -85,7 +90,7 @@ class Context:
         found, bounds = self.found, self._spell_out(saying)
         own = [each for each in saying.premises if not saying.reaches_back or each.is_equation]
         for each in own:
-            each.may_turn = self.has_concluded and (each.cue in ("if", "suppose") or each.is_cited)
+            each.may_turn = self.has_concluded and (each.cue in _SUPPOSING or each.is_cited)
         found.declarations += filter(natures.declares_no_number, saying.premises)
         found.standing = self._kept(found.standing, own, saying)
         self.carried = self._kept(self.carried, own, saying) if saying.goes_on or saying.reaches_back else []
@@ -93,10 +98,8 @@ class Context:
             self.carried = [each for each in self.carried if not each.is_cited]
         for conclusion in saying.conclusions:
             conclusion.premises = list(dict.fromkeys((*found.standing, *self.carried, *conclusion.premises)))
-        for conclusion in self.recent if saying.reaches_back else ():
-            if any(each.subjects & _defined(saying.lasting) for each in conclusion.premises if each.is_equation):
-                found.doubts.append(Doubt(saying.lasting[0].piece.at, "a name is defined twice"))
-            conclusion.premises += saying.lasting
+        if saying.reaches_back:
+            self._reach_back(saying.lasting)
         for bound in bounds:
             shared = self.recent[-1].premises if saying.reaches_back and self.recent else found.standing
             bound.premises = list(dict.fromkeys((*shared, *self.carried, *bound.premises)))
@@ -110,9 +113,15 @@ class Context:
         self.recent += [*saying.conclusions, *bounds]
         self.has_concluded |= bool(saying.conclusions)
 
+    def _reach_back(self, premises: list[Clause]) -> None:
+        for conclusion in self.recent:
+            if _defined(conclusion.premises) & _defined(premises):
+                self.found.doubts.append(Doubt(premises[0].piece.at, "a name is defined twice"))
+            conclusion.premises += premises
+
     def _spell_out(self, saying: Saying) -> list[Conclusion]:
         """Puts in the premises of cited assumptions, and takes chains apart. Returns the bounds that those assert."""
-        known, bounds = self.known, list[tuple[Clause, Conclusion]]()
+        known, bounds = self.known_to(), list[tuple[Clause, Conclusion]]()
         meanings: dict[Clause, list[Clause]] = {}
         for premise in saying.premises:
             if premise.piece.text == REFERENCE:
@@ -156,7 +165,7 @@ class Context:
         is_about_it = bool(old.subjects & new.subjects)
         if new.cue == "suppose" or new.is_cited:
             is_about_it = bool(free_names(old.row) & free_names(new.row)) or (old.is_cited and new.is_cited)
-        if new.cue in ("if", "suppose") or new.is_cited:
+        if new.cue in _SUPPOSING or new.is_cited:
             return self.has_concluded and not adds and (old.cue == "suppose" or old.is_cited) and is_about_it
         if new.cue == "such_that" or (latex(old.row), old.words) == (latex(new.row), new.words):
             return False
@@ -177,6 +186,10 @@ class Context:
             for each in self.found.declarations
             if natures.heads(each) & (used - in_force)
         ]
+
+
+def still_supposed(premise: Clause) -> Doubt:
+    return Doubt(premise.piece.at, f"it is unclear whether `{short(premise.row)}` is still supposed")
 
 
 def _passed_over(premise: Clause) -> Doubt:
@@ -216,12 +229,14 @@ class _Statement:
         self._context, self._is_supposing = Context(citing, assumed), is_supposing
         self._lists: list[_List] = []
         self._premises: list[Clause] = []
+        self._spent: list[Clause] = []
 
     def read(self, pieces: Sequence[Piece]) -> Discourse:
-        found = self._context.found
+        found, last_end = self._context.found, ""
         for words, end in sentences_of(pieces):
-            if words and words[0].text == "then" and self._is_in_supposed_parts:
+            if words and last_end != PART and self._is_in_supposed_parts:
                 self._lists.pop()
+            last_end = end
             opens = end == LIST or (end == PART and not (self._lists and self._lists[-1].is_inline))
             heading = self._sentence(words, is_heading=opens) if words else Saying()
             if opens:
@@ -241,7 +256,7 @@ class _Statement:
         context = self._context
         is_supposed = self._is_supposing or any(each.heading.supposes_a_list for each in self._lists)
         start = "heading" if is_heading else "assumption" if is_supposed else "sentence"
-        sayings = sayings_of(words, start, context.known)
+        sayings = sayings_of(words, start, context.known_to(words))
         if is_heading and sayings[0].gap:
             raise sayings[0].gap
         if is_heading and is_supposed and sayings[0].leading:
@@ -252,7 +267,23 @@ class _Statement:
             conclusion.chance = conclusion.chance or chance
         context.take(sayings)
         self._premises += (premise for saying in sayings for premise in saying.premises)
+        if not sayings[0].reaches_back:
+            self._check_cases()
         return sayings[-1]
+
+    def _check_cases(self) -> None:
+        """A later case, or the condition of a part such as (ii), is trusted for one sentence that asserts something.
+
+        The next one may be meant in general again.
+        """
+        context = self._context
+        used = list(dict.fromkeys(premise for each in context.recent for premise in each.premises))
+        context.found.doubts += (still_supposed(each) for each in used if each in self._spent)
+        inline = self._lists[-1] if self._lists and self._lists[-1].is_inline else None
+        for premise in used:
+            is_of_a_part = inline and premise not in inline.before and (premise.cue in _SUPPOSING or premise.is_cited)
+            if premise in context.found.standing and (premise.may_turn or is_of_a_part):
+                self._spent.append(premise)
 
     def _open(self, heading: Saying, *, is_inline: bool) -> None:
         context = self._context
@@ -262,7 +293,7 @@ class _Statement:
 
     def _next_item(self, end: str) -> None:
         """What one item supposes ends with it, unless the list is one of suppositions."""
-        context = self._context
+        context, self._spent = self._context, []
         while end != PART and self._lists and self._lists[-1].is_inline:
             self._lists.pop()
         if not self._lists:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, split
 from auditor.tex.source.tokens import Token
 from auditor.tex.statements.clauses import Clause
 from auditor.tex.statements.pieces import Piece
@@ -96,10 +96,15 @@ def heads(premise: Clause) -> set[str]:
 
 
 def fits(premise: Clause) -> bool:
-    """Whether its words and its formula agree on what its names are. Only a number has a sign."""
+    """Whether its words can be said of its names. Only a number has a sign, and a random variable is no family."""
+    names = [item[0] for item in named(premise.row)]
     is_other = bool(other_nature(premise.words)) or is_array(premise.row)
-    said_of_numbers = {*SIGNS, *NUMBERS, "random"} - {"real"}
-    return not (is_other and said_of_numbers & set(premise.words))
+    is_a_family = any(name.kind == "DOTS" or names_in(name.sub) for name in names)
+    if "random" in premise.words and is_a_family:
+        return False
+    if declares_no_number(premise) and any(name.sup for name in names):
+        return False
+    return not (is_other and ({*SIGNS, *NUMBERS, "random"} - {"real"}) & set(premise.words))
 
 
 def membership(subject: Clause, collection: Piece) -> Clause:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from auditor.tex.formulas.atoms import Atom, Row, atoms_of, latex, outermost, split
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.relations import has_relation
+from auditor.tex.formulas.symbols import CONNECTING_WORDS, WIDE_SPACES
 from auditor.tex.formulas.syntax import LAYOUT
 from auditor.tex.source.tokens import SPACE, Token, Unread, spelled, stream_of
 from auditor.tex.statements.segments import is_meaningful, plain_text, segments
@@ -20,6 +21,7 @@ _WORDS = re.compile(rf"(?:\w\.){{2,}}|\b(?:resp|cf|Eq|eq|al|Thm|Sec)\.|[^\W_]+(?
 # The text of these is left out of a reading, and the command stays behind as a word that is not plain.
 _SET_ASIDE = (r"\footnote", r"\footnotetext", r"\sout", r"\xout", r"\st")
 _NOTING = (r"\underbrace", r"\overbrace", r"\overset", r"\underset", r"\stackrel", r"\tag")
+_APART = (*WIDE_SPACES, r"\quad", r"\qquad")
 _WITH_A_RANGE = (r"\max", r"\min", r"\sup", r"\inf", r"\sum", r"\prod")
 _LABEL = re.compile(
     r"\(?(\w|[ivx]+|[\w.]*\d|\*+|\\(star|ast|dagger|Delta|triangle|cdot)|def\.?|\.|\\\w*ref[\w:.-]*)?\)?"
@@ -55,7 +57,9 @@ def pieces_of(tokens: Sequence[Token], glossary: Glossary, line: int = 0) -> lis
             formula = [token for token in inner if token.text not in _SET_ASIDE]
             for place, (row, notes) in enumerate(_lines(_row(formula, at, glossary))):
                 number = line or (len(found) + 1) * (kind == "display")
-                found += [Piece("and", at, line=number)] * bool(place and found and found[-1].text in ("", ","))
+                follows_a_line = place or (kind == "display" and found and found[-1].line)
+                if follows_a_line and found and found[-1].text in ("", ","):
+                    found.append(Piece("and", at, line=number))
                 found += _unfolded(row, glossary, number)
                 for note in notes:
                     remark = list(_unfolded(note, glossary, number))
@@ -109,6 +113,9 @@ def _notes(formula: Sequence[Token]) -> Iterator[Token]:
     while token := stream.take():
         if token.text in _SET_ASIDE:
             yield token
+        elif token.text in _APART and (word := stream.takes(r"\text") or stream.takes(r"\mbox")):
+            if _is_one_word(spelled(stream.argument())):  # it would be taken for a factor
+                yield word
         elif token.text in _NOTING:
             with suppress(Unread):
                 stream.takes("*")
@@ -121,6 +128,10 @@ def _notes(formula: Sequence[Token]) -> Iterator[Token]:
                     yield token
 
 
+def _is_one_word(text: str) -> bool:
+    return text.isalpha() and text not in CONNECTING_WORDS
+
+
 def _is_a_label(tokens: Sequence[Token]) -> bool:
     text = re.sub(r"\\(text\w*|math\w\w|rm|bf|it|emph)\b|[{}$ ]", "", spelled(tokens))
     return bool(_LABEL.fullmatch(text.rstrip(".:")))
@@ -129,10 +140,15 @@ def _is_a_label(tokens: Sequence[Token]) -> bool:
 def _row(tokens: Sequence[Token], at: Token, glossary: Glossary) -> Row:
     try:
         row = glossary.applied(atoms_of(tokens))
-    except Unread as problem:  # it counts as a relation, so that it is not passed over
-        return (Atom("OTHER", spelled(tokens).strip(), problem.at, value=problem.why), Atom("RELATION", "", at))
+    except Unread as problem:
+        return unreadable(problem, spelled(tokens).strip())
     bare = _stripped(row, "COMMA", "STOP")
     return bare[0].parts[0] if len(bare) == 1 and bare[0].text == r"\cases" else row
+
+
+def unreadable(problem: Unread, text: str = "") -> Row:
+    """In place of a formula that cannot be cut into symbols. It counts as a relation, so that it is not passed over."""
+    return Atom("OTHER", text, problem.at, value=problem.why), Atom("RELATION", "", problem.at)
 
 
 def _stripped(row: Sequence[Atom], *at_the_end: str) -> Row:

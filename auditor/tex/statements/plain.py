@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 
-from auditor.tex.formulas.atoms import Row, latex, outermost
+from auditor.tex.formulas.atoms import Row, latex, names_in, outermost
 from auditor.tex.formulas.binders import free_names
 from auditor.tex.formulas.definitions import definition_in
 from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
@@ -13,7 +13,7 @@ from auditor.tex.statements.grammar import Phrase, parses_of
 from auditor.tex.statements.pieces import REFERENCE, Piece, wording_of
 from auditor.tex.statements.premise_lists import Item, NotPlain, items_of
 
-_CONSEQUENCES = {"hence", "thus", "therefore", "consequently", "so", "particular"}
+_CONSEQUENCES = {"hence", "thus", "therefore", "consequently", "so", "particular", "i.e.", "equivalently"}
 
 
 def plain_sayings(pieces: Sequence[Piece], start: str, known: set[str]) -> list[Saying] | Doubt:
@@ -65,7 +65,8 @@ class _Sentence:
                 self._add_reasons(part, self._sayings[-1])
                 continue
             elif part.rule in ("where", "having", "here"):
-                self._where(part, saying)
+                earlier = [premise for each in self._sayings for premise in each.premises]
+                saying.reaches_back, saying.lasting = True, self._where(part, earlier)
             else:
                 self._suppose(part, saying, ranges)
             self._sayings.append(saying)
@@ -85,7 +86,7 @@ class _Sentence:
         return items_of(phrase.all("items")[0], self._pieces, cue)
 
     def _introduce(self, items: Sequence[Item]) -> list[Clause]:
-        self._known.update(name for clause, _ in items for name in clause.subjects)
+        self._known.update(name for clause, _ in items for name in clause.introduces)
         return [clause for clause, _ in items]
 
     def _suppose(self, phrase: Phrase, saying: Saying, ranges: list[Clause]) -> None:
@@ -106,23 +107,21 @@ class _Sentence:
                 if not definition or quantifier.subjects & set(definition.parameters):
                     clause.over.append(quantifier)
 
-    def _where(self, phrase: Phrase, saying: Saying) -> None:
+    def _where(self, phrase: Phrase, earlier: Sequence[Clause]) -> list[Clause]:
         """It explains new names. A condition on a name that is known, or defined, may as well be an assertion."""
-        saying.reaches_back, defined = True, set[str]()
-        items = self._items(phrase, "where")
+        items, defined = self._items(phrase, "where"), set[str]()
         self._check_trailing(items)
-        premises = [premise for earlier in self._sayings for premise in earlier.premises]
-        bound = {name for premise in premises for each in premise.over for name in each.subjects}
+        bound = {name for premise in earlier for each in premise.over for name in each.subjects}
         for clause, _ in items:
             definition = definition_in(clause.row) if clause.row else None
             if bound & free_names(clause.row) and not (clause.over or (definition and definition.parameters)):
                 raise NotPlain  # "for all t where b_t > 0" narrows the range of t
-            names = clause.subjects or free_names(clause.row)
-            is_new = bool(names - self._known - defined)
+            names, old = clause.subjects or free_names(clause.row), self._known | defined
+            is_new = any(name not in old and name.partition("_")[0] not in old for name in names)
             if not clause.row or (clause.piece.is_relation and not is_new) or (clause.words and names & defined):
                 raise NotPlain
-            defined |= clause.subjects if clause.is_equation else set()
-        saying.lasting = self._introduce(items)
+            defined |= clause.introduces if clause.is_equation else set()
+        return self._introduce(items)
 
     def _clause(self, clause: Phrase, saying: Saying) -> None:
         """A second clause of a sentence begins with words of its own. Otherwise it belongs to the first."""
@@ -142,7 +141,7 @@ class _Sentence:
     def _lead(self, phrase: Phrase, saying: Saying) -> None:
         """What stands before the assertions."""
         end = min((claims.places[0] for claims in phrase.all("claims")), default=len(self._pieces))
-        for lead in phrase.all("ranging", "condition", "under", "chance", "reason"):
+        for lead in phrase.all("ranging", "condition", "under", "where", "chance", "reason"):
             if lead.places[0] > end:
                 break
             if lead.rule == "reason":
@@ -162,6 +161,10 @@ class _Sentence:
         if phrase.rule == "under":
             pieces = (self._pieces[place] for place in phrase.places)
             return [Clause(piece, "for") for piece in pieces if piece.text == REFERENCE]
+        if phrase.rule == "where":
+            found = self._where(phrase, earlier)
+            self._check_leading(self._items(phrase, "where"), phrase)
+            return found
         if phrase.rule == "ranging":
             return self._ranging(phrase, earlier, is_trailing=is_trailing)
         items = self._items(phrase, "if")
@@ -176,6 +179,7 @@ class _Sentence:
         """A "for" brings each name in once. "For x > 1 and x < 0" may list two cases."""
         items = self._items(phrase, "for")
         ranged = {name for each in earlier if _is_a_range(each) for name in each.subjects}
+        ranged |= {name for each in earlier if each.cue == "if" for name in free_names(each.row)}
         for clause, joint in items:
             if clause.cue != "for":
                 continue
@@ -295,7 +299,7 @@ def _asserted(formula: Piece, premises: Sequence[Clause], chance: Row = ()) -> C
 
 def _check_stated(conditions: Sequence[Clause]) -> None:
     """A name alone is no condition, unless another one says something of it."""
-    said = {name for each in conditions if each.signs for name in each.subjects}
+    said = names_in(*(each.row for each in conditions if each.signs))
     if any(each.row and not (each.signs or each.words or each.subjects <= said) for each in conditions):
         raise NotPlain
 

@@ -161,9 +161,7 @@ class _List:
     def _share_leading_kind(self, clause: Clause, *, is_first: bool) -> None:
         """In "integers m and n" both are integers. In "integers n > 1 and x > 0", x need not be."""
         if is_first:
-            self._shared_kind = [] if _SINGULARS & set(clause.words) else clause.words
-            if clause.piece.is_relation:
-                self._shared_kind = []
+            self._shared_kind = [] if _SINGULARS & set(clause.words) or clause.piece.is_relation else clause.words
         elif self._joint != "with" and not clause.piece.is_relation and self._follows_its_joint(clause):
             clause.words = self._shared_kind[:]
         else:

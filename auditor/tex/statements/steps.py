@@ -4,10 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from auditor.tex.formulas.atoms import latex, names_in
-from auditor.tex.formulas.syntax import short
 from auditor.tex.statements.chains import links
-from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
-from auditor.tex.statements.discourse import Citing, Context, Discourse, nothing_cited
+from auditor.tex.statements.clauses import Clause, Conclusion, Saying
+from auditor.tex.statements.discourse import Citing, Context, Discourse, nothing_cited, still_supposed
 from auditor.tex.statements.pieces import Piece
 from auditor.tex.statements.sentences import sayings_of, sentences_of
 
@@ -41,7 +40,7 @@ class _Proof:
         sentences: list[list[Conclusion]] = []
         for words, end in sentences_of(pieces):
             if words:
-                sayings = sayings_of(words, "in_a_proof", self._context.known)
+                sayings = sayings_of(words, "in_a_proof", self._context.known_to(words))
                 self._take(sayings)
                 if sayings[0].reaches_back and sentences:
                     sentences.pop()
@@ -52,7 +51,8 @@ class _Proof:
         return sentences
 
     def _take(self, sayings: list[Saying]) -> None:
-        context, standing = self._context, self._context.found.standing
+        context = self._context
+        standing = [each for each in context.found.standing if each not in self._case]
         for saying in sayings:
             saying.lasting = [each for each in saying.lasting if not _is_repeated(each, standing)]
         turning = [each for saying in sayings if not saying.adds for each in saying.premises if self._is_a_case(each)]
@@ -64,9 +64,7 @@ class _Proof:
             premise.may_turn = False
         self._case += (each for saying in sayings for each in saying.lasting if self._is_a_case(each))
         context.carried = [each for each in context.carried if not self._is_a_case(each)]
-        unsure = [
-            Doubt(each.piece.at, f"it is unclear whether `{short(each.row)}` is still supposed") for each in self._spent
-        ]
+        unsure = list(map(still_supposed, self._spent))
         for conclusion in context.recent:
             conclusion.doubts = [*context.found.doubts, *unsure, *context.lapsed(conclusion)]
         if context.recent:
@@ -99,7 +97,7 @@ def _defines_a_function(premise: Clause) -> bool:
 
 def _is_repeated(premise: Clause, standing: Sequence[Clause]) -> bool:
     """Whether it only takes up a name of the statement, as "fix x" does, or says again what stands."""
-    if not premise.row or premise.words or premise.over:
+    if premise.cue != "let" or not premise.row or premise.words or premise.over:
         return False
     if not premise.signs:
         return premise.subjects <= {name for each in standing for name in each.subjects}
