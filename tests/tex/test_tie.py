@@ -125,3 +125,13 @@ def test_checking_a_tex_file_says_what_to_do(cli, tex):
     assert cli("check", tex(TRUE)).refused("init --from")
     assert cli("init", "--from", "absent.tex").refused("absent.tex")
     assert cli("init", "--from", tex("No statement.")).refused("no theorem")
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [(r"\input{Appendix}", "Appendix"), (r"\def\loop{a\loop}\loop", r"\loop"), ("{", "{")]
+)
+def test_source_that_was_not_read_fails_the_check_even_when_pinned(pinned, fault, cause):
+    edit("main.tex", WORDS, WORDS + fault)
+    for command in (("check", "draft.py"), ("check", "draft.py", "draft.tangent"), ("pin", "draft.py")):
+        ran = pinned(*command)
+        assert (ran.code, "main.tex, line 8" in ran.err, cause in ran.err) == (2, True, True)
