@@ -15,6 +15,9 @@ from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
 from auditor.numbers.exact import typed
+from auditor.terms.operators import Declined
+
+MOST_PRODUCTS = 20_000
 
 REAL, INTEGER, TRUTH, HISTORY = "real", "integer", "truth", "history"
 Sort: TypeAlias = "str | tuple[Sort, ...]"
@@ -59,7 +62,10 @@ class Formula:
         return polynomial([*summands(self), *summands(lift(other))])
 
     def __mul__(self, other: Like) -> "Formula":
-        return polynomial((_times(m, n), a * b) for m, a in summands(self) for n, b in summands(lift(other)))
+        left, right = list(summands(self)), list(summands(lift(other)))
+        if len(left) * len(right) > MOST_PRODUCTS:
+            raise Declined("a product with so many terms")
+        return polynomial((_times(m, n), a * b) for m, a in left for n, b in right)
 
     __radd__, __rmul__ = __add__, __mul__
 

@@ -8,12 +8,13 @@ from functools import partial
 from auditor.caching import is_shipped
 from auditor.errors import DeclarationError, InputError
 from auditor.limits import HOW_TO_WAIT_LONGER, cpu_limit
+from auditor.logic.goals import goal_of
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
 from auditor.methods.evidence import Evidence, Job
 from auditor.methods.failing_lines import diagnosis
 from auditor.oracles.certificate import Trace
-from auditor.proofs.claims import derive
+from auditor.proofs.claims import defined_anew, derive
 from auditor.tactics import traces
 from auditor.tactics.proof import Unproved, place_of
 from auditor.terms.operators import Declined
@@ -76,6 +77,10 @@ def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
             raise
     try:
         conclusion, defined = ends
+        has_values = any(premise.is_a_definition for premise in problem.assumptions)
+        if has_values and defined.conclusion is not goal_of(problem).defined:
+            # A released proof does not show that the terms inside a value, such as M.along, are defined.
+            defined = defined_anew(problem)
         return by_rules(problem, conclusion, defined), steps
     except (Declined, ValueError):
         raise NotDerived("the proof is of another statement") from None

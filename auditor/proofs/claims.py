@@ -80,9 +80,20 @@ def derive(claim: Claim, problem: Problem) -> tuple[Sequent, Sequent]:
     reached = p.have(goal.conclusion, *(script(p) for script in claim.proofs or [ClaimProof.unaided]))
     of_a_run = problem.kind not in (*ABOUT_NUMBERS, "structural")
     q = ClaimProof(claim, problem, goal, [IS_PLAYED] * of_a_run)
+    return reached.sequent, _defined(q, goal, p.defined_by)
+
+
+def defined_anew(problem: Problem) -> Sequent:
+    """That a claim about numbers is defined, from its premises alone. Raises `Unproved`."""
+    goal, p = goal_of(problem), Proof()
+    p.assume(*goal.hypotheses)
+    return _defined(p, goal, [])
+
+
+def _defined(p: Proof, goal: Goal, reasons: list[Reason]) -> Sequent:
     for need in conjuncts(goal.defined):
-        q.have(need, p.defined_by, lambda *cell, need=need: _signs_of_sums(q, need.args[0](*cell) if cell else need))
-    return reached.sequent, q.have(goal.defined).sequent
+        p.have(need, reasons, lambda *cell, need=need: _signs_of_sums(p, need.args[0](*cell) if cell else need))
+    return p.have(goal.defined).sequent
 
 
 def _signs_of_sums(p: Proof, domain: Formula) -> None:

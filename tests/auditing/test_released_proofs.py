@@ -44,3 +44,9 @@ def test_a_pinned_file_replays_against_its_paper(path):
 def test_a_pinned_file_replays_alone_and_against_its_draft(path):
     assert replay_file(path).stands
     assert replay_file(path, RELEASED / "forms" / "draft.py").stands
+
+
+@pytest.mark.parametrize(("name", "stands"), [("defined", True), ("undefined", False)])
+def test_a_released_proof_about_a_value_stands_if_the_terms_inside_are_defined(name, stands):
+    """They prove that M.along is linear, with 1/(2 - gamma) inside it, and with the logarithm of a policy."""
+    assert replay_file(RELEASED / "values" / f"values.{name}.json").stands == stands

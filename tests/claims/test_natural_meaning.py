@@ -55,7 +55,7 @@ refuted; inequality; given=horizon >= 0, holds=horizon >= 1
 undecided; structural; holds=M.along(p, M.reward - log(q.probability)) == M.V(p) - M.along(p, log(q.probability))
 undecided; structural; holds=M.along(q, p.probability / q.probability) == 1 / (1 - gamma)
 undecided; structural; holds=F.along(p, sqrt(F.reward)) >= 0
-undecided; structural; holds=backward(max_over_actions(F.reward / F.reward + F.P(next_step))) == horizon - step
+undecided; structural; holds=backward(max_over_actions(0 * log(F.reward) + F.P(next_step))) <= 0
 stands; structural; assuming=mixing, holds=M.along(p, log(q.probability)) <= 0
 refuted; structural; assuming=mixing, holds=M.along(p, -log(p.probability)) <= log(n_actions)
 refuted; structural; assuming=mixing, holds=F.along(p, -log(p.probability)) <= log(n_actions)
