@@ -12,6 +12,7 @@ test: .venv/.installed
 thorough: .venv/.installed
 	$(BIN)/pytest -n auto -m thorough
 	$(BIN)/python -m tests.soundness 10000
+	$(BIN)/python -m tests.tex.trial 250
 	$(BIN)/auditor calibrate
 
 lint: .venv/.installed
