@@ -28,7 +28,7 @@ from auditor.replay.witness import PointCase
 from auditor.theory.problem import Problem
 
 DRAWS, STARTS, TUNINGS, TUNED_SIZE = 40, 2, 100, 100_000
-SIZES = (1, 10, 100, 1000, 10_000, TUNED_SIZE, MOST_TOSSES)
+SIZES = (1, 10, 100, 1000, 10_000)
 # The likeliest failing count is found on a grid of this many counts, which is refined around the best.
 GRID = 257
 # Floats nominate a case only if its logarithms differ by more than this.

@@ -14,6 +14,8 @@ from auditor.replay.points import Point
 from auditor.replay.roots import LISTED_DIGITS, Definition
 
 ZOOMS, POINTS_PER_ZOOM, LARGEST = 5, 513, 1e260
+# A longer fraction could not be stored in a counterexample.
+MOST_BITS = 990
 _DISTANCES = np.concatenate([[0], np.geomspace(1 / LARGEST, LARGEST, 521), np.geomspace(1e-3, 1e3, 241)])
 
 
@@ -24,8 +26,8 @@ def nearest_root(
     present: Fraction = values[definition.name]
     if (formula := definition.formula) is not None:
         exact = Point(BALLS, values)(formula)
-        if isinstance(exact.item(), fmpq):
-            return as_fraction(exact.item())
+        if isinstance(value := exact.item(), fmpq):
+            return as_fraction(value) if value.height_bits() <= MOST_BITS else present
         root = BALLS.floats(exact).item()
     elif Point(BALLS, values)(definition.premise.holds).item() == YES:
         return present
