@@ -1,75 +1,117 @@
-"""Cases for the reference: random ones, and the engine's own as plain data."""
+"""Random cases for the plain evaluator."""
 
-from dataclasses import replace
+import random
 from fractions import Fraction
 
-from tests.soundness.reference import Case, Place, greedy
+from tests.soundness.plain import mdp
+from tests.soundness.plain.cases import Case, Place
 
-NUMBERS = [Fraction(each) for each in "0 0 1 1 -1 2 1/2 -1/2 3 3/2 -2 1/4 5/2 7 1/1024 100 5000".split()]
-REWARDS = [[0, 1], [0, Fraction(1, 2), 1], [Fraction(1, 4), 1], [-1, 0, 2]]
 EPISODES = 6
+LONGEST_FAMILY = 12  # entries past this are 0, so that an endless sum can be judged
 
 
-def random_case(draws, draft, claim):
-    def number(sort):
-        return Fraction(round(draws.choice(NUMBERS))) if sort == "integer" else draws.choice(NUMBERS)
+def _fractions(text):
+    return list(map(Fraction, text.split()))
 
-    def law(outcomes):
-        weights = [draws.choice([1, 1, 2, 5]) for _ in outcomes]
-        return [(each, Fraction(weight, sum(weights))) for each, weight in zip(outcomes, weights, strict=True)]
 
-    values = {name: number(sort) for name, sort in draft.symbols.items() if sort != "table"}
-    (table,) = (name for name, sort in draft.symbols.items() if sort == "table")
-    if draft.kind in ("numbers", "laws"):
-        atoms = range(draws.randint(1, 3))
-        built_in = {"H": number("integer"), "delta": number("real"), "p": tuple(p for _, p in law(atoms))}
-        return built_in, Case(values | {table: tuple(number("real") for _ in atoms)} | claim.constants)
-    states, actions, horizon, rewards = (
-        range(draws.randint(1, 3)),
-        draws.randint(1, 2),
-        draws.randint(1, 3),
-        draws.choice(REWARDS),
-    )
+NUMBERS = _fractions("0 0 1 1 -1 2 1/2 -1/2 3 3/2 -2 1/4 5/2 7 1/1024 100 5000")
+SIZES = _fractions("1 2 2 3 3 0 -1 4")
+ENTRIES = [_fractions(text) for text in ("0 1", "0 1/2 1", "1/4 1/2 1", "-1 0 2", "-2 -1 1/2 1 3", "1 2 5")]
+DISCOUNTS = _fractions("0 1/2 1/2 1/3 9/10 9/10 1 -1/2")
+BUILT_IN = {"H": _fractions("1 2 3"), "delta": _fractions("1/10 1/2"), "beta": _fractions("1 1 2")}
+BUILT_IN |= {"Delta": _fractions("1/4 1/2 1"), "K": [Fraction(EPISODES)]}
+
+
+def _distribution(draws, size, weights=(1, 1, 2, 5)):
+    drawn = [draws.choice(weights) for _ in range(size)]
+    if not any(drawn):
+        drawn[draws.randrange(size)] = 1
+    return tuple(Fraction(weight, sum(drawn)) for weight in drawn)
+
+
+class RandomEntries:
+    """Entries are drawn when they are first read. Each case has a style, so that premises about all of them are met."""
+
+    def __init__(self, draws):
+        self._seed, self._numbers = draws.random(), draws.choice(ENTRIES)
+        self._weights = draws.choice([(0,), (0, 1), (0, 1, 3), (1, 2, 5), (1, 2, 5)])
+        self._are_rows_shared, self._is_symmetric = draws.random() < 0.3, draws.random() < 0.3
+
+    def number(self, name, indices, sort):
+        if any(abs(index) > LONGEST_FAMILY for index in indices):
+            return Fraction(0)
+        place = sorted(indices) if self._is_symmetric else indices
+        number = random.Random(f"{self._seed} {name} {place}").choice(self._numbers)
+        return Fraction(round(number)) if sort == "integer" else number
+
+    def chances(self, name, indices, size):
+        owner = "" if self._are_rows_shared else name
+        return _distribution(random.Random(f"{self._seed} {owner} {indices}"), size, self._weights)
+
+
+def random_case(draws, claim, *, has_null_outcomes=True):
+    notes = claim.everything
+    weights = draws.choice([(1, 1, 2, 5), (1, 1, 2, 5), (0, 1, 2)]) if has_null_outcomes else (1, 1, 2, 5)
+    law = _distribution(draws, draws.randint(2 if claim.kind == "samples" else 1, 3), weights)
+    case = Case(dict(claim.constants), law=law, agent=claim.agent, supply=RandomEntries(draws))
+    for symbol in claim.symbols:
+        if symbol.over == "y":
+            is_distribution = symbol.sort == "probability"
+            entries = (_number(draws, symbol, claim) for _ in law)
+            case.values[symbol.name] = _distribution(draws, len(law), weights) if is_distribution else tuple(entries)
+        elif not symbol.over:
+            case.values[symbol.name] = _number(draws, symbol, claim)
+    if claim.kind in ("inequality", "samples"):
+        case.samples = draws.randint(1, 5) if claim.kind == "samples" else 0
+    elif notes.noted("models"):
+        case.sizes, case.is_layered = (draws.randint(1, 3), draws.randint(1, 2)), claim.is_layered
+        case.has_steps = not notes.noted("no horizon")
+        case.horizon = draws.randint(1, 3) if case.has_steps else 1
+    else:
+        _add_an_mdp(draws, case, claim)
+    return case
+
+
+def _number(draws, symbol, claim):
+    notes = claim.everything
+    if not symbol.is_own and claim.kind != "inequality":
+        return draws.choice(BUILT_IN[symbol.name])
+    if any(discount.mentions(symbol.name) for discount in notes.noted("discount")):
+        return draws.choice(DISCOUNTS)
+    if symbol.sort == "integer":
+        has_tables = notes.noted("family") or notes.noted("size")
+        return draws.choice(SIZES) if has_tables else Fraction(round(draws.choice(NUMBERS)))
+    return draws.choice(NUMBERS)
+
+
+def _add_an_mdp(draws, case, claim):
+    is_enumerated = claim.kind == "means"
+    most = 2 if is_enumerated else 3
+    states, n_actions, rewards = range(draws.randint(1, most)), draws.randint(1, 2), draws.choice(ENTRIES[:4])
 
     def outcomes():
-        possible = {(draws.choice(states), Fraction(draws.choice(rewards))) for _ in range(draws.randint(1, 3))}
-        return [(*each, chance) for each, chance in law(sorted(possible))]
+        possible = sorted({(draws.choice(states), draws.choice(rewards)) for _ in range(draws.randint(1, most))})
+        return [
+            (*outcome, chance) for outcome, chance in zip(possible, _distribution(draws, len(possible)), strict=True)
+        ]
 
-    values[table] = tuple(Fraction(draws.choice([0, 1, 1, *rewards])) for _ in range(horizon * len(states)))
-    model = [[outcomes() for _ in range(actions)] for _ in states]
-    start = dict(law(states[: draws.randint(1, 2)]))
-    case = Case(values | claim.constants, model, horizon, start, last_wins=draws.random() < 0.5, agent=claim.agent)
-    for episode in range(1, EPISODES + 1) if claim.agent else ():
-        case.episodes.append(_played(draws, Place(case, episode, s=draws.choice(list(start)))))
-    return {}, case
+    case.model = [[outcomes() for _ in range(n_actions)] for _ in states]
+    case.horizon, case.last_wins = draws.randint(1, most), draws.random() < 0.5
+    case.start = dict(enumerate(_distribution(draws, min(len(states), draws.randint(1, 2)))))
+    values = [[mdp.optimal_value(Place(case, h=step, s=state)) for state in states] for step in range(case.horizon)]
+    case.shaping = [[max(value, 0) + draws.choice([0, 0, 1]) for value in row] for row in values]
+    if claim.kind != "structural":
+        case.values["K"] = Fraction(2 if is_enumerated else EPISODES)
+        for _ in range(0 if is_enumerated else EPISODES):
+            case.episodes.append(_episode(draws, case))
+    case.known.clear()
 
 
-def _played(draws, at):
-    moves = []
-    for step in range(at.case.horizon):
-        action = greedy(replace(at, h=step))
-        to, paid, _ = draws.choice(at.case.model[at.s][action])
+def _episode(draws, case):
+    moves, at = [], Place(case, len(case.episodes) + 1, s=draws.choice(list(case.start)))
+    for step in range(case.horizon):
+        action = mdp.greedy_action(at.but(h=step)) if case.agent else draws.choice(case.actions)
+        to, paid, _ = draws.choice(case.model[at.s][action])
         moves.append((at.s, action, paid, to))
-        at = replace(at, s=to)
+        at = at.but(s=to)
     return moves
-
-
-def case_of(witness, claim):
-    if hasattr(witness, "values"):
-        return Case({**witness.values, **claim.constants})
-    instance, history = witness.instance, witness.history
-    mdp, values = instance.mdp, {**instance.parameters, **instance.tables, **claim.constants}
-    episodes = [history.episodes[place] for place in history.places(0, history.length)] if history else []
-    model = [[pair.outcomes for pair in row] for row in mdp.stage(0).pairs]
-    return Case(values, model, mdp.horizon, dict(mdp.start), episodes, instance.ties == "last", claim.agent)
-
-
-def is_own_run(case):
-    """Whether the history can happen, and each action in it is the agent's."""
-    for episode, moves in enumerate(case.episodes, 1):
-        states = [moves[0][0], *(move[3] for move in moves)]
-        for step, (state, action, paid, to) in enumerate(moves):
-            is_possible = state == states[step] and (to, paid) in [each[:2] for each in case.model[state][action]]
-            if not (is_possible and states[0] in case.start and action == greedy(Place(case, episode, step, state))):
-                return False
-    return True

@@ -1,6 +1,7 @@
 """A seeded share of the random drafts, and a fault planted in each back end to show that they notice."""
 
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,18 +12,38 @@ from auditor.oracles import arb_oracle, bellman, encoding, translation
 from auditor.simulate.accelerate import intervals
 from auditor.simulate.compile.lanes import Lanes
 from auditor.terms import canonical, lowering
-from tests.soundness.trial import Unsound, try_draft
+from auditor.theory.matrices import Matrix
+from auditor.theory.models import Model
+from tests.soundness import values, verdicts
+from tests.soundness.generator import KINDS, draft
+from tests.soundness.reading import Unsound
+from tests.soundness.trial import QUICK, checks_for, try_draft
+
+# How many drafts of each kind also go through the provers and the search, which cost far more.
+AUDITED = {
+    "numbers": 25, "families": 12, "endless": 3, "matrices": 8, "laws": 20, "samples": 6, "MDPs": 15, "counts": 3,
+    "runs": 8, "chances": 5, "discounted": 3, "episodic": 3, "average": 3,
+}  # fmt: skip
+ONCE_WRONG = Path(__file__).with_name("once_wrong.txt").read_text().split("\n\n")
 
 
-@pytest.mark.parametrize(("kind", "count"), [("numbers", 60), ("laws", 40), ("MDPs", 30), ("runs", 20)])
-def test_a_share_of_the_random_drafts(kind, count):
-    checked = sum((try_draft(seed, kind) for seed in range(count)), Counter())
-    assert min(checked[each] for each in ("proved", "refuted", "values", "scripts")) > 0
+@pytest.mark.parametrize("kind", KINDS)
+def test_values_and_replays_agree_on_random_drafts(kind):
+    count = 30
+    compared = sum((try_draft(draft(seed, kind), QUICK) for seed in range(count)), Counter())
+    assert compared["values"] > 0
+    assert compared["replays"] > count / 3 > compared["refused"]
 
 
-@pytest.mark.parametrize("seed", [1753, 4216, 6863, 9493, 20199])
-def test_a_draft_that_once_showed_a_fault(seed):
-    assert try_draft(seed)
+@pytest.mark.parametrize("kind", KINDS)
+def test_verdicts_agree_on_random_drafts(kind):
+    compared = sum((try_draft(draft(seed, kind), checks_for(seed)) for seed in range(AUDITED[kind])), Counter())
+    assert compared["proved"] + compared["refuted"] > 0
+
+
+@pytest.mark.parametrize("source", ONCE_WRONG, ids=range(len(ONCE_WRONG)))
+def test_a_draft_that_once_showed_a_fault(source):
+    assert not try_draft(source)["refused"]
 
 
 def swapping(owner, name, first, second):
@@ -37,30 +58,43 @@ def next_value_is_zero(self, value, sound=bellman.BellmanStep._next):
     return translation.NOTHING if value.op == "backward" else sound(self, value)
 
 
-# To be quick, each starts at the first seed that noticed it.
+def box_is_its_corner(ends):
+    return np.array([[BALLS.lift(low).item()] for low, _ in ends])
+
+
+VALUES, KERNEL = (values.check_values,), (values.check_the_kernel,)
+PROVERS, SEARCH = (verdicts.check_the_provers,), (verdicts.check_the_search,)
+
+# The kind of draft, the checks that must notice, the first seed at which they did, and the fault.
 FAULTS = {
-    "lowering": ("numbers", 30, (lowering, "_inverse", lambda value: canonical.apply("inv", abs(value)))),
-    "floats": ("numbers", 9, swapping(FLOATS, "apply", "min", "max")),
-    "balls": ("numbers", 47, swapping(BALLS, "apply", "min", "max")),
-    "symbols": ("numbers", 47, swapping(SYMBOLS, "apply", "min", "max")),
-    "kernel": ("runs", 47, swapping(Lanes, "apply", "lt", "le")),
-    "intervals": ("numbers", 159, (intervals, "_RISING", intervals._RISING | {"abs", "inv"})),
-    "script": ("numbers", 72, (program, "_INFIX", program._INFIX | {"mul": " + "})),
-    "z3": ("numbers", 13, (encoding.Encoding, "_require", lambda self, fact: None)),
-    "Arb": (
-        "numbers",
-        312,
-        (arb_oracle, "_balls", lambda ends: np.array([[BALLS.lift(low).item()] for low, _ in ends])),
+    "lowering": ("numbers", VALUES, 8, (lowering, "_inverse", lambda value: canonical.apply("inv", abs(value)))),
+    "floats": ("numbers", VALUES, 8, swapping(FLOATS, "apply", "min", "max")),
+    "balls": ("numbers", VALUES, 0, swapping(BALLS, "apply", "min", "max")),
+    "symbols": ("numbers", VALUES, 0, swapping(SYMBOLS, "apply", "min", "max")),
+    "kernel": ("runs", KERNEL, 34, swapping(Lanes, "apply", "lt", "le")),
+    "intervals": ("numbers", VALUES, 45, (intervals, "_RISING", intervals._RISING | {"abs", "inv"})),
+    "script": ("numbers", SEARCH, 45, (program, "_INFIX", program._INFIX | {"mul": " + "})),
+    "z3": ("numbers", PROVERS, 10, (encoding.Encoding, "_require", lambda self, fact: None)),
+    "Arb": ("numbers", PROVERS, 246, (arb_oracle, "_balls", box_is_its_corner)),
+    "Bellman": ("MDPs", PROVERS, 61, (bellman.BellmanStep, "_next", next_value_is_zero)),
+    "moments": (
+        "laws",
+        PROVERS,
+        13,
+        (translation.Translation, "_extreme", lambda self, term: self.value(term.args[0])),
     ),
-    "Bellman": ("MDPs", 103, (bellman.BellmanStep, "_next", next_value_is_zero)),
-    "moments": ("laws", 301, (translation.Translation, "_extreme", lambda self, term: self.value(term.args[0]))),
+    "matrices": ("matrices", QUICK, 73, (Matrix, "__sub__", Matrix.__add__)),
+    "models": ("discounted", QUICK, 3, (Model, "Q", lambda self, policy: self.Q_star)),
 }
 
 
 @pytest.mark.parametrize("back_end", FAULTS)
 def test_a_planted_fault_is_noticed(back_end, monkeypatch):
-    kind, first, fault = FAULTS[back_end]
+    kind, checks, first, fault = FAULTS[back_end]
     monkeypatch.setattr(*fault)
     with pytest.raises(Unsound):
-        for seed in range(first, first + 400):
-            try_draft(seed, kind)
+        for seed in range(first, first + 1000):
+            try_draft(draft(seed, kind), checks)
+    monkeypatch.undo()
+    if checks is not KERNEL:  # the compiled code, with its fault, is kept
+        try_draft(draft(seed, kind), checks)  # it was the planted fault, and no other
