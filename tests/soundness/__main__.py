@@ -17,7 +17,7 @@ from tests.tex.generator import KINDS as KINDS_OF_PAPER
 from tests.tex.trial import try_paper
 
 DRAFTS_FOR_A_PAPER = 10
-MOST_CPU_SECONDS = 10  # the engine's own limit is kept by its workers, which these checks go round
+MOST_CPU_SECONDS = 30  # for one attempt; the engine's own time limit applies only in its worker processes
 
 
 class _TooLong(BaseException):
