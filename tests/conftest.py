@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 import textwrap
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,9 @@ from hypothesis import HealthCheck, settings
 from auditor.cli.main import run
 
 pytest_plugins = ["pytester"]
+
+# A shell starts a background job with Ctrl-C ignored, and the tests that send one would then wait for ever.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -13,7 +13,7 @@ from auditor.findings.writing import write_up
 from auditor.limits import OutOfTime, cpu_limit
 from auditor.methods.evidence import Budget, Evidence, Job, refuting
 from auditor.methods.figures import Constant
-from auditor.methods.replaying import WITHOUT_WITNESSES, replay
+from auditor.methods.replaying import WITHOUT_WITNESSES, needs_enclosing, replay
 from auditor.methods.selection import gather, refute
 from auditor.methods.tightening import tighten
 from auditor.oracles.certificate import Certificate
@@ -93,7 +93,8 @@ def _decided(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> Result:
         if each.refutes and each.case:
             if finding.is_refuted and claim.source and claim.source.unconfirmed:
                 finding = as_a_question(finding, Job(claim, problem, budget), each.case)
-            return Result(finding, Witness(claim.id, problem.agent, problem.fingerprint, each.case), is_replayed)
+            witness = Witness(claim.id, problem.agent, problem.fingerprint, each.case)
+            return Result(finding, replace(witness, needs_enclosing=needs_enclosing(problem, each.case)), is_replayed)
     found = {problem.agent: each.derivation for problem, each in everything if each.derivation}
     if finding.verdict != "proved" or len(found) < len(jobs):
         return Result(finding)

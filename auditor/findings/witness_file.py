@@ -20,7 +20,8 @@ from auditor.theory.history import History, Step
 from auditor.theory.instance import Instance, Ties
 from auditor.theory.problem import digest
 
-KIND, VERSION = "witness", 2
+# A witness is written in the oldest format that can hold it, so that its digest in a lock stays the same.
+KIND, VERSION, EXACT_VERSION = "witness", 3, 2
 MOST_RUNS = 100_000
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**64)]
@@ -66,7 +67,7 @@ def read_witness(path: Path) -> Witness:
         fingerprint = None if version == 1 else record.fingerprint  # it was of another form of the same terms
         if problem and version > 1 and problem.fingerprint != fingerprint:
             raise InputError("the declaration in it does not match its fingerprint")
-        return Witness(record.claim, record.agent, fingerprint, _load_case(record), problem)
+        return Witness(record.claim, record.agent, fingerprint, _load_case(record), problem, version > EXACT_VERSION)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -79,7 +80,8 @@ def to_data(witness: Witness) -> dict[str, Any]:
         declaration=witness.problem and store_problem(witness.problem),
         **_store_case(witness.case),
     )
-    return {"format": f"{KIND}/{VERSION}", **record.model_dump(mode="json", exclude_defaults=True)}
+    version = VERSION if witness.needs_enclosing else EXACT_VERSION
+    return {"format": f"{KIND}/{version}", **record.model_dump(mode="json", exclude_defaults=True)}
 
 
 def _spell(value: Fraction | Sequence[Fraction]) -> Any:

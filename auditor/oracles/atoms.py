@@ -148,5 +148,7 @@ def _times(left: Range, right: Range) -> Range:
 
 def _inverse(known: Range) -> Range:
     """For a positive range."""
+    if known.high <= 0:
+        raise Untranslatable("the premises leave a divisor no value")
     high = 1 / known.low if known.low else math.inf
     return Range(Fraction(0), high, above=True) if known.high == math.inf else Range(1 / known.high, high)

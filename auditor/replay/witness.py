@@ -106,10 +106,14 @@ Case: TypeAlias = PointCase | MdpCase | Tally
 @final
 @dataclass(frozen=True)
 class Witness:
-    """``fingerprint`` is that of the problem, if known. A witness for a draft carries the ``problem`` itself."""
+    """``fingerprint`` is that of the problem, if known. A witness for a draft carries the ``problem`` itself.
+
+    One that ``needs_enclosing`` has a value that it does not list exactly, or more cases than can be gone through.
+    """
 
     claim: str
     agent: str | None
     fingerprint: str | None
     case: Case
     problem: Problem | None = None
+    needs_enclosing: bool = False

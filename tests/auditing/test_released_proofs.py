@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from auditor.auditing.replaying import replay_file
+from auditor.findings.witness_file import read_witness, to_data
+from auditor.methods.replaying import needs_enclosing
 
 RELEASED = Path(__file__).parent / "released" / "2"
 OF_PAPERS = sorted(RELEASED.glob("papers/*/*.json"))
@@ -50,3 +52,11 @@ def test_a_pinned_file_replays_alone_and_against_its_draft(path):
 def test_a_released_proof_about_a_value_stands_if_the_terms_inside_are_defined(name, stands):
     """They prove that M.along is linear, with 1/(2 - gamma) inside it, and with the logarithm of a policy."""
     assert replay_file(RELEASED / "values" / f"values.{name}.json").stands == stands
+
+
+@pytest.mark.parametrize("path", sorted((RELEASED.parent / "3").glob("*.json")), ids=lambda path: path.stem)
+def test_a_witness_of_the_third_format_replays_and_is_written_as_it_was_read(path):
+    witness = read_witness(path)
+    assert replay_file(path).stands
+    assert needs_enclosing(witness.problem, witness.case)
+    assert to_data(witness) == json.loads(path.read_text())

@@ -191,6 +191,11 @@ def test_a_series_that_may_have_no_value_is_not_proved_away(holds):
     assert examine(claim, Budget(share=0.1, controls=False)).finding.verdict != "proved"
 
 
+def test_premises_that_leave_a_divisor_no_value_are_vacuous():
+    claim = declared("inequality", "given=[X > 0, X <= 0], holds=indicator(1 / Var(X) < 1 / Var(X) + 1) <= 1")
+    assert examine(claim, Budget(share=0.1, controls=False)).finding.label == "vacuous (premise)"
+
+
 @pytest.mark.parametrize(("at_best", "kind", "arguments"), rows(LEFT_OUT))
 def test_mdps_are_left_out_only_where_the_claim_allows(at_best, kind, arguments):
     (problem,) = declared(kind, arguments).problems
