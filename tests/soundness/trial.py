@@ -25,6 +25,8 @@ def try_draft(source, checks=SEPARATE):
     try:
         for check in checks:
             check(readings)
+    except auditor.DeclarationError:
+        return readings.counts + Counter(["refused", "refused only in the audit"])
     except Exception as fault:
         fault.add_note(source)
         raise

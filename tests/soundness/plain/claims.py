@@ -166,8 +166,13 @@ class Claim:
 
 
 class OfSamples(Claim):
-    def chance_of_failing(self, case):
+    def chance_of_failing(self, case, *, passes_over_undefined=False):
         """Within the case's number of samples. ``alive`` has the chance of each count with no failure so far."""
+
+        def fails(counts):
+            at = Place(case, n=counts)
+            return not (passes_over_undefined and self.status_at(at) == UNDEFINED) and self._fails_at(at)
+
         alive, failed, work = {(0,) * len(case.law): ONE}, ZERO, 0
         for _ in range(case.samples):
             onward = {}
@@ -178,11 +183,14 @@ class OfSamples(Claim):
                         onward[more] = onward.get(more, ZERO) + chance * weight
             if (work := work + len(onward)) > MOST_COUNTS:
                 raise Unclear
-            alive = {counts: chance for counts, chance in onward.items() if not self._fails_at(Place(case, n=counts))}
+            alive = {counts: chance for counts, chance in onward.items() if not fails(counts)}
             failed += sum(onward.values()) - sum(alive.values())
         return failed
 
     def _conclusion_status(self, case, is_accused):
+        """As with cells, failures that pass the allowance settle it, even if it is undefined at other counts."""
+        if self._against_the_allowance(self.chance_of_failing(case, passes_over_undefined=True), case) == FAILS:
+            return FAILS
         return self._against_the_allowance(self.chance_of_failing(case), case)
 
 
