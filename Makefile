@@ -11,7 +11,8 @@ test: .venv/.installed
 
 thorough: .venv/.installed
 	$(BIN)/pytest -n auto -m thorough
-	$(BIN)/python -m tests.soundness 10000
+	$(BIN)/python -m tests.soundness 2000
+	$(BIN)/python -m tests.soundness 10000 --quick
 	$(BIN)/python -m tests.tex.trial 250
 	$(BIN)/auditor calibrate
 

@@ -11,7 +11,8 @@ from auditor.methods.replaying import replay
 from auditor.methods.search.families import FamilyRecipe
 from auditor.methods.selection import prove, refute
 from auditor.replay.exact_runs import confirms_failure
-from auditor.replay.witness import Witness
+from auditor.replay.recursions import worked_out
+from auditor.replay.witness import PointCase, Witness
 from auditor.tactics import derivations
 from tests.soundness import conversion
 from tests.soundness.plain import histories
@@ -127,6 +128,8 @@ def _check_is_a_counterexample(readings, found):
 
 
 def _check_the_script(readings, found):
+    if isinstance(found, PointCase) and worked_out(readings.problem, {**found.values, **readings.problem.constants}):
+        return  # the product exports no script for it
     script = to_script(Witness("case", readings.problem.agent, None, found), readings.problem)
     try:
         with contextlib.redirect_stdout(io.StringIO()):
