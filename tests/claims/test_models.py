@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import auditor
-from auditor import MDP, audit, structural
+from auditor import MDP, audit, n_states, structural
 from auditor.logic.goals import goal_of
 from auditor.mdp.average import diameter, solve_average
 from auditor.mdp.discounted import solve_discounted
@@ -120,7 +120,7 @@ def test_a_table_has_its_plain_value_and_the_logic_reads_the_same(kind, source, 
     model = Plain(kind, seed)
     expected = np.ravel(plain(model))
     middle = f"{np.median(expected) - 1e-6:.9f}"
-    (problem,) = structural("d.a", holds=typed(kind, source) <= middle).problems
+    (problem,) = structural("d.a", assuming=n_states >= 2, holds=typed(kind, source) <= middle).problems
     case = FamilyRecipe(problem).settled(model.values())
     (condition,) = problem.conditions
     found = BALLS.floats(evaluator(BALLS, problem, case).over(condition.spans)(condition.left))
