@@ -35,8 +35,10 @@ def check_requirements(claim: Claim, others: Iterable[Expression]) -> None:
             premise = value.args[-1]
             known = sorted((fact.term for fact in (*facts, *_instances(facts, premise))), key=attrgetter("digest"))
             if not entailment.follows(premise.term, known):
+                missing = [str(part) for part in _conjuncts(premise) if not entailment.follows(part.term, known)]
                 raise DeclarationError(
-                    f"{quoted(value)} exists only if {premise}, and the premises do not say so; {value.value.requires}"
+                    f"{quoted(value)} exists only if {' and '.join(missing) or premise}, and the premises do not "
+                    f"say so; {value.value.requires}"
                 )
 
 
@@ -50,8 +52,8 @@ def check_presumptions(claim: Claim) -> None:
         for statement in claim.statements:
             if _contradicts([fact.term for fact in (*facts, *statement.given)], bound.term):
                 raise DeclarationError(
-                    f"a discount lies in [0, 1), and a size is at least 1, so this claim needs {quoted(bound)}; "
-                    "its own premises or numbers allow more, so narrow them to that"
+                    f"this claim needs {quoted(bound)}, since a discount lies in [0, 1) and a size is at least 1; "
+                    "its premises or numbers allow other values, so narrow them"
                 )
 
 

@@ -165,7 +165,8 @@ def matrix(entries: str | Sequence[Any] | Callable[..., Expr], rows: Expr = None
 def _from_function(entry: Callable[..., Expr], rows: Expression, columns: Expression) -> Matrix:
     """The function gets indices that nothing else has, since it may itself read or make matrices."""
     row, column = (own(f"{name} {uuid4()}", sort="integer") for name in ("row", "column"))
-    takes_one = columns is _ONE and len(inspect.signature(entry).parameters) == 1
+    parameters = inspect.signature(entry).parameters.values()
+    takes_one = columns is _ONE and sum(parameter.default is parameter.empty for parameter in parameters) < 2
     meaning = as_number(entry(row) if takes_one else entry(row, column))
     meaning = with_index_bound(with_index_bound(meaning, row), column)
     names = (own(letter + "'" * primes, sort="integer") for primes in count() for letter in "ij")

@@ -17,7 +17,7 @@ CHECKSUM = "a0a0e5c548dbafd2"
 
 
 def is_slow(path):
-    return path.stat().st_size > 15_000
+    return path.stat().st_size > 15_000 or path.stem == "eqo.lemma-14"  # which has a very long history
 
 
 def cases(paths):

@@ -40,6 +40,7 @@ stands; inequality; holds=gram[1, 2] ** 2 <= gram[1, 1] * gram[2, 2]
 stands; inequality; holds=matrix(lambda a, b: B[b, a], d, d) == B.T
 stands; inequality; holds=matrix(lambda a: trace(matrix(lambda b, c: a * b, 2, 2)), 2) == matrix([3, 6])
 stands; inequality; holds=matrix(lambda a: (B @ v)[a], d) == B @ v
+stands; inequality; holds=matrix(lambda a, scale=3: scale * a, 2) == matrix(lambda a, b: 3 * a * b, 2)
 # An entry is read where the premises, a range or a condition keep it inside.
 stands; inequality; given=[i >= 1, i <= d], holds=Abs(v[i]) <= norm(v)
 stands; inequality; holds=every(when(i < d, v[i + 1] ** 2 <= v.T @ v), i, 1, d)
