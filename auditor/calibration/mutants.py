@@ -9,7 +9,7 @@ from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
 from auditor.methods.evidence import Budget, Job
 from auditor.methods.selection import prove, refute
-from auditor.terms.expressions import Expr, Expression, expression
+from auditor.terms.expressions import Expr, Expression, expression, substituted
 from auditor.terms.functions import sqrt
 from auditor.terms.notation import to_text
 from auditor.theory import quantities as q
@@ -62,7 +62,7 @@ def _mutations(agent: Agent) -> Iterator[tuple[str, dict[str, Expr]]]:
     yield "the reward dropped", {"reward": 0}
     yield "the cap halved", {"cap": expression(agent.cap) / 2}
     yield "the cap one step short", {"cap": q.horizon - q.step - 1}
-    yield "the bonus of the next step", {"bonus": bonus.subs({q.step: q.step + 1})}
+    yield "the bonus of the next step", {"bonus": substituted(bonus, {q.step: q.step + 1})}
     yield "0 at unvisited pairs", {"unvisited": 0}
     for factor in SHRINKINGS[:2] if agent.projection is not None else ():
         yield f"the projection times {factor}", {"projection": expression(agent.projection) * factor}

@@ -185,7 +185,7 @@ class Expression:
         replacements = {expression(key): expression(value) for key, value in pairs.items()}
         for index in replacements:
             _check_is_written_out(self, index)
-        return _substituted(self, replacements)
+        return substituted(self, replacements)
 
     def diff(self, variable: "Expression") -> "Expression":
         """The derivative, as sympy finds it. It may be defined at more points than the expression is."""
@@ -333,9 +333,7 @@ def presumed(*roots: Expression) -> list[Expression]:
 def with_index_bound(body: Expression, index: Expression) -> Expression:
     """No premise of a claim can speak of a bound index. So what the body presumes of it, it now requires."""
     while presumptions := [part for part in body.conditions if part.value.presumes and part.args[-1].mentions(index)]:
-        body = _substituted(
-            body, {part: requiring(part.args[1], part.args[2]) for part in presumptions}, renaming=False
-        )
+        body = substituted(body, {part: requiring(part.args[1], part.args[2]) for part in presumptions}, renaming=False)
     return body
 
 
@@ -385,10 +383,10 @@ def _check_is_written_out(root: Expression, index: Expression) -> None:
             )
 
 
-def _substituted(
+def substituted(
     root: Expression, replacements: Mapping[Expression, Expression], *, renaming: bool = True
 ) -> Expression:
-    """Without ``renaming``, parts are replaced under a binder too, whatever they mention."""
+    """With each part replaced where it is written. Without ``renaming``, that is so under a binder too."""
     done, are_symbols = dict(replacements), all(each.op == "symbol" for each in replacements)
 
     def visit(each: Expression) -> Expression:
@@ -409,7 +407,7 @@ def _substituted(
         if any(new.mentions(index) for new in kept.values()):
             while any(each.mentions(fresh) for each in (body, *kept.values())):
                 fresh = symbol(Input(f"{fresh}'", sort="integer", own=True))
-        return _substituted(body, kept if fresh is index else {**kept, index: fresh}), fresh
+        return substituted(body, kept if fresh is index else {**kept, index: fresh}), fresh
 
     return visit(root)
 
