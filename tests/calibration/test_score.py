@@ -1,4 +1,5 @@
 from auditor.agents.eqo import fixed_lambda
+from auditor.agents.ucbvi_shaped import ucbvi_shaped
 from auditor.calibration.answers import is_planted
 from auditor.calibration.mutants import fate, mutants
 from auditor.calibration.score import STATEMENTS, Score
@@ -16,6 +17,10 @@ def test_the_three_fates_of_a_smaller_bonus():
         fate(mutants(fixed_lambda)[f"the bonus times {f}"], [lemma_2_strong], Budget()) for f in ("9/10", "1/2", 0)
     ]
     assert found == ["harmless", "lost proof", "refuted"]
+
+
+def test_a_bonus_that_reads_tables_of_the_step_can_be_mutated():
+    assert mutants(ucbvi_shaped)
 
 
 def test_a_false_alarm_or_an_escape_misses_the_targets():

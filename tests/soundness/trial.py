@@ -22,6 +22,8 @@ def try_draft(source, checks=SEPARATE):
         readings = Readings(source)
     except auditor.DeclarationError:
         return Counter(["refused"])
+    if readings.problem.layered:  # it names no MDP of its own, and the plain loops have no layered built-in one
+        return Counter(["not compared"])
     try:
         for check in checks:
             check(readings)
