@@ -42,7 +42,7 @@ def test_a_cluster_gives_the_same_findings(cli, expected):
 
 def test_a_killed_audit_goes_on_from_where_it_was(tmp_path, expected):
     with started(tmp_path / "cache", start_new_session=True) as process:
-        process.stderr.readline()
+        next(line for line in process.stderr if line.startswith("d."))  # a line of progress may come first
         os.killpg(process.pid, signal.SIGKILL)
     kept = {path: path.stat().st_mtime_ns for path in (tmp_path / "cache").glob("[!.]*.json")}
     assert json.loads(started(tmp_path / "cache").communicate()[0])["findings"] == expected
