@@ -5,4 +5,8 @@ The public names load on first use, so that the command line and the pytest plug
 
 import lazy_loader
 
+from auditor import deferring, displayed
+
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+
+displayed.register(deferring.Deferred("auditor.report.renderer"))

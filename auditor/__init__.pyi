@@ -1,4 +1,3 @@
-from .auditing.api import assert_holds, audit
 from .claims.claim import Claim, Event
 from .claims.constructors import (
     asymptotic,
@@ -19,8 +18,9 @@ from .claims.family import Family
 from .claims.ready_made import conforms, optimistic, quasi_optimistic, regret_at_most, sublinear_regret
 from .claims.source import Paper
 from .errors import DeclarationError, InputError
-from .findings.finding import Finding
+from .judge.finding import Finding
 from .mdp.model import MDP
+from .project.api import assert_holds, audit
 from .simulate.python_agents import library_agent, python_agent
 from .simulate.recordings import Trajectory
 from .terms.conversion import from_sympy, to_sympy

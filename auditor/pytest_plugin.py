@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from auditor.auditing.packs import Pack
+    from auditor.project.packs import Pack
 
 FINDING, REMARK = "auditor finding", "auditor remark"
 
@@ -46,12 +46,12 @@ class ClaimItem(pytest.Item):
         self.pack, self.tests_something = pack, tests_something
 
     def runtest(self) -> None:
-        from auditor.auditing.check import check
-        from auditor.auditing.destination import Destination
-        from auditor.auditing.drift import NOTHING_TESTED
-        from auditor.auditing.settings import Settings
-        from auditor.auditing.targets import Selection
-        from auditor.findings.wording import summary_lines
+        from auditor.project.check import check
+        from auditor.project.destination import Destination
+        from auditor.project.drift import NOTHING_TESTED
+        from auditor.project.settings import Settings
+        from auditor.project.targets import Selection
+        from auditor.report.wording import summary_lines
 
         settings = Settings(self.config.getoption("audit_profile"), say=self._say)
         audit = check(Selection({self.pack: [self.name]}), settings, jobs=1)
@@ -88,9 +88,9 @@ class ClaimCollector(pytest.Collector):
         self.tests = tests
 
     def collect(self) -> Iterator[ClaimItem]:
-        from auditor.auditing.lock import entries_of
-        from auditor.auditing.targets import select
         from auditor.errors import InputError
+        from auditor.project.lock import entries_of
+        from auditor.project.targets import select
 
         try:
             selection = select([str(self.path.parent / t) if t.endswith(".py") else t for t in self.tests.targets])
@@ -108,8 +108,8 @@ class HtmlReport:
     """Findings travel on the test reports, which is how they reach the controller under xdist."""
 
     def __init__(self, folder: Path, profile: str) -> None:
-        from auditor.auditing.destination import Destination
         from auditor.errors import InputError
+        from auditor.project.destination import Destination
 
         try:
             self.destination, self.profile, self.findings = Destination(folder), profile, list[str]()
@@ -122,11 +122,11 @@ class HtmlReport:
         ]
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
-        from auditor.auditing.packs import natural_order
         from auditor.caching import versions
         from auditor.files import exclusively
-        from auditor.findings.finding import Finding, Findings
-        from auditor.findings.graph import with_reliances
+        from auditor.judge.finding import Finding, Findings
+        from auditor.project.graph import with_reliances
+        from auditor.project.packs import natural_order
         from auditor.report.page import write_page
 
         by_id: dict[str, Finding] = {}
@@ -169,7 +169,7 @@ def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
     if profile == "standard" and not folder:
         yield
         return
-    from auditor.auditing.api import under_test
+    from auditor.project.api import under_test
 
     with under_test(profile, lambda finding: item.user_properties.append((FINDING, finding.model_dump_json()))):
         yield

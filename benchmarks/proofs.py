@@ -7,9 +7,9 @@ from pathlib import Path
 
 import auditor.proofs
 import theorems
-from auditor.auditing.exhibits import read_exhibits
-from auditor.auditing.packs import installed_packs
-from auditor.methods.written_proofs import checked
+from auditor.judge.provers.written_proofs import checked
+from auditor.project.packs import installed_packs
+from auditor.project.stored.exhibits import read_exhibits
 from auditor.proofs.claims import derive
 
 PACKAGES, MODULES = ("eqo", "shaping", "classics"), ("ucbvi", "ucb1", "qlearning")

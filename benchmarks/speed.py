@@ -6,7 +6,7 @@ import sys
 from functools import partial
 
 from auditor import MDP
-from auditor.methods.search.monitors import monitors
+from auditor.search.spaces.runs.monitors import monitors
 from benchmarks import numpy_agents
 from benchmarks.peak import fma_peak
 from benchmarks.timing import kernel_rate, rate

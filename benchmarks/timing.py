@@ -3,7 +3,7 @@
 import time
 
 from auditor.agents.registry import load_agent
-from auditor.methods.setups import set_up
+from auditor.experiments.setups import set_up
 from auditor.simulate.block import Block
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.simulation import REGRET, margin_monitors

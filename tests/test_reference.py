@@ -8,11 +8,11 @@ import pytest
 
 import auditor
 from auditor.mdp.draws import seeded
-from auditor.methods.case_search import search_cases
-from auditor.methods.crossing import cross
-from auditor.methods.evidence import Budget, Job
 from auditor.replay.exact_runs import examine_run
 from auditor.replay.witness import MdpCase
+from auditor.search.case_search import search_cases
+from auditor.search.crossing import cross
+from auditor.search.evidence import Budget, Job
 from auditor.simulate.block import Block
 from auditor.theory.instance import Instance
 

@@ -7,8 +7,8 @@ from typing import Literal, TypeAlias
 
 from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
-from auditor.methods.evidence import Budget, Job
-from auditor.methods.selection import prove, refute
+from auditor.judge.strategies import prove, refute
+from auditor.search.evidence import Budget, Job
 from auditor.terms.expressions import Expr, Expression, expression, substituted
 from auditor.terms.functions import sqrt
 from auditor.terms.notation import to_text

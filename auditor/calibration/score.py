@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from importlib.metadata import entry_points
 
-from auditor.auditing.lock import entries_of
-from auditor.auditing.packs import Pack, installed_packs
-from auditor.auditing.scheduling import audit_all
-from auditor.auditing.settings import Settings
-from auditor.auditing.targets import Selection
 from auditor.calibration.answers import is_planted
 from auditor.calibration.mutants import Fate, fate, mutants
 from auditor.claims.claim import Claim
-from auditor.methods.evidence import Budget, Job
-from auditor.methods.selection import prove
-from auditor.methods.tightening import smallest_proved
+from auditor.judge.strategies import prove
+from auditor.judge.tightening import smallest_proved
 from auditor.processes import cores, workers
+from auditor.project.lock import entries_of
+from auditor.project.packs import Pack, installed_packs
+from auditor.project.scheduling import audit_all
+from auditor.project.settings import Settings
+from auditor.project.targets import Selection
+from auditor.search.evidence import Budget, Job
 from auditor.theory.agent import Agent
 
 STATEMENTS = Pack("calibration", "auditor.calibration")

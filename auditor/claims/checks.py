@@ -17,7 +17,7 @@ from auditor.theory.validation import check_names, validate
 
 
 def check(claim: Claim) -> None:
-    if claim.kind in ("unchecked", "experiment"):
+    if not claim.space.has_cases:
         return
     for problem in claim.problems:
         validate(problem, partial(spelled, claim))

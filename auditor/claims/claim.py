@@ -15,7 +15,8 @@ from auditor.terms.expressions import Expr, Expression, name_of, presumed
 from auditor.theory.agent import Agent, values_of
 from auditor.theory.conditions import Statement, conditions_of, listed
 from auditor.theory.indexing import Indexer, has_models
-from auditor.theory.problem import ABOUT_NUMBERS, Kind, Problem, digest
+from auditor.theory.kinds import KINDS, MDPS, Quantifier, Space
+from auditor.theory.problem import Problem, digest
 from auditor.theory.understood import understood_premises
 
 ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}"
@@ -61,7 +62,7 @@ class Claim(Displayed):
     """Build one with `inequality`, `invariant`, `high_probability` or another constructor."""
 
     id: str
-    kind: Kind
+    kind: str
     statements: tuple[Statement, ...] = ()
     assumptions: tuple[Statement, ...] = ()
     constants: Mapping[Expr, Number] = field(default_factory=dict)
@@ -85,6 +86,14 @@ class Claim(Displayed):
 
     def __repr__(self) -> str:
         return f"<{self.kind} {self.id}>"
+
+    @property
+    def space(self) -> Space:
+        return KINDS[self.kind][0]
+
+    @property
+    def quantifier(self) -> Quantifier:
+        return KINDS[self.kind][1]
 
     @property
     def place(self) -> str:
@@ -117,7 +126,7 @@ class Claim(Displayed):
     @property
     def is_about_numbers(self) -> bool:
         """A claim about MDPs of its own is, once its indices are written out."""
-        return self.problems[0].kind in ABOUT_NUMBERS
+        return self.problems[0].space.has_numbers
 
     @cached_property
     def presumptions(self) -> tuple[Statement, ...]:
@@ -140,7 +149,7 @@ class Claim(Displayed):
         """For a claim about MDPs of its own."""
         from auditor.claims.checks import spelled  # it builds on this module
 
-        has_own = self.kind == "structural" and has_models(typed := self._as_typed(None))
+        has_own = self.space is MDPS and has_models(typed := self._as_typed(None))
         return Indexer(typed, partial(spelled, self)) if has_own else None
 
     def problem(self, agent: Agent | None) -> Problem:
@@ -160,7 +169,8 @@ class Claim(Displayed):
                 f"the constant {name} is {constants[name]} here and {of_agent[name]} in the agent; rename one of them"
             )
         return Problem(
-            kind=self.kind,
+            space=self.space,
+            quantifier=self.quantifier,
             conditions=conditions,
             assumptions=assumptions,
             event=inside,
@@ -169,7 +179,7 @@ class Claim(Displayed):
             agent=agent.name if agent else None,
             plan=agent.plan if agent else None,
             layered=agent.layered if agent else self.layered,
-            understood=understood_premises(self.statements, self.assumptions) if self.kind in ABOUT_NUMBERS else (),
+            understood=understood_premises(self.statements, self.assumptions) if self.space.has_numbers else (),
         )
 
     def proof(self, script: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -15,8 +15,8 @@ from auditor.simulate.python_agents import PythonAgent
 from auditor.terms.expressions import Expr, as_number, lower
 from auditor.theory.agent import Agent, values_of
 from auditor.theory.conditions import Statement, listed, statements_of, when
+from auditor.theory.kinds import KINDS
 from auditor.theory.laws import sample_size
-from auditor.theory.problem import ABOUT_NUMBERS, Kind
 
 
 class Details(TypedDict, total=False):
@@ -156,7 +156,7 @@ def event(name: str, *parts: Claim | Event | Statement | Expr) -> Event:
     return Event(name, tuple(statements), constants)
 
 
-def built(id: str, kind: Kind, holds: Expr, keywords: Mapping[str, Any], **fields: Any) -> Claim:
+def built(id: str, kind: str, holds: Expr, keywords: Mapping[str, Any], **fields: Any) -> Claim:
     """A claim that is not yet declared. ``keywords`` are those that the constructors share."""
     details = dict(keywords)
     _check_known(kind, details)
@@ -178,8 +178,8 @@ def built(id: str, kind: Kind, holds: Expr, keywords: Mapping[str, Any], **field
     )
 
 
-def _check_known(kind: Kind, details: Mapping[str, Any]) -> None:
-    is_plain = kind in (*ABOUT_NUMBERS, "unchecked", "experiment")
+def _check_known(kind: str, details: Mapping[str, Any]) -> None:
+    is_plain = not KINDS[kind][0].has_mdp
     known = {*Details.__annotations__, "trivial"} if is_plain else {*OnMdps.__annotations__}
     for keyword in sorted(details.keys() - known):
         near = get_close_matches(keyword, [*known, "holds", "given", "agent", "allowance"], n=1)

@@ -151,7 +151,7 @@ class Domain:
 
     def draw(self, draw: Draw, problem: Problem, episodes: int) -> Instance:
         parameters = {name: pick(draw, ladder) for name, ladder in sorted(self.ladders_of(problem).items())}
-        if problem.kind != "structural":
+        if problem.space.has_episodes:
             parameters[EPISODES] = Fraction(episodes)
         ties = pick(draw, self.ties) if problem.plan else "first"
         # Before the MDP, whose draws vary in number, so that a search can change its size and keep the patterns.

@@ -15,12 +15,12 @@ from auditor.errors import InputError
 from auditor.files import check_folder, check_not_among, exclusively, write_text
 
 if TYPE_CHECKING:
-    from auditor.auditing.check import Audit
-    from auditor.auditing.destination import Destination
-    from auditor.auditing.examination import Result
-    from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import Selection
-    from auditor.findings.finding import Findings
+    from auditor.judge.examination import Result
+    from auditor.judge.finding import Findings
+    from auditor.project.check import Audit
+    from auditor.project.destination import Destination
+    from auditor.project.settings import Settings
+    from auditor.project.targets import Selection
 
 # With more claims than this, only those that need attention are spelled out.
 FEW = 3
@@ -46,12 +46,12 @@ def check(
 ) -> int:
     """Audit claims, compare with the lock, and write a report."""
     began = time.time()
-    from auditor.auditing.configuration import configuration
-    from auditor.auditing.destination import FINDINGS, PAGE, Destination
-    from auditor.auditing.lock import pinned_files
-    from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import select
     from auditor.mdp.lookup import load_mdp
+    from auditor.project.configuration import configuration
+    from auditor.project.destination import FINDINGS, PAGE, Destination
+    from auditor.project.lock import pinned_files
+    from auditor.project.settings import Settings
+    from auditor.project.targets import select
     from auditor.report import summaries
 
     usual = configuration()
@@ -95,11 +95,11 @@ def audit_and_report(
     options: Sequence[str] = (),
 ) -> int:
     """The page comes last, so that a fault in drawing it loses nothing."""
-    from auditor.auditing.drift import exit_code
-    from auditor.auditing.own_mdp import to_draw
-    from auditor.findings.finding import Findings
-    from auditor.findings.wording import tally
+    from auditor.judge.finding import Findings
+    from auditor.judge.own_mdp import to_draw
+    from auditor.project.drift import exit_code
     from auditor.report.page import write_page
+    from auditor.report.wording import tally
 
     audit = _audit(selection, settings, jobs)
     asked = Findings(findings=[], profile=settings.profile, seed=settings.seed, options=list(options))
@@ -124,11 +124,11 @@ def audit_and_report(
 
 def pin(targets: Targets = None, jobs: Jobs = None) -> int:
     """Audit claims, and write their verdicts and witnesses into the lock."""
-    from auditor.auditing import lock
-    from auditor.auditing.configuration import configuration
-    from auditor.auditing.drift import OPEN, exit_code
-    from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import select
+    from auditor.project import lock
+    from auditor.project.configuration import configuration
+    from auditor.project.drift import OPEN, exit_code
+    from auditor.project.settings import Settings
+    from auditor.project.targets import select
 
     usual = configuration()
     lock.check_can_pin(selection := select(targets or usual.targets))
@@ -152,7 +152,7 @@ def report(
     out: Annotated[Path | None, Option(help="The folder for the report; by default, that of the file.")] = None,
 ) -> None:
     """Render saved findings, and run no check."""
-    from auditor.findings.finding import read_findings
+    from auditor.judge.finding import read_findings
     from auditor.report.page import write_page
 
     file = _findings_file(file)
@@ -167,7 +167,7 @@ def diff(
     json: Json = False,
 ) -> int:
     """Show what changed between two audits. The exit code is 1 if anything did."""
-    from auditor.findings.finding import read_findings
+    from auditor.judge.finding import read_findings
     from auditor.report.differences import differences
 
     changes = differences(*(read_findings(_findings_file(path)) for path in (old, new)))
@@ -183,9 +183,9 @@ def _findings_file(path: Path) -> Path:
 
 
 def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "Audit":
-    from auditor.auditing.check import check as run_audit
-    from auditor.auditing.lock import entries_of
-    from auditor.findings.wording import summary_lines
+    from auditor.project.check import check as run_audit
+    from auditor.project.lock import entries_of
+    from auditor.report.wording import summary_lines
 
     total = len(selection.claims)
     pinned = {id: entry.label for pack in selection.patterns for id, entry in entries_of(pack).items()}

@@ -8,12 +8,12 @@ from auditor.cli.options import ClaimId, Draft, Json, Targets
 from auditor.cli.output import print_json
 
 if TYPE_CHECKING:
-    from auditor.findings.finding import Assertion, Description
+    from auditor.judge.finding import Assertion, Description
 
 
 def list_claims(targets: Targets = None, json: Json = False) -> None:
     """List the claims."""
-    from auditor.auditing.targets import select
+    from auditor.project.targets import select
 
     claims = [(id, *pack.index[id]) for pack, id in select(targets or []).ids]
     if json:
@@ -26,8 +26,8 @@ def list_claims(targets: Targets = None, json: Json = False) -> None:
 
 def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     """Show one claim, with its reading and its dependencies."""
-    from auditor.auditing.portraits import portrait_of
-    from auditor.auditing.targets import select_id
+    from auditor.project.portraits import portrait_of
+    from auditor.project.targets import select_id
 
     pack, id = select_id(id, file)
     portrait, (kind, title) = portrait_of(pack, id), pack.index[id]

@@ -11,6 +11,7 @@ from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Rescal
 from auditor.cli.output import print_json, progress_bar
 from auditor.cli.runs import warn_of_missing_actions
 from auditor.errors import InputError
+from auditor.theory.kinds import BY_EXPERIMENT
 
 
 def reproduce(
@@ -24,12 +25,12 @@ def reproduce(
     json: Json = False,
 ) -> int:
     """Rerun a paper's experiment, and write its figures."""
-    from auditor.auditing.configuration import configuration
-    from auditor.auditing.destination import Destination
-    from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import Selection, select
+    from auditor.project.configuration import configuration
+    from auditor.project.destination import Destination
+    from auditor.project.settings import Settings
+    from auditor.project.targets import Selection, select
 
-    found = [(pack, claim.id) for pack, claim in select(experiments).claims if claim.kind == "experiment"]
+    found = [(pack, claim.id) for pack, claim in select(experiments).claims if claim.quantifier is BY_EXPERIMENT]
     if not found:
         raise InputError(f"{' '.join(experiments)} is no experiment; `auditor list '*.exp*'` shows them")
     chosen = Selection({pack: [id for each, id in found if each == pack] for pack, _ in found})
@@ -56,11 +57,11 @@ def compare(
 ) -> None:
     """Plot the regret of several agents on one MDP."""
     from auditor.agents.registry import load_agent
-    from auditor.auditing.destination import Destination
     from auditor.experiments import Lab, Runs
-    from auditor.findings.finding import Description, Finding, Findings
+    from auditor.judge.finding import Description, Finding, Findings
     from auditor.mdp.lookup import load_mdp
     from auditor.processes import cores
+    from auditor.project.destination import Destination
     from auditor.report.page import write_page
 
     destination = Destination(out, options.request(context))

@@ -45,18 +45,19 @@ def explore(
     json: Json = False,
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
-    from auditor.auditing import own_mdp, what_if
-    from auditor.auditing.destination import Destination
-    from auditor.auditing.exhibits import carrying
-    from auditor.auditing.portraits import described, portrait_of
-    from auditor.auditing.settings import Settings
-    from auditor.auditing.targets import select_one
-    from auditor.exports import exported
-    from auditor.findings.answers import refutes_the_unaltered
-    from auditor.findings.finding import Findings, Script
-    from auditor.findings.wording import summary_lines
+    from auditor.judge import own_mdp
+    from auditor.judge.finding import Findings, Script
+    from auditor.judge.what_if import alterations as what_if
     from auditor.mdp.lookup import load_mdp
+    from auditor.project.destination import Destination
+    from auditor.project.portraits import described, portrait_of
+    from auditor.project.settings import Settings
+    from auditor.project.stored.exhibits import carrying
+    from auditor.project.targets import select_one
+    from auditor.report.answers import refutes_the_unaltered
+    from auditor.report.exports import exported
     from auditor.report.page import write_page
+    from auditor.report.wording import summary_lines
 
     if mdp is None and (horizon is not None or layout or rescale):
         raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
@@ -65,7 +66,7 @@ def explore(
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
     pack, printed = select_one(id, file)
     with progress_bar(f"Exploring {printed.id}", None), pack.running():
-        if printed.kind in ("experiment", "unchecked"):
+        if not printed.space.has_cases:
             raise InputError(f"{printed.id} has no statement to search")
         if model and printed.is_about_numbers:
             raise InputError(f"{printed.id} is about numbers, or about MDPs of its own, so it takes no --mdp")

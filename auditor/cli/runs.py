@@ -41,8 +41,8 @@ def run(
 ) -> None:
     """Run an agent, with exact regret and its optimism monitored in every episode."""
     from auditor.agents.registry import load_agent
+    from auditor.experiments.setups import set_up
     from auditor.mdp.lookup import load_mdp
-    from auditor.methods.setups import set_up
     from auditor.processes import cores
     from auditor.simulate.simulation import REGRET, margin_monitors, run_seeds, simulate
 

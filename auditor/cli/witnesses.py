@@ -15,7 +15,7 @@ def replay(
     json: Json = False,
 ) -> int:
     """Re-verify a witness or a certificate exactly, with no solver and no search."""
-    from auditor.auditing.replaying import replay_file
+    from auditor.report.replays import replay_file
 
     with progress_bar(f"Replaying {path}", None):
         result = replay_file(path, file)

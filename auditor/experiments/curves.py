@@ -9,8 +9,8 @@ import numpy as np
 from auditor.deferring import Deferred
 from auditor.mdp.mazes import Maze
 from auditor.mdp.model import MDP, Floats
-from auditor.methods.figures import HeatMap, Plot, Series
 from auditor.numbers.exact import Number
+from auditor.search.figures import HeatMap, Plot, Series
 from auditor.theory.agent import Agent
 from auditor.theory.instance import Ties
 

@@ -11,10 +11,10 @@ import numpy as np
 
 from auditor.experiments.batches import Batch, Outcomes, outcomes_of
 from auditor.experiments.curves import Answer, Curves, Runs, all_hold, figure
-from auditor.methods.figures import HeatMap, Plot
-from auditor.methods.setups import set_up
+from auditor.experiments.setups import set_up
 from auditor.numbers.exact import Number, exact
 from auditor.processes import workers
+from auditor.search.figures import HeatMap, Plot
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.streams import derive

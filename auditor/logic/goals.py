@@ -15,13 +15,11 @@ from auditor.terms.canonical import ENDLESS, Term
 from auditor.terms.operators import POINTWISE, Declined
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Condition, Span
-from auditor.theory.problem import ABOUT_NUMBERS, Problem
+from auditor.theory.kinds import IN_THE_MEAN, WITH_HIGH_PROBABILITY
+from auditor.theory.problem import Problem
 from auditor.theory.run_state import Q_VALUE, VALUE
 
 IS_PLAYED = length(W).equals(E * H)
-
-_ABOUT_RUNS = ("sequence", "invariant", "high_probability", "in_expectation")
-_LIKELY = ("high_probability", "concentration")
 
 
 @dataclass(frozen=True)
@@ -42,27 +40,27 @@ class Goal:
 
 def goal_of(problem: Problem) -> Goal:
     """Raises `Declined` for a claim that the logic cannot state."""
-    if problem.kind not in ("inequality", "structural", *_ABOUT_RUNS, *_LIKELY) or problem.runs_python:
+    if not problem.quantifier.is_decidable or problem.runs_python:
         raise Declined("a claim of this kind")
     if problem.plan and problem.plan.feeding_back:
         raise Declined("a table that is updated from the agent's own plan")
     plan = {VALUE: problem.plan.value, Q_VALUE: problem.plan.q_value} if problem.plan else {}
-    meaning = Meaning({**problem.numbers, **plan}, problem.layered, problem.kind in ABOUT_NUMBERS)
+    meaning = Meaning({**problem.numbers, **plan}, problem.layered, problem.space.has_numbers)
     finite = [each for each in (*problem.assumptions, *problem.event) if ENDLESS not in canonical.walk(*each.parts)]
     fixed = [each for each in finite if each.violated.is_static and each in problem.assumptions]
     hypotheses = [*_setting(problem, meaning), *(stated(meaning, each) for each in fixed)]
     of_the_run = [stated(meaning, each) for each in finite if each not in fixed]
     statement = conclusion = conjunction(_concluded(meaning, each) for each in problem.conditions)
     steps = E if meaning.of_a_law else E * H
-    if problem.kind in _LIKELY:
+    if problem.quantifier is WITH_HIGH_PROBABILITY:
         assert problem.allowance is not None
         if of_the_run or not problem.allowance.is_static:
             raise Declined("a premise or an allowance that changes in a 1 - delta claim")
         law: Any = (lambda _, o: meaning.unknown(canonical.LAW)(o)) if meaning.of_a_law else runs.next_chance
         conclusion = runs.Prob(abstracted([W], ~statement), law, steps) <= meaning(problem.allowance, Cell())
-    elif problem.kind == "in_expectation":
+    elif problem.quantifier is IN_THE_MEAN:
         conclusion = conjunction(_in_the_mean(meaning, each) for each in problem.conditions)
-    elif problem.kind in _ABOUT_RUNS:
+    elif problem.space.has_episodes:
         of_the_run.append(IS_PLAYED)
     roots = [condition.violated for condition in problem.conditions]
     roots += [*plan.values(), *([] if problem.allowance is None else [problem.allowance])]
@@ -139,12 +137,12 @@ def greedy(meaning: Meaning) -> Formula:
 def _setting(problem: Problem, meaning: Meaning) -> Iterator[Formula]:
     if meaning.of_a_law:
         laws = [each for each in problem.inputs if each.value.sort == "probability"]
-        for law in map(meaning.unknown, dict.fromkeys([*laws, *[canonical.LAW] * (problem.kind in _LIKELY)])):
+        for law in map(meaning.unknown, dict.fromkeys([*laws, *[canonical.LAW] * problem.space.has_samples])):
             yield from (forall(O, lambda o: law(o) >= 0), series(O, law).equals(1))  # noqa: B023
         yield O >= 1
     else:
         yield from [*runs.MDP, *(runs.LAYERS if problem.layered else ())]
-    if problem.kind in (*_ABOUT_RUNS, *_LIKELY):
+    if problem.space.has_episodes or problem.space.has_samples:
         yield E >= 1
         yield from [E <= meaning.unknown(q.episodes.term)] * (
             q.episodes.term in problem.inputs and not meaning.of_a_law

@@ -9,6 +9,7 @@ from auditor.logic.sequents import NotDerived, Sequent
 from auditor.oracles import arb_oracle, z3_oracle
 from auditor.oracles.certificate import CheckedCase, Derivation, verify
 from auditor.oracles.facts import NoProof
+from auditor.theory.kinds import POINTS
 from auditor.theory.problem import Problem
 
 _KEY = object()
@@ -39,7 +40,7 @@ class Theorem:
 
 def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
     """Raises `Invalid` at the first obligation that the derivation does not meet."""
-    oracles = ("moments",) if problem.kind == "inequality" else ("moments", "Bellman")
+    oracles = ("moments",) if problem.space is POINTS else ("moments", "Bellman")
     return Theorem(_KEY, problem, oracles, _axioms(problem), verify(problem, derivation))
 
 
@@ -72,7 +73,7 @@ def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem
 
 
 def _about_numbers(problem: Problem) -> Problem:
-    if problem.kind != "inequality":
+    if problem.space is not POINTS:
         raise NoProof
     return problem
 

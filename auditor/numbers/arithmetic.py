@@ -386,3 +386,7 @@ def show(value: Any) -> str:
 
 
 FLOATS, BALLS, SYMBOLS = Arithmetic(), Balls(), Symbols()
+
+
+def as_fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))

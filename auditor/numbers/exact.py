@@ -128,3 +128,13 @@ def _parse(text: str) -> Fraction:
     if len(parts) == 2 and not parts[1]:
         raise InputError(f"{brief(text)} divides by zero")
     return Fraction(parts[0]) / Fraction(parts[1] if len(parts) == 2 else 1)
+
+
+def decimal(number: str) -> str:
+    """A fraction as a decimal, if that is short and exact.
+
+    >>> decimal("99/25"), decimal("2/3")
+    ('3.96', '2/3')
+    """
+    short = f"{float(Fraction(number)):.6g}"
+    return short if Fraction(short) == Fraction(number) else number

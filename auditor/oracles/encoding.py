@@ -12,9 +12,9 @@ import z3
 from flint import arb, fmpq
 
 from auditor.deferring import Deferred
-from auditor.numbers.arithmetic import BALLS
+from auditor.numbers.arithmetic import BALLS, as_fraction
 from auditor.oracles.facts import Constraint, Facts, NoProof, combined
-from auditor.oracles.ratios import RING, Ratio, as_fraction
+from auditor.oracles.ratios import RING, Ratio
 from auditor.terms.canonical import Term
 from auditor.terms.operators import POINTWISE, Declined
 

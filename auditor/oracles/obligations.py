@@ -17,6 +17,7 @@ from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import Condition, parts_of
+from auditor.theory.kinds import ALWAYS, TRAJECTORIES
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import Q_VALUE, VALUE, VISITS
 
@@ -37,7 +38,7 @@ class Setting:
 
     @property
     def is_inductive(self) -> bool:
-        return self.problem.kind != "inequality"
+        return self.problem.space.has_mdp
 
     def expand(self, condition: Condition) -> Condition:
         tables = {VALUE: self.plan.value, Q_VALUE: self.plan.q_value} if self.plan else {}
@@ -45,7 +46,7 @@ class Setting:
 
     def goals(self, conditions: Sequence[Condition]) -> list[Condition]:
         """An equation is two inequalities, and so is a bound on an absolute value."""
-        if self.problem.kind not in ("inequality", "structural", "invariant"):
+        if self.problem.quantifier is not ALWAYS or self.problem.space is TRAJECTORIES:
             raise Untranslatable("a certificate says nothing of probabilities or of sums over episodes")
         goals = []
         for condition in map(self.expand, conditions):

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 
 from flint import fmpq, fmpq_mpoly_ctx
 
+from auditor.numbers.arithmetic import as_fraction
 from auditor.terms.operators import Declined
 
 FlintPolynomial: TypeAlias = Any
@@ -93,7 +94,3 @@ def _raised(base: FlintPolynomial, power: int) -> FlintPolynomial:
 
 def atoms_of(polynomial: FlintPolynomial) -> frozenset[int]:
     return frozenset(atom for atom, degree in enumerate(polynomial.degrees()) if degree > 0)
-
-
-def as_fraction(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))

@@ -4,9 +4,10 @@ import math
 from contextlib import suppress
 from itertools import permutations
 
+from auditor.numbers.arithmetic import as_fraction
 from auditor.oracles.encoding import LARGEST_POWER, ONE, ZERO, Encoding, Logarithm
 from auditor.oracles.facts import Facts, NoProof
-from auditor.oracles.ratios import Ratio, as_fraction
+from auditor.oracles.ratios import Ratio
 from auditor.terms import canonical
 from auditor.terms.canonical import TRUE, Term
 from auditor.terms.operators import PARTIAL, Declined

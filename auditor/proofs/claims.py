@@ -17,7 +17,8 @@ from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason
 from auditor.tactics.matching import asserted, parts
 from auditor.tactics.proof import Proof, Unproved
-from auditor.theory.problem import ABOUT_NUMBERS, Problem
+from auditor.theory.kinds import MDPS
+from auditor.theory.problem import Problem
 
 
 class ClaimProof(Proof):
@@ -37,8 +38,8 @@ class ClaimProof(Proof):
         general = [*runs.MDP, *runs.LAYERS, *([self.read.greedy] if self.agent else [])]
         self.assume(*(each for each in (*wanted.hypotheses, *of_the_run) if each not in general))
         self.assume(*(each for each in wanted.hypotheses if each in general), keep=False)
-        if problem.kind not in ABOUT_NUMBERS:
-            self.include(mdp if problem.kind == "structural" else counted_run if IS_PLAYED in of_the_run else any_run)
+        if problem.space.has_mdp:
+            self.include(mdp if problem.space is MDPS else counted_run if IS_PLAYED in of_the_run else any_run)
 
     @cached_property
     def values(self) -> Comparing:
@@ -78,7 +79,7 @@ def derive(claim: Claim, problem: Problem) -> tuple[Sequent, Sequent]:
     goal = goal_of(problem)
     p = ClaimProof(claim, problem, goal, goal.of_the_run)
     reached = p.have(goal.conclusion, *(script(p) for script in claim.proofs or [ClaimProof.unaided]))
-    of_a_run = problem.kind not in (*ABOUT_NUMBERS, "structural")
+    of_a_run = problem.space.has_episodes
     q = ClaimProof(claim, problem, goal, [IS_PLAYED] * of_a_run)
     return reached.sequent, _defined(q, goal, p.defined_by)
 

@@ -33,7 +33,7 @@ class _WorkedOut(NamedTuple):
 
 def variables(problem: Problem) -> list[Term]:
     """What a point gives a value to."""
-    sampled = [LAW] if problem.kind == "concentration" and LAW not in problem.inputs else []
+    sampled = [LAW] if problem.space.has_samples and LAW not in problem.inputs else []
     return [each for each in (*problem.inputs, *sampled) if not each.axes & Axis.EPISODE]
 
 

@@ -75,7 +75,7 @@ def check_instance(problem: Problem, instance: Instance, history: History | None
     """Refuse an instance that the problem does not speak of."""
     if problem.layered and not instance.mdp.is_layered:
         raise InputError("the claim is about layered MDPs")
-    if problem.kind != "structural":
+    if problem.space.has_episodes:
         episodes = instance.parameters.get(EPISODES, Fraction(0))
         if episodes.denominator != 1 or not (history.length if history else 1) <= episodes <= MOST_EPISODES:
             raise InputError(f"{EPISODES} must be a whole number, and at least the length of the history")

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, cycle, repeat
 
-from auditor.methods.figures import HeatMap, Plot
+from auditor.search.figures import HeatMap, Plot
 
 # Okabe and Ito's colours. Dashes tell the lines apart without them.
 COLOURS = ["#0a84d0", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9467bd"]

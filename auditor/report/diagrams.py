@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from auditor.deferring import Deferred
-from auditor.findings.finding import Finding
+from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.report.layout import placed

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from auditor.findings.finding import Finding, Findings
+from auditor.judge.finding import Finding, Findings
 
 NOTABLE_RATIO = 2
 

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from auditor.auditing.destination import FIGURES
-from auditor.findings.finding import Finding
-from auditor.methods.figures import HeatMap, Plot
+from auditor.judge.finding import Finding
+from auditor.project.destination import FIGURES
+from auditor.search.figures import HeatMap, Plot
 
 
 def figure_files(finding: Finding, svg: Callable[[Plot | HeatMap], str]) -> dict[Path, str]:

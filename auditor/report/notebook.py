@@ -1,8 +1,8 @@
 """Claims, findings and MDPs as HTML for Jupyter."""
 
 from auditor.claims.claim import Claim
-from auditor.findings.description import describe
-from auditor.findings.finding import Finding
+from auditor.judge.description import describe
+from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
 from auditor.report.diagrams import mdp_diagram
 from auditor.report.page import environment

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple, TypeAlias
 
-from auditor.findings.finding import Finding
+from auditor.judge.finding import Finding
 from auditor.plurals import number_of
 from auditor.report.papers import PaperPage
 

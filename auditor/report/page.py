@@ -12,24 +12,23 @@ from typing import TYPE_CHECKING, Any
 
 import jinja2
 
-from auditor.auditing.destination import PAGE, Destination, check_ours
 from auditor.caching import remembered
 from auditor.files import write_text
-from auditor.findings import story, wording
-from auditor.findings.finding import Finding, Findings, ProofLine, Script, Shaped
-from auditor.findings.glossary import GLOSSARY
+from auditor.judge.finding import Finding, Findings, ProofLine, Script, Shaped
+from auditor.judge.glossary import GLOSSARY
 from auditor.mdp import mazes
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
-from auditor.methods.figures import Grid, HeatMap, Plot
-from auditor.numbers.exact import exact
+from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
-from auditor.report import charts, mathml
+from auditor.project.destination import PAGE, Destination, check_ours
+from auditor.report import charts, mathml, story, wording
 from auditor.report.diagrams import mdp_diagram
 from auditor.report.figures import figure_files
 from auditor.report.overview import Link, Overview, kinds_of, repair_of
 from auditor.report.papers import PaperPage, paper_pages
 from auditor.schema import Record
+from auditor.search.figures import Grid, HeatMap, Plot
 
 if TYPE_CHECKING:
     from auditor.report.sets_figure import SetsFigure
@@ -185,7 +184,7 @@ def environment() -> jinja2.Environment:
         "mdp_diagram": mdp_diagram,
         "own_sets": _own_sets,
         "short": lambda number: f"{float(exact(number)):.3g}",
-        "decimal": wording.decimal,
+        "decimal": decimal,
         "kinds": kinds_of,
     }
     made.tests |= {

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from auditor.auditing.destination import PAGE, PAPER_PAGES
 from auditor.deferring import Deferred
-from auditor.findings.finding import Citation, Finding
-from auditor.findings.graph import dependency_graph
+from auditor.judge.finding import Citation, Finding
+from auditor.project.destination import PAGE, PAPER_PAGES
+from auditor.project.graph import dependency_graph
 from auditor.report.diagrams import Diagram, dependencies
 
 if TYPE_CHECKING:

@@ -11,11 +11,11 @@ import numpy as np
 
 from auditor.agents.ucbvi_shaped import most_visits, ucbvi_shaped
 from auditor.errors import InputError
-from auditor.findings.wording import decimal
+from auditor.experiments.setups import set_up
 from auditor.mdp.model import MDP
 from auditor.mdp.pruning import Pruning
-from auditor.methods.setups import set_up
 from auditor.numbers.arithmetic import FLOATS
+from auditor.numbers.exact import decimal
 from auditor.replay.tables import Tables
 from auditor.report.floor_plans import FloorPlan, floor_plan
 from auditor.simulate.block import Block

@@ -3,8 +3,8 @@
 import re
 from xml.etree import ElementTree
 
-from auditor.findings.finding import Findings
-from auditor.findings.wording import meaning, summary_lines, tally
+from auditor.judge.finding import Findings
+from auditor.report.wording import meaning, summary_lines, tally
 
 
 def junit(audit: Findings) -> str:

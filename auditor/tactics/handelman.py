@@ -17,9 +17,9 @@ from flint import fmpq, fmpq_mat
 
 from auditor.deferring import Deferred
 from auditor.mdp.model import Floats, Integers
+from auditor.numbers.arithmetic import as_fraction
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial
 from auditor.oracles.checker import Factor, Mean, Obligation, Square, Sum, Summand, expectation, product
-from auditor.oracles.ratios import as_fraction
 
 sparse = Deferred("scipy.sparse")
 

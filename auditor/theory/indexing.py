@@ -16,6 +16,7 @@ from auditor.terms.operators import POINTWISE
 from auditor.theory import quantities as q
 from auditor.theory.conditions import DEFINING, Comparison, Condition, Span, all_of
 from auditor.theory.existence import with_what_is_left_out
+from auditor.theory.kinds import POINTS
 from auditor.theory.models import Recursion
 from auditor.theory.problem import Problem
 
@@ -71,7 +72,7 @@ class Indexer:
         typed = self._problem
         conditions = tuple(map(self._condition, typed.conditions))
         assumptions = [self._condition(_in_each_cell(each)) for each in typed.assumptions]
-        written = replace(typed, kind="inequality", conditions=conditions, assumptions=(*self._premises, *assumptions))
+        written = replace(typed, space=POINTS, conditions=conditions, assumptions=(*self._premises, *assumptions))
         sizes = [
             Condition(_ZERO + 1, "le", each, names=("1", str(each))) for each in (S, A, H) if each in written.inputs
         ]

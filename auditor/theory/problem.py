@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
-from typing import Literal, TypeAlias, final
+from typing import final
 
 from auditor.terms import canonical
 from auditor.terms.canonical import Key, Term
@@ -14,24 +14,8 @@ from auditor.theory import quantities as q
 from auditor.theory.agent import Plan, RecordedPlan
 from auditor.theory.conditions import Condition, Span, parts_of
 from auditor.theory.instance import MODEL_INPUTS, Instance
+from auditor.theory.kinds import NAMES, POINTS, Quantifier, Space
 from auditor.theory.run_state import is_of_the_run
-
-Kind: TypeAlias = Literal[
-    "inequality",
-    "concentration",
-    "structural",
-    "sequence",
-    "invariant",
-    "high_probability",
-    "in_expectation",
-    "observation",
-    "asymptotic",
-    "sublinear",
-    "experiment",
-    "unchecked",
-]
-
-ABOUT_NUMBERS: frozenset[Kind] = frozenset({"inequality", "concentration"})
 
 
 @final
@@ -47,7 +31,8 @@ class Problem:
     ``is_undecidable``, no search supports it either. A counterexample still refutes it.
     """
 
-    kind: Kind
+    space: Space
+    quantifier: Quantifier
     conditions: tuple[Condition, ...]
     assumptions: tuple[Condition, ...] = ()
     event: tuple[Condition, ...] = ()
@@ -59,6 +44,11 @@ class Problem:
     understood: tuple[Condition, ...] = ()
     unstated: str = ""
     is_undecidable: bool = False
+
+    @property
+    def kind(self) -> str:
+        """The name that its space and quantifier have in files."""
+        return NAMES[self.space, self.quantifier]
 
     @cached_property
     def roots(self) -> list[Term]:
@@ -99,7 +89,7 @@ class Problem:
         """Whether induction or contraction has anything to work on."""
         powers = (each.args for each in self.subterms if each.op == "pow")
         repeats = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
-        return self.kind == "inequality" and (repeats or bool(self.spans))
+        return self.space is POINTS and (repeats or bool(self.spans))
 
     def is_constant(self, symbol: Term) -> bool:
         """No table is, and `validate` sees to it that no two numbers have one name."""

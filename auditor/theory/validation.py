@@ -11,8 +11,9 @@ from auditor.terms.canonical import LAW, MAX_DEPTH, MAX_TERMS, Term, is_ranging
 from auditor.theory import quantities as q
 from auditor.theory.conditions import parts_of
 from auditor.theory.instance import MODEL_INPUTS, SIZES
+from auditor.theory.kinds import IN_THE_MEAN, MDPS, TRAJECTORIES
 from auditor.theory.laws import sample_counts, sample_size
-from auditor.theory.problem import ABOUT_NUMBERS, Problem
+from auditor.theory.problem import Problem
 from auditor.theory.run_state import EPISODE, PLAN, changes_only_with, is_of_the_run
 
 SAMPLE_COUNTS, SAMPLE_SIZE = sample_counts.term, sample_size.term
@@ -25,7 +26,7 @@ _BUILT_IN = MODEL_INPUTS | _PARAMETERS | {LAW, *_SAMPLES}
 
 def validate(problem: Problem, spelled: Callable[[Term], str] = repr) -> None:
     """``spelled`` says how the user wrote a term, or the nearest thing around it that she did write."""
-    if problem.kind in ("unchecked", "experiment"):
+    if not problem.space.has_cases:
         return
     if not problem.conditions:
         raise DeclarationError("`holds` is empty; give it a relation")
@@ -39,10 +40,10 @@ def validate(problem: Problem, spelled: Callable[[Term], str] = repr) -> None:
     check_names(problem, spelled)
     if problem.allowance is not None and problem.allowance.axes:
         raise DeclarationError("the allowance must be one number that is fixed beforehand, such as delta")
-    if problem.kind == "in_expectation":
+    if problem.quantifier is IN_THE_MEAN:
         _check_mean(problem, spelled)
-    if canonical.axes_of(parts_of(problem.assumptions)) & Axis.EPISODE and problem.kind != "sequence":
-        fix = "when(...)" if problem.kind == "concentration" else "`given`, or in an event"
+    if canonical.axes_of(parts_of(problem.assumptions)) & Axis.EPISODE and problem.space is not TRAJECTORIES:
+        fix = "when(...)" if problem.space.has_samples else "`given`, or in an event"
         raise DeclarationError(f"a premise that must hold beforehand changes along the way; move it to {fix}")
 
 
@@ -58,10 +59,10 @@ def check_names(problem: Problem, spelled: Callable[[Term], str], *, described: 
     """A case lists its values by name, so no two can have the same one. Once ``described``, it lists its sizes too."""
     inputs = canonical.inputs_of(*problem.roots)
     listed = [each for each in inputs if each.value.own or not each.axes]
-    if problem.kind in ABOUT_NUMBERS:
-        listed = [*inputs, *([LAW, *_SAMPLES] if problem.kind == "concentration" else [])]
+    if problem.space.has_numbers:
+        listed = [*inputs, *([LAW, *_SAMPLES] if problem.space.has_samples else [])]
     elif described:
-        listed += [*SIZES, *([] if problem.kind == "structural" else [q.episodes.term])]
+        listed += [*SIZES, *([] if problem.space is MDPS else [q.episodes.term])]
     by_name: dict[str, Term] = {}
     for each in sorted(listed, key=lambda each: each.value.own):
         if (first := by_name.setdefault(each.value.name, each)) is each:
@@ -80,7 +81,7 @@ def check_names(problem: Problem, spelled: Callable[[Term], str], *, described: 
     for name in problem.constants:
         if (symbol := by_name.get(name)) not in inputs:
             raise DeclarationError(f"the constant {name} does not occur in the statement; remove it from `constants`")
-        if symbol.axes or (problem.kind not in ABOUT_NUMBERS and symbol in {*SIZES, q.episodes.term}):
+        if symbol.axes or (problem.space.has_mdp and symbol in {*SIZES, q.episodes.term}):
             raise DeclarationError(f"{spelled(symbol)} cannot be a constant; fix its value with a premise")
 
 
@@ -90,11 +91,11 @@ def _misplaced(problem: Problem, each: Term) -> str | None:
         return f"has a number outside the limits of 1e-{MAX_EXPONENT} and 1e{MAX_EXPONENT}; write it with exp(...)"
     if is_input and not (each.value.own or each in _BUILT_IN or is_of_the_run(each) or _is_index(problem, each)):
         return "is not a quantity that this release knows"
-    if problem.kind in ABOUT_NUMBERS:
-        if each.op == "entry" and (each.axes or problem.kind == "concentration"):
+    if problem.space.has_numbers:
+        if each.op == "entry" and (each.axes or problem.space.has_samples):
             return "is a family, which cannot be sampled or read at a random index; use random_variable(...)"
         if each in _SAMPLES:
-            return None if problem.kind == "concentration" else "needs samples; use concentration(...)"
+            return None if problem.space.has_samples else "needs samples; use concentration(...)"
         of_mdp = (
             each.axes & ~Axis.SUCCESSOR if is_input else each.op.startswith("over_") and each.op != "over_successors"
         )
@@ -108,7 +109,7 @@ def _misplaced(problem: Problem, each: Term) -> str | None:
         return "can be used only in claims about numbers, laws or mdps(...); here, use sum_over_cells or total"
     elif each is canonical.ENDLESS and each in canonical.walk(*parts_of([*problem.conditions, *problem.assumptions])):
         return "is infinite, which only claims about numbers, laws or mdps(...) can be"
-    elif problem.kind == "structural" and each.axes & Axis.EPISODE:
+    elif problem.space is MDPS and each.axes & Axis.EPISODE:
         return "belongs to a run; use invariant(...)"
     elif each.op == "forward" and not each.is_static:
         return "cannot change during a run; give it only numbers that are fixed beforehand"

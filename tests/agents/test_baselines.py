@@ -20,11 +20,11 @@ from auditor.agents.shaped_learner import ShapedLearner
 from auditor.agents.strong_euler import StrongEuler
 from auditor.agents.ucbvi_shaped import ucbvi_shaped
 from auditor.agents.ucrl2 import Ucrl2
+from auditor.experiments.setups import set_up
 from auditor.files import write_json
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import solve
 from auditor.mdp.tables import to_data
-from auditor.methods.setups import set_up
 from auditor.simulate.simulation import REGRET, simulate
 
 S, A, H, K, DELTA = 3, 2, 3, 20_000, 0.1

@@ -11,11 +11,11 @@ import pytest
 import auditor as a
 from auditor import MDP
 from auditor.agents.q_learning import c_bonus, q_learning
-from auditor.auditing.examination import examine
-from auditor.exports.script import to_script
-from auditor.methods.evidence import Budget
+from auditor.judge.examination import examine
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.runner import NotPlayed, Runner
+from auditor.report.exports.script import to_script
+from auditor.search.evidence import Budget
 from auditor.simulate.block import WORK_TO_TUNE, Block
 from auditor.theory.instance import Instance
 from auditor.theory.run_state import Q_VALUE

@@ -3,7 +3,7 @@ from auditor.agents.ucbvi_shaped import ucbvi_shaped
 from auditor.calibration.answers import is_planted
 from auditor.calibration.mutants import fate, mutants
 from auditor.calibration.score import STATEMENTS, Score
-from auditor.methods.evidence import Budget
+from auditor.search.evidence import Budget
 from theorems.eqo.quasi_optimism import lemma_2_strong
 
 

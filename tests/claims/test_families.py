@@ -11,17 +11,17 @@ from flint import arb
 
 import auditor
 from auditor import audit, inequality
-from auditor.auditing.examination import examine
-from auditor.exports.script import to_script
-from auditor.findings.witness_file import read_witness, write_witness
+from auditor.judge.examination import examine
 from auditor.logic.goals import goal_of
-from auditor.methods.evidence import Budget
-from auditor.methods.replaying import replay
 from auditor.numbers.arithmetic import BALLS, FLOATS
+from auditor.project.stored.witness_file import read_witness, write_witness
 from auditor.proofs import Reader
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase, Witness
+from auditor.report.exports.script import to_script
+from auditor.search.evidence import Budget
+from auditor.search.replaying import replay
 from auditor.terms.operators import Declined
 from tests.soundness.valuation import valuation
 

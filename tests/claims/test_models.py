@@ -12,10 +12,10 @@ from auditor.logic.goals import goal_of
 from auditor.mdp.average import diameter, solve_average
 from auditor.mdp.discounted import solve_discounted
 from auditor.mdp.solve import solve
-from auditor.methods.search.families import FamilyRecipe
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.exact_points import evaluator, examine_point
 from auditor.replay.witness import PointCase, place_of
+from auditor.search.spaces.points.families import FamilyRecipe
 from tests.soundness.valuation import valuation
 
 S, A, H, GAMMA = 3, 2, 3, 0.75

@@ -4,8 +4,8 @@ import pytest
 
 import auditor
 from auditor import DeclarationError
-from auditor.auditing.examination import examine
-from auditor.methods.evidence import Budget
+from auditor.judge.examination import examine
+from auditor.search.evidence import Budget
 
 PRELUDE = """
 x, y, gamma = reals("x y gamma")

@@ -11,12 +11,12 @@ import pytest
 
 from auditor import MDP, Domain, delta, episode, high_probability, progress, regret
 from auditor.agents.ucbvi import ucbvi
-from auditor.auditing import scheduling
 from auditor.caching import remembered
 from auditor.mdp.resizing import exact_digits
-from auditor.methods import estimates
-from auditor.methods.evidence import Budget, Job
+from auditor.project import scheduling
 from auditor.schema import Record
+from auditor.search import estimates
+from auditor.search.evidence import Budget, Job
 
 LOADED = "import sys; from auditor.cli.main import run; run(sys.argv[1:]); print(*sys.modules)"
 HEAVY = {"sympy", "numba", "scipy", "cvxpy", "matplotlib", "networkx", "hypothesis", "lark"}

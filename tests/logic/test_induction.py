@@ -5,13 +5,13 @@ import pytest
 
 import auditor as a
 from auditor.agents import eqo
-from auditor.findings.certificate_file import read_certificate, write_certificate
-from auditor.methods.certify import certify
-from auditor.methods.evidence import Budget, Contradiction, Job
+from auditor.judge.provers.certify import certify
 from auditor.oracles import bellman
 from auditor.oracles.certificate import verify
 from auditor.oracles.checker import Invalid, Split
 from auditor.oracles.translation import UNIT
+from auditor.project.stored.certificate_file import read_certificate, write_certificate
+from auditor.search.evidence import Budget, Contradiction, Job
 from auditor.tactics.derivations import derive
 from theorems.eqo.quasi_optimism import lemma_2_strong
 

@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 import auditor as a
-from auditor.findings.verdicts import decide
+from auditor.judge.verdicts import decide
 from auditor.logic.theorem import Theorem, by_arb, by_z3
-from auditor.methods.evidence import Contradiction, Evidence
 from auditor.oracles.facts import NoProof
 from auditor.replay.outcome import Violation
+from auditor.search.evidence import Contradiction, Evidence
 
 x, X = a.reals("x"), a.random_variable("X")
 (TRUE,) = a.inequality("d.true", holds=2 * x <= 1 + x**2).problems

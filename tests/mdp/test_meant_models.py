@@ -9,10 +9,10 @@ import pytest
 from gymnasium import wrappers
 
 from auditor import MDP, Agent, Domain, InputError, audit, horizon, optimal_value, step, structural
+from auditor.experiments.setups import set_up
 from auditor.mdp.entries import entry
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.solve import solve
-from auditor.methods.setups import set_up
 from auditor.simulate.block import Block
 from auditor.simulate.session import Session
 from auditor.theory.run_state import VALUE

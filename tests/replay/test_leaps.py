@@ -6,11 +6,11 @@ import pytest
 
 import auditor as a
 from auditor.errors import InputError
-from auditor.methods.replaying import replay
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay import runner
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase
+from auditor.search.replaying import replay
 from auditor.terms.expressions import lower
 from auditor.theory import history as histories
 from auditor.theory.history import History, Step

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 
 import auditor as a
-from auditor.auditing.exhibits import read_exhibits
-from auditor.auditing.lock import entries_of
-from auditor.auditing.packs import installed_packs
-from auditor.exports.script import to_script
+from auditor.project.lock import entries_of
+from auditor.project.packs import installed_packs
+from auditor.project.stored.exhibits import read_exhibits
 from auditor.replay.witness import MdpCase
+from auditor.report.exports.script import to_script
 
 STORED = {
     id: (pack.claims[id], *read_exhibits(pack.folder, id))

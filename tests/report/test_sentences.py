@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from auditor.findings.finding import read_findings
+from auditor.judge.finding import read_findings
 
 
 def text_of(path, section="-overview"):

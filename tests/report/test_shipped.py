@@ -6,9 +6,9 @@ import subprocess
 
 import pytest
 
-from auditor.auditing.targets import select
-from auditor.exports.paragraph import to_paragraph
-from auditor.findings.wording import summary_lines
+from auditor.project.targets import select
+from auditor.report.exports.paragraph import to_paragraph
+from auditor.report.wording import summary_lines
 
 
 def compiled(folder, program, text):

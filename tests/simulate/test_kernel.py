@@ -10,9 +10,9 @@ from scipy import stats
 
 from auditor import MDP, P, along_undoubled, observed, optimal_value, total, value, variance
 from auditor.agents.registry import load_agent
+from auditor.experiments.setups import set_up
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import evaluate, solve
-from auditor.methods.setups import set_up
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.runner import NotPlayed, Runner
 from auditor.simulate.block import Block

@@ -12,9 +12,9 @@ from auditor import (
     regret_at_most,
     sublinear_regret,
 )
+from auditor.experiments.setups import set_up
 from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import evaluate, solve
-from auditor.methods.setups import set_up
 from auditor.simulate.simulation import REGRET, simulate
 
 

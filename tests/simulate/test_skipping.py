@@ -28,10 +28,10 @@ from auditor import (
 )
 from auditor.agents.eqo import constant_bonus
 from auditor.agents.registry import load_agent
-from auditor.methods.search import trials
-from auditor.methods.setups import set_up
+from auditor.experiments.setups import set_up
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.runner import Runner
+from auditor.search.spaces.runs import trials
 from auditor.simulate.accelerate import skipping as skipping
 from auditor.simulate.accelerate.skipping import SkippingBlock, fastest_block
 from auditor.simulate.block import Block

@@ -14,12 +14,12 @@ from hypothesis import strategies as st
 
 import auditor as a
 from auditor.agents.registry import load_agent
-from auditor.auditing.packs import installed_packs
+from auditor.experiments.setups import set_up
 from auditor.mdp.lookup import load_mdp
-from auditor.methods.search.monitors import monitors
-from auditor.methods.setups import set_up
 from auditor.numbers.arithmetic import FLOATS
+from auditor.project.packs import installed_packs
 from auditor.replay.runner import Runner
+from auditor.search.spaces.runs.monitors import monitors
 from auditor.simulate import block as blocks
 from auditor.simulate.block import Block
 from auditor.simulate.simulation import REGRET

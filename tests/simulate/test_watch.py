@@ -7,8 +7,8 @@ import pytest
 
 import auditor as a
 from auditor.agents.registry import load_agent
+from auditor.experiments.setups import set_up
 from auditor.mdp.lookup import load_mdp
-from auditor.methods.setups import set_up
 from auditor.simulate import block as blocks
 from auditor.simulate.accelerate import watch
 from auditor.simulate.block import Block

@@ -6,9 +6,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from auditor.exports import program
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS
 from auditor.oracles import arb_oracle, bellman, encoding, translation
+from auditor.report.exports import program
 from auditor.simulate.accelerate import intervals
 from auditor.simulate.compile.lanes import Lanes
 from auditor.terms import canonical, lowering

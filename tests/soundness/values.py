@@ -8,7 +8,6 @@ from fractions import Fraction
 import numpy as np
 
 import auditor
-from auditor.methods.search.families import FamilyRecipe
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS
 from auditor.replay.crossings import followed
 from auditor.replay.exact_points import examine_point
@@ -16,6 +15,7 @@ from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.tables import Tables
 from auditor.replay.tails import OutOfReach
+from auditor.search.spaces.points.families import FamilyRecipe
 from auditor.simulate.accelerate.intervals import Bounds, Intervals, NoBounds
 from auditor.simulate.block import Block
 from auditor.terms import canonical

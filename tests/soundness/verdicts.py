@@ -4,15 +4,15 @@ import contextlib
 import io
 from unittest.mock import patch
 
-from auditor.auditing.examination import examine
-from auditor.exports.script import to_script
-from auditor.methods.evidence import Budget, Job
-from auditor.methods.replaying import replay
-from auditor.methods.search.families import FamilyRecipe
-from auditor.methods.selection import prove, refute
+from auditor.judge.examination import examine
+from auditor.judge.strategies import prove, refute
 from auditor.replay.exact_runs import confirms_failure
 from auditor.replay.recursions import worked_out
 from auditor.replay.witness import PointCase, Witness
+from auditor.report.exports.script import to_script
+from auditor.search.evidence import Budget, Job
+from auditor.search.replaying import replay
+from auditor.search.spaces.points.families import FamilyRecipe
 from auditor.tactics import derivations
 from tests.soundness import conversion
 from tests.soundness.plain import histories

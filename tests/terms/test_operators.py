@@ -12,7 +12,6 @@ from latex2mathml.converter import convert
 
 import auditor
 from auditor import MDP, Abs, Agent, episode, horizon, inequality, invariant, per_visit, reals, to_latex, to_sympy, when
-from auditor.exports.script import to_script
 from auditor.logic.theorem import by_arb, by_z3
 from auditor.mdp.model import Pair, Stage
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, YES
@@ -23,6 +22,7 @@ from auditor.oracles.translation import Translation
 from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase, PointCase, Witness
+from auditor.report.exports.script import to_script
 from auditor.simulate.accelerate.intervals import Bounds, Intervals
 from auditor.simulate.block import Block
 from auditor.terms import canonical

@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from auditor import Manuscript, assert_holds, audit
-from auditor.auditing.settings import Settings
-from auditor.methods.evidence import Job
-from auditor.methods.selection import refute
+from auditor.judge.strategies import refute
+from auditor.project.settings import Settings
+from auditor.search.evidence import Job
 from auditor.tex.claiming import Request, claims_of
 from auditor.tex.statements.grammar import _vocabulary
 

@@ -6,9 +6,9 @@ import pytest
 
 import theorems
 from auditor import audit
-from auditor.auditing.lock import entries_of
-from auditor.auditing.packs import installed_packs
-from auditor.auditing.replaying import replay_file
+from auditor.project.lock import entries_of
+from auditor.project.packs import installed_packs
+from auditor.report.replays import replay_file
 
 CLAIMS = {id: claim for pack in installed_packs() for id, claim in pack.claims.items()}
 FALSE = [

@@ -5,10 +5,10 @@ from fractions import Fraction
 
 import pytest
 
-from auditor.auditing.packs import Pack, installed_packs
-from auditor.auditing.what_if import altered
+from auditor.judge.what_if.alterations import altered
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
+from auditor.project.packs import Pack, installed_packs
 from auditor.proofs import Proof, indicator
 from auditor.proofs.claims import derive
 from auditor.proofs.episodes import successor

@@ -1,1 +1,0 @@
-"""Discovery, scheduling and the lock."""

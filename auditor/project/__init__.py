@@ -1,0 +1,1 @@
+"""Packs and drafts, their stored files, the cache, the lock, and the workers that audit them."""

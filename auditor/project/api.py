@@ -1,0 +1,55 @@
+"""Auditing from Python, in this process and with no files."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+
+from auditor.claims.claim import Claim
+from auditor.errors import InputError
+from auditor.experiments import Lab
+from auditor.judge.description import describe
+from auditor.judge.examination import examine
+from auditor.judge.finding import Finding
+from auditor.judge.reproduction import reproduce
+from auditor.numbers.exact import brief
+from auditor.project.settings import Profile, Settings
+
+_TEST = ContextVar[tuple[Profile, Callable[[Finding], object]]]("test", default=("standard", id))
+
+
+@contextmanager
+def under_test(profile: Profile, report: Callable[[Finding], object]) -> Iterator[None]:
+    """Within this, audits have this profile by default, and each finding is reported."""
+    token = _TEST.set((profile, report))
+    try:
+        yield
+    finally:
+        _TEST.reset(token)
+
+
+def audit(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Finding:
+    """Search for a counterexample to a claim, and for a proof of it.
+
+    >>> from auditor import inequality, reals
+    >>> x = reals("x")
+    >>> audit(inequality("draft.square", given=[x >= 0], holds=x**2 >= x)).verdict
+    'refuted'
+    """
+    if not isinstance(claim, Claim):
+        raise InputError(f"{brief(claim)} is not a claim; declare one with inequality(...) or invariant(...)")
+    usual, report = _TEST.get()
+    budget = replace(Settings(profile or usual, seed).budget, needs_its_proof=True)
+    finding = reproduce(claim, Lab(budget.seed)) if claim.procedure else examine(claim, budget).finding
+    finding.claim = describe(claim, claim.id.partition(".")[0])
+    report(finding)
+    return finding
+
+
+def assert_holds(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Finding:
+    """Fail a test unless the claim is proved, or survives a check that could have failed."""
+    __tracebackhide__ = True
+    finding = audit(claim, profile=profile, seed=seed)
+    if not finding.stands:
+        raise AssertionError(str(finding))
+    return finding

@@ -1,0 +1,53 @@
+"""What an audit is asked to do."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from auditor.errors import InputError
+from auditor.judge.own_mdp import check_size
+from auditor.mdp.model import MDP
+from auditor.search.evidence import Budget
+from auditor.theory.streams import derive
+
+Profile: TypeAlias = Literal["standard", "deep"]
+
+_SCALES = {"standard": 1, "deep": 10}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """With ``fresh``, stored witnesses and cached results are ignored. ``tighten`` seeks every best constant.
+
+    ``full`` and ``data`` are for experiments, as in `Lab`. ``say`` gets remarks on progress.
+    """
+
+    profile: Profile = "standard"
+    seed: int = 0
+    fresh: bool = False
+    tighten: bool = False
+    mdp: MDP | None = None
+    full: bool = False
+    data: Path | None = None
+    scheduler: str | None = field(default=None, compare=False)
+    say: Callable[[str], object] = field(default=str, compare=False)
+
+    def __post_init__(self) -> None:
+        if self.profile not in _SCALES:
+            raise InputError(f"the profiles are {' and '.join(_SCALES)}, not {self.profile!r}")
+        if self.mdp:
+            check_size(self.mdp)
+        if not 0 <= self.seed < 2**64:
+            raise InputError(f"the seed must be between 0 and 2^64 - 1, not {self.seed}")
+
+    @property
+    def budget(self) -> Budget:
+        """The deep profile shares no seed with the standard one."""
+        seed = self.seed if self.profile == "standard" else derive(self.seed, self.profile)
+        return Budget(seed, _SCALES[self.profile], tightened=("*",) if self.tighten else None)
+
+    @property
+    def is_pinned(self) -> bool:
+        """Whether the lock speaks of exactly this audit."""
+        return replace(self, tighten=False, data=None) == Settings()

@@ -1,0 +1,1 @@
+"""The file formats of counterexamples and stored proofs, in every released version."""

@@ -1,0 +1,3 @@
+"""What the provers and the judge have to say."""
+
+SENTENCES: dict[str, str] = {}

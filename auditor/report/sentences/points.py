@@ -1,0 +1,3 @@
+"""What the searches among points and samples have to say."""
+
+SENTENCES: dict[str, str] = {}

@@ -1,0 +1,3 @@
+"""What the searches and tests of runs have to say."""
+
+SENTENCES: dict[str, str] = {}

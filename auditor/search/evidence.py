@@ -1,0 +1,112 @@
+"""What a method is given, and what it returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple, TypeAlias, final
+
+from auditor.claims.claim import Claim
+from auditor.logic.theorem import Theorem
+from auditor.notes import Note
+from auditor.oracles.certificate import Derivation, Trace
+from auditor.replay.outcome import FailingCell, Outcome, Violation
+from auditor.replay.witness import Case, Root
+from auditor.search.figures import Plot, WorkedSum
+from auditor.search.ranges import Ranges
+from auditor.theory.agent import Agent
+from auditor.theory.problem import Problem
+from auditor.theory.streams import derive
+
+Vacuity: TypeAlias = Literal["premise", "allowance", "trivial", "saturated", "blind"]
+
+
+@dataclass(frozen=True)
+class Budget:
+    """Budgets count cases, episodes and solver steps, never seconds, so that verdicts repeat anywhere.
+
+    ``tightened`` names the constants whose best values are sought, with "*" for all and None for the usual ones.
+    With ``needs_its_proof``, a claim whose written proof fails gets only a short search, and cannot stand.
+    """
+
+    seed: int = 0
+    scale: int = 1
+    share: float = 1
+    controls: bool = True
+    tightened: tuple[str, ...] | None = None
+    needs_its_proof: bool = False
+
+
+@dataclass(frozen=True)
+class Job:
+    """One problem of a claim, with a budget, and the derivation that was stored for it."""
+
+    claim: Claim
+    problem: Problem
+    budget: Budget
+    derivation: Derivation | Trace | None = None
+
+    @property
+    def agent(self) -> Agent | None:
+        return next((each for each in self.claim.agents if each.name == self.problem.agent), None)
+
+    def seed(self, *purpose: int | str) -> int:
+        return derive(*self.root(*purpose))
+
+    def root(self, *purpose: int | str) -> Root:
+        """It comes from the statement, so that a claim fares the same under any id."""
+        return self.budget.seed, self.problem.fingerprint, *purpose
+
+    def scaled(self, amount: int) -> int:
+        return max(1, round(amount * self.budget.scale * self.budget.share))
+
+
+class Contradiction(RuntimeError):
+    """Two methods disagree, so the auditor itself is at fault."""
+
+
+class Caught(NamedTuple):
+    """A control that was caught. Less is better: first a more telling family, and then a milder member."""
+
+    family: int
+    strength: int
+    description: str
+
+
+@final
+@dataclass
+class Evidence:
+    """``scope`` says in a sentence what the method covered. ``vacuity`` says why nothing could have failed.
+
+    A ``case`` has been replayed exactly, and showed the ``violation``. A ``drawing`` shows where the ``tightness``
+    was reached. It takes a run, so only that of the tightest evidence is made.
+    """
+
+    method: str
+    scope: str = ""
+    case: Case | None = None
+    violation: Violation | None = None
+    cell: FailingCell | None = None
+    theorem: Theorem | None = None
+    derivation: Derivation | Trace | None = None
+    sums: list[WorkedSum] = field(default_factory=list)
+    measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
+    undecided: Note | str | None = None
+    notes: list[Note] = field(default_factory=list)
+    is_failed_proof: bool = False
+    vacuity: Vacuity | None = None
+    control: Caught | None = None
+    tightness: float | None = None
+    bites_from: int | None = None
+    ranges: Ranges = field(default_factory=dict)
+    plots: list[Plot] = field(default_factory=list)
+    drawing: Callable[[], Plot] | None = None
+
+    @property
+    def refutes(self) -> bool:
+        """The case of a remark that something fails often is only an example."""
+        return self.violation is not None and not self.measured
+
+
+def refuting(method: str, case: Case, outcome: Outcome) -> Evidence:
+    assert outcome.violation
+    scope = "A case that replays in exact arithmetic."
+    return Evidence(method, scope, case, outcome.violation, outcome.cell, tightness=outcome.tightness)

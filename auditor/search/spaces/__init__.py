@@ -1,0 +1,1 @@
+"""The spaces of cases. Each can draw a case, move it, grow it and shrink it."""

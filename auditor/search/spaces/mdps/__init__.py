@@ -1,0 +1,1 @@
+"""MDPs, with the parameters and tables that a claim reads."""

@@ -1,0 +1,1 @@
+"""Points: values for the numbers, distributions and families of a claim."""

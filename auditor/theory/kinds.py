@@ -1,0 +1,71 @@
+"""The kinds of claim. Each is a space of cases, and a quantifier that says how a statement is to hold over them."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, eq=False)
+class _Constant:
+    """One of this module's constants, whose ``name`` is its name here."""
+
+    name: str
+
+    def __reduce__(self) -> str:
+        """A worker gets the constant itself, and not a copy."""
+        return self.name
+
+
+@dataclass(frozen=True, eq=False)
+class Space(_Constant):
+    """What a case consists of. The package `auditor.search.spaces` draws the cases."""
+
+    has_numbers: bool = False
+    has_samples: bool = False
+    has_mdp: bool = False
+    has_episodes: bool = False
+    has_agent: bool = False
+
+    @property
+    def has_cases(self) -> bool:
+        return self.has_numbers or self.has_mdp
+
+
+@dataclass(frozen=True, eq=False)
+class Quantifier(_Constant):
+    """How the statement is to hold. One that ``is_decidable`` can be proved, or refuted by a stored case."""
+
+    is_decidable: bool = False
+
+
+POINTS = Space("POINTS", has_numbers=True)
+SAMPLES = Space("SAMPLES", has_numbers=True, has_samples=True)
+MDPS = Space("MDPS", has_mdp=True)
+TRAJECTORIES = Space("TRAJECTORIES", has_mdp=True, has_episodes=True)
+RUNS = Space("RUNS", has_mdp=True, has_episodes=True, has_agent=True)
+NO_CASES = Space("NO_CASES")
+
+ALWAYS = Quantifier("ALWAYS", is_decidable=True)
+WITH_HIGH_PROBABILITY = Quantifier("WITH_HIGH_PROBABILITY", is_decidable=True)
+IN_THE_MEAN = Quantifier("IN_THE_MEAN", is_decidable=True)
+OFTEN_FAILS = Quantifier("OFTEN_FAILS")
+UP_TO_A_CONSTANT = Quantifier("UP_TO_A_CONSTANT")
+SUBLINEARLY = Quantifier("SUBLINEARLY")
+BY_EXPERIMENT = Quantifier("BY_EXPERIMENT")
+UNCHECKED = Quantifier("UNCHECKED")
+
+KINDS = {
+    "inequality": (POINTS, ALWAYS),
+    "concentration": (SAMPLES, WITH_HIGH_PROBABILITY),
+    "structural": (MDPS, ALWAYS),
+    "sequence": (TRAJECTORIES, ALWAYS),
+    "invariant": (RUNS, ALWAYS),
+    "high_probability": (RUNS, WITH_HIGH_PROBABILITY),
+    "in_expectation": (RUNS, IN_THE_MEAN),
+    "observation": (RUNS, OFTEN_FAILS),
+    "asymptotic": (RUNS, UP_TO_A_CONSTANT),
+    "sublinear": (RUNS, SUBLINEARLY),
+    "experiment": (NO_CASES, BY_EXPERIMENT),
+    "unchecked": (NO_CASES, UNCHECKED),
+}
+"""By the name that a kind has in files and in findings."""
+
+NAMES = {kind: name for name, kind in KINDS.items()}

@@ -1,0 +1,101 @@
+import json
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+from auditor.project import tasks
+
+TRUE = 'a = inequality("d.a", given=[x > 0], holds=log(x) <= x - 1)\n'
+FALSE = 'b = inequality("d.b", given=[x > 0], holds=x <= x**2)\n'
+EMPTY = 'c = inequality("d.c", given=[x > 1, x < 0], holds=x <= 2)\n'
+
+
+@pytest.mark.parametrize(("body", "code"), [(TRUE, 0), (FALSE, 1), (EMPTY, 4), (FALSE + EMPTY, 1)])
+def test_exit_codes_before_and_after_pinning(cli, draft, body, code):
+    draft(body)
+    assert cli("check", "draft.py").code == code
+    assert cli("pin", "draft.py").code == 0
+    assert cli("check", "draft.py").code == cli("check", "draft.py", "--fresh", "--seed", 5).code == 0
+
+
+@pytest.mark.parametrize(
+    ("edited", "complaint"),
+    [
+        (TRUE + FALSE.replace("x > 0", "x > 1"), "d.b: is proved, but the lock says refuted"),
+        (TRUE.replace("x - 1", "x - 2") + FALSE, "d.a: is refuted, but the lock says proved"),
+        (TRUE.replace("x - 1", "x") + FALSE, "d.a: its declaration has changed"),
+        (TRUE, "d.b: is in the lock, but no longer declared"),
+        (TRUE + FALSE + TRUE.replace("a = ", "z = ").replace("d.a", "d.z"), "d.z: is proved, and not in the lock"),
+    ],
+)
+def test_drift_is_named_with_the_command_that_accepts_it(cli, draft, edited, complaint):
+    draft(TRUE + FALSE)
+    cli("pin", "draft.py")
+    draft(edited)
+    ran = cli("check", "draft.py", "--junit", "junit.xml", "--markdown", "summary.md")
+    assert ran.code == 1
+    assert complaint in ran.err
+    assert ElementTree.parse("junit.xml").find("testsuite").get("failures") == "1"
+    assert complaint in Path("summary.md").read_text()
+    assert cli(*ran.err.splitlines()[-1].split("auditor ")[1].split()).code == 0
+    assert cli("check", "draft.py").code == 0
+
+
+def test_a_verdict_is_never_read_from_the_lock(cli, draft):
+    draft(FALSE)
+    cli("pin", "draft.py")
+    Path("verdicts.lock").write_text(Path("verdicts.lock").read_text().replace("refuted", "proved"))
+    ran = cli("check", "draft.py", "--json")
+    assert (ran.code, ran.json["findings"][0]["verdict"]) == (1, "refuted")
+
+
+def test_a_witness_that_stops_replaying_is_drift(cli, draft):
+    draft(FALSE)
+    cli("pin", "draft.py")
+    path = Path("witnesses/d.b.json")
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"point": {"x": 3}}))
+    assert cli("replay", path).code == 1
+    assert "no longer replays" in cli("check", "draft.py").err
+
+
+def test_pinning_one_claim_keeps_the_others_and_their_notes(cli, draft):
+    draft(TRUE + FALSE)
+    cli("pin", "draft.py")
+    Path("verdicts.lock").write_text(Path("verdicts.lock").read_text().replace('"note": ""', '"note": "mine"'))
+    cli("pin", "draft.py", "d.a")
+    assert Path("verdicts.lock").read_text().count("mine") == 2
+
+
+def test_a_crash_is_an_error_and_the_others_finish(cli, draft, monkeypatch):
+    draft((TRUE + FALSE).replace("d.", "crash."))
+    sound = tasks.examine
+    monkeypatch.setattr(tasks, "examine", lambda claim, *rest: sound(claim, *rest) if claim.id == "crash.b" else 1 / 0)
+    ran = cli("check", "draft.py", "--json")
+    assert (ran.code, [each["verdict"] for each in ran.json["findings"]]) == (3, ["error", "refuted"])
+    assert cli("pin", "draft.py").code == 3
+    assert not Path("verdicts.lock").exists()
+
+
+def test_an_unchanged_claim_comes_from_the_cache_and_an_edited_one_does_not(cli, draft, monkeypatch):
+    draft(TRUE)
+    cli("check", "draft.py")
+    monkeypatch.setattr(tasks, "examine", None)
+    assert cli("check", "draft.py").code == 0
+    assert cli("check", "draft.py", "--fresh").code == 3
+    draft(TRUE.replace("x > 0", "x > 7"))
+    assert cli("check", "draft.py").code == 3
+
+
+def test_workers_give_the_same_findings_as_one_process(cli):
+    targets = ["eqo.lemma-5", "eqo.lemma-8", "eqo.lemma-35", "shaping.eq-3b", "--fresh", "--json"]
+    assert cli("check", *targets, "--jobs", 1).json == cli("check", *targets, "--jobs", 2).json
+
+
+def test_settings_come_from_pyproject(cli, draft):
+    draft(TRUE)
+    Path("pyproject.toml").write_text('[tool.auditor]\ntargets = ["draft.py"]\nout = "site"\nseed = 4\n')
+    assert cli("check", "--json").json["seed"] == 4
+    assert Path("site/index.html").exists()
+    Path("pyproject.toml").write_text("[tool.auditor]\nsed = 4\n")
+    assert cli("check").refused("sed")
