@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from auditor.project.packs import Pack
+    from auditor.project.packs.pack import Pack
 
 FINDING, REMARK = "auditor finding", "auditor remark"
 
@@ -46,11 +46,11 @@ class ClaimItem(pytest.Item):
         self.pack, self.tests_something = pack, tests_something
 
     def runtest(self) -> None:
-        from auditor.project.check import check
-        from auditor.project.destination import Destination
-        from auditor.project.drift import NOTHING_TESTED
+        from auditor.project.lock.drift import NOTHING_TESTED
+        from auditor.project.packs.targets import Selection
         from auditor.project.settings import Settings
-        from auditor.project.targets import Selection
+        from auditor.report.assembly import check
+        from auditor.report.destination import Destination
         from auditor.report.wording import summary_lines
 
         settings = Settings(self.config.getoption("audit_profile"), say=self._say)
@@ -89,8 +89,8 @@ class ClaimCollector(pytest.Collector):
 
     def collect(self) -> Iterator[ClaimItem]:
         from auditor.errors import InputError
-        from auditor.project.lock import entries_of
-        from auditor.project.targets import select
+        from auditor.project.lock.entries import entries_of
+        from auditor.project.packs.targets import select
 
         try:
             selection = select([str(self.path.parent / t) if t.endswith(".py") else t for t in self.tests.targets])
@@ -109,7 +109,7 @@ class HtmlReport:
 
     def __init__(self, folder: Path, profile: str) -> None:
         from auditor.errors import InputError
-        from auditor.project.destination import Destination
+        from auditor.report.destination import Destination
 
         try:
             self.destination, self.profile, self.findings = Destination(folder), profile, list[str]()
@@ -125,9 +125,9 @@ class HtmlReport:
         from auditor.caching import versions
         from auditor.files import exclusively
         from auditor.judge.finding import Finding, Findings
-        from auditor.project.graph import with_reliances
-        from auditor.project.packs import natural_order
-        from auditor.report.page import write_page
+        from auditor.project.packs.pack import natural_order
+        from auditor.report.pages.page import write_page
+        from auditor.report.reliances import with_reliances
 
         by_id: dict[str, Finding] = {}
         for finding in map(Finding.model_validate_json, dict.fromkeys(self.findings)):

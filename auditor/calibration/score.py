@@ -11,11 +11,11 @@ from auditor.claims.claim import Claim
 from auditor.judge.strategies import prove
 from auditor.judge.tightening import smallest_proved
 from auditor.processes import cores, workers
-from auditor.project.lock import entries_of
-from auditor.project.packs import Pack, installed_packs
-from auditor.project.scheduling import audit_all
+from auditor.project.lock.entries import entries_of
+from auditor.project.packs.pack import Pack, installed_packs
+from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
-from auditor.project.targets import Selection
+from auditor.project.workers.scheduling import audit_all
 from auditor.search.evidence import Budget, Job
 from auditor.theory.agent import Agent
 

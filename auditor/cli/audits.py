@@ -17,10 +17,10 @@ from auditor.files import check_folder, check_not_among, exclusively, write_text
 if TYPE_CHECKING:
     from auditor.judge.examination import Result
     from auditor.judge.finding import Findings
-    from auditor.project.check import Audit
-    from auditor.project.destination import Destination
+    from auditor.project.packs.targets import Selection
     from auditor.project.settings import Settings
-    from auditor.project.targets import Selection
+    from auditor.report.assembly import Audit
+    from auditor.report.destination import Destination
 
 # With more claims than this, only those that need attention are spelled out.
 FEW = 3
@@ -48,11 +48,11 @@ def check(
     began = time.time()
     from auditor.mdp.lookup import load_mdp
     from auditor.project.configuration import configuration
-    from auditor.project.destination import FINDINGS, PAGE, Destination
-    from auditor.project.lock import pinned_files
+    from auditor.project.lock.entries import pinned_files
+    from auditor.project.packs.targets import select
     from auditor.project.settings import Settings
-    from auditor.project.targets import select
     from auditor.report import summaries
+    from auditor.report.destination import FINDINGS, PAGE, Destination
 
     usual = configuration()
     if mdp is None and (horizon is not None or layout or rescale):
@@ -97,8 +97,8 @@ def audit_and_report(
     """The page comes last, so that a fault in drawing it loses nothing."""
     from auditor.judge.finding import Findings
     from auditor.judge.own_mdp import to_draw
-    from auditor.project.drift import exit_code
-    from auditor.report.page import write_page
+    from auditor.project.lock.drift import exit_code
+    from auditor.report.pages.page import write_page
     from auditor.report.wording import tally
 
     audit = _audit(selection, settings, jobs)
@@ -124,11 +124,11 @@ def audit_and_report(
 
 def pin(targets: Targets = None, jobs: Jobs = None) -> int:
     """Audit claims, and write their verdicts and witnesses into the lock."""
-    from auditor.project import lock
     from auditor.project.configuration import configuration
-    from auditor.project.drift import OPEN, exit_code
+    from auditor.project.lock import entries as lock
+    from auditor.project.lock.drift import OPEN, exit_code
+    from auditor.project.packs.targets import select
     from auditor.project.settings import Settings
-    from auditor.project.targets import select
 
     usual = configuration()
     lock.check_can_pin(selection := select(targets or usual.targets))
@@ -153,7 +153,7 @@ def report(
 ) -> None:
     """Render saved findings, and run no check."""
     from auditor.judge.finding import read_findings
-    from auditor.report.page import write_page
+    from auditor.report.pages.page import write_page
 
     file = _findings_file(file)
     findings, folder = read_findings(file), out or file.parent
@@ -183,8 +183,8 @@ def _findings_file(path: Path) -> Path:
 
 
 def _audit(selection: "Selection", settings: "Settings", jobs: int | None) -> "Audit":
-    from auditor.project.check import check as run_audit
-    from auditor.project.lock import entries_of
+    from auditor.project.lock.entries import entries_of
+    from auditor.report.assembly import check as run_audit
     from auditor.report.wording import summary_lines
 
     total = len(selection.claims)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def list_claims(targets: Targets = None, json: Json = False) -> None:
     """List the claims."""
-    from auditor.project.targets import select
+    from auditor.project.packs.targets import select
 
     claims = [(id, *pack.index[id]) for pack, id in select(targets or []).ids]
     if json:
@@ -26,8 +26,8 @@ def list_claims(targets: Targets = None, json: Json = False) -> None:
 
 def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     """Show one claim, with its reading and its dependencies."""
-    from auditor.project.portraits import portrait_of
-    from auditor.project.targets import select_id
+    from auditor.project.packs.targets import select_id
+    from auditor.report.portraits import portrait_of
 
     pack, id = select_id(id, file)
     portrait, (kind, title) = portrait_of(pack, id), pack.index[id]

@@ -26,9 +26,9 @@ def reproduce(
 ) -> int:
     """Rerun a paper's experiment, and write its figures."""
     from auditor.project.configuration import configuration
-    from auditor.project.destination import Destination
+    from auditor.project.packs.targets import Selection, select
     from auditor.project.settings import Settings
-    from auditor.project.targets import Selection, select
+    from auditor.report.destination import Destination
 
     found = [(pack, claim.id) for pack, claim in select(experiments).claims if claim.quantifier is BY_EXPERIMENT]
     if not found:
@@ -61,8 +61,8 @@ def compare(
     from auditor.judge.finding import Description, Finding, Findings
     from auditor.mdp.lookup import load_mdp
     from auditor.processes import cores
-    from auditor.project.destination import Destination
-    from auditor.report.page import write_page
+    from auditor.report.destination import Destination
+    from auditor.report.pages.page import write_page
 
     destination = Destination(out, options.request(context))
     model, length = load_mdp(mdp, horizon, layout=layout, rescale=rescale), options.count("--episodes", episodes)

@@ -49,14 +49,14 @@ def explore(
     from auditor.judge.finding import Findings, Script
     from auditor.judge.what_if import alterations as what_if
     from auditor.mdp.lookup import load_mdp
-    from auditor.project.destination import Destination
-    from auditor.project.portraits import described, portrait_of
+    from auditor.project.packs.targets import select_one
     from auditor.project.settings import Settings
     from auditor.project.stored.exhibits import carrying
-    from auditor.project.targets import select_one
     from auditor.report.answers import refutes_the_unaltered
+    from auditor.report.destination import Destination
     from auditor.report.exports import exported
-    from auditor.report.page import write_page
+    from auditor.report.pages.page import write_page
+    from auditor.report.portraits import described, portrait_of
     from auditor.report.wording import summary_lines
 
     if mdp is None and (horizon is not None or layout or rescale):

@@ -37,7 +37,7 @@ def sets(
     pruning, chosen = Pruning(model, multiplier), None if gap is None else number("--gap", gap)
     found = _at_every_gap(pruning, is_whole=json and not brief) if chosen is None else _listed(pruning, chosen)
     if out:
-        from auditor.report.page import write_sets_page
+        from auditor.report.pages.page import write_sets_page
 
         found["page"] = str(write_sets_page(model, mdp, multiplier, chosen, out))
     if json:

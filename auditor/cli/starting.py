@@ -36,7 +36,7 @@ def init(
 
 
 def _import(paper: Path, draft: Path) -> dict[str, Any]:
-    from auditor.project.importing import import_paper
+    from auditor.project.packs.from_paper import import_paper
 
     imported = import_paper(paper, draft)
     statements, problems = imported.statements(), imported.paper.outline.problems

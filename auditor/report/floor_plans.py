@@ -8,7 +8,7 @@ import numpy as np
 
 from auditor.mdp.mazes import MOVES, Cell
 from auditor.mdp.model import MDP
-from auditor.report.layout import placed
+from auditor.report.pages.layout import placed
 
 MARK, CELL, LONGEST_ROW, MOST_RANKED, MOST_ARROWS = 14, 62, 12, 80, 1500
 

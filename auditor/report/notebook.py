@@ -4,8 +4,8 @@ from auditor.claims.claim import Claim
 from auditor.judge.description import describe
 from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
-from auditor.report.diagrams import mdp_diagram
-from auditor.report.page import environment
+from auditor.report.pages.diagrams import mdp_diagram
+from auditor.report.pages.page import environment
 
 
 def as_html(shown: object) -> str:

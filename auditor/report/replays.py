@@ -14,10 +14,10 @@ from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_certificate
 from auditor.oracles.certificate import Certificate, Derivation, Trace
 from auditor.oracles.checker import Invalid
-from auditor.project.packs import installed_packs
+from auditor.project.packs.pack import installed_packs
+from auditor.project.packs.targets import select_one
 from auditor.project.stored import certificate_file
 from auditor.project.stored.witness_file import read_witness
-from auditor.project.targets import select_one
 from auditor.replay.outcome import Outcome, Violation
 from auditor.replay.witness import Case, Tally
 from auditor.report import story

@@ -13,7 +13,7 @@ from auditor import MDP, Domain, delta, episode, high_probability, progress, reg
 from auditor.agents.ucbvi import ucbvi
 from auditor.caching import remembered
 from auditor.mdp.resizing import exact_digits
-from auditor.project import scheduling
+from auditor.project.workers import scheduling
 from auditor.schema import Record
 from auditor.search import estimates
 from auditor.search.evidence import Budget, Job
@@ -30,7 +30,7 @@ def test_a_one_line_draft_loads_no_paper_and_no_heavy_library(cli, draft):
     draft('inequality("d.a", holds=2 * x * y <= x**2 + y**2)')
     loaded = loaded_by("check", "draft.py", "--fresh")
     assert not loaded & {*HEAVY, "theorems.eqo.technical"}
-    assert "auditor.report.page" in loaded
+    assert "auditor.report.pages.page" in loaded
 
 
 @pytest.mark.parametrize("command", [["list"], ["show", "eqo.lemma-2"]])

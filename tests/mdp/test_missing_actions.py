@@ -10,7 +10,7 @@ import pytest
 from auditor import MDP
 from auditor.mdp.pruning import Pruning
 from auditor.mdp.tables import from_data, to_data
-from auditor.report.diagrams import mdp_diagram
+from auditor.report.pages.diagrams import mdp_diagram
 from auditor.report.sets_figure import sets_figure
 
 # State 0 has a good action and a bad one. State 1 has four, of which the last is bad. State 2 has one.

@@ -12,11 +12,11 @@ import pytest
 
 from auditor.cli.audits import audit_and_report
 from auditor.files import exclusively
-from auditor.project import lock
-from auditor.project.check import check
-from auditor.project.destination import Destination
+from auditor.project.lock import entries as lock
+from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
-from auditor.project.targets import select
+from auditor.report.assembly import check
+from auditor.report.destination import Destination
 
 AUDITOR = [sys.executable, "-c", "from auditor.cli.main import main; main()"]
 

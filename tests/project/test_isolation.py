@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 
 from auditor.project import cache
+from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
-from auditor.project.targets import select
-from auditor.project.tasks import Failure, Task, perform
+from auditor.project.workers.tasks import Failure, Task, perform
 
 AUDITOR = [sys.executable, "-c", "from auditor.cli.main import main; main()"]
 FALSE = 'inequality("d.false", holds=x <= x**2)\n'

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from auditor.project import tasks
+from auditor.project.workers import tasks
 
 TRUE = 'a = inequality("d.a", given=[x > 0], holds=log(x) <= x - 1)\n'
 FALSE = 'b = inequality("d.b", given=[x > 0], holds=x <= x**2)\n'

@@ -13,9 +13,9 @@ import theorems
 from auditor import InputError
 from auditor.judge.finding import read_findings
 from auditor.mdp.tables import read_mdp
-from auditor.project.lock import read_lock
+from auditor.project.lock.entries import read_lock
 from auditor.project.stored.witness_file import read_witness
-from auditor.report.page import render
+from auditor.report.pages.page import render
 from auditor.report.replays import replay_file
 
 HOME = Path(theorems.__file__).parent

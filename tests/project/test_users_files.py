@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from auditor.report import page
+from auditor.report.pages import page
 
 FALSE = 'inequality("lemma1", given=[x >= 0], holds=x <= x**2)\n'
 TRUE = 'inequality("lemma1", holds=2 * x <= 1 + x**2)\n'

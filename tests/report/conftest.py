@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from auditor.judge.finding import read_findings
-from auditor.report.page import write_page
+from auditor.report.pages.page import write_page
 
 SAMPLE = Path(__file__).parents[2] / "reports" / "sample" / "findings.json"
 

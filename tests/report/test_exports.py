@@ -7,8 +7,8 @@ from pathlib import Path
 import pytest
 
 import auditor as a
-from auditor.project.lock import entries_of
-from auditor.project.packs import installed_packs
+from auditor.project.lock.entries import entries_of
+from auditor.project.packs.pack import installed_packs
 from auditor.project.stored.exhibits import read_exhibits
 from auditor.replay.witness import MdpCase
 from auditor.report.exports.script import to_script

@@ -6,7 +6,7 @@ import subprocess
 
 import pytest
 
-from auditor.project.targets import select
+from auditor.project.packs.targets import select
 from auditor.report.exports.paragraph import to_paragraph
 from auditor.report.wording import summary_lines
 

@@ -17,7 +17,7 @@ from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
 from auditor.mdp.lookup import load_mdp
 from auditor.numbers.arithmetic import FLOATS
-from auditor.project.packs import installed_packs
+from auditor.project.packs.pack import installed_packs
 from auditor.replay.runner import Runner
 from auditor.search.spaces.runs.monitors import monitors
 from auditor.simulate import block as blocks

@@ -6,8 +6,8 @@ import pytest
 
 import theorems
 from auditor import audit
-from auditor.project.lock import entries_of
-from auditor.project.packs import installed_packs
+from auditor.project.lock.entries import entries_of
+from auditor.project.packs.pack import installed_packs
 from auditor.report.replays import replay_file
 
 CLAIMS = {id: claim for pack in installed_packs() for id, claim in pack.claims.items()}

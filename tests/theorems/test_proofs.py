@@ -8,7 +8,7 @@ import pytest
 from auditor.judge.what_if.alterations import altered
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
-from auditor.project.packs import Pack, installed_packs
+from auditor.project.packs.pack import Pack, installed_packs
 from auditor.proofs import Proof, indicator
 from auditor.proofs.claims import derive
 from auditor.proofs.episodes import successor

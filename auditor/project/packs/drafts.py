@@ -7,7 +7,7 @@ from pathlib import Path
 from types import ModuleType
 
 from auditor.errors import DeclarationError, InputError
-from auditor.project.literals import exact_arithmetic
+from auditor.project.packs.literals import exact_arithmetic
 from auditor.theory.problem import digest
 
 

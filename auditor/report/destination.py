@@ -11,7 +11,7 @@ from auditor.errors import InputError
 from auditor.files import check_folder, exclusively, write_text
 from auditor.judge.examination import Exhibit
 from auditor.judge.finding import Findings, read_findings, write_findings
-from auditor.project.lock import pinned_files
+from auditor.project.lock.entries import pinned_files
 from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
 from auditor.theory.problem import digest
 

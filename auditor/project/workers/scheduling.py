@@ -18,12 +18,12 @@ from auditor.limits import owns_the_process
 from auditor.processes import cores
 from auditor.progress import duration, heartbeat, pause_after
 from auditor.project import cache
-from auditor.project.cluster import cluster
-from auditor.project.lock import Entry, entries_of
-from auditor.project.packs import Pack
+from auditor.project.lock.entries import Entry, entries_of
+from auditor.project.packs.pack import Pack
 from auditor.project.settings import Settings
-from auditor.project.tasks import Failure, Task, perform
-from auditor.project.worker import Worker, perform_on_a_cluster
+from auditor.project.workers.cluster import cluster
+from auditor.project.workers.tasks import Failure, Task, perform
+from auditor.project.workers.worker import Worker, perform_on_a_cluster
 
 Finished: TypeAlias = tuple[Task, Result | Failure]
 

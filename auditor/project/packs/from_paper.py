@@ -8,7 +8,7 @@ from typing import Any
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import read_bytes, write_bytes
-from auditor.project.packs import draft
+from auditor.project.packs.pack import draft
 from auditor.tex.claiming import Request, claims_of
 from auditor.tex.drafting import entry_of, opening_lines
 from auditor.tex.manuscript import Manuscript

@@ -9,7 +9,7 @@ from auditor.deferring import Deferred
 from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
-from auditor.report.layout import placed
+from auditor.report.pages.layout import placed
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -21,12 +21,13 @@ from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
-from auditor.project.destination import PAGE, Destination, check_ours
-from auditor.report import charts, mathml, story, wording
-from auditor.report.diagrams import mdp_diagram
-from auditor.report.figures import figure_files
-from auditor.report.overview import Link, Overview, kinds_of, repair_of
-from auditor.report.papers import PaperPage, paper_pages
+from auditor.report import story, wording
+from auditor.report.destination import PAGE, Destination, check_ours
+from auditor.report.pages import charts, mathml
+from auditor.report.pages.diagrams import mdp_diagram
+from auditor.report.pages.figure_files import figure_files
+from auditor.report.pages.overview import Link, Overview, kinds_of, repair_of
+from auditor.report.pages.papers import PaperPage, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import Grid, HeatMap, Plot
 
@@ -68,8 +69,8 @@ def _rendered_once(findings: Findings) -> dict[str, str]:
         return render(findings)
     exhibits = [_in_report(path) for each in findings.findings for path in (each.witness, each.certificate) if path]
     data = findings.model_dump_json(exclude={"findings": {"__all__": {"witness", "certificate"}}})
-    home = Path(__file__).parent
-    code = [each.read_bytes() for each in sorted([*home.glob("*.py"), *home.glob("templates/*")])]
+    home = Path(__file__).parents[1]
+    code = [each.read_bytes() for each in sorted([*home.rglob("*.py"), *home.glob("templates/*")])]
     name = f"pages of {[each.id for each in findings.findings]}"
     return remembered(name, f"{data}{exhibits}{code}", _Pages, lambda: _Pages(texts=render(findings))).texts
 

@@ -8,7 +8,7 @@ from auditor.claims.claim import Claim
 from auditor.judge.description import describe, spelled
 from auditor.judge.finding import Description, Finding, Script
 from auditor.judge.naming import Catalogue
-from auditor.project.packs import Pack
+from auditor.project.packs.pack import Pack
 from auditor.schema import Record
 
 
@@ -58,7 +58,7 @@ def described(finding: Finding, claim: Claim, pack: Pack, scripts: dict[str, Scr
 
 
 def _proof(claim: Claim) -> _Proof:
-    from auditor.project.scripts import Scripts  # it imports the tactics
+    from auditor.report.scripts.reader import Scripts  # it imports the tactics
 
     scripts = Scripts()
     return _Proof(key=scripts.of(claim), scripts=scripts.found)

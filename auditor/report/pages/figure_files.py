@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from auditor.judge.finding import Finding
-from auditor.project.destination import FIGURES
+from auditor.report.destination import FIGURES
 from auditor.search.figures import HeatMap, Plot
 
 

@@ -11,9 +11,9 @@ from auditor.errors import InputError
 from auditor.files import exclusively, write_json
 from auditor.judge.examination import Result
 from auditor.judge.finding import Verdict, is_false, label
-from auditor.project.packs import LOCK_NAME, Pack, natural_order
+from auditor.project.packs.pack import LOCK_NAME, Pack, natural_order
+from auditor.project.packs.targets import Selection
 from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
-from auditor.project.targets import Selection
 from auditor.schema import Record, read_versioned
 
 KIND, VERSION = "lock", 2

@@ -9,15 +9,15 @@ from functools import cached_property
 from auditor.caching import versions
 from auditor.judge.examination import Result
 from auditor.judge.finding import Findings, Script
-from auditor.project.destination import Destination
-from auditor.project.drift import Complaint, compare
-from auditor.project.graph import with_reliances
-from auditor.project.lock import entries_of
-from auditor.project.portraits import described, portrait_of
-from auditor.project.scheduling import audit_all
+from auditor.project.lock.drift import Complaint, compare
+from auditor.project.lock.entries import entries_of
+from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import carrying
-from auditor.project.targets import Selection
+from auditor.project.workers.scheduling import audit_all
+from auditor.report.destination import Destination
+from auditor.report.portraits import described, portrait_of
+from auditor.report.reliances import with_reliances
 
 MOST_NAMED = 8
 

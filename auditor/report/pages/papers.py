@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 from auditor.deferring import Deferred
 from auditor.judge.finding import Citation, Finding
-from auditor.project.destination import PAGE, PAPER_PAGES
-from auditor.project.graph import dependency_graph
-from auditor.report.diagrams import Diagram, dependencies
+from auditor.report.destination import PAGE, PAPER_PAGES
+from auditor.report.pages.diagrams import Diagram, dependencies
+from auditor.report.reliances import dependency_graph
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -17,7 +17,7 @@ from typing import BinaryIO
 from auditor.judge.examination import Result
 from auditor.judge.time_limit import out_of_time
 from auditor.limits import HOW_TO_WAIT_LONGER, let_limits_end_the_process, was_ended_by_a_limit
-from auditor.project.tasks import Failure, Task, perform
+from auditor.project.workers.tasks import Failure, Task, perform
 
 # The parent handles Ctrl-C. The pipes move aside before anything is imported, since any import may print.
 _START = f"""

@@ -20,9 +20,9 @@ from auditor.claims.claim import Claim
 from auditor.claims.declaring import declared_by
 from auditor.errors import DeclarationError
 from auditor.files import read_bytes
-from auditor.project.coverage import undeclared
-from auditor.project.drafts import run_draft
-from auditor.project.imports import Imports
+from auditor.project.packs.coverage import undeclared
+from auditor.project.packs.drafts import run_draft
+from auditor.project.packs.imports import Imports
 from auditor.schema import Record
 from auditor.theory.problem import digest
 

@@ -14,7 +14,7 @@ from typing import Any
 
 from auditor.claims.claim import Claim
 from auditor.judge.finding import ProofLine, Script
-from auditor.project.script_formulas import equation, last_name, typeset
+from auditor.report.scripts.formulas import equation, last_name, typeset
 from auditor.tactics.proof import Lemma
 
 _STATING = {"assume": "Assume", "have": "Then", "sum": "Adding up,", "show": "Then"}

@@ -19,8 +19,8 @@ from auditor.mdp.model import MDP
 from auditor.oracles.certificate import Certificate
 from auditor.processes import cores
 from auditor.project import cache
-from auditor.project.lock import Entry
-from auditor.project.packs import Pack
+from auditor.project.lock.entries import Entry
+from auditor.project.packs.pack import Pack
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import read_exhibits
 from auditor.replay.witness import Witness

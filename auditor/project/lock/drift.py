@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from auditor.judge.examination import Result
 from auditor.limits import HOW_TO_WAIT_LONGER
-from auditor.project.lock import Entry, entries_of, unread_sources
-from auditor.project.packs import Pack
+from auditor.project.lock.entries import Entry, entries_of, unread_sources
+from auditor.project.packs.pack import Pack
+from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import digests, written_digests
-from auditor.project.targets import Selection
 
 AS_EXPECTED, DRIFT, BAD_INPUT, CRASH, OPEN = 0, 1, 2, 3, 4
 NOTHING_TESTED = "is unchecked, and so is every other selected claim, so nothing was tested"

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.project.packs import Pack, draft, installed_packs
+from auditor.project.packs.pack import Pack, draft, installed_packs
 
 
 @dataclass(frozen=True)

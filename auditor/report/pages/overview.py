@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeAlias
 
 from auditor.judge.finding import Finding
 from auditor.plurals import number_of
-from auditor.report.papers import PaperPage
+from auditor.report.pages.papers import PaperPage
 
 KINDS = ("Theorem", "Proposition", "Corollary", "Lemma")
 

@@ -1,0 +1,1 @@
+"""Getting many claims judged: in this process, in worker processes, or on a cluster."""
