@@ -51,6 +51,10 @@ class Job:
     def seed(self, *purpose: int | str) -> int:
         return derive(*self.root(*purpose))
 
+    def seeds(self, purpose: str, count: int) -> list[int]:
+        """Give one seed for each of so many runs."""
+        return [self.seed(purpose, run) for run in range(count)]
+
     def root(self, *purpose: int | str) -> Root:
         """It comes from the statement, so that a claim fares the same under any id."""
         return self.budget.seed, self.problem.fingerprint, *purpose

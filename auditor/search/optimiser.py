@@ -1,7 +1,7 @@
 """The optimiser: it looks for the case that comes nearest to failing, in any space."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic
 
@@ -17,10 +17,14 @@ BISECTIONS = 10
 
 @dataclass(frozen=True)
 class Round(Generic[C]):
-    """A closer and dearer look, such as a longer run, at the best ``count`` cases of the round before."""
+    """A closer and dearer look, such as a longer run, at the best ``count`` cases of the round before.
+
+    With a ``promise``, that ranks the cases in place of their scores.
+    """
 
     count: int
     closer: Callable[[C], Iterable[C]]
+    promise: Callable[[Tried[C, Any]], float] | None = None
 
 
 @dataclass(frozen=True)
@@ -32,54 +36,88 @@ class Effort(Generic[C]):
     grown_starts: int = 0
     moved_starts: int = 0
     moves: int = 0
+    grown_summits: int = 0
     rounds: Sequence[Round[C]] = ()
 
 
 def optimise(
     space: Space[C], attempt: Attempt[C, R], effort: Effort[C], seed: int, suggested: Iterable[C] = ()
 ) -> list[Tried[C, R]]:
-    """Return every case that was tried and met the premises. If one fails, it is the last.
-
-    The stages are: draw, climb by changing the choices, try the ``suggested`` cases, grow the best, climb from the best
-    by the space's own moves, and look closer in rounds.
-    """
-    tried: list[Tried[C, R]] = []
-    for found in _stages(space, attempt, effort, seed, suggested, tried):
-        tried.append(found)
-        if found.fails:
-            break
-    return tried
+    """Return every case that was tried and met the premises. If one fails, it is the last."""
+    return _Optimiser(space, attempt, effort, seeded(seed)).run(suggested)
 
 
-def _stages(
-    space: Space[C],
-    attempt: Attempt[C, R],
-    effort: Effort[C],
-    seed: int,
-    suggested: Iterable[C],
-    tried: Sequence[Tried[C, R]],
-) -> Iterator[Tried[C, R]]:
-    """The caller appends each result to ``tried``, so that a stage can start from the best of those before it."""
-    draw = seeded(seed)
-    choices = ChoiceSpace(space, attempt)
-    for number in range(effort.draws + effort.redraws):
-        if number >= effort.draws and tried:
-            break
-        if drawn := choices.attempt_drawn(_favouring_simple(draw) if number % 3 == 0 else draw):
-            yield drawn.result
-    for start in (starts := best_of_each_size(space, tried, 2)):
-        for found in climb(choices, choices.attempt, lifted(start), effort.redraws // len(starts), draw):
-            yield found.result
-    yield from filter(None, map(attempt, suggested))
-    for start in best_of_each_size(space, tried, effort.grown_starts):
-        yield from follow(space.grow(start.case), attempt)
-    for start in best_of_each_size(space, tried, effort.moved_starts):
-        yield from climb(space, attempt, start, effort.moves, draw)
-    first = 0
-    for count, closer in ((stage.count, stage.closer) for stage in effort.rounds):
-        starts, first = best_of_each_size(space, tried[first:], count), len(tried)
+class _Optimiser(Generic[C, R]):
+    def __init__(self, space: Space[C], attempt: Attempt[C, R], effort: Effort[C], draw: Draw) -> None:
+        self._space, self._attempt_anew, self._effort, self._draw = space, attempt, effort, draw
+        self._known: dict[Hashable, Tried[C, R] | None] = {}
+        self._tried: list[Tried[C, R]] = []
+
+    def run(self, suggested: Iterable[C]) -> list[Tried[C, R]]:
+        listed = set[int]()
+        for found in self._stages(suggested):
+            if id(found.case) not in listed:
+                listed.add(id(found.case))
+                self._tried.append(found)
+            if found.fails:
+                break
+        return self._tried
+
+    def _stages(self, suggested: Iterable[C]) -> Iterator[Tried[C, R]]:
+        """Draw, try the ``suggested`` cases, grow the best, climb from the best, and look closer in rounds."""
+        space, effort = self._space, self._effort
+        yield from self._drawn()
+        yield from filter(None, map(self._attempt, suggested))
+        small = list(self._tried)
+        yield from self._grown(small, effort.grown_starts)
+        summits = []
+        for start in best_of_each_size(space, small or self._tried, effort.moved_starts):
+            summits.append((yield from climb(space, self._attempt, start, effort.moves, self._draw)))
+        for summit in summits[: effort.grown_summits]:
+            yield from follow(space.grow(summit.case), self._attempt)
+        yield from self._rounds()
+
+    def _attempt(self, case: C) -> Tried[C, R] | None:
+        """Try each case only once."""
+        if (key := self._space.key(case)) not in self._known:
+            self._known[key] = self._attempt_anew(case)
+        return self._known[key]
+
+    def _drawn(self) -> Iterator[Tried[C, R]]:
+        """Draw cases, and then climb by changing the choices behind the best. Until one is found, go on drawing."""
+        choices, effort = ChoiceSpace(self._space, self._attempt), self._effort
+        drawn: list[Tried[C, R]] = []
+        for number in range(effort.draws + effort.redraws):
+            if number >= effort.draws and drawn:
+                break
+            draw = _favouring_simple(self._draw) if number % 3 == 0 else self._draw
+            if found := choices.attempt_drawn(draw if number else replaying([])):
+                drawn.append(found.result)
+                yield found.result
+        starts = best_of_each_size(self._space, drawn, 2)
         for start in starts:
-            yield from filter(None, map(attempt, closer(start.case)))
+            climbed = climb(choices, choices.attempt, lifted(start), effort.redraws // len(starts), self._draw)
+            yield from (found.result for found in climbed)
+
+    def _grown(self, tried: Sequence[Tried[C, R]], count: int) -> Iterator[Tried[C, R]]:
+        """Where too few cases met the premises, others are grown, since a premise may ask for a large size."""
+        starts = [found.case for found in best_of_each_size(self._space, tried, count)]
+        starts += [self._space.draw(self._draw) for _ in range(count - len(starts))]
+        for start in starts:
+            yield from follow(self._space.grow(start), self._attempt)
+
+    def _rounds(self) -> Iterator[Tried[C, R]]:
+        pool = list(self._tried)
+        for stage in self._effort.rounds:
+            if stage.promise:
+                starts = sorted(pool, key=stage.promise, reverse=True)[: stage.count]
+            else:
+                starts = best_of_each_size(self._space, pool, stage.count)
+            pool = []
+            for start in starts:
+                for found in filter(None, map(self._attempt, stage.closer(start.case))):
+                    pool.append(found)
+                    yield found
 
 
 def _favouring_simple(draw: Draw) -> Draw:
@@ -94,29 +132,29 @@ def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int)
     for found in ranked if count > 1 else ():
         if found.is_informative and found.score < NEAR_TIE:
             by_size.setdefault(space.size(found.case)[0], found)
-    distinct: dict[Any, Tried[C, R]] = {}
+    distinct: dict[Hashable, Tried[C, R]] = {}
     for found in (*ranked[:1], *by_size.values(), *ranked):
         if len(distinct) < count:
             distinct.setdefault(space.key(found.case), found)
     return list(distinct.values())
 
 
-def climb(space: Space[C], attempt: Attempt[C, R], start: Tried[C, R], tries: int, draw: Draw) -> Iterator[Tried[C, R]]:
-    """Climb by random moves, along plateaus too. A move that has helped is made again."""
-    best, seen = start, {space.key(start.case)}
+def climb(
+    space: Space[C], attempt: Attempt[C, R], start: Tried[C, R], tries: int, draw: Draw
+) -> Generator[Tried[C, R], None, Tried[C, R]]:
+    """Climb by random moves, along plateaus too, and return the summit. A move that has helped is made again."""
+    best = start
     helpful: list[int] | None = None
     for _ in range(tries):
         choices: list[int] = []
         moved = space.move(best.case, recording(draw if helpful is None else replaying(helpful), choices))
         helpful = None
-        if moved is None or (key := space.key(moved)) in seen:
-            continue
-        seen.add(key)
-        if found := attempt(moved):
+        if moved is not None and (found := attempt(moved)):
             yield found
-            if found.is_informative >= best.is_informative and found.score >= best.score:
+            if (found.is_informative, found.score) >= (best.is_informative, best.score):
                 helpful = choices if found.score > best.score else None
                 best = found
+    return best
 
 
 def follow(growths: Iterable[Growth[C]], attempt: Attempt[C, R]) -> Iterator[Tried[C, R]]:
@@ -130,10 +168,12 @@ def follow(growths: Iterable[Growth[C]], attempt: Attempt[C, R]) -> Iterator[Tri
             if found and found.fails:
                 yield _least_failing(growth, attempt, growth.sizes[max(place - 1, 0)], size, found)
                 return
-            if found:
+            is_scored = False
+            if found and found.score > -math.inf:
+                is_scored = True
                 scores.append(found.score)
                 yield found
-            if not (_is_promising(scores, len(growth.sizes) - place - 1) or (growth.is_cheap and found)):
+            if not (_is_promising(scores, len(growth.sizes) - place - 1) or (growth.is_cheap and is_scored)):
                 break
 
 

@@ -49,7 +49,8 @@ class Space(Protocol[C]):
 class Tried(Generic[C, R]):
     """A case and what came of it. The ``score`` is 0 where the two sides meet, and higher is nearer to failing.
 
-    A case ``is_informative`` if the claim could have failed there. ``choices`` are those that it was drawn from.
+    The score is minus infinity where the sides cannot be compared. A case ``is_informative`` if the claim could have
+    failed there. ``choices`` are those that it was drawn from, if it was drawn.
     """
 
     case: C
