@@ -1,3 +1,4 @@
+from .api import assert_holds, audit
 from .claims.claim import Claim, Event
 from .claims.constructors import (
     asymptotic,
@@ -20,7 +21,6 @@ from .claims.source import Paper
 from .errors import DeclarationError, InputError
 from .judge.finding import Finding
 from .mdp.model import MDP
-from .project.api import assert_holds, audit
 from .simulate.python_agents import library_agent, python_agent
 from .simulate.recordings import Trajectory
 from .terms.conversion import from_sympy, to_sympy

@@ -1,9 +1,9 @@
 """What a check has to say, as data. The package `auditor.report` has the sentences."""
 
 import math
-from typing import TypeAlias
+from typing import Annotated, Any, TypeAlias
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field, SerializationInfo, SerializerFunctionWrapHandler, WrapSerializer
 
 from auditor.displayed import as_text
 from auditor.schema import Record
@@ -28,3 +28,20 @@ def note(topic: str, /, **values: Value) -> Note:
         if isinstance(value, float) and not math.isfinite(value):
             values[name] = str(value)
     return Note(topic=topic, values=values)
+
+
+def verbatim(text: str) -> Note:
+    """Make a note of words that come from elsewhere, such as the message of an error."""
+    return note("text", text=text)
+
+
+def _read(stored: object) -> object:
+    return verbatim(stored) if isinstance(stored, str) else stored
+
+
+def _written(stored: Note, as_data: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:
+    return as_data(stored) if info.round_trip else str(stored)
+
+
+StoredNote: TypeAlias = Annotated[Note, BeforeValidator(_read), WrapSerializer(_written)]
+"""A note in a record. It is written as its sentence, unless the record is dumped with ``round_trip``."""

@@ -124,16 +124,17 @@ class HtmlReport:
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from auditor.caching import versions
         from auditor.files import exclusively
-        from auditor.judge.finding import Finding, Findings
+        from auditor.judge.finding import Finding
         from auditor.project.packs.pack import natural_order
+        from auditor.project.stored.findings_file import Findings
         from auditor.report.pages.page import write_page
         from auditor.report.reliances import with_reliances
 
         by_id: dict[str, Finding] = {}
         for finding in map(Finding.model_validate_json, dict.fromkeys(self.findings)):
             names = (f"{finding.id}.{number}" if number > 1 else finding.id for number in count(1))
-            finding.id = next(each for each in names if each not in by_id)
-            by_id[finding.id] = finding
+            id = next(each for each in names if each not in by_id)
+            by_id[id] = finding.model_copy(update={"id": id})
         ordered = with_reliances([by_id[id] for id in sorted(by_id, key=natural_order)])
         findings = Findings(findings=ordered, profile=self.profile, versions=versions())
         with exclusively(self.destination.folder):
@@ -169,7 +170,7 @@ def pytest_runtest_call(item: pytest.Item) -> Iterator[None]:
     if profile == "standard" and not folder:
         yield
         return
-    from auditor.project.api import under_test
+    from auditor.api import under_test
 
     with under_test(profile, lambda finding: item.user_properties.append((FINDING, finding.model_dump_json()))):
         yield

@@ -15,10 +15,10 @@ from auditor.errors import InputError
 from auditor.files import check_folder, check_not_among, exclusively, write_text
 
 if TYPE_CHECKING:
-    from auditor.judge.examination import Result
-    from auditor.judge.finding import Findings
+    from auditor.judge.finding import Result
     from auditor.project.packs.targets import Selection
     from auditor.project.settings import Settings
+    from auditor.project.stored.findings_file import Findings
     from auditor.report.assembly import Audit
     from auditor.report.destination import Destination
 
@@ -95,9 +95,9 @@ def audit_and_report(
     options: Sequence[str] = (),
 ) -> int:
     """The page comes last, so that a fault in drawing it loses nothing."""
-    from auditor.judge.finding import Findings
     from auditor.judge.own_mdp import to_draw
     from auditor.project.lock.drift import exit_code
+    from auditor.project.stored.findings_file import Findings
     from auditor.report.pages.page import write_page
     from auditor.report.wording import tally
 
@@ -152,7 +152,7 @@ def report(
     out: Annotated[Path | None, Option(help="The folder for the report; by default, that of the file.")] = None,
 ) -> None:
     """Render saved findings, and run no check."""
-    from auditor.judge.finding import read_findings
+    from auditor.project.stored.findings_file import read_findings
     from auditor.report.pages.page import write_page
 
     file = _findings_file(file)
@@ -167,7 +167,7 @@ def diff(
     json: Json = False,
 ) -> int:
     """Show what changed between two audits. The exit code is 1 if anything did."""
-    from auditor.judge.finding import read_findings
+    from auditor.project.stored.findings_file import read_findings
     from auditor.report.differences import differences
 
     changes = differences(*(read_findings(_findings_file(path)) for path in (old, new)))

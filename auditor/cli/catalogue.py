@@ -8,7 +8,7 @@ from auditor.cli.options import ClaimId, Draft, Json, Targets
 from auditor.cli.output import print_json
 
 if TYPE_CHECKING:
-    from auditor.judge.finding import Assertion, Description
+    from auditor.judge.description import Assertion, Description
 
 
 def list_claims(targets: Targets = None, json: Json = False) -> None:

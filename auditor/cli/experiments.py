@@ -58,9 +58,12 @@ def compare(
     """Plot the regret of several agents on one MDP."""
     from auditor.agents.registry import load_agent
     from auditor.experiments import Lab, Runs
-    from auditor.judge.finding import Description, Finding, Findings
+    from auditor.judge.description import Description
+    from auditor.judge.finding import Finding
     from auditor.mdp.lookup import load_mdp
+    from auditor.notes import verbatim
     from auditor.processes import cores
+    from auditor.project.stored.findings_file import Findings
     from auditor.report.destination import Destination
     from auditor.report.pages.page import write_page
 
@@ -88,7 +91,12 @@ def compare(
     lab.show(f"{mdp}, H = {model.horizon}, {runs} runs, ties: {ties.value}", curves)
     claim = Description(pack="compare", title=f"Regret on {mdp}")
     finding = Finding(
-        id="compare", kind="experiment", verdict="measured", scopes=lab.notes, plots=lab.plots, claim=claim
+        id="compare",
+        kind="experiment",
+        verdict="measured",
+        notes=list(map(verbatim, lab.notes)),
+        plots=lab.plots,
+        claim=claim,
     )
     with destination.writing():
         destination.save(findings := Findings(findings=[finding], seed=seed or 0))

@@ -46,12 +46,12 @@ def explore(
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.judge import own_mdp
-    from auditor.judge.finding import Findings, Script
     from auditor.judge.what_if import alterations as what_if
     from auditor.mdp.lookup import load_mdp
     from auditor.project.packs.targets import select_one
     from auditor.project.settings import Settings
     from auditor.project.stored.exhibits import carrying
+    from auditor.project.stored.findings_file import Findings, Script
     from auditor.report.answers import refutes_the_unaltered
     from auditor.report.destination import Destination
     from auditor.report.exports import exported
@@ -81,7 +81,7 @@ def explore(
     finding = described(result.finding, claim, pack, scripts)
     if altered := what_if.alteration(printed, original.name, *changes):
         name = altered.name if refutes_the_unaltered(finding) else f"{altered.name}, altered"
-        finding.claim = finding.claim.model_copy(
+        description = finding.claim.model_copy(
             update={
                 "altered": altered,
                 "name": claim.id if altered.name == printed.id else name,
@@ -89,6 +89,7 @@ def explore(
                 "paper": original.paper,
             }
         )
+        finding = finding.model_copy(update={"claim": description})
     texts = exported(finding, claim, result.witness)
     with destination.writing():
         finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))

@@ -10,12 +10,12 @@ from typing import TypeAlias, TypeVar
 import numpy as np
 
 from auditor.claims.claim import Claim
-from auditor.judge.description import typeset
+from auditor.judge.typeset import Grid, Part, typeset
 from auditor.mdp.model import MDP, Pair
+from auditor.notes import verbatim
 from auditor.numbers.arithmetic import show
 from auditor.replay.outcome import FailingCell
 from auditor.replay.tables import Tables
-from auditor.search.figures import Grid, Part
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
 from auditor.terms.expressions import Expression
@@ -64,7 +64,7 @@ def model(mdp: MDP) -> list[Grid]:
     caption = f"The MDP, which starts in state {_law(mdp.start)}.{' Chances are in brackets.' * has_chances}"
     if mdp.has_forbidden_actions:
         caption += " An action that a state lacks stands for its last one."
-    return [Grid(caption=caption, head=head, rows=rows, keys=len(head) - 2)]
+    return [Grid(caption=verbatim(caption), head=head, rows=rows, keys=len(head) - 2)]
 
 
 def _distinct(items: Sequence[T]) -> list[tuple[str, T]]:
@@ -100,7 +100,7 @@ def episodes(history: History, mdp: MDP, omitted: list[str]) -> tuple[Grid, str]
         for place in shown
     ]
     caption = "Its episodes. Each step is a state, an action and a reward."
-    grid = Grid(caption=caption, head=["episode", "steps", "times", "chance"], rows=rows)
+    grid = Grid(caption=verbatim(caption), head=["episode", "steps", "times", "chance"], rows=rows)
     if len(shown) < len(played):
         omitted.append(f"{len(played) - len(shown):,} rarer episodes")
     if len(shown) < len(played) or sum(len(pattern) for pattern, _ in history.blocks) > LONGEST_ORDER:
@@ -141,7 +141,7 @@ def quantities(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, 
             part = ", around the cell that fails" * (len(places) < len(list(_places(tables, axes))))
             grids.append(
                 Grid(
-                    caption=f"{when}{part}.",
+                    caption=verbatim(f"{when}{part}."),
                     head=[*keys, *(typeset(claim, each) for each in columns)],
                     rows=rows,
                     keys=len(keys),

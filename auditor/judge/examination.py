@@ -1,55 +1,29 @@
 """The audit of one claim: gather evidence for each of its agents, decide, and write it up."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TypeAlias
+from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.judge import time_limit
-from auditor.judge.finding import Finding
+from auditor.judge.details import Constant
+from auditor.judge.finding import Exhibit, Finding, Result
 from auditor.judge.questions import as_a_question, as_waiting, remarks_on_the_reading
 from auditor.judge.strategies import gather, refute
 from auditor.judge.tightening import tighten
 from auditor.judge.writing import write_up
 from auditor.limits import OutOfTime, cpu_limit
+from auditor.notes import verbatim
 from auditor.oracles.certificate import Certificate
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget, Evidence, Job, refuting
-from auditor.search.figures import Constant
 from auditor.search.replaying import needs_enclosing, replay
 from auditor.terms.expressions import name_of
 from auditor.theory.kinds import POINTS
 from auditor.theory.problem import Problem
 
-Exhibit: TypeAlias = Witness | Certificate
-"""What a finding leaves for anyone to check: a counterexample or a stored proof."""
-
 # A best constant takes tens of proofs and searches.
 CONSTANTS_SHARE = 3
-
-
-@dataclass(frozen=True)
-class Result:
-    """``replayed`` says that the exhibit is the stored one. ``is_cut_short`` says that a time limit stopped work."""
-
-    finding: Finding
-    exhibit: Exhibit | None = None
-    replayed: bool = False
-    is_cut_short: bool = False
-
-    @property
-    def depends_on_the_machine(self) -> bool:
-        """Whether more time might give another verdict. A proof or a counterexample stands, however it was found."""
-        return self.is_cut_short and self.finding.verdict != "proved" and not self.witness
-
-    @property
-    def can_be_pinned(self) -> bool:
-        return not (self.depends_on_the_machine or self.finding.has_a_failed_proof)
-
-    @property
-    def witness(self) -> Witness | None:
-        return self.exhibit if isinstance(self.exhibit, Witness) else None
 
 
 def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Result:
@@ -65,13 +39,14 @@ def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Res
         budget = replace(budget, tightened=())
     try:
         with cpu_limit(seconds * CONSTANTS_SHARE) as tightening:
-            finding.constants = _constants(claim, finding, budget)
+            constants = _constants(claim, finding, budget)
     except OutOfTime:
-        finding.constants = _constants(claim, finding, replace(budget, tightened=()))
-        finding.scopes.append(time_limit.NO_CONSTANTS)
+        finding.constants.extend(_constants(claim, finding, replace(budget, tightened=())))
+        finding.notes.append(verbatim(time_limit.NO_CONSTANTS))
         return replace(result, is_cut_short=True)
+    finding.constants.extend(constants)
     if deciding.stopped_z3 or tightening.stopped_z3:
-        finding.scopes.append(time_limit.Z3_WAS_STOPPED)
+        finding.notes.append(verbatim(time_limit.Z3_WAS_STOPPED))
         return replace(result, is_cut_short=True)
     return result
 
@@ -91,7 +66,7 @@ def _decided(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> Result:
     finding = write_up(claim, gathered)
     if finding.stands and claim.source and claim.source.doubts:
         return Result(as_waiting(finding, claim))
-    finding.scopes += remarks_on_the_reading(claim, is_open=finding.is_open)
+    finding.notes.extend(remarks_on_the_reading(claim, is_open=finding.is_open))
     everything = [(problem, each) for problem, part in gathered.items() for each in part]
     for problem, each in everything:
         if each.refutes and each.case:

@@ -8,8 +8,8 @@ from typing import Any
 from auditor.claims.claim import Claim
 from auditor.claims.typesetting import as_typed
 from auditor.judge import case_tables
-from auditor.judge.description import typeset
-from auditor.judge.finding import Example, Shaped, WorkedTerm
+from auditor.judge.details import Example, Shaped, WorkedTerm
+from auditor.judge.typeset import Typeset, typeset
 from auditor.mdp import tables
 from auditor.numbers.arithmetic import BALLS, show
 from auditor.replay.exact_points import roots_of
@@ -18,7 +18,6 @@ from auditor.replay.outcome import FailingCell
 from auditor.replay.points import Point
 from auditor.replay.witness import MdpCase, PointCase, place_of
 from auditor.search.evidence import Evidence
-from auditor.search.figures import Typeset
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import RANGING, Term

@@ -1,21 +1,20 @@
 """A finding: everything that an audit says about one claim, as plain data."""
 
-import shlex
-from pathlib import Path
-from typing import Any, Literal, TypeAlias, final
+from dataclasses import dataclass
+from typing import Literal, TypeAlias, final
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from auditor.claims.claim import ID_PATTERN
-from auditor.claims.source import Run
 from auditor.displayed import Displayed, as_text
-from auditor.files import write_json
-from auditor.replay.outcome import Violation
-from auditor.schema import Record, read_record
-from auditor.search.figures import Constant, Frame, Grid, HeatMap, Plot, Region, Typeset, WorkedSum
-from auditor.theory.instance import Ties
-
-KIND, VERSION = "findings", 2
+from auditor.judge.description import Description
+from auditor.judge.details import Constant, Example, Frame, Question, Region, Reliance, WorkedSum
+from auditor.notes import Note, StoredNote
+from auditor.oracles.certificate import Certificate
+from auditor.replay.witness import Witness
+from auditor.schema import Record
+from auditor.search.figures import HeatMap, Plot
+from auditor.theory.kinds import KINDS, Quantifier, Space
 
 # Reasons for the verdict "undecided".
 FAILED_PROOF, TIME_LIMIT = "proof", "time-limit"
@@ -27,180 +26,35 @@ Verdict: TypeAlias = Literal[
     "refuted", "rejected", "proved", "measured", "unchecked", "undecided", "vacuous", "survived"
 ]
 
-
-class Assertion(Record):
-    holds: Typeset
-    given: list[Typeset] = Field(default_factory=list)
-
-
-@final
-class Citation(Record):
-    """``statements`` counts the numbered ones: all if the paper ``is_read`` from LaTeX, or else those declared."""
-
-    title: str
-    citation: str
-    text: str
-    statements: int | None = None
-    is_read: bool = False
-
-
-class Quotation(Record):
-    """A statement as the paper's LaTeX has it, and where. Of the ``runs``, the formulas are LaTeX."""
-
-    place: str
-    runs: list[Run]
-    asserts: bool = True
-    position: int = 0
-
-
-class Remedy(Record):
-    """The repair that is declared for a claim, whether or not it was audited too."""
-
-    id: str
-    change: str
-    one_symbol: bool
-
-
-class Alteration(Record):
-    """How an explored claim differs from the one called ``name``. A value has a name, the old and the new."""
-
-    name: str
-    values: list[tuple[str, str | None, str]] = Field(default_factory=list)
-    dropped: list[Typeset] = Field(default_factory=list)
-
-
-class Description(Record):
-    """A claim as a reader sees it, with its printed constants in place.
-
-    It is one of ``parts`` claims that make up the statement that is ``numbered`` so. Claims of one ``form`` differ only
-    in their constants. ``setting`` has the definitions that its agent and its event need.
-    """
-
-    pack: str = ""
-    name: str = ""
-    numbered: str | None = None
-    parts: int = 1
-    form: str = ""
-    file: str | None = None
-    title: str = ""
-    paper: Citation | None = None
-    place: str = ""
-    quotation: Quotation | None = None
-    unconfirmed: str = ""
-    is_declared: bool = True
-    reconstructed: bool = False
-    headline: bool = False
-    mentions_pruning: bool = False
-    runs_python: bool = False
-    reading: str = ""
-    statements: list[Assertion] = Field(default_factory=list)
-    assumptions: list[Assertion] = Field(default_factory=list)
-    definitions: list[Typeset] = Field(default_factory=list)
-    agents: list[str] = Field(default_factory=list)
-    bonuses: list[Typeset] = Field(default_factory=list)
-    event: str | None = None
-    event_parts: list[Assertion] = Field(default_factory=list)
-    setting: list[Typeset] = Field(default_factory=list)
-    notation: list[str] = Field(default_factory=list)
-    allowance: Typeset | None = None
-    uses: list[str] = Field(default_factory=list)
-    is_used: bool = False
-    script: str | None = None
-    remedy: Remedy | None = None
-    altered: Alteration | None = None
-    part_of: str | None = None
-    use_of: str | None = None
-    repairs: str | None = None
-    change: str = ""
-    one_symbol: bool = False
-    uses_made: list[str] | None = None
-
-    @property
-    def is_printed(self) -> bool:
-        """A repair, and a use made of one and an altered claim are the auditor's own statements."""
-        return not (self.repairs or self.use_of or self.altered)
-
-    @property
-    def parent(self) -> str | None:
-        return self.part_of or self.repairs or self.use_of
-
-
-class Shaped(Record):
-    """An MDP whose pruning sets are drawn, laid out as in an MDP file."""
-
-    mdp: dict[str, Any]
-    name: str = ""
-    beta: str = "1"
-    gap: str | None = None
-
-
-class WorkedTerm(Record):
-    """A side of the comparison that fails, or at a ``depth`` above 0 a part of the one before."""
-
-    formula: Typeset
-    value: str
-    depth: int = 0
-
-
-class Example(Record):
-    """A case as a worked example. ``mdp`` is laid out as in an MDP file.
-
-    ``order`` is that of the episodes in ``history``, and ``cell`` has the step, state and action that fail.
-    """
-
-    values: str
-    violation: Violation
-    agent: str | None = None
-    ties: Ties | None = None
-    mdp: dict[str, Any] | None = None
-    episodes: int | None = None
-    given: list[Typeset] = Field(default_factory=list)
-    model: list[Grid] = Field(default_factory=list)
-    history: Grid | None = None
-    order: str = ""
-    is_sampled: bool | None = None
-    tables: list[Grid] = Field(default_factory=list)
-    cell: dict[str, int] = Field(default_factory=dict)
-    claimed: Typeset | None = None
-    terms: list[WorkedTerm] = Field(default_factory=list)
-    omitted: list[str] = Field(default_factory=list)
-    shaped: Shaped | None = None
-
-
-class Question(Record):
-    """The simplest ``premises`` that rule a counterexample out. They ``suffice`` if no other was found under them."""
-
-    reading: str
-    premises: list[Typeset]
-    suffices: bool
-
-
-class Reliance(Record):
-    """A false statement under a proof. ``route`` leads from it to the claim that rests on it."""
-
-    route: list[str]
-    repair: str | None
-    repair_is_enough: bool | None
+Exhibit: TypeAlias = Witness | Certificate
+"""What a finding leaves for anyone to check: a counterexample or a stored proof."""
 
 
 @final
 class Finding(Displayed, Record):
-    """``verdict`` is "error" if the audit of the claim crashed. ``witness`` is a file's path.
+    """The verdict on a claim, with all that supports it. ``verdict`` is "error" if the audit of the claim crashed.
 
     ``tightness`` is the largest share of its room that the smaller side took, where the bound was informative.
+    The ``notes`` say what was done, and ``caught`` is the mildest planted error that the search caught. Files have
+    both as sentences, under the keys `scopes` and `control`.
+
+    What depends on where a finding is shown is attached to a copy: the description of its ``claim``, the paths of its
+    ``witness`` or ``certificate``, and the false statements that it ``rests_on``.
     """
 
+    model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
+
     id: str = Field(pattern=f"^{ID_PATTERN}$")
-    kind: str
+    kind: str = Field(pattern=f"^({'|'.join(KINDS)})$")
     verdict: Verdict | Literal["error"]
     reason: str | None = None
     witness: str | None = None
     certificate: str | None = None
     tightness: float | None = None
     bites_from: int | None = None
-    control: str | None = None
+    caught: StoredNote | None = Field(default=None, validation_alias="control", serialization_alias="control")
     ranges: dict[str, tuple[float, float]] = Field(default_factory=dict)
-    scopes: list[str] = Field(default_factory=list)
+    notes: list[StoredNote] = Field(default_factory=list, validation_alias="scopes", serialization_alias="scopes")
     example: Example | None = None
     question: Question | None = None
     sums: list[WorkedSum] = Field(default_factory=list)
@@ -221,6 +75,35 @@ class Finding(Displayed, Record):
     @property
     def name(self) -> str:
         return self.claim.name or self.id
+
+    @property
+    def space(self) -> Space:
+        return KINDS[self.kind][0]
+
+    @property
+    def quantifier(self) -> Quantifier:
+        return KINDS[self.kind][1]
+
+    @property
+    def scopes(self) -> list[str]:
+        """What was done, in sentences."""
+        return list(map(str, self.notes))
+
+    @property
+    def control(self) -> str | None:
+        """The mildest planted error that was caught, in words."""
+        return str(self.caught) if self.caught else None
+
+    @property
+    def failure(self) -> Note | None:
+        """Why the audit crashed, or why the claim's written proof fails."""
+        if self.verdict == "error":
+            return self.notes[0]
+        return next((note for note in self.notes if note.topic == "proof.fails"), None)
+
+    @property
+    def label(self) -> str:
+        return label(self.verdict, self.reason)
 
     @property
     def is_false(self) -> bool:
@@ -244,87 +127,45 @@ class Finding(Displayed, Record):
         return self.verdict in ("proved", "survived") or self.label in ("measured (bounded)", "measured (agrees)")
 
     @property
-    def tone(self) -> str:
-        """The four looks of a verdict."""
-        return (
-            "false"
-            if self.is_refuted
-            else "proved"
-            if self.verdict == "proved"
-            else "stands"
-            if self.stands
-            else "open"
-        )
-
-    @property
-    def label(self) -> str:
-        return label(self.verdict, self.reason)
+    def tone(self) -> Literal["false", "proved", "stands", "open"]:
+        """Which of four looks the verdict has on a page."""
+        if self.is_refuted:
+            return "false"
+        if self.verdict == "proved":
+            return "proved"
+        return "stands" if self.stands else "open"
 
 
-class ProofLine(Record):
-    """``uses`` pairs a name with the script or the claim that it is, if any. ``lines`` prove this one."""
+@dataclass(frozen=True)
+class Result:
+    """A finding with its exhibit.
 
-    word: str
-    number: int | None = None
-    formula: Typeset | None = None
-    uses: list[tuple[str, str]] = Field(default_factory=list)
-    arithmetic: list[Typeset] = Field(default_factory=list)
-    lines: list["ProofLine"] = Field(default_factory=list)
-
-
-class Script(Record):
-    """A written proof, or a lemma in one."""
-
-    name: str
-    place: str
-    summary: str = ""
-    lines: list[ProofLine]
-
-
-class Findings(Record):
-    """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that.
-
-    ``request`` is "check", or else the exploration, reproduction or comparison that was asked for. ``options`` are
-    those of the check that decide its result, and ``shaped`` is the MDP among them. ``exports`` name files beside it.
+    ``replayed`` says that the exhibit is the stored one. ``is_cut_short`` says that a time limit stopped some work.
     """
 
-    findings: list[Finding]
-    profile: str = "standard"
-    seed: int = 0
-    versions: dict[str, str] = Field(default_factory=dict)
-    drift: list[str] = Field(default_factory=list)
-    accept: str | None = None
-    request: str = "check"
-    options: list[str] = Field(default_factory=list)
-    shaped: Shaped | None = None
-    exports: list[str] = Field(default_factory=list)
-    scripts: dict[str, Script] = Field(default_factory=dict)
+    finding: Finding
+    exhibit: Exhibit | None = None
+    replayed: bool = False
+    is_cut_short: bool = False
 
-    def command(self, finding: Finding) -> str:
-        """The one that makes this finding again."""
-        if self.request != "check":
-            return f"auditor {self.request}"
-        seed = ["--seed", str(self.seed)] * bool(self.seed)
-        options = [*["--profile", self.profile] * (self.profile != "standard"), *self.options]
-        verb, options = ("reproduce", []) if finding.kind == "experiment" else ("check", options)
-        return shlex.join(["auditor", verb, *filter(None, [finding.claim.file]), finding.id, *options, *seed])
+    @property
+    def depends_on_the_machine(self) -> bool:
+        """Whether more time might give another verdict. A proof or a counterexample stands, however it was found."""
+        return self.is_cut_short and self.finding.verdict != "proved" and not self.witness
 
-    def to_data(self) -> dict[str, Any]:
-        return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}
+    @property
+    def can_be_pinned(self) -> bool:
+        return not (self.depends_on_the_machine or self.finding.has_a_failed_proof)
+
+    @property
+    def witness(self) -> Witness | None:
+        return self.exhibit if isinstance(self.exhibit, Witness) else None
 
 
 def label(verdict: str, reason: str | None) -> str:
-    """A verdict with its reason, if that is one word."""
+    """Give a verdict with its reason, if that is one word."""
     return f"{verdict} ({reason})" if reason and " " not in reason else verdict
 
 
 def is_false(verdict: str, reason: str | None) -> bool:
     return label(verdict, reason) in ("refuted", "rejected", "measured (grows)")
-
-
-def read_findings(path: Path) -> Findings:
-    return read_record(path, Findings, KIND, VERSION)
-
-
-def write_findings(path: Path, findings: Findings) -> None:
-    write_json(path, findings.to_data())

@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.judge.finding import Finding, Shaped
+from auditor.judge.details import Shaped
+from auditor.judge.finding import Finding
 from auditor.judge.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP

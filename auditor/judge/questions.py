@@ -4,12 +4,14 @@ A counterexample accuses no one, since a premise may stand elsewhere. A proof co
 """
 
 from auditor.claims.claim import Claim
-from auditor.judge.finding import Finding, Question
+from auditor.judge.details import Question
+from auditor.judge.finding import Finding
 from auditor.judge.premises import simplest_premise
+from auditor.judge.typeset import Typeset
 from auditor.judge.writing import finding_of
+from auditor.notes import Note, note, verbatim
 from auditor.replay.witness import Case, Tally
 from auditor.search.evidence import Job
-from auditor.search.figures import Typeset
 
 _MOST_DOUBTS = 5
 
@@ -20,7 +22,7 @@ def as_a_question(finding: Finding, job: Job, case: Case) -> Finding:
     reading = job.claim.source.unconfirmed if job.claim.source else ""
     question = Question(reading=reading, premises=premises, suffices=bool(found and found.suffices))
     scopes = [*remarks_on_the_reading(job.claim, is_open=True), *_how_to_confirm(job.claim)]
-    return finding.model_copy(update={"verdict": "undecided", "reason": None, "question": question, "scopes": scopes})
+    return finding.model_copy(update={"verdict": "undecided", "reason": None, "question": question, "notes": scopes})
 
 
 def as_waiting(finding: Finding, claim: Claim) -> Finding:
@@ -28,27 +30,24 @@ def as_waiting(finding: Finding, claim: Claim) -> Finding:
     assert claim.source
     outcome = "That reading is proved." if finding.verdict == "proved" else "That reading withstood testing."
     question = Question(reading=claim.source.unconfirmed, premises=[], suffices=False)
-    scopes = [outcome, *remarks_on_the_reading(claim, is_open=True), *_how_to_confirm(claim)]
+    scopes = [verbatim(outcome), *remarks_on_the_reading(claim, is_open=True), *_how_to_confirm(claim)]
     return finding_of(claim, "undecided", None, question=question, scopes=scopes)
 
 
-def remarks_on_the_reading(claim: Claim, *, is_open: bool) -> list[str]:
+def remarks_on_the_reading(claim: Claim, *, is_open: bool) -> list[Note]:
     """The premises that were left out, and what stopped the reader. An open finding also says where it is printed."""
     if not (source := claim.source):
         return []
-    remarks = [f"It stands in {source.excerpt.place}."] if is_open and source.excerpt else []
+    remarks = [note("reading.place", place=source.excerpt.place)] if is_open and source.excerpt else []
     if source.omitted:
-        remarks.append(source.omitted)
-    remarks += (f"{doubt}." for doubt in source.doubts[:_MOST_DOUBTS])
+        remarks.append(note("reading.omitted", premises=source.omitted))
+    remarks += (note("reading.doubt", doubt=doubt) for doubt in source.doubts[:_MOST_DOUBTS])
     if len(source.doubts) > _MOST_DOUBTS:
-        remarks.append(f"There are {len(source.doubts) - _MOST_DOUBTS} more such places.")
+        remarks.append(note("reading.more-doubts", count=len(source.doubts) - _MOST_DOUBTS))
     return remarks
 
 
-def _how_to_confirm(claim: Claim) -> list[str]:
+def _how_to_confirm(claim: Claim) -> list[Note]:
     assert claim.source
     text = claim.source.confirmation or claim.source.unconfirmed
-    return [
-        f"If the reading is all that the paper says, put {text!r} in the entry's `confirmed`.",
-        "If it is not, reword the paper, or add to the entry's `given`.",
-    ]
+    return [note("reading.confirm", text=text), note("reading.reword")]

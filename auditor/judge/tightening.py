@@ -8,9 +8,9 @@ from functools import cache
 from itertools import count
 
 from auditor.claims.claim import Claim
+from auditor.judge.details import Constant
 from auditor.judge.strategies import prove, refute
 from auditor.search.evidence import Budget, Job
-from auditor.search.figures import Constant
 
 # Bisection stops once the two ends are within this factor.
 PROOF_PRECISION, REFUTATION_PRECISION = Fraction(101, 100), Fraction(11, 10)

@@ -8,7 +8,9 @@ from typing import Any, Literal
 from auditor.claims.claim import Claim
 from auditor.judge.examples import worked_example
 from auditor.judge.finding import Finding, Verdict
+from auditor.judge.provers.worked_sums import worked_sums
 from auditor.judge.verdicts import decide, severity
+from auditor.notes import Note, note
 from auditor.search.evidence import Evidence
 from auditor.search.figures import Plot
 from auditor.search.ranges import joined
@@ -43,18 +45,20 @@ def write_up(claim: Claim, gathered: Mapping[Problem, Sequence[Evidence]]) -> Fi
         reason or (" ".join(claim.reading.split()) if verdict == "unchecked" else None),
         tightness=tightest.tightness if tightest else None,
         bites_from=min((each.bites_from for each in shown if each.bites_from), default=None),
-        control=min(controls).description if controls else None,
+        caught=min(controls).description if controls else None,
         ranges={name: (_rounded(low), _rounded(high)) for name, (low, high) in joined(e.ranges for e in shown).items()},
-        scopes=[
-            *whose,
-            *(" ".join(map(str, filter(None, [each.scope, *each.notes, each.undecided]))) for each in shown),
-        ],
+        scopes=[*whose, *(_said(each) for each in shown)],
         example=next((worked_example(claim, problem, each) for each in evidence if each.violation), None),
-        sums=next((each.sums for each in evidence if each.sums and verdict == "proved"), []),
+        sums=next((worked_sums(claim, problem.agent, t.cases) for t in theorems if t.statement is problem), []),
         axioms=sorted({axiom for theorem in theorems for axiom in theorem.axioms}),
         oracles=sorted({oracle for theorem in theorems for oracle in theorem.oracles}),
         plots=_plots(shown, tightest) if verdict != "proved" or claim.agents else [],
     )
+
+
+def _said(evidence: Evidence) -> Note:
+    parts = [part for part in (evidence.scope, *evidence.notes, evidence.undecided) if part]
+    return parts[0] if len(parts) == 1 and isinstance(parts[0], Note) else note("several", notes=parts)
 
 
 def _plots(evidence: Sequence[Evidence], tightest: Evidence | None) -> list[Plot]:

@@ -14,8 +14,7 @@ from auditor.caching import cache_folder, engine_digest, is_shipped, shipped_pac
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import write_json
-from auditor.judge.examination import Exhibit, Result
-from auditor.judge.finding import Finding
+from auditor.judge.finding import Exhibit, Finding, Result
 from auditor.mdp.model import MDP
 from auditor.project.stored.exhibits import digests, read_exhibits, write_exhibit
 from auditor.schema import Record, read_record
@@ -61,7 +60,11 @@ def save(key: str, result: Result) -> None:
     entry = _Entry(finding=result.finding, digests=digests(result.exhibit), replayed=result.replayed)
     with suppress(InputError):
         write_exhibit(cache_folder(), key, result.exhibit)
-        write_json(cache_folder() / f"{key}.json", {"format": "result/1", **entry.model_dump(mode="json")}, depth=0)
+        write_json(
+            cache_folder() / f"{key}.json",
+            {"format": "result/1", **entry.model_dump(mode="json", round_trip=True)},
+            depth=0,
+        )
 
 
 def forget_unless_like(key: str, result: Result) -> None:

@@ -1,8 +1,8 @@
 """What an exploration found about an altered claim, in plain words."""
 
 from auditor.judge.finding import ALSO_UNALTERED, Finding
+from auditor.judge.typeset import Part
 from auditor.report import story
-from auditor.search.figures import Part
 
 _NO_CASE = "vacuous (premise)"
 

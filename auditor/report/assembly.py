@@ -7,13 +7,13 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from auditor.caching import versions
-from auditor.judge.examination import Result
-from auditor.judge.finding import Findings, Script
+from auditor.judge.finding import Result
 from auditor.project.lock.drift import Complaint, compare
 from auditor.project.lock.entries import entries_of
 from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import carrying
+from auditor.project.stored.findings_file import Findings, Script
 from auditor.project.workers.scheduling import audit_all
 from auditor.report.destination import Destination
 from auditor.report.portraits import described, portrait_of

@@ -9,10 +9,10 @@ from pathlib import Path
 
 from auditor.errors import InputError
 from auditor.files import check_folder, exclusively, write_text
-from auditor.judge.examination import Exhibit
-from auditor.judge.finding import Findings, read_findings, write_findings
+from auditor.judge.finding import Exhibit
 from auditor.project.lock.entries import pinned_files
 from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
+from auditor.project.stored.findings_file import Findings, read_findings, write_findings
 from auditor.theory.problem import digest
 
 FINDINGS, PAGE, PAPER_PAGES, FIGURES = "findings.json", "index.html", "paper-", "figures"

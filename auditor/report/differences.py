@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from auditor.judge.finding import Finding, Findings
+from auditor.judge.finding import Finding
+from auditor.project.stored.findings_file import Findings
 
 NOTABLE_RATIO = 2
 

@@ -1,9 +1,9 @@
 """Claims, findings and MDPs as HTML for Jupyter."""
 
 from auditor.claims.claim import Claim
-from auditor.judge.description import describe
 from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
+from auditor.report.describing import describe
 from auditor.report.pages.diagrams import mdp_diagram
 from auditor.report.pages.page import environment
 

@@ -5,10 +5,13 @@ from functools import cache
 
 from auditor.caching import remembered
 from auditor.claims.claim import Claim
-from auditor.judge.description import describe, spelled
-from auditor.judge.finding import Description, Finding, Script
-from auditor.judge.naming import Catalogue
+from auditor.judge.description import Description
+from auditor.judge.finding import Finding
+from auditor.judge.typeset import spelled
 from auditor.project.packs.pack import Pack
+from auditor.project.stored.findings_file import Script
+from auditor.report.describing import describe
+from auditor.report.naming import Catalogue
 from auditor.schema import Record
 
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from auditor.deferring import Deferred
-from auditor.judge.finding import Finding, Reliance
+from auditor.judge.details import Reliance
+from auditor.judge.finding import Finding
 
 if TYPE_CHECKING:
     import networkx as nx

@@ -5,9 +5,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple, TypeAlias
 
-from auditor.judge.finding import Assertion, Description, Example, Finding
+from auditor.judge.description import Assertion, Description
+from auditor.judge.details import Example
+from auditor.judge.finding import Finding
+from auditor.judge.typeset import Grid, Part, Typeset
+from auditor.notes import note
 from auditor.plurals import number_of
-from auditor.search.figures import Grid, Part, Typeset
 
 
 class Prose(NamedTuple):
@@ -170,7 +173,7 @@ def _failure(example: Example, kind: str) -> Iterator[Block]:
             ["" if each.depth else next(sides), each.formula, each.value] for each in example.terms
         ]
         yield Grid(
-            caption="The value of each term.",
+            caption=note("table.terms"),
             head=["side", "term", "value"],
             rows=rows,
             depths=[e.depth for e in example.terms],
@@ -200,5 +203,5 @@ def as_lines(blocks: Iterable[Block]) -> Iterator[str]:
         for row, depth in zip(rows[1:], block.depths, strict=False):
             row[1] = "  " * depth + row[1]
         widths = [min(max(map(len, column)), 60) for column in zip(*rows, strict=True)]
-        yield block.caption
+        yield str(block.caption)
         yield from ("  " + "  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -3,7 +3,7 @@
 import re
 from xml.etree import ElementTree
 
-from auditor.judge.finding import Findings
+from auditor.project.stored.findings_file import Findings
 from auditor.report.wording import meaning, summary_lines, tally
 
 

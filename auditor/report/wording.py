@@ -3,12 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from auditor.judge.finding import Finding, Question
+from auditor.judge.details import Constant, Question
+from auditor.judge.finding import Finding
+from auditor.judge.typeset import Part
 from auditor.numbers.exact import decimal
 from auditor.plurals import number_of
 from auditor.report import story
 from auditor.report.answers import answer_as_altered, meaning_as_altered
-from auditor.search.figures import Constant, Part
 
 MEANINGS = {
     "refuted": "False: a counterexample replays in exact arithmetic.",
@@ -101,8 +102,12 @@ def measures(finding: Finding) -> dict[str, str]:
     return found
 
 
-def summary_lines(finding: Finding, *, is_explored: bool = False) -> list[str]:
+def summary_lines(finding: Finding, *, is_explored: bool = False, brief: bool = False) -> list[str]:
     """An exploration's begin with its answer."""
+    if brief:
+        said = [str(note) for note in finding.notes if note.topic in ("proof.fails", "reading.omitted")]
+        said += [f"{name}: {value}" for name, value in measures(finding).items() if name == "ranges"]
+        return [f"{finding.id}: {finding.label}", *(f"  {line}" for line in said if finding.verdict != "refuted")]
     lines, asked = [meaning(finding)], story.plain(answer(finding)) if is_explored else ""
     if finding.verdict == "unchecked" and finding.label == finding.verdict:
         lines = [finding.reason or lines[0]]

@@ -10,7 +10,7 @@ from auditor.notes import Note
 from auditor.oracles.certificate import Derivation, Trace
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
-from auditor.search.figures import Plot, WorkedSum
+from auditor.search.figures import Plot
 from auditor.search.ranges import Ranges
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
@@ -91,7 +91,6 @@ class Evidence:
     cell: FailingCell | None = None
     theorem: Theorem | None = None
     derivation: Derivation | Trace | None = None
-    sums: list[WorkedSum] = field(default_factory=list)
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
     undecided: Note | str | None = None
     notes: list[Note] = field(default_factory=list)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from auditor.judge.finding import read_findings
 from auditor.judge.what_if import dropping
 from auditor.limits import Limit, OutOfTime
+from auditor.project.stored.findings_file import read_findings
 from auditor.report.answers import refutes_the_unaltered
 
 PRELUDE = """

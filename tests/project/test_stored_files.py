@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 
 import theorems
 from auditor import InputError
-from auditor.judge.finding import read_findings
 from auditor.mdp.tables import read_mdp
 from auditor.project.lock.entries import read_lock
+from auditor.project.stored.findings_file import read_findings
 from auditor.project.stored.witness_file import read_witness
 from auditor.report.pages.page import render
 from auditor.report.replays import replay_file

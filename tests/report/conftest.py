@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import sync_playwright
 
-from auditor.judge.finding import read_findings
+from auditor.project.stored.findings_file import read_findings
 from auditor.report.pages.page import write_page
 
 SAMPLE = Path(__file__).parents[2] / "reports" / "sample" / "findings.json"

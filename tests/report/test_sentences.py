@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from auditor.judge.finding import read_findings
+from auditor.project.stored.findings_file import read_findings
 
 
 def text_of(path, section="-overview"):

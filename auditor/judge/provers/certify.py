@@ -3,7 +3,6 @@
 from contextlib import suppress
 
 from auditor.claims.claim import Claim, with_constants
-from auditor.judge.provers.worked_sums import worked_sums
 from auditor.logic.theorem import Theorem, by_certificate
 from auditor.oracles.certificate import Derivation
 from auditor.oracles.checker import Invalid
@@ -30,8 +29,7 @@ def certify(job: Job) -> Evidence | None:
             f"induction with an exact certificate in {count}. Real instances reached {monitor_premises(job, cases)} "
             "of them, and met every derived premise there."
         )
-    sums = worked_sums(job.claim, job.problem.agent, cases)
-    return Evidence("certificate", scope, theorem=theorem, derivation=derivation, sums=sums)
+    return Evidence("certificate", scope, theorem=theorem, derivation=derivation)
 
 
 def checked_derivation(job: Job) -> tuple[Derivation, Theorem] | None:

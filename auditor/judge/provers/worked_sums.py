@@ -6,11 +6,12 @@ from fractions import Fraction
 
 from auditor.claims.claim import Claim, with_constants
 from auditor.claims.typesetting import as_printed, as_typed
+from auditor.judge.details import WorkedSum
+from auditor.judge.typeset import Typeset
 from auditor.numbers.polynomials import Monomial, Polynomial
 from auditor.oracles.bellman import IS_LAST, IS_UNVISITED
 from auditor.oracles.certificate import CheckedCase
 from auditor.oracles.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
-from auditor.search.figures import Typeset, WorkedSum
 from auditor.terms.expressions import Expression, parts
 from auditor.terms.names import latex_of_name, latex_of_text
 from auditor.terms.notation import to_latex

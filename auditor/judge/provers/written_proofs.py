@@ -12,6 +12,7 @@ from auditor.limits import HOW_TO_WAIT_LONGER, cpu_limit
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
+from auditor.notes import note
 from auditor.oracles.certificate import Trace
 from auditor.proofs.claims import defined_anew, derive
 from auditor.search.evidence import Evidence, Job
@@ -45,7 +46,7 @@ def follow_proof(job: Job) -> Evidence | None:
         fault = f"is not accepted: {error}."
     except (InputError, AttributeError, NameError, TypeError) as error:
         raise DeclarationError(f"its proof has a mistake at {place_of(error)}: {error}") from None
-    return Evidence("proof", f"Its proof {fault}", is_failed_proof=job.budget.needs_its_proof)
+    return Evidence("proof", notes=[note("proof.fails", fault=fault)], is_failed_proof=job.budget.needs_its_proof)
 
 
 def _stored_proof(job: Job) -> Evidence | None:

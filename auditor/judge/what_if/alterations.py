@@ -10,9 +10,11 @@ from fractions import Fraction
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.judge import own_mdp, time_limit
-from auditor.judge.description import spelled, typeset
-from auditor.judge.examination import Result, examine
-from auditor.judge.finding import ALSO_UNALTERED, Alteration
+from auditor.judge.description import Alteration
+from auditor.judge.details import Constant
+from auditor.judge.examination import examine
+from auditor.judge.finding import ALSO_UNALTERED, Result
+from auditor.judge.typeset import spelled, typeset
 from auditor.judge.what_if.dropping import examine_outside
 from auditor.judge.what_if.frames import frames_of
 from auditor.judge.what_if.outside import outside_of
@@ -23,7 +25,6 @@ from auditor.numbers.exact import decimal
 from auditor.replay.runner import NotPlayed
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget, Job
-from auditor.search.figures import Constant
 from auditor.search.replaying import replay
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expr, apply, symbol, symbols_of
@@ -101,7 +102,7 @@ def explored(
             constants |= {constant.name: constant for constant in sought if constant.name == name}
     finding = result.finding.model_copy(update={"constants": list(constants.values())})
     if (values or dropped) and finding.is_refuted and result.witness and _refutes(result.witness, printed):
-        finding.reason = ALSO_UNALTERED
+        finding = finding.model_copy(update={"reason": ALSO_UNALTERED})
     return claim, replace(result, finding=finding)
 
 
@@ -178,11 +179,12 @@ def with_surroundings(
         job = Job(free, _problem(free, witness.agent), budget)
         try:
             with cpu_limit(time_limit.seconds_for(free, budget)):
-                finding.region = map_region(job, witness.case, {name: known[name] for name in names}, marked)
+                region = map_region(job, witness.case, {name: known[name] for name in names}, marked)
+                finding = finding.model_copy(update={"region": region})
         except OutOfTime:
             warnings.warn(f"the map was stopped at its time limit. {HOW_TO_WAIT_LONGER}", stacklevel=2)
     with suppress(NotPlayed):  # floats can part from the exact run at a near tie
-        finding.frames = frames_of(problem, witness.case, result.finding.example.cell)
+        finding.frames.extend(frames_of(problem, witness.case, result.finding.example.cell))
     return replace(result, finding=finding)
 
 

@@ -5,13 +5,14 @@ from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.judge import time_limit
-from auditor.judge.examination import Result, examine
-from auditor.judge.finding import Finding
+from auditor.judge.examination import examine
+from auditor.judge.finding import Finding, Result
 from auditor.judge.strategies import gather
 from auditor.judge.verdicts import severity
 from auditor.judge.what_if.outside import outside_of
 from auditor.judge.writing import finding_of, write_up
 from auditor.limits import OutOfTime, cpu_limit
+from auditor.notes import note
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget, Job
 from auditor.search.spaces.mdps.widening import widened
@@ -34,7 +35,7 @@ def examine_outside(
         findings = []
         for job in _jobs(claim, strict, budget, held, holds_mdp):
             if (found := _searched(claim, job)).witness:
-                found.finding.constants = result.finding.constants
+                found.finding.constants[:] = result.finding.constants
                 return found
             findings.append(found.finding)
         by_premise.append(min(findings, key=_how_telling))
@@ -78,8 +79,8 @@ def _worst(overall: Finding, outside: Sequence[Finding]) -> Finding:
         return overall
     if worst.verdict == "proved":  # of the new cases alone, which says nothing of the others
         return overall
-    scopes = [*overall.scopes, *(f"Outside what was dropped: {scope}" for found in outside for scope in found.scopes)]
-    return worst.model_copy(update={"scopes": scopes, "constants": overall.constants})
+    scopes = [*overall.notes, *(note("outside", said=said) for found in outside for said in found.notes)]
+    return worst.model_copy(update={"notes": scopes, "constants": overall.constants})
 
 
 def _severity(finding: Finding) -> int:

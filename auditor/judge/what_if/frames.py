@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping
 
 import numpy as np
 
+from auditor.judge.details import Frame, NodeRow
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.episodes import Episodes
 from auditor.replay.runner import Runner
 from auditor.replay.witness import Case, MdpCase
-from auditor.search.figures import Frame, NodeRow
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.theory.counts import visits

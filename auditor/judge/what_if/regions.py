@@ -6,6 +6,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from auditor.errors import InputError
+from auditor.judge.details import Region
 from auditor.judge.strategies import prove
 from auditor.mdp.draws import seeded
 from auditor.replay.exact_points import variables
@@ -14,7 +15,6 @@ from auditor.replay.tallies import critical_count
 from auditor.replay.witness import Case, MdpCase, PointCase, Tally, place_of
 from auditor.search.edge_histories import Tilt
 from auditor.search.evidence import Evidence, Job
-from auditor.search.figures import Region
 from auditor.search.kinds import glance
 from auditor.search.planted_errors import beyond_rounding
 from auditor.search.replaying import replay

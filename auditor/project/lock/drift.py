@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
-from auditor.judge.examination import Result
+from auditor.judge.finding import Result
 from auditor.limits import HOW_TO_WAIT_LONGER
 from auditor.project.lock.entries import Entry, entries_of, unread_sources
 from auditor.project.packs.pack import Pack

@@ -9,8 +9,7 @@ from auditor.claims.claim import ID_PATTERN
 from auditor.claims.source import Paper
 from auditor.errors import InputError
 from auditor.files import exclusively, write_json
-from auditor.judge.examination import Result
-from auditor.judge.finding import Verdict, is_false, label
+from auditor.judge.finding import Result, Verdict, is_false, label
 from auditor.project.packs.pack import LOCK_NAME, Pack, natural_order
 from auditor.project.packs.targets import Selection
 from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from auditor.claims.claim import Claim
 from auditor.files import read_json
-from auditor.judge.examination import Exhibit
+from auditor.judge.finding import Exhibit
 from auditor.project.stored.certificate_file import certificate_digest, read_certificate, write_certificate
 from auditor.project.stored.witness_file import read_witness, witness_digest, write_witness
 from auditor.replay.witness import Witness

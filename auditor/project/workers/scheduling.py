@@ -12,7 +12,7 @@ from typing import TypeAlias
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.judge.examination import Result
+from auditor.judge.finding import Result
 from auditor.judge.writing import finding_of
 from auditor.limits import owns_the_process
 from auditor.processes import cores

@@ -12,7 +12,8 @@ from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
 from auditor.errors import Crash, InputError
 from auditor.experiments import Lab
-from auditor.judge.examination import Exhibit, Result, examine
+from auditor.judge.examination import examine
+from auditor.judge.finding import Exhibit, Result
 from auditor.judge.own_mdp import inapplicable, narrowed
 from auditor.judge.reproduction import reproduce
 from auditor.mdp.model import MDP

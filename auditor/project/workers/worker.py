@@ -14,7 +14,7 @@ import threading
 from contextlib import closing, suppress
 from typing import BinaryIO
 
-from auditor.judge.examination import Result
+from auditor.judge.finding import Result
 from auditor.judge.time_limit import out_of_time
 from auditor.limits import HOW_TO_WAIT_LONGER, let_limits_end_the_process, was_ended_by_a_limit
 from auditor.project.workers.tasks import Failure, Task, perform

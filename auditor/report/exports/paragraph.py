@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 
 from auditor.judge.finding import Finding
+from auditor.judge.typeset import Grid, Part
 from auditor.report import story, wording
 from auditor.report.answers import refutes_the_unaltered
-from auditor.search.figures import Grid, Part
 from auditor.terms.names import latex_of_text
 
 ROWS_A_TABLE, LONGEST_CELL, LONGEST_UNBROKEN = 25, 24, 60
@@ -88,4 +88,6 @@ def _table(grid: Grid) -> str:
         )
         for first in range(0, len(rows), ROWS_A_TABLE)
     )
-    return "\\medskip\n" + latex_of_text(grid.caption) + "\n\\nopagebreak\n\n" + "\n\n".join(tables) + "\n\\medskip"
+    return (
+        "\\medskip\n" + latex_of_text(str(grid.caption)) + "\n\\nopagebreak\n\n" + "\n\n".join(tables) + "\n\\medskip"
+    )

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup
 
-from auditor.search.figures import Part, Typeset
+from auditor.judge.typeset import Part, Typeset
 
 # In ems: the longest piece on a wide and on a narrow screen, and the longest formula that is never broken.
 WIDE, NARROW, SHORT = 28, 14, 9

@@ -14,22 +14,25 @@ import jinja2
 
 from auditor.caching import remembered
 from auditor.files import write_text
-from auditor.judge.finding import Finding, Findings, ProofLine, Script, Shaped
-from auditor.judge.glossary import GLOSSARY
+from auditor.judge.details import Shaped
+from auditor.judge.finding import Finding
+from auditor.judge.typeset import Grid
 from auditor.mdp import mazes
 from auditor.mdp.model import MDP
 from auditor.mdp.tables import from_data
 from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
+from auditor.project.stored.findings_file import Findings, ProofLine, Script
 from auditor.report import story, wording
 from auditor.report.destination import PAGE, Destination, check_ours
+from auditor.report.glossary import GLOSSARY
 from auditor.report.pages import charts, mathml
 from auditor.report.pages.diagrams import mdp_diagram
 from auditor.report.pages.figure_files import figure_files
 from auditor.report.pages.overview import Link, Overview, kinds_of, repair_of
 from auditor.report.pages.papers import PaperPage, paper_pages
 from auditor.schema import Record
-from auditor.search.figures import Grid, HeatMap, Plot
+from auditor.search.figures import HeatMap, Plot
 
 if TYPE_CHECKING:
     from auditor.report.sets_figure import SetsFigure

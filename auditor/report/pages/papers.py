@@ -8,7 +8,8 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from auditor.deferring import Deferred
-from auditor.judge.finding import Citation, Finding
+from auditor.judge.description import Citation
+from auditor.judge.finding import Finding
 from auditor.report.destination import PAGE, PAPER_PAGES
 from auditor.report.pages.diagrams import Diagram, dependencies
 from auditor.report.reliances import dependency_graph

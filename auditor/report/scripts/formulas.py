@@ -4,7 +4,7 @@ import ast
 import re
 from collections.abc import Sequence
 
-from auditor.search.figures import Typeset
+from auditor.judge.typeset import Typeset
 from auditor.terms.names import latex_of_name, latex_of_text
 
 _IMPLIES, _OR, _AND, _COMPARISON, _SUM, _PRODUCT, _ATOM = range(7)

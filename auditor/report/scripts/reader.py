@@ -13,7 +13,7 @@ from types import FunctionType, ModuleType
 from typing import Any
 
 from auditor.claims.claim import Claim
-from auditor.judge.finding import ProofLine, Script
+from auditor.project.stored.findings_file import ProofLine, Script
 from auditor.report.scripts.formulas import equation, last_name, typeset
 from auditor.tactics.proof import Lemma
 

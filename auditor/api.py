@@ -8,12 +8,12 @@ from dataclasses import replace
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.experiments import Lab
-from auditor.judge.description import describe
 from auditor.judge.examination import examine
 from auditor.judge.finding import Finding
 from auditor.judge.reproduction import reproduce
 from auditor.numbers.exact import brief
 from auditor.project.settings import Profile, Settings
+from auditor.report.describing import describe
 
 _TEST = ContextVar[tuple[Profile, Callable[[Finding], object]]]("test", default=("standard", id))
 
@@ -41,7 +41,7 @@ def audit(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Fin
     usual, report = _TEST.get()
     budget = replace(Settings(profile or usual, seed).budget, needs_its_proof=True)
     finding = reproduce(claim, Lab(budget.seed)) if claim.procedure else examine(claim, budget).finding
-    finding.claim = describe(claim, claim.id.partition(".")[0])
+    finding = finding.model_copy(update={"claim": describe(claim, claim.id.partition(".")[0])})
     report(finding)
     return finding
 

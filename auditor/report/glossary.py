@@ -1,6 +1,6 @@
 """The product's own symbols, in words. Each key is the text of a symbol, or the template of an operator."""
 
-from auditor.search.figures import Typeset
+from auditor.judge.typeset import Typeset
 
 _ENTRIES = {
     "S": ("S", "the number of states; in a layered MDP, of all layers together"),

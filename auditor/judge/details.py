@@ -1,0 +1,131 @@
+"""What a finding may have beside its verdict: a worked example or proof, the best constants, a map, a run."""
+
+from typing import Any
+
+from pydantic import Field
+
+from auditor.judge.typeset import Grid, Part, Typeset
+from auditor.replay.outcome import Violation
+from auditor.schema import Record
+from auditor.theory.instance import Ties
+
+
+class Shaped(Record):
+    """An MDP whose pruning sets are drawn, laid out as in an MDP file."""
+
+    mdp: dict[str, Any]
+    name: str = ""
+    beta: str = "1"
+    gap: str | None = None
+
+
+class WorkedTerm(Record):
+    """A side of the comparison that fails, or at a ``depth`` above 0 a part of the one before."""
+
+    formula: Typeset
+    value: str
+    depth: int = 0
+
+
+class Example(Record):
+    """A case as a worked example. ``mdp`` is laid out as in an MDP file.
+
+    ``order`` is that of the episodes in ``history``, and ``cell`` has the step, state and action that fail.
+    """
+
+    values: str
+    violation: Violation
+    agent: str | None = None
+    ties: Ties | None = None
+    mdp: dict[str, Any] | None = None
+    episodes: int | None = None
+    given: list[Typeset] = Field(default_factory=list)
+    model: list[Grid] = Field(default_factory=list)
+    history: Grid | None = None
+    order: str = ""
+    is_sampled: bool | None = None
+    tables: list[Grid] = Field(default_factory=list)
+    cell: dict[str, int] = Field(default_factory=dict)
+    claimed: Typeset | None = None
+    terms: list[WorkedTerm] = Field(default_factory=list)
+    omitted: list[str] = Field(default_factory=list)
+    shaped: Shaped | None = None
+
+
+class Question(Record):
+    """The simplest ``premises`` that rule a counterexample out. They ``suffice`` if no other was found under them."""
+
+    reading: str
+    premises: list[Typeset]
+    suffices: bool
+
+
+class WorkedSum(Record):
+    """One case of a certificate: ``goal`` is the sum of the terms, and each comes with why it is at least 0.
+
+    One that ``is_auxiliary`` shows a statement that the certificate proves on the way.
+    """
+
+    statement: Part
+    case: Part
+    goal: Part
+    terms: list[tuple[Part, str]]
+    is_auxiliary: bool = False
+
+
+class Constant(Record):
+    """A named constant: as printed, the best value that is proved, and the nearest to that which is refuted.
+
+    The best is the smallest, unless a ``larger_is_stronger``.
+    """
+
+    name: str
+    printed: str
+    proved: str | None = None
+    refuted: str | None = None
+    searched: bool = False
+    larger_is_stronger: bool = False
+
+
+class Region(Record):
+    """What becomes of a claim at fixed values of one or two of its numbers. With one, ``y`` is empty.
+
+    ``cells[y][x]`` is "violates", "proved", "unseen" if it is neither, or "outside" if no case met the premises.
+    """
+
+    x: str
+    y: str
+    xs: list[str]
+    ys: list[str]
+    cells: list[list[str]]
+    centre: list[str]
+    method: str
+
+
+class NodeRow(Record):
+    """The counts and Q of each action at one node. ``failing`` is an action, or -1 for the node itself."""
+
+    step: int
+    state: int
+    counts: list[int]
+    q: list[str]
+    played: int | None = None
+    failing: int | None = None
+
+
+class Frame(Record):
+    """One episode of a violating run."""
+
+    episode: int
+    path: str
+    left: str
+    right: str
+    rows: list[NodeRow] = Field(default_factory=list)
+
+
+class Reliance(Record):
+    """A false statement under a proof. ``route`` leads from it to the claim that rests on it."""
+
+    route: list[str]
+    repair: str | None
+    repair_is_enough: bool | None

@@ -1,0 +1,10 @@
+"""The one place in which the judge makes a job."""
+
+from auditor.claims.claim import Claim
+from auditor.search.evidence import Budget, Job
+from auditor.theory.problem import Problem
+
+
+def job_for(claim: Claim, problem: Problem, budget: Budget) -> Job:
+    """Make the job that a search or a prover gets for one problem of a claim."""
+    return Job(claim, problem, budget)

@@ -1,0 +1,76 @@
+"""The file `findings.json`: all that a report shows of one audit."""
+
+import shlex
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from auditor.files import write_json
+from auditor.judge.details import Shaped
+from auditor.judge.finding import Finding
+from auditor.judge.typeset import Typeset
+from auditor.schema import Record, read_record
+from auditor.theory.kinds import BY_EXPERIMENT
+
+KIND, VERSION = "findings", 2
+
+
+class ProofLine(Record):
+    """``uses`` pairs a name with the script or the claim that it is, if any. ``lines`` prove this one."""
+
+    word: str
+    number: int | None = None
+    formula: Typeset | None = None
+    uses: list[tuple[str, str]] = Field(default_factory=list)
+    arithmetic: list[Typeset] = Field(default_factory=list)
+    lines: list["ProofLine"] = Field(default_factory=list)
+
+
+class Script(Record):
+    """A written proof, or a lemma in one."""
+
+    name: str
+    place: str
+    summary: str = ""
+    lines: list[ProofLine]
+
+
+class Findings(Record):
+    """One audit. ``drift`` lists how it differs from the lock, and ``accept`` is the command that pins that.
+
+    ``request`` is "check", or else the exploration, reproduction or comparison that was asked for. ``options`` are
+    those of the check that decide its result, and ``shaped`` is the MDP among them. ``exports`` name files beside it.
+    """
+
+    findings: list[Finding]
+    profile: str = "standard"
+    seed: int = 0
+    versions: dict[str, str] = Field(default_factory=dict)
+    drift: list[str] = Field(default_factory=list)
+    accept: str | None = None
+    request: str = "check"
+    options: list[str] = Field(default_factory=list)
+    shaped: Shaped | None = None
+    exports: list[str] = Field(default_factory=list)
+    scripts: dict[str, Script] = Field(default_factory=dict)
+
+    def command(self, finding: Finding) -> str:
+        """The one that makes this finding again."""
+        if self.request != "check":
+            return f"auditor {self.request}"
+        seed = ["--seed", str(self.seed)] * bool(self.seed)
+        options = [*["--profile", self.profile] * (self.profile != "standard"), *self.options]
+        verb, options = ("reproduce", []) if finding.quantifier is BY_EXPERIMENT else ("check", options)
+        return shlex.join(["auditor", verb, *filter(None, [finding.claim.file]), finding.id, *options, *seed])
+
+    def to_data(self) -> dict[str, Any]:
+        return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}
+
+
+def read_findings(path: Path) -> Findings:
+    return read_record(path, Findings, KIND, VERSION)
+
+
+def write_findings(path: Path, findings: Findings) -> None:
+    write_json(path, findings.to_data())
