@@ -3,7 +3,7 @@
 import time
 
 from auditor import MDP
-from auditor.simulate.accelerate.skipping import SkippingBlock
+from auditor.simulate.skipping import SkippingBlock
 from benchmarks.timing import kernel_rate, runs_of
 
 

@@ -12,7 +12,7 @@ from auditor.judge.details import Example, Shaped, WorkedTerm
 from auditor.judge.typeset import Typeset, typeset
 from auditor.mdp import tables
 from auditor.numbers.arithmetic import BALLS, show
-from auditor.replay.exact_points import roots_of
+from auditor.replay.completion import Completion
 from auditor.replay.exact_runs import tables_of
 from auditor.replay.outcome import FailingCell
 from auditor.replay.points import Point
@@ -173,7 +173,7 @@ def _roots(problem: Problem, case: PointCase) -> dict[str, str]:
     """How to show each number that the case lists to a few digits only."""
     return {
         root.name: f"about {float(case.values[root.name]):.6g} (the exact solution of its premise)"
-        for root in roots_of(problem, case)
+        for root in Completion(problem, case).roots
     }
 
 

@@ -4,8 +4,9 @@ A point lists rationals, and their equations are then checked. Where it leaves a
 worked out here, in balls that are sure to hold it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,56 +20,70 @@ from auditor.terms.operators import PARTIAL
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
-ValueTables: TypeAlias = dict[Key, dict[str, Any]]
+Entries: TypeAlias = dict[str, Any]
+ValueTables: TypeAlias = dict[Key, Entries]
 
 _IRRATIONAL = PARTIAL | {"exp", "times_pi"}
 
 
 def worked_out(problem: Problem, given: Mapping[str, Any]) -> ValueTables:
-    """The tables that the point leaves out or cannot have, by their entries. An entry that is not defined is NaN."""
-    definitions = [premise for premise in problem.assumptions if premise.is_a_definition]
-    if not any(map(_may_be_irrational, canonical.walk(*(premise.right for premise in definitions)))):
-        return {}
+    """The tables that the point leaves out or cannot have. An entry that is not defined is NaN."""
     values, tables = dict(given), {}
-    with BALLS.context():
-        for key in dict.fromkeys(premise.left.value for premise in definitions):  # each reads only earlier ones
-            equations = [premise for premise in definitions if premise.left.value == key]
+    for key, equations in _equations_by_table(problem).items():
+        with BALLS.context():
             sides = _right_sides(equations, values)
-            is_listed = all(name in values and is_finite(side) for name, side in sides.items())
-            if not is_listed and (table := _solution(key, equations, list(sides), values)):
-                tables[key] = table
-                values |= table
+            if all(name in values and is_finite(side) for name, side in sides.items()):
+                continue
+            table = _solution(key, equations, list(sides), values)
+        if table:
+            tables[key] = table
+            values |= table
     return tables
+
+
+@lru_cache(maxsize=1024)
+def families_in(term: Term) -> frozenset[Key]:
+    """The families of which a term reads an entry."""
+    return frozenset(part.value for part in canonical.walk(term) if part.op == "entry")
 
 
 def is_finite(value: Any) -> bool:
     return bool(arb(value).is_finite())
 
 
-def _may_be_irrational(term: Term) -> bool:
-    return term.op in _IRRATIONAL or term is ENDLESS
+@lru_cache(maxsize=64)
+def _equations_by_table(problem: Problem) -> dict[Key, list[Condition]]:
+    """The equations that define each table, which read only it and earlier ones. None are needed for rationals."""
+    definitions = [premise for premise in problem.assumptions if premise.is_a_definition]
+    parts = canonical.walk(*(premise.right for premise in definitions))
+    if not any(part.op in _IRRATIONAL or part is ENDLESS for part in parts):
+        return {}
+    by_table: dict[Key, list[Condition]] = {}
+    for premise in definitions:
+        by_table.setdefault(premise.left.value, []).append(premise)
+    return by_table
 
 
-def _right_sides(equations: Sequence[Condition], values: Mapping[str, Any]) -> dict[str, Any]:
+def _right_sides(equations: Sequence[Condition], values: Mapping[str, Any]) -> Entries:
     """What the equations give for each entry, when the table and all else have these values."""
-    return dict(side for equation in equations for side in _sides_of(equation, Point(BALLS, values)))
-
-
-def _sides_of(equation: Condition, point: Point) -> Iterator[tuple[str, Any]]:
-    if not (cells := point.over(equation.spans)):
-        return
-    terms = (equation.guard, equation.right, *equation.left.args)
-    columns = [np.broadcast_to(cells(term)[:, 0], cells.n_cases) for term in terms]
-    for applies, value, *place in zip(*columns, strict=True):
-        if applies == YES:
-            yield equation.left.value.at(int(index.p) for index in place), value
+    point, sides = Point(BALLS, values), {}
+    for equation in equations:
+        cells = point.over(equation.spans)
+        if cells is None:
+            continue
+        terms = (equation.guard, equation.right, *equation.left.args)
+        columns = [np.broadcast_to(cells(term)[:, 0], cells.n_cases) for term in terms]
+        for applies, value, *place in zip(*columns, strict=True):
+            if applies == YES:
+                sides[equation.left.value.at(int(index.p) for index in place)] = value
+    return sides
 
 
 def _solution(
     key: Key, equations: Sequence[Condition], names: Sequence[str], values: Mapping[str, Any]
-) -> dict[str, Any] | None:
-    """Step by step if it has a last or a first step, and otherwise as a linear system."""
-    if any(key not in _families(equation.right) for equation in equations):
+) -> Entries | None:
+    """Solve for a table step by step if it has a last or a first step, and otherwise as a linear system."""
+    if any(key not in families_in(equation.right) for equation in equations):
         return _by_steps(equations, names, values)
     at_zero = _right_sides(equations, {**values, **dict.fromkeys(names, 0)})
     if not all(map(is_finite, at_zero.values())):
@@ -79,17 +94,18 @@ def _solution(
     return None
 
 
-def _by_steps(equations: Sequence[Condition], names: Sequence[str], values: Mapping[str, Any]) -> dict[str, Any]:
-    """An entry stays undefined until all that it reads is known."""
-    table, known = dict.fromkeys(names, BALLS.undefined), -1
-    while (count := sum(map(is_finite, table.values()))) > known:
-        table, known = _right_sides(equations, {**values, **table}), count
-    return table
+def _by_steps(equations: Sequence[Condition], names: Sequence[str], values: Mapping[str, Any]) -> Entries:
+    """Apply the equations until no further entry becomes known. An entry is undefined until all that it reads is."""
+    table, n_known = dict.fromkeys(names, BALLS.undefined), 0
+    while True:
+        table = _right_sides(equations, {**values, **table})
+        n_before, n_known = n_known, sum(map(is_finite, table.values()))
+        if n_known <= n_before:
+            return table
 
 
-def _by_elimination(
-    equations: Sequence[Condition], at_zero: Mapping[str, Any], values: Mapping[str, Any]
-) -> dict[str, Any]:
+def _by_elimination(equations: Sequence[Condition], at_zero: Entries, values: Mapping[str, Any]) -> Entries:
+    """Solve x = b + A x. The right sides are b at x = 0, and b plus a column of A at each unit vector."""
     names = list(at_zero)
     system = arb_mat(len(names), len(names))
     for column, raised in enumerate(names):
@@ -100,16 +116,20 @@ def _by_elimination(
     return {name: solution[row, 0] for row, name in enumerate(names)}
 
 
-def _families(term: Term) -> set[Key]:
-    return {part.value for part in canonical.walk(term) if part.op == "entry"}
-
-
 def _is_affine(term: Term, key: Key) -> bool:
-    reading = [arg for arg in term.args if key in _families(arg)]
+    """Whether a term is a constant plus multiples of the family's entries."""
+    reading = [arg for arg in term.args if key in families_in(arg)]
     if not reading:
         return True
-    adds = term.op == "add" or (term.op == "series" and term.value == "add")
-    scales = (term.op == "mul" and sum(key in _families(arg) for arg in term.args) == 1) or (
-        term.op == "where" and key not in _families(term.args[0])
-    )
-    return (adds or scales) and all(_is_affine(arg, key) for arg in reading)
+    match term.op:
+        case "add":
+            is_linear = True
+        case "series":
+            is_linear = term.value == "add"
+        case "mul":
+            is_linear = len(reading) == 1
+        case "where":
+            is_linear = key not in families_in(term.args[0])
+        case _:
+            is_linear = False
+    return is_linear and all(_is_affine(arg, key) for arg in reading)

@@ -78,9 +78,10 @@ def enclosed(problem: Problem, given: Mapping[str, Any]) -> dict[Definition, Any
     return roots
 
 
-def with_formulas(problem: Problem, roots: Mapping[Definition, Any]) -> Problem:
+@lru_cache(maxsize=64)
+def with_formulas(problem: Problem, roots: tuple[Definition, ...]) -> Problem:
     """With its formula in place of each of these numbers that has one, for arithmetic that is exact on formulas."""
-    for definition in reversed(list(roots)):
+    for definition in reversed(roots):
         if (formula := definition.formula) is not None:
             replacement = {definition.number: formula}
             allowance = problem.allowance and canonical.substitute(problem.allowance, replacement)

@@ -12,9 +12,9 @@ from auditor.search.evidence import Job
 from auditor.search.failure_rate import RUNS, is_certain
 from auditor.search.run_search import seeds
 from auditor.search.spaces.runs.trials import started
-from auditor.simulate.accelerate.skipping import SkippingBlock
 from auditor.simulate.block import Block
 from auditor.simulate.compile.shape import LANES
+from auditor.simulate.skipping import SkippingBlock
 
 # A run that can skip ahead costs next to nothing once its agent has learnt, so it is given time to get that far.
 STEPPING_SECONDS, SKIPPING_SECONDS = 3, 20

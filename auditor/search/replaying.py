@@ -4,13 +4,13 @@ from typing import TYPE_CHECKING
 
 from auditor.deferring import Deferred
 from auditor.errors import InputError
+from auditor.replay.completion import Completion
 from auditor.replay.crossings import MOST_SAMPLES, examine_crossing, weights_of
-from auditor.replay.exact_points import check_point, examine_point, roots_of
+from auditor.replay.exact_points import check_point, examine_point
 from auditor.replay.exact_runs import check_instance, examine_run
 from auditor.replay.indices import at_listed_indices
 from auditor.replay.means import examine_mean
 from auditor.replay.outcome import Outcome
-from auditor.replay.recursions import worked_out
 from auditor.replay.witness import Case, PointCase, Tally
 from auditor.theory.kinds import IN_THE_MEAN, MDPS, WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
@@ -50,5 +50,4 @@ def needs_enclosing(problem: Problem, case: Case) -> bool:
         return False
     lists_an_index = at_listed_indices(problem, case.values) is not problem
     has_many_samples = case.samples > MOST_SAMPLES.get(len(weights_of(case)), 0)
-    has_irrationals = bool(roots_of(problem, case) or worked_out(problem, {**case.values, **problem.constants}))
-    return lists_an_index or has_many_samples or has_irrationals
+    return lists_an_index or has_many_samples or Completion(problem, case).adds_values

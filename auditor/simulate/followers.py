@@ -7,11 +7,11 @@ import numpy as np
 from auditor.errors import InputError
 from auditor.mdp.model import Floats
 from auditor.simulate import kernel
-from auditor.simulate.accelerate.skipping import fastest_block
 from auditor.simulate.block import Block
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.python_agents import PythonPlan, recording
 from auditor.simulate.recordings import Recording
+from auditor.simulate.skipping import fastest_block
 from auditor.simulate.world import Steering
 from auditor.terms import canonical
 from auditor.terms.canonical import Term

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from auditor.mdp.model import Floats
-from auditor.simulate.accelerate.skipping import fastest_block
 from auditor.simulate.block import Block
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.followers import Follower
 from auditor.simulate.python_agents import PythonAgent
 from auditor.simulate.recordings import Recording
+from auditor.simulate.skipping import fastest_block
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import lower

@@ -32,10 +32,10 @@ from auditor.experiments.setups import set_up
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.runner import Runner
 from auditor.search.spaces.runs import trials
-from auditor.simulate.accelerate import skipping as skipping
-from auditor.simulate.accelerate.skipping import SkippingBlock, fastest_block
+from auditor.simulate import skipping
 from auditor.simulate.block import Block
 from auditor.simulate.simulation import REGRET, margin_monitors
+from auditor.simulate.skipping import SkippingBlock, fastest_block
 from auditor.terms import canonical
 from auditor.terms.expressions import lower
 from auditor.theory import history as histories

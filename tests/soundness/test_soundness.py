@@ -9,9 +9,8 @@ import pytest
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS
 from auditor.oracles import arb_oracle, bellman, encoding, translation
 from auditor.report.exports import program
-from auditor.simulate.accelerate import intervals
 from auditor.simulate.compile.lanes import Lanes
-from auditor.terms import canonical, lowering
+from auditor.terms import canonical, intervals, lowering
 from auditor.theory.matrices import Matrix
 from auditor.theory.models import Model
 from tests.soundness import values, verdicts

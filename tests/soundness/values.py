@@ -16,10 +16,10 @@ from auditor.replay.runner import Runner
 from auditor.replay.tables import Tables
 from auditor.replay.tails import OutOfReach
 from auditor.search.spaces.points.families import FamilyRecipe
-from auditor.simulate.accelerate.intervals import Bounds, Intervals, NoBounds
 from auditor.simulate.block import Block
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
+from auditor.terms.intervals import Bounds, Intervals, NoBounds
 from tests.soundness import cases, conversion
 from tests.soundness.arithmetic import Unclear, Undefined, rounded, sharply
 from tests.soundness.plain import histories

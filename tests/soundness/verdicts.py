@@ -6,8 +6,8 @@ from unittest.mock import patch
 
 from auditor.judge.examination import examine
 from auditor.judge.strategies import prove, refute
+from auditor.replay.completion import Completion
 from auditor.replay.exact_runs import confirms_failure
-from auditor.replay.recursions import worked_out
 from auditor.replay.witness import PointCase, Witness
 from auditor.report.exports.script import to_script
 from auditor.search.evidence import Budget, Job
@@ -128,7 +128,7 @@ def _check_is_a_counterexample(readings, found):
 
 
 def _check_the_script(readings, found):
-    if isinstance(found, PointCase) and worked_out(readings.problem, {**found.values, **readings.problem.constants}):
+    if isinstance(found, PointCase) and Completion(readings.problem, found).tables:
         return  # the product exports no script for it
     script = to_script(Witness("case", readings.problem.agent, None, found), readings.problem)
     try:

@@ -23,10 +23,10 @@ from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase, PointCase, Witness
 from auditor.report.exports.script import to_script
-from auditor.simulate.accelerate.intervals import Bounds, Intervals
 from auditor.simulate.block import Block
 from auditor.terms import canonical
 from auditor.terms.expressions import parts
+from auditor.terms.intervals import Bounds, Intervals
 from auditor.terms.operators import OPERATORS, POINTWISE, Declined
 from auditor.terms.storage import load_terms, store_terms
 from auditor.theory.definitions import forward, this_step

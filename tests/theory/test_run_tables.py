@@ -29,8 +29,8 @@ from auditor.mdp.tables import read_mdp, write_mdp
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.runner import Runner
 from auditor.replay.tables import Tables
-from auditor.simulate.accelerate.skipping import SkippingBlock
 from auditor.simulate.block import Block
+from auditor.simulate.skipping import SkippingBlock
 from auditor.terms.axes import NODE, PAIR
 from auditor.theory.counts import each_step, previous, received, reward_total
 from auditor.theory.history import History, Step

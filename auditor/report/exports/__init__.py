@@ -2,8 +2,8 @@
 
 from auditor.claims.claim import Claim
 from auditor.judge.finding import Finding
+from auditor.replay.completion import Completion
 from auditor.replay.indices import at_listed_indices
-from auditor.replay.recursions import worked_out
 from auditor.replay.witness import MdpCase, PointCase, Tally, Witness
 from auditor.report.exports.paragraph import to_paragraph
 from auditor.report.exports.script import to_script
@@ -30,5 +30,5 @@ def exported(finding: Finding, claim: Claim, witness: Witness | None) -> dict[st
     if isinstance(case, MdpCase) and case.history:
         stands_alone &= can_step_through(case.history.length, case.instance.mdp.horizon)
     if stands_alone and isinstance(case, PointCase):
-        stands_alone = not worked_out(problem, {**case.values, **problem.constants})
+        stands_alone = not Completion(problem, case).tables
     return {".tex": to_paragraph(finding)} | ({".py": to_script(witness, problem)} if stands_alone else {})

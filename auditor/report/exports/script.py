@@ -11,8 +11,8 @@ import numpy as np
 
 from auditor.mdp.model import Pair
 from auditor.numbers.arithmetic import BALLS
+from auditor.replay.completion import Completion
 from auditor.replay.crossings import examine_the_end, failing_at_the_end
-from auditor.replay.exact_points import roots_of
 from auditor.replay.indices import at_listed_indices
 from auditor.replay.roots import with_formulas
 from auditor.replay.tables import Tables
@@ -60,7 +60,7 @@ def _condition(source: Program, condition: Condition) -> str:
 
 def _in_rationals(problem: Problem, case: PointCase) -> tuple[Problem, PointCase]:
     """An irrational number becomes its formula. One that has none gets more digits, and the script brackets it."""
-    roots, values = roots_of(problem, case), dict(case.values)
+    roots, values = Completion(problem, case).roots, dict(case.values)
     bracketed = {}
     for root, ball in roots.items():
         if root.formula is None:
@@ -70,7 +70,7 @@ def _in_rationals(problem: Problem, case: PointCase) -> tuple[Problem, PointCase
             name = f"the change of sign that puts a solution of {root.premise} within 20 digits of {root.name}"
             bracketed[root.premise] = Condition(product, "lt", canonical.term(0), names=(name, "0"))
     premises = tuple(bracketed.get(premise, premise) for premise in problem.assumptions)
-    return with_formulas(replace(problem, assumptions=premises), roots), replace(case, values=values)
+    return with_formulas(replace(problem, assumptions=premises), tuple(roots)), replace(case, values=values)
 
 
 def _point(problem: Problem, case: PointCase) -> dict[str, str]:

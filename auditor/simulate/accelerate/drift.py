@@ -2,10 +2,10 @@
 
 from typing import NamedTuple
 
-from auditor.simulate.accelerate.intervals import Bounds, Intervals, hull
 from auditor.terms import canonical
 from auditor.terms.canonical import Reducer, Term
 from auditor.terms.expressions import lower
+from auditor.terms.intervals import Bounds, Intervals, hull
 from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from auditor.simulate.accelerate.drift import Drift
-from auditor.simulate.accelerate.intervals import Bounds, NoBounds
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, PAIR, Axis
 from auditor.terms.canonical import Term, where
 from auditor.terms.expressions import lower
+from auditor.terms.intervals import Bounds, NoBounds
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run
 from auditor.theory.agent import Plan

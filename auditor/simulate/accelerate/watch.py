@@ -7,12 +7,12 @@ import math
 from collections.abc import Iterable, Mapping
 
 from auditor.simulate.accelerate.drift import Drift, Leeway
-from auditor.simulate.accelerate.intervals import NoBounds
 from auditor.simulate.compile.phase import Phase
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, EDGE, PAIR, Axis
 from auditor.terms.canonical import Term, where
 from auditor.terms.expressions import lower
+from auditor.terms.intervals import NoBounds
 from auditor.theory import quantities as q
 from auditor.theory.conditions import all_of
 from auditor.theory.run_state import ARRIVALS, COUNTS, EPISODE, REWARD_TOTAL, VISITS, changes_only_with

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor import Abs, Max, Min, equal, exp, floor, log, sqrt, where
-from auditor.simulate.accelerate.intervals import Bounds, Intervals, NoBounds
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.expressions import lower
+from auditor.terms.intervals import Bounds, Intervals, NoBounds
 from auditor.theory.definitions import P, backward, next_step
 from auditor.theory.quantities import free_table
 

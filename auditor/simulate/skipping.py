@@ -8,14 +8,14 @@ from typing import Any
 import numpy as np
 
 from auditor.mdp.model import Floats
-from auditor.simulate.accelerate import loop
+from auditor.simulate import skipping_loop as loop
 from auditor.simulate.accelerate import stretches as inputs
-from auditor.simulate.accelerate.intervals import NoBounds
 from auditor.simulate.block import CELLS_PER_CALL, Block
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import cheapest
 from auditor.simulate.compile.shape import LANES
 from auditor.terms.canonical import Term
+from auditor.terms.intervals import NoBounds
 from auditor.theory import history
 from auditor.theory import run_state as run
 from auditor.theory.agent import Plan
