@@ -21,6 +21,7 @@ from .claims.source import Paper
 from .errors import DeclarationError, InputError
 from .judge.finding import Finding
 from .mdp.model import MDP
+from .pruning.terms import in_boundary, in_path, in_pseudo_sub, is_pseudo_sub, ways_in
 from .simulate.python_agents import library_agent, python_agent
 from .simulate.recordings import Trajectory
 from .terms.conversion import from_sympy, to_sympy
@@ -108,7 +109,6 @@ from .theory.matrices import (
     trace,
 )
 from .theory.models import mdps, policies
-from .theory.pruning import in_boundary, in_path, in_pseudo_sub, is_pseudo_sub, shaping, ways_in
 from .theory.quantities import (
     action,
     beta,
@@ -126,6 +126,7 @@ from .theory.quantities import (
     probability,
     q_value,
     reward,
+    shaping,
     start_probability,
     state,
     step,

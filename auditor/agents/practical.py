@@ -4,8 +4,7 @@ from auditor.agents.ucbvi_shaped import Vmax
 from auditor.terms.functions import sqrt
 from auditor.theory.agent import Agent
 from auditor.theory.definitions import per_visit
-from auditor.theory.pruning import shaping
-from auditor.theory.quantities import beta, horizon, reward
+from auditor.theory.quantities import beta, horizon, reward, shaping
 
 C = 0.1
 

@@ -10,8 +10,7 @@ from auditor.terms.notation import named
 from auditor.theory.agent import Agent
 from auditor.theory.counts import visits as N
 from auditor.theory.definitions import Phat, largest, max_over_actions, optimal_q, optimal_value, per_visit
-from auditor.theory.pruning import shaping
-from auditor.theory.quantities import beta, delta, episode, free_table, gap, n_actions, n_states, reward
+from auditor.theory.quantities import beta, delta, episode, free_table, gap, n_actions, n_states, reward, shaping
 
 L0 = named("L0", log(2 * n_states * n_actions / delta), "L_0")
 Lt = named("Lt", log(2 * n_states * n_actions * episode / delta), "L_t")

@@ -7,12 +7,13 @@ from auditor.claims.ambiguities import check_readings
 from auditor.claims.claim import Claim
 from auditor.claims.conditional import check_presumptions, check_requirements
 from auditor.errors import DeclarationError
+from auditor.pruning import terms as pruning
 from auditor.terms import canonical
 from auditor.terms.axes import CELL
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import INFINITY, Expression, expression, parts
 from auditor.terms.printing import quoted
-from auditor.theory import counts, definitions, laws, pruning, quantities
+from auditor.theory import counts, definitions, laws, quantities
 from auditor.theory.validation import check_names, validate
 
 

@@ -11,16 +11,16 @@ from auditor.errors import DeclarationError
 from auditor.mdp import recipes
 from auditor.mdp.draws import Draw, pick
 from auditor.mdp.model import MDP
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.recipes import Recipe
 from auditor.numbers.exact import Number, exact
+from auditor.pruning.sets import Pruning
 from auditor.terms.canonical import TRUE, Term, inputs_of
 from auditor.terms.expressions import Expr, Expression, lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.conditions import parts_of
 from auditor.theory.instance import BETA, EPISODES, GAP, Instance, Ties
 from auditor.theory.problem import Problem
-from auditor.theory.pruning import shaping
+from auditor.theory.quantities import shaping
 
 Pattern: TypeAlias = tuple[int, Fraction, Fraction]
 Patterns: TypeAlias = Mapping[Term, Pattern]

@@ -11,18 +11,7 @@ from typing import Annotated, TextIO
 
 import typer
 
-from auditor.cli import (
-    audits,
-    calibration,
-    catalogue,
-    experiments,
-    exploring,
-    models,
-    pruning,
-    runs,
-    starting,
-    witnesses,
-)
+from auditor.cli import audits, calibration, catalogue, experiments, exploring, models, runs, sets, starting, witnesses
 from auditor.cli.output import only_json, warn
 from auditor.cli.streams import failure_of, unfailing
 from auditor.errors import Crash, InputError
@@ -43,7 +32,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "explore": exploring.explore,
     "diff": audits.diff,
     "solve": models.solve,
-    "sets": pruning.sets,
+    "sets": sets.sets,
     "export": models.export,
     "run": runs.run,
     "compare": experiments.compare,

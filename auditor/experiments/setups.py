@@ -38,11 +38,9 @@ def set_up(agent: Agent, mdp: MDP, episodes: int, given: Mapping[str, Fraction],
     defaults = {name_of(q.delta): DEFAULT_DELTA} | {name_of(s): exact(v) for s, v in agent.defaults.items()}
     needed = [each.value.name for each in problem.free_inputs if not each.axes]
     needed += [name for name in map(name_of, agent.defaults) if name not in needed and problem.runs_python]
-    if not 0 < given.get(name_of(q.delta), DEFAULT_DELTA) <= 1:
-        raise InputError(f"delta must be in (0, 1], not {given[name_of(q.delta)]}")
-    if given.get(name_of(q.beta), 1) < 1:
-        raise InputError(f"beta must be at least 1, not {given[name_of(q.beta)]}")
-    for name in given.keys() - {*needed, name_of(q.delta), name_of(q.beta)}:
+    for name, value in given.items():
+        q.check_parameter(name, value)
+    for name in given.keys() - {*needed, *q.RUN_PARAMETERS}:
         raise InputError(f"{agent.name} has no parameter {name}; it has {', '.join(needed) or 'none'}")
     for name in set(needed) - {*defaults, *given}:
         raise InputError(f"{agent.name} needs a value for {name}; add --set {name}=VALUE")

@@ -21,8 +21,7 @@ from auditor.terms.axes import CELL, Axis
 from auditor.terms.expressions import Expression
 from auditor.theory import counts, definitions
 from auditor.theory.history import Episode, History
-from auditor.theory.instance import MODEL_INPUTS
-from auditor.theory.pruning import shaping
+from auditor.theory.instance import DYNAMICS, MODEL_INPUTS
 
 MOST_ROWS, WIDEST, MOST_EPISODES, LONGEST_ORDER, MOST_REPEATS = 40, 42, 20, 60, 4
 
@@ -170,7 +169,7 @@ def _tables_in(formula: Expression, seen: set[Expression] | None = None) -> Iter
     term, is_name = formula.term, formula.op == "symbol" or (formula.op == "definition" and len(formula.args) == 1)
     is_table = term.axes & CELL and not term.axes & (Axis.OPEN | Axis.UPDATING) and term.sort != "truth"
     if is_name and formula is not definitions.per_visit:
-        yield from [formula] if is_table and (term not in MODEL_INPUTS or formula is shaping) else []
+        yield from [formula] if is_table and term not in DYNAMICS else []
         yield from [definitions.empirical_probability] if formula is counts.arrivals else []
         if formula.op == "symbol" or not (formula.value.listed or formula is definitions.mean_reward):
             return

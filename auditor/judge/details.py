@@ -5,18 +5,12 @@ from typing import Any
 from pydantic import Field
 
 from auditor.judge.typeset import Grid, Part, Typeset
+from auditor.pruning.records import Shaped, record_of_case
 from auditor.replay.outcome import Violation
 from auditor.schema import Record
-from auditor.theory.instance import Ties
-
-
-class Shaped(Record):
-    """An MDP whose pruning sets are drawn, laid out as in an MDP file."""
-
-    mdp: dict[str, Any]
-    name: str = ""
-    beta: str = "1"
-    gap: str | None = None
+from auditor.theory.agent import Agent
+from auditor.theory.instance import Instance, Ties
+from auditor.theory.problem import Problem
 
 
 class WorkedTerm(Record):
@@ -50,6 +44,11 @@ class Example(Record):
     terms: list[WorkedTerm] = Field(default_factory=list)
     omitted: list[str] = Field(default_factory=list)
     shaped: Shaped | None = None
+
+    def add_figure(self, problem: Problem, instance: Instance, agent: Agent | None) -> None:
+        """Keep what a page needs to draw the pruning sets of the case. An MDP that is not listed is not drawn."""
+        if self.mdp is not None:
+            self.shaped = record_of_case(problem, instance, agent)
 
 
 class Question(Record):

@@ -8,12 +8,11 @@ from typing import Any
 from auditor.claims.claim import Claim
 from auditor.claims.typesetting import as_typed
 from auditor.judge import case_tables
-from auditor.judge.details import Example, Shaped, WorkedTerm
+from auditor.judge.details import Example, WorkedTerm
 from auditor.judge.typeset import Typeset, typeset
 from auditor.mdp import tables
-from auditor.numbers.arithmetic import BALLS, show
+from auditor.numbers.arithmetic import show
 from auditor.replay.completion import Completion
-from auditor.replay.exact_runs import tables_of
 from auditor.replay.outcome import FailingCell
 from auditor.replay.points import Point
 from auditor.replay.witness import MdpCase, PointCase, place_of
@@ -26,9 +25,8 @@ from auditor.terms.names import latex_of_name, subscripted
 from auditor.terms.notation import to_latex
 from auditor.terms.operators import OPERATORS
 from auditor.theory import quantities as q
-from auditor.theory.instance import BETA, EPISODES, GAP, Instance
+from auditor.theory.instance import EPISODES
 from auditor.theory.problem import Problem
-from auditor.theory.pruning import PRUNING_SETS, shaping
 
 MOST_PAIRS, MOST_ENTRIES, MOST_TERMS, DEEPEST = 60, 64, 24, 3
 
@@ -45,7 +43,7 @@ def worked_example(claim: Claim, problem: Problem, evidence: Evidence) -> Exampl
         example.claimed, example.terms = typeset(claim, relation), _terms(claim, relation, cell)
     if not case or isinstance(case, PointCase):
         return example
-    example.shaped = _shaped(problem, case.instance, expand(shaping)) if example.mdp else None
+    example.add_figure(problem, case.instance, agent)
     if cell and cell.sheet.tables:
         axes = cell.sheet.tables.layout.axes(cell.sheet.condition.violated.axes)
         at = zip((Axis.STEP, Axis.STATE, Axis.ACTION), (cell.sheet.step, *cell.position), strict=False)
@@ -66,7 +64,7 @@ def plain_example(problem: Problem, evidence: Evidence, written: Sequence[Expres
     shown = replace(case, values={**case.values, **roots}) if isinstance(case, PointCase) else case
     values = problem.describe_values(shown.describe(), violation.left, violation.right)
     example = Example(values=values, violation=violation, agent=problem.agent)
-    names = {str(each): to_latex(each) for each in symbols_of(*written, q.delta, q.beta, q.gap)}
+    names = {str(each): to_latex(each) for each in symbols_of(*written, *q.PARAMETERS)}
     if isinstance(case, PointCase):
         example.given = list(_assignments(case, names, roots, example.omitted))
         return example
@@ -97,16 +95,6 @@ def _around(relation: Expression, claim: Claim, expand: Callable[[Expression], E
     """The relation, and the premises under which it is asserted."""
     holding = (each for each in claim.statements if expand(each.relation).mentions(relation))
     return [relation, *(expand(premise) for each in holding for premise in each.given)]
-
-
-def _shaped(problem: Problem, instance: Instance, estimate: Expression) -> Shaped | None:
-    """An agent may bring a shaping of its own."""
-    if PRUNING_SETS.keys().isdisjoint(problem.subterms) or not {BETA, GAP} <= instance.parameters.keys():
-        return None
-    beta, gap, known = instance.parameters[BETA], instance.parameters[GAP], tables_of(BALLS, problem, instance)
-    rows = [list(map(show, known.at(estimate.term, step)[0, :, 0, 0])) for step in range(instance.mdp.horizon)]
-    mdp = replace(instance.mdp, shaping=tuple(tuple(map(Fraction, row)) for row in rows))
-    return Shaped(mdp=tables.to_data(mdp), beta=str(beta), gap=str(gap)) if beta >= 1 and gap > 0 else None
 
 
 def _terms(claim: Claim, relation: Expression, cell: FailingCell) -> list[WorkedTerm]:

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.judge.details import Shaped
 from auditor.judge.finding import Finding
 from auditor.judge.writing import finding_of
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
 from auditor.mdp.resizing import cells_of, exact_digits
 from auditor.mdp.tables import to_data
+from auditor.pruning.records import Shaped
 from auditor.replay.exact_runs import unmet_assumption
 from auditor.search.evidence import Budget
 from auditor.terms.axes import Axis

@@ -1,1 +1,1 @@
-"""Finite MDPs: the model, its solvers, pruning sets, families and files."""
+"""Finite MDPs: the model, its solvers, families and files."""

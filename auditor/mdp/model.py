@@ -106,6 +106,14 @@ class Pair:
         moved = Pair.of((to, paid, chance * share) for law, paid, chance in onward for to, share in law)
         return replace(moved, is_forbidden=self.is_forbidden)
 
+    def with_rewards(self, factor: Fraction, shift: Fraction) -> "Pair":
+        """The pair in which every reward R is ``factor * R + shift``."""
+
+        def mapped(law: RewardLaw) -> RewardLaw:
+            return merged((value * factor + shift, chance) for value, chance in law)
+
+        return replace(self, rewards=mapped(self.rewards), coupled=tuple(map(mapped, self.coupled)))
+
     @cached_property
     def mean_reward(self) -> Fraction:
         return sum((value * chance for value, chance in self.rewards), Fraction(0))
@@ -144,10 +152,23 @@ class Stage:
     def edge_probabilities(self) -> Floats:
         return np.array([float(chance) for pair in self.flat for _, chance in pair.successors])
 
+    def mapped(self, change: Callable[[Pair], Pair]) -> "Stage":
+        return Stage(tuple(tuple(map(change, row)) for row in self.pairs))
+
     def expect(self, values: Floats) -> Floats:
         """The expectation of the next step's values; shape (state, action)."""
         terms = self.edge_probabilities * values[self.edge_successors]
         return np.add.reduceat(terms, self.first_edge[:-1]).reshape(len(self.pairs), -1)
+
+    def backup(self, next_values: NDArray[Any]) -> NDArray[Any]:
+        """The mean reward plus the expected next value, exact if the values are; shape (state, action)."""
+        if next_values.dtype != object:
+            return self.mean_rewards + self.expect(next_values)
+        backed_up = [
+            pair.mean_reward + sum(chance * next_values[state] for state, chance in pair.successors)
+            for pair in self.flat
+        ]
+        return np.array(backed_up, dtype=object).reshape(len(self.pairs), -1)
 
 
 @dataclass(frozen=True)
@@ -213,6 +234,16 @@ class MDP(Displayed):
     def n_actions(self) -> int:
         return len(self.stages[0].pairs[0])
 
+    @property
+    def steps_per_stage(self) -> int:
+        """How many steps use each stage: all of them in the stationary form, and one in the layered form."""
+        return self.horizon // len(self.stages)
+
+    @property
+    def n_choices(self) -> int:
+        """The number of (step, state, action) triples."""
+        return self.n_states * self.n_actions * self.steps_per_stage
+
     @cached_property
     def flat(self) -> list[Pair]:
         """The pairs of every stage, in the order of the kernel's tables."""
@@ -229,6 +260,34 @@ class MDP(Displayed):
         from auditor.mdp.solve import solve  # it builds on this module
 
         return solve(self, exact=True).v
+
+    @property
+    def shaping_or_optimum(self) -> Table:
+        """The shaping, or V* if the MDP has none."""
+        return self.shaping or tuple(tuple(row) for row in self.optimal_values[:-1])
+
+    def with_shaping(self, estimate: Callable[[Fraction], Fraction]) -> Self:
+        """The MDP with a shaping that maps each node's exact V* through ``estimate``."""
+        return replace(self, shaping=tuple(tuple(map(estimate, row)) for row in self.optimal_values[:-1]))
+
+    def with_horizon(self, horizon: int) -> Self:
+        """A stationary MDP with another horizon. Its values change, so it has no shaping."""
+        return replace(self, horizon=horizon, shaping=None)
+
+    def with_state_copies(self, stage: Stage) -> Self:
+        """A stationary MDP with a larger stage, whose state ``s`` has the values of the state ``s % n_states``."""
+        copies = len(stage.pairs) // self.n_states
+        shaping = self.shaping and tuple(row * copies for row in self.shaping)
+        return replace(self, stages=(stage,), shaping=shaping)
+
+    def with_rewards(self, factor: Fraction, shift: Fraction = Fraction(0)) -> Self:
+        """The MDP in which every reward R is ``factor * R + shift``. The shaping changes as a value does."""
+        stages = tuple(stage.mapped(lambda pair: pair.with_rewards(factor, shift)) for stage in self.stages)
+        shaping = self.shaping and tuple(
+            tuple(value * factor + shift * (self.horizon - step) for value in row)
+            for step, row in enumerate(self.shaping)
+        )
+        return replace(self, stages=stages, shaping=shaping)
 
     def kept(self, key: Hashable, compute: Callable[[], Any]) -> Any:
         """What follows from this MDP and the key alone. A search meets a user's MDP hundreds of times."""

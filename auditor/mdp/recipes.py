@@ -7,7 +7,6 @@ from typing import TypeAlias
 from auditor.mdp import families
 from auditor.mdp.draws import Draw, fraction, pick
 from auditor.mdp.model import MDP, Pair
-from auditor.mdp.shaping import with_shaping
 
 Recipe: TypeAlias = Callable[[Draw], MDP]
 
@@ -112,4 +111,4 @@ def shape(draw: Draw, mdp: MDP, beta: Fraction, *, sandwich: bool = False) -> MD
             return value / beta + fraction(draw) * (value - value / beta)
         return (value + fraction(draw) if kind == "loose" else value) / beta
 
-    return with_shaping(mdp, estimate)
+    return mdp.with_shaping(estimate)

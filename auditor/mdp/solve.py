@@ -42,13 +42,7 @@ class Solution:
 
 def backup(mdp: MDP, step: int, next_values: NDArray[Any]) -> NDArray[Any]:
     """Mean reward plus expected next value, exact if the values are; shape (state, action)."""
-    stage = mdp.stage(step)
-    if next_values.dtype != object:
-        return stage.mean_rewards + stage.expect(next_values)
-    backed_up = [
-        pair.mean_reward + sum(chance * next_values[state] for state, chance in pair.successors) for pair in stage.flat
-    ]
-    return np.array(backed_up, dtype=object).reshape(len(stage.pairs), -1)
+    return mdp.stage(step).backup(next_values)
 
 
 def solve(mdp: MDP, *, exact: bool = False) -> Solution:

@@ -7,6 +7,7 @@ from auditor.claims.claim import Claim
 from auditor.claims.source import Excerpt, Paper
 from auditor.judge.description import Assertion, Citation, Description, Quotation, Remedy
 from auditor.judge.typeset import Typeset, typeset
+from auditor.report import extensions
 from auditor.report.glossary import GLOSSARY
 from auditor.report.naming import Catalogue, numbered
 from auditor.terms.axes import Axis
@@ -16,7 +17,6 @@ from auditor.terms.notation import definitions, operator, to_latex, to_text
 from auditor.theory.conditions import Statement
 from auditor.theory.definitions import next_step
 from auditor.theory.kinds import IN_THE_MEAN
-from auditor.theory.pruning import PRUNING_SETS
 
 _ORDERS = {"asymptotic": "O", "sublinear": "o"}
 
@@ -31,7 +31,7 @@ def describe(claim: Claim, pack: str = "", catalogue: Catalogue | None = None) -
     own, setting = _defined_names(claim, written), _defined_names(claim, [*_formulas(event), *bonuses])
     source, repair, remedy = claim.source, claim.repairs, catalogue.repairs.get(claim.id)
     excerpt, paper = (source.excerpt, source.paper) if source else (None, None)
-    return Description(
+    description = Description(
         pack=pack,
         name=catalogue.name(claim),
         numbered=numbered(claim),
@@ -46,7 +46,6 @@ def describe(claim: Claim, pack: str = "", catalogue: Catalogue | None = None) -
         reconstructed=bool(source and source.reconstructed),
         headline=claim.headline,
         runs_python=any(problem.runs_python for problem in claim.problems),
-        mentions_pruning=not PRUNING_SETS.keys().isdisjoint(claim.problems[0].subterms),
         reading=" ".join(claim.reading.split()),
         statements=[_assertion(claim, each, order=_ORDERS.get(claim.kind)) for each in claim.statements],
         assumptions=[_assertion(claim, each) for each in assumptions],
@@ -68,6 +67,7 @@ def describe(claim: Claim, pack: str = "", catalogue: Catalogue | None = None) -
         one_symbol=bool(repair and repair.one_symbol),
         uses_made=None if repair is None or repair.uses_made is None else list(repair.uses_made),
     )
+    return extensions.extended_description(description, claim.problems[0])
 
 
 def _citation(paper: Paper, statements: int) -> Citation:

@@ -1,6 +1,7 @@
 """The product's own symbols, in words. Each key is the text of a symbol, or the template of an operator."""
 
 from auditor.judge.typeset import Typeset
+from auditor.report.extensions import GLOSSARY_ROWS
 
 _ENTRIES = {
     "S": ("S", "the number of states; in a layered MDP, of all layers together"),
@@ -33,10 +34,7 @@ _ENTRIES = {
         r"\operatorname{backward}\left[f\right]",
         "a recursion from the last step to the first, at the policy's action. A dot in it stands for itself.",
     ),
-    "Vt": (r"\widetilde V", "the shaping: an estimate of the optimal value"),
-    "in PseudoSub": (r"\mathbf{1}_{\mathrm{PS}}", "1 at a pair of PseudoSub, and 0 elsewhere"),
-    "in Path": (r"\mathbf{1}_{\mathrm{Path}}", "the same for a node of PathPseudoSub"),
-    "in Boundary": (r"\mathbf{1}_{\mathrm{Bd}}", "the same for a pair of BoundaryPseudoSub"),
+    **GLOSSARY_ROWS,
 }
 
 GLOSSARY = {key: (Typeset(text=key.replace("#1", "f"), latex=latex), words) for key, (latex, words) in _ENTRIES.items()}

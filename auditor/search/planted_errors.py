@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from auditor.pruning.terms import PRUNING_SETS
 from auditor.search.evidence import Caught, Job
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
@@ -12,7 +13,6 @@ from auditor.terms.expressions import lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
-from auditor.theory.pruning import PRUNING_SETS
 
 LADDER = (Fraction(99, 100), Fraction(9, 10), *(Fraction(1, 2**n) for n in (*range(1, 9), 10, 12, 14, 16)), Fraction(0))
 

@@ -14,7 +14,6 @@ import numpy as np
 
 from auditor.errors import Crash, DeclarationError, InputError
 from auditor.limits import HOW_TO_WAIT_LONGER, OutOfTime, allowed, progress_limit
-from auditor.mdp.shaping import shaped
 from auditor.numbers.arithmetic import FLOATS, Array
 from auditor.numbers.exact import Number, exact
 from auditor.progress import duration
@@ -122,7 +121,7 @@ class PythonAgent(Agent):
                 raise InputError("it asks for one table of rewards, and this MDP has one for each step")
             offered["rewards"] = instance.mdp.stage(0).mean_rewards.copy()
         if "shaping" in wanted:
-            rows = shaped(instance.mdp).shaping or ()
+            rows = instance.mdp.shaping_or_optimum
             offered["shaping"] = np.array([[*map(float, row), *[0.0] * (n_states - len(row))] for row in rows])
         for symbol in (each for each in self.definitions if name_of(each) in wanted):
             values = Tables(FLOATS, instance).flat(self.expand(symbol).term, NODE | PAIR)

@@ -10,14 +10,12 @@ import numpy as np
 
 from auditor.errors import DeclarationError, InputError
 from auditor.mdp.model import MDP, Pair
-from auditor.mdp.shaping import scaled_shaping, shaped
 from auditor.numbers.arithmetic import Array
 from auditor.terms.axes import CELL, Axis
 from auditor.terms.canonical import Term, inputs_of
 from auditor.terms.expressions import lower, name_of
 from auditor.theory import quantities as q
 from auditor.theory.layout import Layout
-from auditor.theory.pruning import shaping
 
 Ties: TypeAlias = Literal["first", "last", "random"]
 
@@ -51,7 +49,9 @@ class Instance:
         instance = self.with_parameters(values)
         if BETA not in values or self.mdp.shaping is None:
             return instance
-        return replace(instance, mdp=scaled_shaping(self.mdp, self._parameter(BETA) / values[BETA]))
+        factor = self._parameter(BETA) / values[BETA]
+        shaping = tuple(tuple(value * factor for value in row) for row in self.mdp.shaping)
+        return replace(instance, mdp=replace(self.mdp, shaping=shaping))
 
     def describe(self) -> str:
         mdp = self.mdp
@@ -126,8 +126,10 @@ _MODEL_TABLES: dict[Term, _Entries] = {
     lower(q.largest_reward): _by_pair(lambda pair: max(pair.rewards)[0]),
     lower(q.support): _by_pair(lambda pair: len(pair.successors)),
     lower(q.start_probability): _start_row,
-    lower(shaping): lambda i: [entry for row in shaped(i.mdp).shaping or () for entry in row],
+    lower(q.shaping): lambda i: [entry for row in i.mdp.shaping_or_optimum for entry in row],
 }
 
 SIZES = frozenset(map(lower, (q.n_states, q.n_actions, q.horizon)))
 MODEL_INPUTS = frozenset(_MODEL_TABLES)
+DYNAMICS = MODEL_INPUTS - {lower(q.shaping)}
+"""The inputs that the sizes, the transitions, the rewards and the start distribution fix."""

@@ -3,11 +3,13 @@
 A table over the steps is 0 after the last one, as every value is.
 """
 
-from auditor.errors import DeclarationError
+from fractions import Fraction
+
+from auditor.errors import DeclarationError, InputError
 from auditor.terms import canonical
 from auditor.terms.axes import EDGE, NODE, PAIR, Axis
 from auditor.terms.canonical import Input, Values
-from auditor.terms.expressions import Expression, symbol
+from auditor.terms.expressions import Expression, name_of, symbol
 from auditor.terms.functions import own
 
 
@@ -17,7 +19,15 @@ def quantity(name: str, latex: str, axes: Axis = Axis.NONE, sort: Values = "real
 
 
 n_states, n_actions, horizon, episodes = (quantity(name, name, sort="integer") for name in "SAHK")
-delta, beta, gap = (quantity(name, f"\\{name}") for name in ("delta", "beta", "Delta"))
+delta = quantity("delta", r"\delta")
+beta = quantity("beta", r"\beta")
+gap = quantity("Delta", r"\Delta")
+
+PARAMETERS = (episodes, delta, beta, gap)
+"""The built-in numbers that an instance chooses, and its MDP does not fix."""
+
+RUN_PARAMETERS = (name_of(delta), name_of(beta))
+"""The parameters that a run accepts a value for, whether or not its agent reads them."""
 
 episode = quantity("k", "k", Axis.EPISODE, "integer")
 step, state, action, successor = (
@@ -31,6 +41,8 @@ least_reward = quantity("least reward", r"R_{\min}", PAIR)
 largest_reward = quantity("largest reward", r"R_{\max}", PAIR)
 support = quantity("support", r"\lvert\operatorname{supp}\rvert", PAIR, "integer")
 start_probability = quantity("start law", r"\rho", NODE)
+shaping = quantity("Vt", r"\widetilde V", NODE)
+"""The table `MDP.shaping`, or V* if the MDP has none."""
 
 value = quantity("V", r"V^k", NODE | Axis.EPISODE)
 q_value = quantity("Q", r"Q^k", NODE | Axis.ACTION | Axis.EPISODE)
@@ -38,6 +50,14 @@ policy = quantity("pi", r"\pi^k", NODE | Axis.EPISODE, "integer")
 start_state = quantity("start state", "s_1^k", Axis.EPISODE, "integer")
 
 RANGES = {"step": Axis.STEP, "state": Axis.STATE, "pair": PAIR, "node": NODE, "choice": NODE | PAIR}
+
+
+def check_parameter(name: str, number: Fraction) -> None:
+    """Refuse a value that a built-in parameter cannot take."""
+    if name == name_of(delta) and not 0 < number <= 1:
+        raise InputError(f"delta must be in (0, 1], not {number}")
+    if name == name_of(beta) and number < 1:
+        raise InputError(f"beta must be at least 1, not {number}")
 
 
 def free_table(name: str, over: str, latex: str | None = None) -> Expression:

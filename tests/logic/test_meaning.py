@@ -15,7 +15,6 @@ from auditor.logic.formulas import HISTORY, INTEGER, abstracted, variable
 from auditor.logic.goals import goal_of
 from auditor.mdp import families
 from auditor.mdp.draws import seeded
-from auditor.mdp.shaping import with_shaping
 from auditor.numbers.arithmetic import FLOATS
 from auditor.proofs import Reader
 from auditor.replay.runner import Runner
@@ -57,7 +56,7 @@ class Run:
 
     def __init__(self, agent, seed):
         mdp = families.random_mdp(seeded(seed), 3, 2, 3, support=2, noisy=True)
-        mdp = with_shaping(replace(mdp, start=((0, Fraction(1, 2)), (2, Fraction(1, 2)))), lambda value: value)
+        mdp = replace(mdp, start=((0, Fraction(1, 2)), (2, Fraction(1, 2)))).with_shaping(lambda value: value)
         self.mdp = mdp = mdp.layered() if agent.layered else mdp
         self.read, rng = Reader(agent), random.Random(seed)
         self.values = {**PARAMETERS, **self._model(), "K": EPISODES, "E": EPISODES, "policy": cache(self._greedy)}

@@ -11,8 +11,8 @@ from gymnasium import wrappers
 from auditor import MDP, Agent, Domain, InputError, audit, horizon, optimal_value, step, structural
 from auditor.experiments.setups import set_up
 from auditor.mdp.entries import entry
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.solve import solve
+from auditor.pruning.sets import Pruning
 from auditor.simulate.block import Block
 from auditor.simulate.session import Session
 from auditor.theory.run_state import VALUE

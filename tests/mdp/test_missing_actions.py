@@ -8,10 +8,10 @@ from pathlib import Path
 import pytest
 
 from auditor import MDP
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.tables import from_data, to_data
+from auditor.pruning.figure import sets_figure
+from auditor.pruning.sets import Pruning
 from auditor.report.pages.diagrams import mdp_diagram
-from auditor.report.sets_figure import sets_figure
 
 # State 0 has a good action and a bad one. State 1 has four, of which the last is bad. State 2 has one.
 RAGGED = {

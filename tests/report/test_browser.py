@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from auditor import MDP
-from auditor.mdp.pruning import Pruning
+from auditor.pruning.sets import Pruning
 
 CLIPPED = Path(__file__).with_name("clipped.js").read_text()
 

@@ -23,10 +23,10 @@ from auditor import (
     visits,
 )
 from auditor.mdp.lookup import load_mdp
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.strategies import shaped_mdps
 from auditor.mdp.tables import read_mdp, write_mdp
 from auditor.numbers.arithmetic import BALLS
+from auditor.pruning.sets import Pruning
 from auditor.replay.runner import Runner
 from auditor.replay.tables import Tables
 from auditor.simulate.block import Block

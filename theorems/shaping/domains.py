@@ -2,7 +2,7 @@
 
 from auditor import MDP, Domain, beta, delta, gap
 from auditor.mdp import recipes
-from auditor.mdp.shaping import shaped
+from auditor.pruning.shaping import shaped
 
 small_mdps = Domain(
     [recipes.gamble, recipes.two_successor_mdp, recipes.known_reward_mdp, recipes.fork],

@@ -12,8 +12,8 @@ from auditor.agents.distillation import distilled
 from auditor.agents.model_selection import balancing, corral
 from auditor.experiments import Curves, Lab, all_hold, compared, lower_than, visit_map, with_interval
 from auditor.mdp import families
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.solve import solve
+from auditor.pruning.sets import Pruning
 from theorems.shaping.mazes import OUR_CHOICES, VARIANTS, WIDTHS, maze_runs, reshaped, sandwiched, three_mazes
 from theorems.shaping.notation import SHAPING
 

@@ -7,9 +7,9 @@ from typing import Any
 from pydantic import Field
 
 from auditor.files import write_json
-from auditor.judge.details import Shaped
 from auditor.judge.finding import Finding
 from auditor.judge.typeset import Typeset
+from auditor.pruning.records import Shaped
 from auditor.schema import Record, read_record
 from auditor.theory.kinds import BY_EXPERIMENT
 

@@ -6,6 +6,7 @@ Those files told a built-in quantity by its name, axes and sort, and had a primi
 from collections.abc import Sequence
 from typing import Any
 
+from auditor.pruning import terms as pruning
 from auditor.replay.witness import Tally
 from auditor.terms import canonical
 from auditor.terms.axes import NODE, Axis
@@ -14,7 +15,7 @@ from auditor.terms.expressions import Expression, indicator
 from auditor.terms.functions import reals
 from auditor.terms.lowering import canonical_form
 from auditor.terms.storage import load_row, load_terms, operands
-from auditor.theory import counts, laws, pruning, quantities
+from auditor.theory import counts, laws, quantities
 from auditor.theory.instance import Instance
 from auditor.theory.stopping import before_doubling
 from auditor.theory.streams import derive

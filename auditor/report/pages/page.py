@@ -5,37 +5,29 @@ import re
 import shlex
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from fractions import Fraction
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 
 from auditor.caching import remembered
 from auditor.files import write_text
-from auditor.judge.details import Shaped
-from auditor.judge.finding import Finding
 from auditor.judge.typeset import Grid
-from auditor.mdp import mazes
-from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data
 from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
 from auditor.project.stored.findings_file import Findings, ProofLine, Script
-from auditor.report import story, wording
+from auditor.report import extensions, story, wording
 from auditor.report.destination import PAGE, Destination, check_ours
 from auditor.report.glossary import GLOSSARY
 from auditor.report.pages import charts, mathml
 from auditor.report.pages.diagrams import mdp_diagram
 from auditor.report.pages.figure_files import figure_files
+from auditor.report.pages.floor_plans import floor_plan
 from auditor.report.pages.overview import Link, Overview, kinds_of, repair_of
 from auditor.report.pages.papers import PaperPage, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
-
-if TYPE_CHECKING:
-    from auditor.report.sets_figure import SetsFigure
 
 FEW_CLAIMS = 20
 
@@ -53,12 +45,10 @@ def write_page(findings: Findings, folder: Path) -> Path:
     return folder / PAGE
 
 
-def write_sets_page(mdp: MDP, name: str, beta: Fraction, gap: Fraction | None, folder: Path) -> Path:
-    """The results of an audit in that folder are kept."""
-    from auditor.report.sets_figure import sets_figure
-
-    path = Destination(folder, "sets").folder / PAGE
-    write_text(path, _rendered("sets_page.html", name=name, mdp=mdp, figure=sets_figure(mdp, beta, gap)))
+def write_lone_page(template: str, folder: Path, command: str, **values: Any) -> Path:
+    """Write the page of a ``command`` that makes no findings. The results of an audit in that folder are kept."""
+    path = Destination(folder, command).folder / PAGE
+    write_text(path, _rendered(template, **values))
     return path
 
 
@@ -68,7 +58,7 @@ class _Pages(Record):
 
 def _rendered_once(findings: Findings) -> dict[str, str]:
     """A long report takes seconds to draw, so the last one about the same claims is kept."""
-    if len(findings.findings) < FEW_CLAIMS and not any(each.claim.mentions_pruning for each in findings.findings):
+    if len(findings.findings) < FEW_CLAIMS and not extensions.is_illustrated(findings.findings):
         return render(findings)
     exhibits = [_in_report(path) for each in findings.findings for path in (each.witness, each.certificate) if path]
     data = findings.model_dump_json(exclude={"findings": {"__all__": {"witness", "certificate"}}})
@@ -93,7 +83,7 @@ def render(findings: Findings) -> dict[str, str]:
             page=page,
             overview=Overview(page),
             lemmas=_lemmas(page, findings.scripts),
-            illustration=_illustration(page, findings.shaped),
+            illustration=extensions.page_illustration(page.findings, findings),
             **shared,
         )
         for page in pages
@@ -130,30 +120,6 @@ def _lemmas(page: PaperPage, scripts: dict[str, Script]) -> dict[str, Script]:
     return found
 
 
-def _illustration(page: PaperPage, shaped: Shaped | None) -> "tuple[str, SetsFigure | None] | None":
-    """The pruning sets of her MDP if she named one, and otherwise of a maze."""
-    if not any(each.claim.mentions_pruning for each in page.findings):
-        return None
-    from auditor.report.sets_figure import sets_figure, why_not_drawn
-
-    if shaped is None:
-        words = (
-            "For illustration, here they are on a maze. It leads from state 35 to state 0, which pays 1 at every step."
-        )
-        return words, sets_figure(mazes.open_grid(6).mdp(), Fraction(11, 10), None)
-    if why := why_not_drawn(mdp := from_data(shaped.mdp)):
-        return f"{shaped.name} is too large: {why}.", None
-    return f"Here they are on {shaped.name}.", sets_figure(mdp, exact(shaped.beta), None)
-
-
-def _own_sets(finding: Finding) -> "SetsFigure | None":
-    if not (finding.example and (shaped := finding.example.shaped) and shaped.gap):
-        return None
-    from auditor.report.sets_figure import sets_figure
-
-    return sets_figure(from_data(shaped.mdp), exact(shaped.beta), exact(shaped.gap), is_fixed=True)
-
-
 def _printable(value: object) -> object:
     """XML has no way to write most control characters, such as the one in "\\beta" typed without an r."""
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", value) if type(value) is str else value
@@ -186,7 +152,7 @@ def environment() -> jinja2.Environment:
         "shell": shlex.quote,
         "in_report": _in_report,
         "mdp_diagram": mdp_diagram,
-        "own_sets": _own_sets,
+        "floor_plan": floor_plan,
         "short": lambda number: f"{float(exact(number)):.3g}",
         "decimal": decimal,
         "kinds": kinds_of,
@@ -197,6 +163,7 @@ def environment() -> jinja2.Environment:
         "link": lambda word: isinstance(word, Link),
     }
     made.globals |= {
+        "extensions": extensions,
         "story": story,
         "wording": wording,
         "count": number_of,

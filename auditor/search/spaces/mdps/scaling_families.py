@@ -9,7 +9,7 @@ from auditor.claims.family import Family
 from auditor.mdp import resizing
 from auditor.mdp.model import MDP
 from auditor.mdp.rescaling import with_rewards
-from auditor.mdp.shaping import scaled_shaping
+from auditor.pruning.shaping import scaled_shaping
 from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
 from auditor.theory.instance import EPISODES, GAP, Instance

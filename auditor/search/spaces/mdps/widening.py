@@ -20,7 +20,7 @@ from auditor.theory import quantities as q
 from auditor.theory.instance import BETA, EPISODES, MODEL_INPUTS, Instance
 from auditor.theory.kinds import TRAJECTORIES
 from auditor.theory.problem import Problem
-from auditor.theory.pruning import shaping
+from auditor.theory.quantities import shaping
 
 TRIES, MOST_CELLS = 12, 4000
 

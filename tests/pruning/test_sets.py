@@ -5,9 +5,9 @@ from hypothesis import find, given
 
 from auditor.errors import InputError
 from auditor.mdp import families
-from auditor.mdp.pruning import Pruning
 from auditor.mdp.solve import solve
 from auditor.mdp.strategies import mdps, shaped_mdps
+from auditor.pruning.sets import Pruning
 
 BETA = Fraction(6, 5)
 

@@ -1,7 +1,7 @@
-"""The parts of an MDP that a shaping function rules out, found exactly on its transition graph."""
+"""The exact solver for the pruning sets, which works on the transition graph of an MDP."""
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -9,8 +9,8 @@ import numpy as np
 
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
-from auditor.mdp.shaping import check_beta
-from auditor.mdp.solve import backup
+from auditor.pruning.shaping import BETA
+from auditor.theory.quantities import check_parameter
 
 Node: TypeAlias = tuple[int, int]
 Choice: TypeAlias = tuple[int, int, int]
@@ -20,7 +20,7 @@ Choice: TypeAlias = tuple[int, int, int]
 class PruningSets:
     """The sets at one gap. Nodes are (step, state) and choices are (step, state, action).
 
-    A node that no policy reaches is in ``path_pseudo_sub``, since all of its (no) paths are cut.
+    A node that no policy reaches is in ``path_pseudo_sub``, since no path to it avoids PseudoSub.
     """
 
     gap: Fraction
@@ -30,16 +30,16 @@ class PruningSets:
     unreachable: frozenset[Node]
 
     def reachable_part(self) -> "PruningSets":
+        """The same sets without the nodes that no policy reaches, and without their pairs."""
         pseudo_sub = frozenset(choice for choice in self.pseudo_sub if choice[:2] not in self.unreachable)
-        path = self.path_pseudo_sub - self.unreachable
-        return PruningSets(self.gap, pseudo_sub, path, self.boundary, self.unreachable)
+        return replace(self, pseudo_sub=pseudo_sub, path_pseudo_sub=self.path_pseudo_sub - self.unreachable)
 
 
 class Pruning:
     """The pruning sets of one MDP, shaping and beta, at any gap. Without a shaping, V* is used.
 
-    The sets shrink as the gap grows. So each pair and each reachable node has a rank: the number of the last of
-    ``gaps`` at which it is a member, or 0 if it never is. A forbidden action is no pair, and has no rank.
+    The sets shrink as the gap grows, and change only at ``gaps``. The rank of a pair or a reachable node is the number
+    of these at which it is a member. A forbidden action is no pair, and has no rank.
 
     >>> mdp = MDP.from_tables([[[1], [1]]], [[1, "1/4"]], horizon=1)
     >>> Pruning(mdp, Fraction(1)).at(Fraction(3, 4)).pseudo_sub
@@ -47,12 +47,13 @@ class Pruning:
     """
 
     def __init__(self, mdp: MDP, beta: Fraction) -> None:
-        check_beta(beta)
+        check_parameter(BETA, beta)
         self.margins = _margins(mdp, beta)
-        self.gaps = sorted({each for each in self.margins.values() if each > 0}, key=lambda each: (float(each), each))
+        # Comparing floats first is much quicker than comparing long fractions.
+        self.gaps = sorted({gap for gap in self.margins.values() if gap > 0}, key=lambda gap: (float(gap), gap))
         ranks = {gap: rank for rank, gap in enumerate(self.gaps, 1)}
         self.pair_ranks = {choice: ranks.get(margin, 0) for choice, margin in self.margins.items()}
-        self.node_ranks = _bottlenecks(mdp, self.pair_ranks)
+        self.node_ranks = _node_ranks(mdp, self.pair_ranks)
         self.unreachable = frozenset(choice[:2] for choice in self.margins if choice[:2] not in self.node_ranks)
 
     def at(self, gap: Fraction) -> PruningSets:
@@ -69,32 +70,33 @@ class Pruning:
         return bisect_left(self.gaps, gap) + 1
 
     def thresholds(self, *, reachable_only: bool = False) -> list[Fraction]:
-        """The gaps at which the sets change, ascending. Each set holds from the previous one, exclusive."""
+        """The gaps at which the sets change, ascending. The sets are the same from just above one up to the next."""
         reached = {rank for choice, rank in self.pair_ranks.items() if choice[:2] in self.node_ranks}
         return [gap for rank, gap in enumerate(self.gaps, 1) if rank in reached or not reachable_only]
 
 
 def _margins(mdp: MDP, beta: Fraction) -> dict[Choice, Fraction]:
-    """How far V* lies above the reward plus beta times the expected shaping."""
+    """For each pair, how far V* lies above the reward plus beta times the expected shaping."""
     optimal = mdp.optimal_values
-    next_shaping = [*(mdp.shaping or optimal[:-1])[1:], optimal[-1]]
+    next_shaping = [*mdp.shaping_or_optimum[1:], optimal[-1]]
     margins = {}
     for step in range(mdp.horizon):
-        upper = backup(mdp, step, beta * np.array(next_shaping[step], dtype=object))
-        forbidden = mdp.stage(step).forbidden
+        stage = mdp.stage(step)
+        upper = stage.backup(beta * np.array(next_shaping[step], dtype=object))
         for (state, action), bound in np.ndenumerate(upper):
-            if not forbidden[state, action]:
+            if not stage.forbidden[state, action]:
                 margins[step, state, action] = optimal[step][state] - bound
     return margins
 
 
-def _bottlenecks(mdp: MDP, pair_ranks: dict[Choice, int]) -> dict[Node, int]:
-    """For each node that a path reaches, the least over the paths of the highest rank on the way."""
-    layer, found = {state: 0 for state, _ in mdp.start}, dict[Node, int]()
+def _node_ranks(mdp: MDP, pair_ranks: dict[Choice, int]) -> dict[Node, int]:
+    """For each reachable node, the least over the paths to it of the highest rank of a pair on the path."""
+    ranks: dict[Node, int] = {}
+    layer = {state: 0 for state, _ in mdp.start}
     for step in range(mdp.horizon):
-        found |= {(step, state): rank for state, rank in layer.items()}
         following: dict[int, int] = {}
         for state, so_far in layer.items():
+            ranks[step, state] = so_far
             for action, pair in enumerate(mdp.stage(step).pairs[state]):
                 if pair.is_forbidden:
                     continue
@@ -102,4 +104,4 @@ def _bottlenecks(mdp: MDP, pair_ranks: dict[Choice, int]) -> dict[Node, int]:
                 for successor, _ in pair.successors:
                     following[successor] = min(rank, following.get(successor, rank))
         layer = following
-    return found
+    return ranks
