@@ -12,6 +12,7 @@ from auditor.mdp import recipes
 from auditor.mdp.draws import Draw, pick
 from auditor.mdp.model import MDP
 from auditor.mdp.recipes import Recipe
+from auditor.mdp.strategies import with_drawn_shaping
 from auditor.numbers.exact import Number, exact
 from auditor.pruning.sets import Pruning
 from auditor.terms.canonical import TRUE, Term, inputs_of
@@ -92,9 +93,9 @@ class Domain:
         return {name: [exact(value) for value in values] for name, values in given.items()}
 
     @cached_property
-    def named(self) -> set[str]:
-        """The symbols that it gives values."""
-        return set(map(name_of, self.values))
+    def named(self) -> dict[str, list[Fraction]]:
+        """The exact values of each symbol that has some, by its name."""
+        return {name_of(symbol): [exact(value) for value in values] for symbol, values in self.values.items()}
 
     def ladders_of(self, problem: Problem) -> dict[str, list[Fraction]]:
         """Those of the parameters that a problem reads."""
@@ -165,7 +166,7 @@ class Domain:
         mdp, parameters, free = instance.mdp, dict(instance.parameters), problem.free_inputs
         beta = max(parameters.get(BETA, Fraction(1)), Fraction(1))
         if mdp.shaping is None and shaping.term in problem.inputs:
-            mdp = recipes.shape(draw, mdp, beta, sandwich=self.sandwich)
+            mdp = with_drawn_shaping(draw, mdp, beta, sandwich=self.sandwich)
         if problem.layered and not mdp.is_layered:
             mdp = mdp.layered(reachable_only=True)
         if _GAP in free and GAP not in parameters:

@@ -1,4 +1,4 @@
-"""Recipes for small MDPs and for shaping functions, drawn from a seed or by Hypothesis."""
+"""Recipes for small MDPs. A recipe makes an MDP from random choices."""
 
 from collections.abc import Callable
 from fractions import Fraction
@@ -97,18 +97,3 @@ def rare_events(draw: Draw) -> MDP:
     row = ((0, 1 - (n_states - 1) * chance), *((state, chance) for state in range(1, n_states)))
     rows = ([Pair(row, families.pays(fraction(draw, 1)))] * 2 for _ in range(n_states))
     return families.stationary(rows, draw(1, 2))
-
-
-def shape(draw: Draw, mdp: MDP, beta: Fraction, *, sandwich: bool = False) -> MDP:
-    """The MDP with a shaping for which V* <= beta * shaping; with ``sandwich``, also shaping <= V*.
-
-    Three kinds are drawn: the tightest allowed, one within the sandwich, and one that may exceed V*.
-    """
-    kind = pick(draw, ["tight", "sandwich"] if sandwich else ["tight", "sandwich", "loose"])
-
-    def estimate(value: Fraction) -> Fraction:
-        if kind == "sandwich":
-            return value / beta + fraction(draw) * (value - value / beta)
-        return (value + fraction(draw) if kind == "loose" else value) / beta
-
-    return mdp.with_shaping(estimate)

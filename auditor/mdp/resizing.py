@@ -1,45 +1,96 @@
-"""Larger MDPs that are like a stationary one."""
+"""Larger and smaller MDPs that are like a given one. They keep only its transitions, rewards and start."""
 
 import math
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from fractions import Fraction
+from functools import partial
 
-from auditor.mdp.model import MDP, Pair, Stage, StateLaw
+from auditor.mdp.model import CERTAIN_END, MDP, Pair, Stage, StateLaw, merged
 
 
 def with_copied_actions(mdp: MDP, copies: int) -> MDP:
-    return replace(mdp, stages=(Stage(tuple(row * copies for row in mdp.stage(0).pairs)),))
+    return _with_stages(mdp, (Stage(tuple(row * copies for row in stage.pairs)) for stage in mdp.stages))
 
 
 def with_copied_states(mdp: MDP, copies: int) -> MDP:
-    """A move goes to each copy of its successor with equal chance, so every value stays as it was."""
+    """Copy every state. A move goes to each copy of its successor with equal chance, so no value changes."""
 
-    def spread(law: StateLaw) -> StateLaw:
-        return tuple((to + copy * mdp.n_states, p / copies) for copy in range(copies) for to, p in law)
+    def spread(step: int, law: StateLaw) -> StateLaw:
+        if mdp.is_layered and step == mdp.horizon:
+            return law
+        width = mdp.layer_size(step)
+        return tuple((to + copy * width, chance / copies) for copy in range(copies) for to, chance in law)
 
-    rows = tuple(tuple(pair.moved(spread) for pair in row) for row in mdp.stage(0).pairs)
-    shaping = mdp.shaping and tuple(row * copies for row in mdp.shaping)
-    return replace(mdp, stages=(Stage(rows * copies),), shaping=shaping)
+    stages = (_moved(stage, partial(spread, step + 1)) for step, stage in enumerate(mdp.stages))
+    return _with_stages(mdp, (Stage(stage.pairs * copies) for stage in stages))
 
 
 def with_chained_copies(mdp: MDP, copies: int) -> MDP:
-    """Each move leads into the next copy. Every value stays as it was, and no row gets longer."""
+    """Copy a stationary MDP, and let each move lead into the next copy. No value changes, and no row gets longer."""
 
-    def onward(copy: int) -> tuple[tuple[Pair, ...], ...]:
-        first = (copy + 1) % copies * mdp.n_states
-        rows = mdp.stage(0).pairs
-        return tuple(tuple(p.moved(lambda law: tuple((to + first, c) for to, c in law)) for p in row) for row in rows)
+    def into(copy: int, law: StateLaw) -> StateLaw:
+        return tuple((to + copy * mdp.n_states, chance) for to, chance in law)
 
-    shaping = mdp.shaping and tuple(row * copies for row in mdp.shaping)
-    return replace(mdp, stages=(Stage(tuple(row for copy in range(copies) for row in onward(copy))),), shaping=shaping)
+    stages = (_moved(mdp.stage(0), partial(into, (copy + 1) % copies)) for copy in range(copies))
+    return _with_stages(mdp, [Stage(tuple(row for stage in stages for row in stage.pairs))])
 
 
 def with_longer_horizon(mdp: MDP, factor: int) -> MDP:
-    return replace(mdp, shaping=None, horizon=mdp.horizon * factor)
+    """Multiply the horizon. In a layered MDP, each state of the last layer stays as it is for the added steps."""
+    if not mdp.is_layered:
+        return MDP(mdp.stages, mdp.horizon * factor, mdp.start)
+    *earlier, last = mdp.stages
+    rows = (tuple(_leading_to(state, pair) for pair in row) for state, row in enumerate(last.pairs))
+    added = [Stage(tuple(rows))] * (mdp.horizon * (factor - 1))
+    return _with_stages(mdp, [*earlier, *added, last])
+
+
+def with_first_steps(mdp: MDP, horizon: int) -> MDP:
+    if not mdp.is_layered:
+        return MDP(mdp.stages, horizon, mdp.start)
+    *earlier, last = mdp.stages[:horizon]
+    return _with_stages(mdp, [*earlier, _moved(last, lambda law: CERTAIN_END)])
+
+
+def without_state(mdp: MDP, layer: int, state: int) -> MDP:
+    """Drop a state, and send the moves that led to it to the one before. A stationary MDP has only the layer 0."""
+
+    def renumbered(law: StateLaw) -> StateLaw:
+        return merged((max(to - 1, 0) if to >= state else to, chance) for to, chance in law)
+
+    stages = list(mdp.stages)
+    stages[layer] = Stage(stages[layer].pairs[:state] + stages[layer].pairs[state + 1 :])
+    if layer > 0 or not mdp.is_layered:
+        stages[layer - 1] = _moved(stages[layer - 1], renumbered)
+    return MDP(tuple(stages), mdp.horizon, renumbered(mdp.start) if layer == 0 else mdp.start, mdp.is_layered)
+
+
+def without_action(mdp: MDP, action: int) -> MDP:
+    """Drop an action. A forbidden action becomes allowed, since it may be a copy of the dropped one."""
+
+    def shorter(row: tuple[Pair, ...]) -> tuple[Pair, ...]:
+        return tuple(replace(pair, is_forbidden=False) for pair in row[:action] + row[action + 1 :])
+
+    return _with_stages(mdp, (Stage(tuple(map(shorter, stage.pairs))) for stage in mdp.stages))
+
+
+def _with_stages(mdp: MDP, stages: Iterable[Stage]) -> MDP:
+    stages = tuple(stages)
+    return MDP(stages, len(stages) if mdp.is_layered else mdp.horizon, mdp.start, mdp.is_layered)
+
+
+def _moved(stage: Stage, move: Callable[[StateLaw], StateLaw]) -> Stage:
+    return stage.mapped(lambda pair: pair.moved(move))
+
+
+def _leading_to(state: int, pair: Pair) -> Pair:
+    return pair.moved(lambda law: ((state, Fraction(1)),))
 
 
 def cells_of(mdp: MDP) -> int:
-    """Steps times transitions."""
-    return sum(len(stage.edge_successors) for stage in mdp.stages) * (1 if mdp.is_layered else mdp.horizon)
+    """Count steps times transitions."""
+    return sum(len(stage.edge_successors) for stage in mdp.stages) * mdp.steps_per_stage
 
 
 def exact_digits(mdp: MDP) -> float:
@@ -55,4 +106,4 @@ def exact_digits(mdp: MDP) -> float:
 
     distinct = {id(stage): stage for stage in mdp.stages}
     digits = {key: gained(stage) for key, stage in distinct.items()}
-    return sum(digits[id(stage)] for stage in mdp.stages) * (1 if mdp.is_layered else mdp.horizon)
+    return sum(digits[id(stage)] for stage in mdp.stages) * mdp.steps_per_stage

@@ -1,16 +1,18 @@
 """What a method is given, and what it returns."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias, final
 
 from auditor.claims.claim import Claim
+from auditor.claims.domain import Domain
 from auditor.logic.theorem import Theorem
 from auditor.notes import Note
 from auditor.oracles.certificate import Derivation, Trace
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.search.figures import Plot
+from auditor.search.hooks import Hooks
 from auditor.search.ranges import Ranges
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
@@ -43,6 +45,11 @@ class Job:
     problem: Problem
     budget: Budget
     derivation: Derivation | Trace | None = None
+    hooks: Hooks = field(default_factory=Hooks)
+
+    def on(self, domain: Domain) -> "Job":
+        """Make the same job with another domain to search."""
+        return replace(self, claim=replace(self.claim, domain=domain))
 
     @property
     def agent(self) -> Agent | None:

@@ -1,78 +1,86 @@
-"""Controls: variants of a claim that are meant to be false. A pass counts only if one of them is caught."""
+"""Planted errors: variants of a claim that are meant to be false. A pass counts only if one of them is caught."""
 
 from bisect import bisect_left
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from fractions import Fraction
 
-from auditor.pruning.terms import PRUNING_SETS
 from auditor.search.evidence import Caught, Job
-from auditor.terms import canonical
+from auditor.search.hooks import PlantedError
 from auditor.terms.canonical import Term
-from auditor.terms.expressions import lower, name_of
+from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
 
-LADDER = (Fraction(99, 100), Fraction(9, 10), *(Fraction(1, 2**n) for n in (*range(1, 9), 10, 12, 14, 16)), Fraction(0))
+_HALVINGS = (1, 2, 3, 4, 5, 6, 7, 8, 10, 12, 14, 16)
+FACTORS = (Fraction(99, 100), Fraction(9, 10), *(Fraction(1, 2**count) for count in _HALVINGS), Fraction(0))
+"""The strengths of an error, from mild to gross."""
 
 ROUNDING = Fraction(1, 10**9)
 
+# As a named constant, the factor lets one compiled simulator serve every strength.
 _FACTOR = q.quantity("control factor", "f")
 
 
-@dataclass(frozen=True)
-class Control:
-    description: str
-    problem: Problem
-
-
-def mildest_caught(job: Job, caught: Callable[[Problem], bool]) -> Caught | None:
-    """The first kind of control that is caught at all, at the mildest strength that bisection finds."""
-    for number, family in enumerate(families(job) if job.budget.controls else ()):
-        if caught(family[-1].problem):
-            strength = bisect_left(family, True, hi=len(family) - 1, key=lambda control: caught(control.problem))
-            return Caught(number, strength, family[strength].description)
+def mildest_caught(job: Job, is_caught: Callable[[Problem], bool]) -> Caught | None:
+    """Find the first kind of error that is caught at all, and by bisection the mildest strength at which it is."""
+    if not job.budget.controls:
+        return None
+    for kind, errors in enumerate(_kinds_of_error(job)):
+        if is_caught(errors[-1].problem):
+            strength = bisect_left(errors, True, hi=len(errors) - 1, key=lambda error: is_caught(error.problem))
+            return Caught(kind, strength, errors[strength].description)
     return None
 
 
 def beyond_rounding(problem: Problem) -> Problem:
-    """For runs in floats, where what should be 0 comes out as 1e-16, and would seem to break a bound of 0."""
-    return replace(problem, conditions=tuple(replace(each, slack=ROUNDING) for each in problem.conditions))
+    """Give each condition a little slack. In floats, a 0 may come out as 1e-16, and seem to break a bound of 0."""
+    return replace(problem, conditions=tuple(replace(condition, slack=ROUNDING) for condition in problem.conditions))
 
 
-def families(job: Job) -> Iterator[list[Control]]:
-    """Each family is ordered from mild to gross. The more telling families come first."""
-    problem = job.problem
-    if names := [name_of(symbol) for symbol in job.claim.constants]:
-        yield [_tightened(problem, names, factor) for factor in LADDER]
-    if (agent := job.agent) and not problem.runs_python:
+def _kinds_of_error(job: Job) -> Iterator[list[PlantedError]]:
+    """List the errors of each kind, from mild to gross. The more telling kinds come first."""
+    problem, agent = job.problem, job.agent
+    if job.claim.constants:
+        names = [name_of(symbol) for symbol in job.claim.constants]
+        yield [_with_constants_lowered(problem, names, factor) for factor in FACTORS]
+
+    if agent and not problem.runs_python:
         if agent.bonus is not None:
             weakened = replace(problem, plan=agent.with_bonus_times(_FACTOR).plan)
-            yield _ladder(weakened, lambda factor: f"the agent's bonus times {factor}")
-        yield [Control("an agent that never explores", replace(problem, plan=_never_exploring(agent).plan))]
-    for members, name in (each for each in PRUNING_SETS.items() if each[0] in problem.subterms):
-        flipped = canonical.where(lower(q.state).equals(0), -members + 1, members)
-        yield [Control(f"{name} with its members at state 0 flipped", problem.substitute({members: flipped}))]
-    cut = -lower(_FACTOR) + 1
-    yield _ladder(_lowered(problem, lambda right: abs(right) * cut), lambda f: f"the larger side times {f}")
-    yield _ladder(_lowered(problem, lambda right: cut), lambda f: f"the larger side lowered by {1 - f}")
+            yield _at_each_strength(weakened, lambda factor: f"the agent's bonus times {factor}")
+        yield [PlantedError("an agent that never explores", replace(problem, plan=_never_exploring(agent).plan))]
+
+    for error in job.hooks.planted_errors(problem):
+        yield [error]
+
+    cut = -_FACTOR.term + 1
+    scaled = _with_larger_side_lowered(problem, lambda side: abs(side) * cut)
+    yield _at_each_strength(scaled, lambda factor: f"the larger side times {factor}")
+    shifted = _with_larger_side_lowered(problem, lambda side: cut)
+    yield _at_each_strength(shifted, lambda factor: f"the larger side lowered by {1 - factor}")
 
 
-def _tightened(problem: Problem, names: list[str], factor: Fraction) -> Control:
-    values = {name: problem.constants[name] * factor for name in names}
-    first = f"the constant {problem.constants[names[0]]} lowered to {float(values[names[0]]):.4g}"
-    return Control(first if len(names) == 1 else f"every constant times {factor}", problem.with_constants(values))
+def _with_constants_lowered(problem: Problem, names: list[str], factor: Fraction) -> PlantedError:
+    lowered = problem.with_constants({name: problem.constants[name] * factor for name in names})
+    if len(names) > 1:
+        return PlantedError(f"every constant times {factor}", lowered)
+    constant = problem.constants[names[0]]
+    return PlantedError(f"the constant {constant} lowered to {float(constant * factor):.4g}", lowered)
 
 
-def _ladder(problem: Problem, describe: Callable[[Fraction], str]) -> list[Control]:
-    return [Control(describe(factor), problem.with_constants({name_of(_FACTOR): factor})) for factor in LADDER]
+def _at_each_strength(problem: Problem, describe: Callable[[Fraction], str]) -> list[PlantedError]:
+    return [PlantedError(describe(factor), problem.with_constants({name_of(_FACTOR): factor})) for factor in FACTORS]
 
 
-def _lowered(problem: Problem, amount: Callable[[Term], Term]) -> Problem:
-    return replace(problem, conditions=tuple(replace(c, right=c.right - amount(c.right)) for c in problem.conditions))
+def _with_larger_side_lowered(problem: Problem, amount: Callable[[Term], Term]) -> Problem:
+    conditions = (
+        replace(condition, right=condition.right - amount(condition.right)) for condition in problem.conditions
+    )
+    return replace(problem, conditions=tuple(conditions))
 
 
 def _never_exploring(agent: Agent) -> Agent:
-    """Q is the cap everywhere, so the tie rule alone decides."""
+    """Make Q the cap everywhere, so that the tie rule alone decides."""
     return agent.but(bonus=agent.cap, reward=0, unvisited=None, clip=None, q=None)

@@ -22,6 +22,15 @@ class Growth(Generic[C]):
     member: Callable[[int], C | None]
     is_cheap: bool = False
 
+    def mapped(self, convert: Callable[[C], R]) -> "Growth[R]":
+        """Make the same growth in a space whose cases are made from these."""
+
+        def member(size: int) -> R | None:
+            case = self.member(size)
+            return None if case is None else convert(case)
+
+        return Growth(self.sizes, member, self.is_cheap)
+
 
 class Space(Protocol[C]):
     """The cases of a problem. A case need not meet the premises, but the more do, the further a search gets."""
