@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Generic
+from typing import Any, Generic, TypeAlias
 
 from auditor.mdp.draws import Draw, seeded
 from auditor.search.choices import ChoiceSpace, lifted, recording, replaying
@@ -14,17 +14,8 @@ NEAR_TIE = -0.02
 LEAST_RISE = 1e-12
 BISECTIONS = 10
 
-
-@dataclass(frozen=True)
-class Round(Generic[C]):
-    """A closer and dearer look, such as a longer run, at the best ``count`` cases of the round before.
-
-    With a ``promise``, that ranks the cases in place of their scores.
-    """
-
-    count: int
-    closer: Callable[[C], Iterable[C]]
-    promise: Callable[[Tried[C, Any]], float] | None = None
+Round: TypeAlias = Callable[[Sequence[Tried[C, Any]]], Iterable[C]]
+"""From all that has been tried, it picks the cases for a closer and dearer look, such as a longer run."""
 
 
 @dataclass(frozen=True)
@@ -75,7 +66,8 @@ class _Optimiser(Generic[C, R]):
             summits.append((yield from climb(space, self._attempt, start, effort.moves, self._draw)))
         for summit in summits[: effort.grown_summits]:
             yield from follow(space.grow(summit.case), self._attempt)
-        yield from self._rounds()
+        for closer_look in effort.rounds:
+            yield from filter(None, map(self._attempt, closer_look(list(self._tried))))
 
     def _attempt(self, case: C) -> Tried[C, R] | None:
         """Try each case only once."""
@@ -105,19 +97,6 @@ class _Optimiser(Generic[C, R]):
         starts += [self._space.draw(self._draw) for _ in range(count - len(starts))]
         for start in starts:
             yield from follow(self._space.grow(start), self._attempt)
-
-    def _rounds(self) -> Iterator[Tried[C, R]]:
-        pool = list(self._tried)
-        for stage in self._effort.rounds:
-            if stage.promise:
-                starts = sorted(pool, key=stage.promise, reverse=True)[: stage.count]
-            else:
-                starts = best_of_each_size(self._space, pool, stage.count)
-            pool = []
-            for start in starts:
-                for found in filter(None, map(self._attempt, stage.closer(start.case))):
-                    pool.append(found)
-                    yield found
 
 
 def _favouring_simple(draw: Draw) -> Draw:

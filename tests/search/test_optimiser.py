@@ -5,7 +5,7 @@ import math
 import pytest
 
 from auditor.mdp.draws import pick
-from auditor.search.optimiser import Effort, Round, optimise
+from auditor.search.optimiser import Effort, optimise
 from auditor.search.shrinker import shrink
 from auditor.search.space import Growth, Tried
 
@@ -50,7 +50,7 @@ def above(measure, limit, premise=bool, seen=None):
         (above(max, 40), {"moved_starts": 1, "moves": 150}),
         (above(len, 100), {"grown_starts": 1}),
         (above(len, 5, premise=lambda case: len(case) > 4), {"grown_starts": 1}),
-        (above(max, 40), {"rounds": [Round(1, lambda case: [tuple(10 * number for number in case)])]}),
+        (above(max, 40), {"rounds": [lambda tried: [tuple(10 * n for n in found.case) for found in tried]]}),
         (above(sum, 33), {"redraws": 300}),
     ],
     ids=["moves", "growth", "growth to a premise", "rounds", "choices"],
