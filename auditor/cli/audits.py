@@ -46,7 +46,7 @@ def check(
 ) -> int:
     """Audit claims, compare with the lock, and write a report."""
     began = time.time()
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.project.configuration import configuration
     from auditor.project.lock.entries import pinned_files
     from auditor.project.packs.targets import select
@@ -57,7 +57,7 @@ def check(
     usual = configuration()
     if mdp is None and (horizon is not None or layout or rescale):
         raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
-    model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    model = None if mdp is None else MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     settings = Settings(
         profile.value if profile else usual.profile,
         usual.seed if seed is None else seed,

@@ -60,7 +60,7 @@ def compare(
     from auditor.experiments import Lab, Runs
     from auditor.judge.description import Description
     from auditor.judge.finding import Finding
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.notes import verbatim
     from auditor.processes import cores
     from auditor.project.stored.findings_file import Findings
@@ -68,7 +68,7 @@ def compare(
     from auditor.report.pages.page import write_page
 
     destination = Destination(out, options.request(context))
-    model, length = load_mdp(mdp, horizon, layout=layout, rescale=rescale), options.count("--episodes", episodes)
+    model, length = MDP.load(mdp, horizon, layout=layout, rescale=rescale), options.count("--episodes", episodes)
     given, loaded = options.assignments(parameters), {name: load_agent(name) for name in agents}
     own = {name: {"delta", "beta", *map(str, agent.defaults)} for name, agent in loaded.items()}
     for unknown in given.keys() - set().union(*own.values()):

@@ -47,7 +47,7 @@ def explore(
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
     from auditor.judge import own_mdp
     from auditor.judge.what_if import alterations as what_if
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.project.packs.targets import select_one
     from auditor.project.settings import Settings
     from auditor.project.stored.exhibits import carrying
@@ -62,7 +62,7 @@ def explore(
     if mdp is None and (horizon is not None or layout or rescale):
         raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
     destination = Destination(out, options.request(context))
-    model = None if mdp is None else load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    model = None if mdp is None else MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
     pack, printed = select_one(id, file)
     with progress_bar(f"Exploring {printed.id}", None), pack.running():

@@ -30,8 +30,8 @@ def solve(
     """Compute V* and an optimal policy."""
     import sys
 
-    from auditor.mdp.lookup import load_endless, load_mdp
-    from auditor.mdp.model import NoHorizon
+    from auditor.mdp.model import MDP
+    from auditor.mdp.reading import NoHorizon
 
     if (horizon is not None) + (discount is not None) + average > 1:
         raise InputError("give only one of --horizon, --discount and --average")
@@ -39,13 +39,13 @@ def solve(
     factor = None if discount is None else number("--discount", discount)
     if not average and factor is None:
         try:
-            _solve_episodes(load_mdp(mdp, horizon, layout=layout, rescale=rescale), exact, json)
+            _solve_episodes(MDP.load(mdp, horizon, layout=layout, rescale=rescale), exact, json)
             return
         except NoHorizon as error:
             if (factor := error.discount) is None:
                 raise
             warn(f"{mdp} has no horizon, so its discount of {float(factor):g} is used, as with --discount.")
-    _solve_endless(load_endless(mdp, layout=layout, rescale=rescale), factor, exact, json)
+    _solve_endless(MDP.load_endless(mdp, layout=layout, rescale=rescale), factor, exact, json)
 
 
 def _solve_endless(model: "MDP", discount: Fraction | None, exact: bool, json: bool) -> None:
@@ -109,14 +109,14 @@ def export(
     rescale: Rescale = False,
 ) -> None:
     """Write an MDP as JSON, or in the PRISM language."""
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.mdp.prism import to_prism
     from auditor.mdp.tables import write_mdp
 
     if file.suffix.lower() not in (".json", ".prism"):
         raise InputError(f"{file} must end in .json or .prism")
     check_not_among(file, [Path(mdp)], "the file that is read")
-    model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    model = MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     if file.suffix.lower() == ".json":
         write_mdp(file, model)
     else:

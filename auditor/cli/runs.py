@@ -42,7 +42,7 @@ def run(
     """Run an agent, with exact regret and its optimism monitored in every episode."""
     from auditor.agents.registry import load_agent
     from auditor.experiments.setups import set_up
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.processes import cores
     from auditor.simulate.simulation import REGRET, margin_monitors, run_seeds, simulate
 
@@ -52,7 +52,7 @@ def run(
     further = options.assignments(parameters)
     for name in sorted(given.keys() & further.keys()):
         raise InputError(f"{name} is given by both --{name} and --set; keep one")
-    model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    model = MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     setup = set_up(chosen, model, length, given | further, ties.value)
     warn_of_missing_actions(model)
     if setup.unmet:

@@ -27,11 +27,11 @@ def sets(
     json: Json = False,
 ) -> None:
     """Compute the pruning sets, over reachable (step, state) nodes."""
-    from auditor.mdp.lookup import load_mdp
+    from auditor.mdp.model import MDP
     from auditor.pruning import listing
     from auditor.pruning.sets import Pruning
 
-    model = load_mdp(mdp, horizon, layout=layout, rescale=rescale)
+    model = MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     multiplier = number("--beta", beta)
     pruning = Pruning(model, multiplier)
     chosen_gap = None if gap is None else number("--gap", gap)

@@ -7,6 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from auditor.deferring import Deferred
+from auditor.mdp.families import maze_mdp
 from auditor.mdp.mazes import Maze
 from auditor.mdp.model import MDP, Floats
 from auditor.numbers.exact import Number
@@ -107,7 +108,7 @@ def figure(title: str, curves: Mapping[str, Curves]) -> Plot:
 
 def visit_map(title: str, maze: Maze, curves: Curves) -> HeatMap:
     """Mean visits to each cell, from runs on the reachable part of the maze's layered form."""
-    states = np.concatenate(maze.mdp().reachable())
+    states = np.concatenate(maze_mdp(maze).reachable())
     visits = np.bincount(states, curves.visits.mean(axis=0)[: len(states)], len(maze.cells))
     return HeatMap(
         title=title, cells=[(*cell, round(count, 1)) for cell, count in zip(maze.cells, visits, strict=True)]

@@ -7,8 +7,9 @@ import numpy as np
 
 from auditor.deferring import Deferred
 from auditor.errors import InputError
-from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data, to_data
+from auditor.mdp.base import BaseMDP
+from auditor.mdp.reading import is_list
+from auditor.mdp.tables import read_data, to_data
 from auditor.numbers.exact import whole
 
 sparse = Deferred("scipy.sparse")
@@ -16,27 +17,31 @@ sparse = Deferred("scipy.sparse")
 _LAYOUTS = '"sas" for (state, action, next state), or "ass" for pymdptoolbox\'s (action, state, next state)'
 
 
-def from_arrays(transitions: Any, rewards: Any, horizon: int, *, layout: str | None = None, **optional: Any) -> MDP:
-    """Transitions are one array with three axes, or a list of matrices, dense or sparse.
+def read_arrays(transitions: Any, rewards: Any, horizon: int, *, layout: str | None = None, **optional: Any) -> BaseMDP:
+    """The MDP in some arrays. Transitions are one array with three axes, or a list of matrices, dense or sparse.
 
     Rewards have shape (state, action) or (state,), or are laid out like the transitions. A reward of -inf forbids
     its action. A dense array may have one more axis in front, for the step.
     """
-    by_step = [getattr(transitions, "ndim", 0) == 4, has_step_axis(rewards, transitions)]
-    if not any(by_step):
-        return from_data({**_stage(transitions, rewards, layout), "horizon": horizon, **optional})
-    arrays = list(zip((transitions, rewards), by_step, strict=True))
-    if (lengths := {len(each) for each, has in arrays if has}) != {whole(horizon)}:
+    moves_vary, rewards_vary = getattr(transitions, "ndim", 0) == 4, has_step_axis(rewards, transitions)
+    if not (moves_vary or rewards_vary):
+        return read_data({**_stage(transitions, rewards, layout), "horizon": horizon, **optional})
+    steps = whole(horizon)
+    lengths = {len(array) for array, varies in ((transitions, moves_vary), (rewards, rewards_vary)) if varies}
+    if lengths != {steps}:
         raise InputError(f"the arrays have {' and '.join(map(str, lengths))} steps, so the horizon cannot be {horizon}")
-    at_each_step = (each if has else [each] * whole(horizon) for each, has in arrays)
-    layers = [_stage(moves, pays, layout) for moves, pays in zip(*at_each_step, strict=True)]
-    last = from_data({**layers[-1], "horizon": 1}).layered()
-    return from_data({"layers": [*layers[:-1], *to_data(last)["layers"]], **optional})
+    layers = [
+        _stage(transitions[step] if moves_vary else transitions, rewards[step] if rewards_vary else rewards, layout)
+        for step in range(steps)
+    ]
+    # The last layer of a layered MDP leads to one dummy state.
+    last = read_data({**layers[-1], "horizon": 1}).layered()
+    return read_data({"layers": [*layers[:-1], *to_data(last)["layers"]], **optional})
 
 
 def has_step_axis(rewards: Any, transitions: Any) -> bool:
-    """Rewards with the shape of the transitions are paid by next state."""
-    shape, of_moves = (getattr(each, "shape", ()) for each in (rewards, transitions))
+    """Whether the first axis of the rewards is the step. Those with the shape of a step's transitions have none."""
+    shape, of_moves = getattr(rewards, "shape", ()), getattr(transitions, "shape", ())
     if len(shape) == 3 and len(of_moves) == 4 and shape == of_moves[:3] == of_moves[1:]:
         return True
     return len(shape) == 4 or (len(shape) == 3 and len(of_moves) >= 3 and shape != of_moves[-3:])
@@ -50,16 +55,13 @@ def _stage(transitions: Any, rewards: Any, layout: str | None) -> dict[str, Any]
 
 
 def _matrices(data: Any, name: str) -> list[Any]:
+    """The slices along the first of three axes."""
     if sparse.issparse(data) and data.ndim == 3:
         data = [data[first] for first in range(data.shape[0])]
-    if (
-        not isinstance(data, list | tuple | np.ndarray)
-        or np.isscalar(data)
-        or (isinstance(data, np.ndarray) and not data.ndim)
-    ):
+    if not is_list(data):
         raise InputError(f"{name} need three axes: one array, or a list of matrices")
-    matrices = [sparse.csr_array(each) if sparse.issparse(each) else _dense(each, name) for each in data]
-    if not matrices or any(each.ndim != 2 or each.shape != matrices[0].shape or 0 in each.shape for each in matrices):
+    matrices = [sparse.csr_array(matrix) if sparse.issparse(matrix) else _dense(matrix, name) for matrix in data]
+    if len({matrix.shape for matrix in matrices}) != 1 or matrices[0].ndim != 2 or 0 in matrices[0].shape:
         raise InputError(f"{name} need three axes: one array, or a list of matrices of one shape")
     return matrices
 
@@ -75,6 +77,7 @@ def _dense(data: Any, name: str) -> Any:
 
 
 def _layout(matrices: list[Any], given: str | None) -> str:
+    """The order of the axes: the one that is ``given``, or the only one that fits."""
     shape = (len(matrices), *matrices[0].shape)
     fitting = [name for name, axis in (("sas", 0), ("ass", 1)) if shape[axis] == shape[2]]
     if given is not None and given not in fitting:
@@ -95,21 +98,21 @@ def _rows(matrices: list[Any], layout: str) -> list[list[dict[int, Any]]]:
         matrix = matrix.copy()
         matrix.sum_duplicates()
         columns, values, ends = matrix.indices.tolist(), list(_dense(matrix.data, "entries")), matrix.indptr.tolist()
-        return [dict(zip(columns[a:b], values[a:b], strict=True)) for a, b in pairwise(ends)]
+        return [dict(zip(columns[start:end], values[start:end], strict=True)) for start, end in pairwise(ends)]
 
     blocks = list(map(entries, matrices))
     return blocks if layout == "sas" else list(map(list, zip(*blocks, strict=True)))
 
 
 def _rewards(data: Any, rows: list[list[dict[int, Any]]], matrices: list[Any], layout: str) -> list[list[Any]]:
+    """The rewards of an MDP file, for the transitions ``rows`` that were read from ``matrices``."""
     shape = (len(rows), len(rows[0]))
-    listed = isinstance(data, list | tuple) or (isinstance(data, np.ndarray) and data.ndim > 0)
-    if listed and len(data) and (sparse.issparse(data[0]) or _dense(data[0], "rewards").ndim == 2):
+    if is_list(data) and len(data) and (sparse.issparse(data[0]) or _dense(data[0], "rewards").ndim == 2):
         paid = _matrices(data, "rewards")
         if (len(paid), paid[0].shape) != (len(matrices), matrices[0].shape):
             raise InputError("rewards with three axes must have the shape of the transitions")
-        both = zip(rows, _rows(paid, layout), strict=True)
-        return [[_by_next_state(moves, amounts) for moves, amounts in zip(*each, strict=True)] for each in both]
+        by_state = zip(rows, _rows(paid, layout), strict=True)
+        return [list(map(_by_next_state, moves, amounts)) for moves, amounts in by_state]
     values = _dense(data, "rewards")
     if values.shape not in (shape, shape[:1]):
         raise InputError(f"rewards have shape {values.shape}, not {shape} or {shape[:1]}")
@@ -117,5 +120,6 @@ def _rewards(data: Any, rows: list[list[dict[int, Any]]], matrices: list[Any], l
 
 
 def _by_next_state(moves: dict[int, Any], amounts: dict[int, Any]) -> Any:
+    """The reward that comes with each next state of one pair, or -inf if the action is forbidden."""
     paid = {to: amounts.get(to, 0) for to in moves or amounts}
     return -np.inf if -np.inf in paid.values() else paid

@@ -8,11 +8,13 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from auditor.errors import InputError
-from auditor.mdp.chains import MOST_EXACT_STATES, TOLERANCE, Endless, TooStiff, Values, from_rows, graph_of
+from auditor.mdp.chains import MOST_EXACT_STATES, TOLERANCE, Endless, TooStiff, from_rows, graph_of
 from auditor.mdp.discounted import NEAREST_IN_FLOATS, solve_discounted
-from auditor.mdp.model import MDP, Integers
+from auditor.mdp.model import MDP
+from auditor.mdp.stages import Integers, Values
 
-MOST_STATES_FOR_A_DIAMETER = {False: 2500, True: 120}
+MOST_STATES_FOR_A_DIAMETER = 2500
+MOST_STATES_FOR_AN_EXACT_DIAMETER = 120
 # In floats, the gain is within this share of the largest reward.
 ACCURACY = 1e-6
 
@@ -37,7 +39,7 @@ def solve_average(mdp: MDP, *, exact: bool = False) -> AverageSolution:
     >>> solve_average(mdp, exact=True).gain
     Fraction(2, 3)
     """
-    floats = Endless(mdp, False)
+    floats = Endless(mdp, exact=False)
     policy = solve_discounted(mdp, 1 - NEAREST_IN_FLOATS).policy
     with suppress(TooStiff):
         found = _iterated(floats, policy)
@@ -49,60 +51,69 @@ def solve_average(mdp: MDP, *, exact: bool = False) -> AverageSolution:
             "the gain differs between states, or its floats are too coarse, so it needs exact values, "
             f"which are limited to {MOST_EXACT_STATES} states"
         )
-    found = _iterated(Endless(mdp, True), policy)
+    found = _iterated(Endless(mdp, exact=True), policy)
     if exact:
         return found
     return AverageSolution(float(found.gain), found.gains.astype(float), found.bias.astype(float), found.policy)
 
 
 def _iterated(model: Endless, policy: Integers) -> AverageSolution:
+    """Policy iteration from this policy. It improves the gains first, and the bias only where they are the best."""
     seen = set[bytes]()
     while True:
         seen.add(policy.tobytes())
         gains, bias = _evaluated(model, policy)
         is_level = not model.exact and np.ptp(gains) <= ACCURACY * abs(gains).max()
-        best = model.among_the_best(model.expect(gains) * (not is_level))
+        # Gains that differ only by rounding must not choose between actions.
+        best = model.among_the_best(np.zeros(model.rewards.shape) if is_level else model.stage.expect(gains))
         if best[model.states, policy].all():
-            best = model.among_the_best(model.rewards + model.expect(bias), best)
-        if (better := model.improved(policy, best)).tobytes() in seen:
-            return AverageSolution(model.at_start(gains), gains, bias, policy)
+            best = model.among_the_best(model.rewards + model.stage.expect(bias), best)
+        better = model.improved(policy, best)
+        if better.tobytes() in seen:
+            return AverageSolution(model.mdp.at_start(gains), gains, bias, policy)
         policy = better
 
 
 def _is_accurate(model: Endless, found: AverageSolution) -> bool:
-    """No policy earns more than the largest rise of the bias in one step, and this one no less than its least.
+    """Whether the gain that floats found is surely within `ACCURACY` of the best.
 
+    No policy earns more than the largest rise of the bias in one step, and this one no less than its least.
     That needs one gain for all states. With several, floats could miss a rare way from one to a better one.
     """
-    rises = model.rewards + model.expect(found.bias) - found.bias[:, None]
-    spread = rises[~model.mdp.stage(0).forbidden].max() - rises[model.states, found.policy].min()
+    rises = model.rewards + model.stage.expect(found.bias) - found.bias[:, None]
+    spread = rises[~model.stage.forbidden].max() - rises[model.states, found.policy].min()
     return bool(spread + TOLERANCE * abs(found.bias).max() <= ACCURACY * abs(model.rewards).max())
 
 
 def _evaluated(model: Endless, policy: Integers) -> tuple[Values, Values]:
-    """Each recurrent class is cut at one state. Its gain is what a round from there pays, over the round's length."""
-    moves, ones = model.moves(policy), model.lift([1] * len(policy))
+    """The gains and the bias of a policy.
+
+    Each recurrent class is cut at one state. Its gain is what a round from there pays, over the round's length.
+    """
+    moves = model.moves(policy)
+    rows, columns, chances = moves
+    zeros, ones = model.lift([0] * len(policy)), model.lift([1] * len(policy))
     _, classes = csgraph.connected_components(graph_of(moves, len(policy)), connection="strong")
-    is_recurrent = ~np.isin(classes, classes[moves[0][classes[moves[0]] != classes[moves[1]]]])
+    leaves_its_class = classes[rows] != classes[columns]
+    is_recurrent = ~np.isin(classes, classes[rows[leaves_its_class]])
     cut = _most_visited(model, policy, classes)[classes]
     is_cut = is_recurrent & (cut == model.states)
-    rows, columns, chances = moves
     until_a_cut = rows[~is_cut[columns]], columns[~is_cut[columns]], chances[~is_cut[columns]]
     lengths = model.fixed_point(until_a_cut, ones)
 
     def long_run(values: Values) -> Values:
         of_class = (model.fixed_point(until_a_cut, values) / lengths)[cut]
-        return model.fixed_point(from_rows(moves, ~is_recurrent), np.where(is_recurrent, of_class, 0 * ones))
+        return model.fixed_point(from_rows(moves, ~is_recurrent), np.where(is_recurrent, of_class, zeros))
 
     rewards = model.rewards[model.states, policy]
     gains = long_run(rewards)
-    relative = model.fixed_point(from_rows(moves, ~is_cut), np.where(is_cut, 0 * ones, rewards - gains))
+    relative = model.fixed_point(from_rows(moves, ~is_cut), np.where(is_cut, zeros, rewards - gains))
     return gains, relative - long_run(relative)
 
 
 def _most_visited(model: Endless, policy: Integers, classes: Integers) -> Integers:
-    """A state of each class. A round from a rare one would be too long for floats."""
-    floats = Endless(model.mdp, False) if model.exact else model
+    """The most visited state of each class. A round from a rare one would be too long for floats."""
+    floats = Endless(model.mdp, exact=False) if model.exact else model
     rows, columns, chances = floats.moves(policy)
     visits = floats.fixed_point((columns, rows, chances * (1 - 1e-8)), np.ones(len(policy)))
     order = np.lexsort((-visits, classes))
@@ -119,16 +130,20 @@ def diameter(mdp: MDP, *, exact: bool = False) -> Any:
     graph = graph_of(model.moves(), mdp.n_states)
     if csgraph.connected_components(graph, connection="strong", return_labels=False) > 1:
         return None
-    if mdp.n_states > (most := MOST_STATES_FOR_A_DIAMETER[exact]):
+    most = MOST_STATES_FOR_AN_EXACT_DIAMETER if exact else MOST_STATES_FOR_A_DIAMETER
+    if mdp.n_states > most:
         raise InputError(f"{'an exact' if exact else 'a'} diameter is limited to {most:,} states")
     backwards = graph.T.tocsr()
     distances = (csgraph.shortest_path(backwards, unweighted=True, indices=target) for target in model.states)
-    return max(_travel_times(model, each).max() for each in distances)
+    return max(_travel_times(model, to_target).max() for to_target in distances)
 
 
 def _travel_times(model: Endless, distances: Values) -> Values:
-    """To the state at distance 0. It starts from a policy that can always get closer, and so arrives."""
-    stage, is_away = model.mdp.stage(0), distances > 0
+    """The least mean time from each state to the one at distance 0, by policy iteration.
+
+    It starts from a policy that can always get closer, and so arrives.
+    """
+    stage, is_away = model.stage, distances > 0
     sources, successors, _ = model.moves()
     closer = np.add.reduceat(
         stage.edge_probabilities * (distances[successors] < distances[sources]), stage.first_edge[:-1]
@@ -137,10 +152,9 @@ def _travel_times(model: Endless, distances: Values) -> Values:
     while policy.tobytes() not in seen:
         seen.add(policy.tobytes())
         times = model.fixed_point(from_rows(model.moves(policy), is_away), model.lift(is_away.astype(int).tolist()))
-        best = model.among_the_best(-model.expect(times)) | ~is_away[:, None]
-        if best[model.states, policy].all() and (
-            model.exact or (times.min() >= 0 and TOLERANCE * times.max() <= 1e3 * ACCURACY)
-        ):
+        best = model.among_the_best(-model.stage.expect(times)) | ~is_away[:, None]
+        is_accurate = model.exact or (times.min() >= 0 and TOLERANCE * times.max() <= 1e3 * ACCURACY)
+        if is_accurate and best[model.states, policy].all():
             return times
         policy = model.improved(policy, best)
     raise TooStiff

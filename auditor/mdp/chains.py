@@ -13,10 +13,9 @@ from scipy import sparse
 from scipy.sparse.linalg import MatrixRankWarning, spsolve
 
 from auditor.errors import InputError
-from auditor.mdp.model import MDP, Integers
+from auditor.mdp.model import MDP
+from auditor.mdp.stages import Integers, Stage, Values
 
-Values: TypeAlias = NDArray[Any]
-"""Floats, or `Fraction` objects."""
 Entries: TypeAlias = tuple[Integers, Integers, Values]
 """The rows, columns and values of a sparse matrix. Those of one place add up."""
 
@@ -32,6 +31,8 @@ class TooStiff(InputError):
 
 @dataclass(frozen=True, eq=False)
 class Endless:
+    """A stationary MDP as policy iteration sees it. Its numbers are rationals if ``exact``, and otherwise floats."""
+
     mdp: MDP
     exact: bool
 
@@ -45,67 +46,62 @@ class Endless:
     def states(self) -> Integers:
         return np.arange(self.mdp.n_states)
 
-    @cached_property
+    @property
+    def stage(self) -> Stage:
+        return self.mdp.stage(0)
+
+    @property
     def rewards(self) -> Values:
-        """Shape (state, action)."""
-        return self.lift([pair.mean_reward for pair in self.mdp.flat]).reshape(len(self.states), -1)
-
-    @cached_property
-    def _chances(self) -> Values:
-        return self.lift([chance for pair in self.mdp.flat for _, chance in pair.successors])
-
-    @cached_property
-    def _pair_of_edge(self) -> Integers:
-        return np.repeat(np.arange(self.rewards.size), np.diff(self.mdp.stage(0).first_edge))
+        """The mean rewards; shape (state, action)."""
+        return self.stage.exact_mean_rewards if self.exact else self.stage.mean_rewards
 
     def lift(self, numbers: Any) -> Values:
+        """An array of these numbers, in the model's own arithmetic."""
         return np.array(list(map(Fraction, numbers)), dtype=object) if self.exact else np.array(numbers, dtype=float)
-
-    def expect(self, values: Values) -> Values:
-        """At the next state; shape (state, action)."""
-        stage = self.mdp.stage(0)
-        return np.add.reduceat(self._chances * values[stage.edge_successors], stage.first_edge[:-1]).reshape(
-            self.rewards.shape
-        )
-
-    def at_start(self, values: Values) -> Any:
-        return sum(chance * values[state] for state, chance in self.mdp.start)
 
     def moves(self, policy: Integers | None = None) -> Entries:
         """The transitions of a policy, or of all actions."""
-        sources, actions = np.divmod(self._pair_of_edge, self.mdp.n_actions)
+        sources, actions = np.divmod(self.stage.edge_pairs, self.mdp.n_actions)
+        chances = self.stage.exact_edge_probabilities if self.exact else self.stage.edge_probabilities
         kept = slice(None) if policy is None else actions == policy[sources]
-        return sources[kept], self.mdp.stage(0).edge_successors[kept], self._chances[kept]
+        return sources[kept], self.stage.edge_successors[kept], chances[kept]
 
     def among_the_best(self, scores: Values, allowed: NDArray[np.bool_] | bool = True) -> NDArray[np.bool_]:
-        """Of the allowed actions; shape (state, action)."""
+        """Which of the allowed actions have the highest score; shape (state, action)."""
         room = 0 if self.exact else TOLERANCE * np.abs(scores).max()
-        scores = np.where(allowed & ~self.mdp.stage(0).forbidden, scores, -np.inf)
+        scores = np.where(allowed & ~self.stage.forbidden, scores, -np.inf)
         return np.asarray(scores >= scores.max(axis=1, keepdims=True) - room, dtype=bool)
 
     def improved(self, policy: Integers, best: NDArray[np.bool_]) -> Integers:
-        """An action that is among the best stays, so that an iteration ends."""
+        """A policy of ``best`` actions. An action that is among them stays, so that an iteration ends."""
         return np.where(best[self.states, policy], policy, best.argmax(axis=1))
 
     def fixed_point(self, moves: Entries, added: Values) -> Values:
         """The x with x = added + moves x."""
-        rows, columns, weights = moves
-        size = len(added)
-        if not self.exact:
-            matrix = sparse.eye_array(size) - sparse.coo_array((weights, (rows, columns)), shape=(size, size))
-            with warnings.catch_warnings(action="ignore", category=MatrixRankWarning):
-                found = np.atleast_1d(spsolve(matrix.tocsc(), added))
-            if not np.isfinite(found).all():
-                raise TooStiff
-            return found
-        dense = fmpq_mat(size, size)
-        for row, column, weight in (
-            *zip(rows.tolist(), columns.tolist(), -weights, strict=True),
-            *((i, i, 1) for i in range(size)),
-        ):
-            dense[row, column] += fmpq(weight.numerator, weight.denominator)
-        solved = dense.solve(fmpq_mat(size, 1, [fmpq(each.numerator, each.denominator) for each in added]))
-        return self.lift(Fraction(int(each.p), int(each.q)) for each in solved.entries())
+        return _exact_fixed_point(moves, added) if self.exact else _float_fixed_point(moves, added)
+
+
+def _float_fixed_point(moves: Entries, added: Values) -> Values:
+    rows, columns, weights = moves
+    size = len(added)
+    matrix = sparse.eye_array(size) - sparse.coo_array((weights, (rows, columns)), shape=(size, size))
+    with warnings.catch_warnings(action="ignore", category=MatrixRankWarning):
+        solution = np.atleast_1d(spsolve(matrix.tocsc(), added))
+    if not np.isfinite(solution).all():
+        raise TooStiff
+    return solution
+
+
+def _exact_fixed_point(moves: Entries, added: Values) -> Values:
+    rows, columns, weights = moves
+    size = len(added)
+    matrix = fmpq_mat(size, size)
+    for state in range(size):
+        matrix[state, state] = 1
+    for row, column, weight in zip(rows.tolist(), columns.tolist(), weights, strict=True):
+        matrix[row, column] -= fmpq(weight.numerator, weight.denominator)
+    solution = matrix.solve(fmpq_mat(size, 1, [fmpq(value.numerator, value.denominator) for value in added]))
+    return np.array([Fraction(int(value.p), int(value.q)) for value in solution.entries()], dtype=object)
 
 
 def from_rows(moves: Entries, kept: NDArray[np.bool_]) -> Entries:
@@ -115,4 +111,5 @@ def from_rows(moves: Entries, kept: NDArray[np.bool_]) -> Entries:
 
 
 def graph_of(moves: Entries, size: int) -> sparse.csr_array:
+    """The graph with an arrow for each move."""
     return sparse.coo_array((np.ones(len(moves[0])), moves[:2]), shape=(size, size)).tocsr()

@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.mdp.chains import Endless, Values
-from auditor.mdp.model import MDP, Integers
+from auditor.mdp.chains import Endless
+from auditor.mdp.model import MDP
+from auditor.mdp.stages import Integers, Values
 from auditor.numbers import exact as numbers
 
 # Policy iteration learns of a far reward one step at a time. In floats, so many sweeps go between its steps.
@@ -32,24 +33,30 @@ def solve_discounted(mdp: MDP, discount: numbers.Number, *, exact: bool = False)
     >>> solve_discounted(mdp, "1/2", exact=True).value
     Fraction(1, 2)
     """
-    if not 0 <= (factor := numbers.exact(discount)) < 1:
+    factor = numbers.exact(discount)
+    if not 0 <= factor < 1:
         raise InputError(f"the discount must be at least 0 and below 1, not {discount}; without one, use --average")
-    model, fits_floats = Endless(mdp, exact), 1 - factor >= NEAREST_IN_FLOATS
+    model = Endless(mdp, exact)
+    fits_floats = 1 - factor >= NEAREST_IN_FLOATS
     if not (exact or fits_floats):
         raise InputError(f"a discount within {float(NEAREST_IN_FLOATS):g} of 1 needs --exact")
     (weight,) = model.lift([factor])
-    policy = (
-        solve_discounted(mdp, factor).policy
-        if exact and fits_floats
-        else model.among_the_best(model.rewards).argmax(axis=1)
-    )
+
+    def backup(values: Values) -> Values:
+        return np.asarray(model.rewards + weight * model.stage.expect(values))
+
+    if exact and fits_floats:  # exact steps are slow, so they start from the answer in floats
+        policy = solve_discounted(mdp, factor).policy
+    else:
+        policy = model.among_the_best(model.rewards).argmax(axis=1)
     while True:
         rows, columns, chances = model.moves(policy)
-        ahead = values = model.fixed_point((rows, columns, chances * weight), model.rewards[model.states, policy])
-        best = model.among_the_best(model.rewards + weight * model.expect(values))
+        values = model.fixed_point((rows, columns, chances * weight), model.rewards[model.states, policy])
+        best = model.among_the_best(backup(values))
         if best[model.states, policy].all():
-            return DiscountedSolution(model.at_start(values), values, best.argmax(axis=1))
-        for _ in range(0 if exact else SWEEPS):
-            ahead = (model.rewards + weight * model.expect(ahead)).max(axis=1)
-        further = model.improved(policy, model.among_the_best(model.rewards + weight * model.expect(ahead)))
+            return DiscountedSolution(mdp.at_start(values), values, best.argmax(axis=1))
+        if not exact:
+            for _ in range(SWEEPS):
+                values = backup(values).max(axis=1)
+        further = model.improved(policy, model.among_the_best(backup(values)))
         policy = model.improved(policy, best) if np.array_equal(further, policy) else further

@@ -9,7 +9,7 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from auditor.mdp.model import StateLaw
+from auditor.mdp.stages import StateLaw
 
 Draw: TypeAlias = Callable[[int, int], int]
 """Returns an integer between two bounds, both included."""

@@ -20,7 +20,7 @@ class ProgramSolution:
 
 
 def solve_programs(mdp: MDP) -> ProgramSolution:
-    """Solve the primal (least V above every backup) and the dual (best flow from the start law)."""
+    """Solve the primal (least V above every backup) and the dual (best flow from the start distribution)."""
     sizes = [mdp.layer_size(step) for step in range(mdp.horizon)]
     flow, rewards = _flow_matrix(mdp, sizes), _rewards(mdp)
     start = np.zeros(sum(sizes))

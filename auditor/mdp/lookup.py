@@ -1,35 +1,35 @@
-"""From an MDP argument on the command line to an MDP."""
+"""Finding the MDP that an argument on the command line names: a file, a Gymnasium environment or a family."""
 
 import os
-import warnings
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import partial
 from pathlib import Path
 
 from auditor.errors import InputError
 from auditor.files import read_json
-from auditor.mdp import families, mazes
+from auditor.mdp import constructions, mazes
+from auditor.mdp.base import MAX_TRANSITIONS, BaseMDP, check_size
 from auditor.mdp.draws import seeded
-from auditor.mdp.model import MAX_TRANSITIONS, MDP, check_size
 from auditor.mdp.npz import read_npz
-from auditor.mdp.rescaling import rescaled
-from auditor.mdp.tables import read_mdp
-from auditor.mdp.toy_text import from_gym, make_environment
+from auditor.mdp.reading import at
+from auditor.mdp.tables import read_json_file
+from auditor.mdp.toy_text import make_environment, read_gym
 from auditor.mdp.transition_rows import read_csv
 from auditor.numbers.exact import brief, whole
 
 
 @dataclass(frozen=True)
 class NamedFamily:
-    """``transitions`` takes the arguments in order, and ``build`` a horizon or None before them.
+    """A family whose members are named by whole numbers, as in ``dense:3,2,0``.
 
-    ``least`` is the smallest first argument.
+    ``transitions`` counts those of a member without building it, and ``build`` takes a horizon or None before the
+    numbers. The first number is at least ``least``.
     """
 
     defaults: dict[str, int]
-    build: Callable[..., MDP]
+    build: Callable[..., BaseMDP]
     transitions: Callable[..., int]
     least: int = 1
 
@@ -38,28 +38,30 @@ class NamedFamily:
 
 
 def _random(support: int | None) -> NamedFamily:
-    def build(horizon: int | None, states: int, actions: int, seed: int) -> MDP:
-        check_size(steps := horizon or states, states * actions)
+    def build(horizon: int | None, states: int, actions: int, seed: int) -> BaseMDP:
+        horizon = horizon or states
+        check_size(horizon, states * actions)
         noisy = support is None
-        return families.random_mdp(seeded(seed), states, actions, steps, support=support, noisy=noisy, grain=20)
+        return constructions.random_mdp(seeded(seed), states, actions, horizon, support=support, noisy=noisy, grain=20)
 
     defaults = {"STATES": 3, "ACTIONS": 2, "SEED": 0}
     return NamedFamily(defaults, build, lambda states, actions, seed: states * actions * (support or states))
 
 
-def _line(build: Callable[[int, int], MDP], steps_for_each_state: int) -> Callable[[int | None, int], MDP]:
-    def checked(horizon: int | None, states: int) -> MDP:
-        check_size(steps := horizon or steps_for_each_state * states, 2 * states)
-        return build(states, steps)
-
-    return checked
+def _line(build: Callable[[int, int], BaseMDP], steps_per_state: int, horizon: int | None, states: int) -> BaseMDP:
+    horizon = horizon or steps_per_state * states
+    check_size(horizon, 2 * states)
+    return build(states, horizon)
 
 
-def _maze(layout: Callable[[int], mazes.Maze], size: int, least: int) -> NamedFamily:
-    return NamedFamily({"SIZE": size}, lambda horizon, size: layout(size).mdp(horizon), lambda size: 8 * size**2, least)
+def _maze(layout: Callable[[int], mazes.Maze], default: int, least: int) -> NamedFamily:
+    return NamedFamily(
+        {"SIZE": default}, lambda horizon, size: mazes.maze_mdp(layout(size), horizon), lambda size: 8 * size**2, least
+    )
 
 
 def _evenly(count: int) -> list[Fraction]:
+    """So many numbers, evenly spaced strictly between 0 and 1."""
     return [Fraction(rank + 1, count + 1) for rank in range(count)]
 
 
@@ -68,20 +70,22 @@ FAMILIES = {
     "sparse": _random(2),
     "deterministic": _random(1),
     "bandit": NamedFamily(
-        {"ARMS": 2}, lambda horizon, arms: families.bandit(_evenly(arms), horizon or 1), lambda arms: 2 * arms
+        {"ARMS": 2}, lambda horizon, arms: constructions.bandit(_evenly(arms), horizon or 1), lambda arms: 2 * arms
     ),
     "fork": NamedFamily(
-        {"BRANCHES": 2}, lambda horizon, n: families.fork(_evenly(n), horizon or 2), lambda n: n * (n + 1)
+        {"BRANCHES": 2}, lambda horizon, n: constructions.fork(_evenly(n), horizon or 2), lambda n: n * (n + 1)
     ),
     "tree": NamedFamily(
         {"DEPTH": 3},
-        lambda horizon, depth: families.tree(depth, lambda leaf: Fraction(leaf + 1, 2**depth), horizon),
-        lambda depth: 4 << min(depth, 64),
+        lambda horizon, depth: constructions.tree(depth, lambda leaf: Fraction(leaf + 1, 2**depth), horizon),
+        lambda depth: 4 * 2 ** min(depth, 64),
     ),
-    "chain": NamedFamily({"LENGTH": 9}, _line(families.chain, 1), lambda length: 2 * length),
-    "riverswim": NamedFamily({"STATES": 10}, _line(families.riverswim, 4), lambda n: 4 * n, least=2),
+    "chain": NamedFamily({"LENGTH": 9}, partial(_line, constructions.chain, 1), lambda length: 2 * length),
+    "riverswim": NamedFamily({"STATES": 10}, partial(_line, constructions.riverswim, 4), lambda n: 4 * n, least=2),
     "gap": NamedFamily(
-        {"SIZE": 1}, lambda horizon, size: families.gap_mdp(size, horizon or 3), lambda size: (size + 6) * (size + 1)
+        {"SIZE": 1},
+        lambda horizon, size: constructions.gap_mdp(size, horizon or 3),
+        lambda size: (size + 6) * (size + 1),
     ),
     "open-grid": _maze(mazes.open_grid, 8, least=2),
     "corridor": _maze(mazes.corridor, 10, least=6),
@@ -89,60 +93,45 @@ FAMILIES = {
 }
 
 
-def load_mdp(argument: str, horizon: int | None = None, *, layout: str | None = None, rescale: bool = False) -> MDP:
-    """The MDP in a file, or the member of a family such as ``riverswim:10``.
-
-    >>> load_mdp("riverswim:10").horizon
-    40
-    """
-    if rescale:
-        return rescaled(load_mdp(argument, horizon, layout=layout))
+def look_up(argument: str, horizon: int | None, layout: str | None) -> BaseMDP:
+    """The MDP that the argument names. A ``horizon`` overrides its own, and ``layout`` orders the axes of arrays."""
     if horizon is not None:
         check_size(horizon, 1)
     if layout not in (None, "sas", "ass"):
         raise InputError(f"the layout is sas (state first) or ass (action first), not {brief(layout)}")
     name, _, text = argument.partition(":")
     if name == "gym":
-        return from_gym(make_environment(text), horizon)
-    if name not in FAMILIES:
-        if argument and (Path(argument).suffix or os.path.exists(argument)):  # noqa: PTH110 (it takes any name)
-            return _read(Path(argument), horizon, layout)
-        known = " ".join(family.usage(name) for name, family in FAMILIES.items())
-        raise InputError(f"{brief(argument)} is neither a file nor a family; the families are {known}")
-    return FAMILIES[name].build(horizon, *_arguments(name, text))
+        return read_gym(make_environment(text), horizon)
+    if name in FAMILIES:
+        return FAMILIES[name].build(horizon, *_numbers(name, text))
+    if argument and (Path(argument).suffix or os.path.exists(argument)):  # noqa: PTH110 (it takes any name)
+        return _read_file(Path(argument), horizon, layout)
+    known = " ".join(family.usage(name) for name, family in FAMILIES.items())
+    raise InputError(f"{brief(argument)} is neither a file nor a family; the families are {known}")
 
 
-def load_endless(argument: str, *, layout: str | None = None, rescale: bool = False) -> MDP:
-    """For values with no horizon, so that the file needs none. A discount in it is left to the caller."""
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", ".* has the discount ")
-        with suppress(InputError):
-            return load_mdp(argument, layout=layout, rescale=rescale)
-        return load_mdp(argument, 1, layout=layout, rescale=rescale)
-
-
-def _read(path: Path, horizon: int | None, layout: str | None) -> MDP:
-    if path.suffix.lower() == ".npz":
+def _read_file(path: Path, horizon: int | None, layout: str | None) -> BaseMDP:
+    suffix = path.suffix.lower()
+    if suffix == ".npz":
         return read_npz(path, horizon, layout)
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if suffix in (".csv", ".tsv"):
         return read_csv(path, horizon)
-    if path.suffix.lower() != ".json" and path.is_file() and not _is_json(path):
+    if suffix != ".json" and path.is_file() and not _is_json(path):
         raise InputError(f"{path} is in no known format; those that are read are .json, .npz and .csv")
-    return read_mdp(path, horizon)
+    return read_json_file(path, horizon)
 
 
 def _is_json(path: Path) -> bool:
-    with suppress(InputError):
-        return bool(read_json(path))
-    return False
-
-
-def _arguments(name: str, text: str) -> list[int]:
-    family = FAMILIES[name]
     try:
-        given = [whole(part) for part in text.split(",")] if text else []
-    except InputError as error:
-        raise InputError(f"{family.usage(name)}: {error}") from None
+        return bool(read_json(path))
+    except InputError:
+        return False
+
+
+def _numbers(name: str, text: str) -> list[int]:
+    """The numbers that name a member of a family, with the defaults for those that are left out."""
+    family = FAMILIES[name]
+    given = [at(family.usage(name), whole, part) for part in text.split(",")] if text else []
     if len(given) > len(family.defaults):
         raise InputError(f"too many numbers for {family.usage(name)}")
     numbers = given + list(family.defaults.values())[len(given) :]

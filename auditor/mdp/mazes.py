@@ -5,8 +5,9 @@ from functools import cached_property
 from typing import TypeAlias
 
 from auditor.deferring import Deferred
-from auditor.mdp.families import pays, stationary, surely
-from auditor.mdp.model import MDP, Pair
+from auditor.mdp.base import BaseMDP
+from auditor.mdp.constructions import stationary
+from auditor.mdp.stages import Pair, pays, surely
 
 nx = Deferred("networkx")
 
@@ -31,20 +32,21 @@ class Maze:
         grid = ((row, column) for row in range(self.rows) for column in range(self.columns))
         return [cell for cell in grid if cell not in self.walls]
 
-    def mdp(self, horizon: int | None = None) -> MDP:
-        """By default the horizon leaves a third as many steps on the goal as it takes to get there."""
-        states = {cell: state for state, cell in enumerate(self.cells)}
 
-        def row(cell: Cell) -> list[Pair]:
-            if cell == self.goal:
-                return [Pair(surely(states[cell]), pays(1))] * len(MOVES)
-            targets = [(cell[0] + down, cell[1] + right) for down, right in MOVES.values()]
-            return [Pair(surely(states.get(target, states[cell])), pays(0)) for target in targets]
+def maze_mdp(maze: Maze, horizon: int | None = None) -> BaseMDP:
+    """The MDP of a maze. By default the horizon leaves a third as many steps on the goal as it takes to get there."""
+    states = {cell: state for state, cell in enumerate(maze.cells)}
 
-        if horizon is None:
-            floor = nx.grid_2d_graph(self.rows, self.columns).subgraph(self.cells)
-            horizon = nx.shortest_path_length(floor, self.start, self.goal) * 4 // 3 + 2
-        return stationary(map(row, self.cells), horizon, states[self.start])
+    def row(cell: Cell) -> list[Pair]:
+        if cell == maze.goal:
+            return [Pair(surely(states[cell]), pays(1))] * len(MOVES)
+        targets = [(cell[0] + down, cell[1] + right) for down, right in MOVES.values()]
+        return [Pair(surely(states.get(target, states[cell])), pays(0)) for target in targets]
+
+    if horizon is None:
+        floor = nx.grid_2d_graph(maze.rows, maze.columns).subgraph(maze.cells)
+        horizon = nx.shortest_path_length(floor, maze.start, maze.goal) * 4 // 3 + 2
+    return stationary(map(row, maze.cells), horizon, states[maze.start])
 
 
 def open_grid(size: int = 8) -> Maze:

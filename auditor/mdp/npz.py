@@ -1,17 +1,17 @@
 """MDPs in .npz files: arrays of probabilities, or the tables of next states of the BRIDGE dataset."""
 
 import warnings
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.mdp.arrays import from_arrays, has_step_axis
+from auditor.mdp.arrays import has_step_axis, read_arrays
+from auditor.mdp.base import BaseMDP
 from auditor.mdp.entries import entry
-from auditor.mdp.model import MDP, NoHorizon
-from auditor.mdp.tables import check_keys, from_data
+from auditor.mdp.reading import NoHorizon, at, check_keys, ended, tables_of
+from auditor.mdp.tables import read_data
 
 MAX_BYTES = 2_000_000_000
 _NAMES = {
@@ -24,27 +24,27 @@ _ALIASES = {alias: name for name, aliases in _NAMES.items() for alias in aliases
 _BRIDGE_EXTRAS = {"screens", "screen_mapping", "states", "state_lengths", "prev_state_mapping"}
 
 
-def read_npz(path: Path, horizon: int | None = None, layout: str | None = None) -> MDP:
-    try:
-        stored = _arrays(path)
-        arrays = _named(stored)
-        check_keys(arrays, ["transitions", "rewards"], ["horizon", "start", "shaping", "discount"])
-        own = _own_horizon(arrays)
-        arrays["horizon"] = own if horizon is None else horizon
-        discount = _discount(arrays.pop("discount", 1))
-        if arrays["horizon"] is None:
-            raise NoHorizon(path, discount)
-        if discount is not None:
-            told = f"{path} has the discount {float(discount):g}; the rewards of an episode are added without one"
-            warnings.warn(f"{told}, and only `auditor solve --discount` takes one", stacklevel=2)
-        if np.ndim(arrays["transitions"]) == 2:
-            return _deterministic(**arrays)
-        # QuantEcon, which alone calls them Q, has the state first.
-        return from_arrays(**arrays, layout=layout or ("sas" if "Q" in stored else None))
-    except NoHorizon:
-        raise
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+def read_npz(path: Path, horizon: int | None, layout: str | None) -> BaseMDP:
+    """The MDP in a .npz file. ``horizon`` sets or overrides the file's."""
+    return at(path, _read, path, horizon, layout)
+
+
+def _read(path: Path, horizon: int | None, layout: str | None) -> BaseMDP:
+    stored = _arrays(path)
+    arrays = _named(stored)
+    check_keys(arrays, ["transitions", "rewards"], ["horizon", "start", "shaping", "discount"])
+    arrays["horizon"] = _own_horizon(arrays) if horizon is None else horizon
+    discount = at("the discount", entry, _number(arrays.pop("discount", 1)))
+    if arrays["horizon"] is None:
+        raise NoHorizon(path, None if discount == 1 else discount)
+    if discount != 1:
+        told = f"{path} has the discount {float(discount):g}; the rewards of an episode are added without one"
+        warnings.warn(f"{told}, and only `auditor solve --discount` takes one", stacklevel=2)
+    if np.ndim(arrays["transitions"]) == 2:
+        return _deterministic(**arrays)
+    if layout is None and "Q" in stored:  # QuantEcon alone calls the transitions Q, and it has the state first
+        layout = "sas"
+    return read_arrays(**arrays, layout=layout)
 
 
 def _number(stored: Any) -> Any:
@@ -65,16 +65,8 @@ def _own_horizon(arrays: dict[str, Any]) -> Any:
     return len(arrays["shaping"]) if np.ndim(arrays.get("shaping", 0)) == 2 else None
 
 
-def _discount(stored: Any) -> Fraction | None:
-    """None for 1, which discounts nothing."""
-    try:
-        discount = entry(_number(stored))
-    except InputError as error:
-        raise InputError(f"the discount: {error}") from None
-    return None if discount == 1 else discount
-
-
 def _named(stored: dict[str, Any]) -> dict[str, Any]:
+    """The arrays under the keys of an MDP file, whichever of the usual names they were saved with."""
     keys: dict[str, str] = {}
     for key, array in stored.items():
         name = "horizon" if key == "T" and not np.ndim(array) else _ALIASES.get(key.lower(), key.lower())
@@ -94,21 +86,24 @@ def _arrays(path: Path) -> dict[str, Any]:
     except InputError:
         raise
     except Exception as error:  # zipfile, zlib and numpy each have errors of their own
-        cause = (
-            error.strerror if isinstance(error, OSError) and error.strerror else f"not a readable .npz file: {error}"
-        )
-        raise InputError(cause) from None
+        if isinstance(error, OSError) and error.strerror:
+            raise InputError(error.strerror) from None
+        raise InputError(f"not a readable .npz file: {error}") from None
 
 
-def _deterministic(transitions: Any, rewards: Any, **rest: Any) -> MDP:
-    """A next state of -1 ends the episode, and leads here to an added state that pays nothing."""
+def _deterministic(transitions: Any, rewards: Any, **rest: Any) -> BaseMDP:
+    """The MDP in a table of next states. A -1 ends the episode, and leads to an added state that pays nothing."""
     if transitions.dtype.kind not in "iu" or np.shape(rewards) != transitions.shape or not transitions.size:
         raise InputError("transitions with two axes must be whole next states, with rewards of the same shape")
     end, n_actions = transitions.shape
-    for state, action in np.argwhere((transitions >= end) | (transitions < -1)):
+    wrong = np.argwhere((transitions >= end) | (transitions < -1))
+    if len(wrong):
+        state, action = wrong[0]
         raise InputError(f"state {state}, action {action} leads to {transitions[state, action]}, which is no state")
-    ends = bool((transitions == -1).any())
-    rows = [[{end if to == -1 else to: 1} for to in row] for row in transitions.tolist()] + [
-        [{end: 1}] * n_actions
-    ] * ends
-    return from_data({"transitions": rows, "rewards": [*map(list, rewards), *[[0] * n_actions] * ends], **rest})
+    pairs = [
+        [({end if to == -1 else to: 1}, paid) for to, paid in zip(targets, payments, strict=True)]
+        for targets, payments in zip(transitions.tolist(), rewards, strict=True)
+    ]
+    if (transitions == -1).any():
+        pairs.append([ended(end)] * n_actions)
+    return read_data(tables_of(pairs) | rest)

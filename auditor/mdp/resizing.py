@@ -6,7 +6,8 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import partial
 
-from auditor.mdp.model import CERTAIN_END, MDP, Pair, Stage, StateLaw, merged
+from auditor.mdp.model import MDP, Pair, Stage, StateLaw
+from auditor.mdp.stages import merged, surely
 
 
 def with_copied_actions(mdp: MDP, copies: int) -> MDP:
@@ -50,7 +51,7 @@ def with_first_steps(mdp: MDP, horizon: int) -> MDP:
     if not mdp.is_layered:
         return MDP(mdp.stages, horizon, mdp.start)
     *earlier, last = mdp.stages[:horizon]
-    return _with_stages(mdp, [*earlier, _moved(last, lambda law: CERTAIN_END)])
+    return _with_stages(mdp, [*earlier, _moved(last, lambda law: surely(0))])
 
 
 def without_state(mdp: MDP, layer: int, state: int) -> MDP:

@@ -1,17 +1,12 @@
-"""Backward induction, in floats or in exact rationals."""
+"""The values of an episodic MDP by backward induction, in floats or in exact rationals."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from fractions import Fraction
-from typing import Any, TypeAlias
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import Any
 
 from auditor.errors import InputError
-from auditor.mdp.model import MDP, Integers
-
-Policy: TypeAlias = Sequence[Sequence[int]] | Sequence[Integers]
+from auditor.mdp.base import Policy
+from auditor.mdp.model import MDP
+from auditor.mdp.stages import Integers, Values
 
 
 @dataclass(frozen=True)
@@ -22,27 +17,22 @@ class Solution:
     """
 
     mdp: MDP
-    v: list[NDArray[Any]]
+    v: list[Values]
     policy: list[Integers]
 
     @property
     def value(self) -> Any:
-        """The value under the start law."""
-        return sum(chance * self.v[0][state] for state, chance in self.mdp.start)
+        """The value under the start distribution."""
+        return self.mdp.at_start(self.v[0])
 
-    def q(self, step: int) -> NDArray[Any]:
-        """Shape (state, action)."""
-        return backup(self.mdp, step, self.v[step + 1])
+    def q(self, step: int) -> Values:
+        """The value of each action; shape (state, action)."""
+        return self.mdp.stage(step).backup(self.v[step + 1])
 
-    def gaps(self, step: int) -> NDArray[Any]:
+    def gaps(self, step: int) -> Values:
         """What each action loses against the policy's own; shape (state, action)."""
-        gaps: NDArray[Any] = self.v[step][:, None] - self.q(step)
+        gaps: Values = self.v[step][:, None] - self.q(step)
         return gaps
-
-
-def backup(mdp: MDP, step: int, next_values: NDArray[Any]) -> NDArray[Any]:
-    """Mean reward plus expected next value, exact if the values are; shape (state, action)."""
-    return mdp.stage(step).backup(next_values)
 
 
 def solve(mdp: MDP, *, exact: bool = False) -> Solution:
@@ -52,7 +42,7 @@ def solve(mdp: MDP, *, exact: bool = False) -> Solution:
     >>> solve(mdp, exact=True).value
     Fraction(43, 27)
     """
-    return _induct(mdp, None, exact)
+    return Solution(mdp, *mdp.backward_induction(None, exact=exact))
 
 
 def evaluate(mdp: MDP, policy: Policy, *, exact: bool = False) -> Solution:
@@ -61,15 +51,4 @@ def evaluate(mdp: MDP, policy: Policy, *, exact: bool = False) -> Solution:
         raise InputError("a policy needs one action for every step and state")
     if not all(0 <= action < mdp.n_actions for row in policy for action in row):
         raise InputError(f"a policy's actions run from 0 to {mdp.n_actions - 1}")
-    return _induct(mdp, policy, exact)
-
-
-def _induct(mdp: MDP, policy: Policy | None, exact: bool) -> Solution:
-    values: list[NDArray[Any]] = [np.full(mdp.layer_size(mdp.horizon), Fraction(0) if exact else 0.0)]
-    choices: list[Integers] = []
-    for step in reversed(range(mdp.horizon)):
-        q = backup(mdp, step, values[-1])
-        q[mdp.stage(step).forbidden & (policy is None)] = -np.inf
-        choices.append(q.argmax(axis=1) if policy is None else np.asarray(policy[step], dtype=np.int64))
-        values.append(q[np.arange(len(q)), choices[-1]])
-    return Solution(mdp, values[::-1], choices[::-1])
+    return Solution(mdp, *mdp.backward_induction(policy, exact=exact))

@@ -2,13 +2,12 @@
 
 import warnings
 from collections.abc import Callable, Mapping
-from fractions import Fraction
-from functools import reduce
 from typing import Any, TypeAlias
 
 from auditor.errors import InputError
-from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data, pair_data
+from auditor.mdp.base import BaseMDP
+from auditor.mdp.reading import PairData, ended, pair_data, tables_of
+from auditor.mdp.tables import read_data
 from auditor.numbers.exact import whole
 
 Change: TypeAlias = Callable[[Any], Any]
@@ -31,8 +30,8 @@ def make_environment(name: str) -> Any:
         raise InputError(f"gym:{name}: {error}") from None
 
 
-def from_gym(source: Any, horizon: int | None = None) -> MDP:
-    """An environment, or its table of (probability, next state, reward, terminated) entries.
+def read_gym(source: Any, horizon: int | None) -> BaseMDP:
+    """The MDP of an environment, or of its table of (probability, next state, reward, terminated) entries.
 
     A terminated entry leads to one added state that pays nothing. The flag belongs to the entry, not the state.
     """
@@ -43,15 +42,16 @@ def from_gym(source: Any, horizon: int | None = None) -> MDP:
     if getattr(inner, "fickle_passenger", False):
         raise InputError("with a fickle passenger, the table of Taxi is not its true dynamics")
     limits, changes = ([], []) if inner is None else _effects(source)
-    if horizon is None and (horizon := min(limits, default=None)) is None:
-        raise InputError("the environment has no time limit; add --horizon H")
+    if horizon is None:
+        if not limits:
+            raise InputError("the environment has no time limit; add --horizon H")
+        horizon = min(limits)
     end = len(table)
     pairs = [[_pair(table, state, action, changes) for action in range(len(table[state]))] for state in range(end)]
     if any(end in moves for row in pairs for moves, _ in row):
-        pairs.append([({end: Fraction(1)}, {end: 0})])
+        pairs.append([ended(end)])
     start = dict(enumerate(getattr(inner, "initial_state_distrib", [1])))
-    transitions, rewards = ([[pair[part] for pair in row] for row in pairs] for part in (0, 1))
-    return from_data({"transitions": transitions, "rewards": rewards, "horizon": horizon, "start": start})
+    return read_data(tables_of(pairs) | {"horizon": horizon, "start": start})
 
 
 def _effects(environment: Any) -> tuple[list[int], list[Change]]:
@@ -72,19 +72,27 @@ def _effects(environment: Any) -> tuple[list[int], list[Change]]:
             )
         environment = environment.env
     declared = getattr(getattr(environment, "spec", None), "max_episode_steps", None)
-    return limits or ([declared] if declared else []), changes
+    if declared and not limits:
+        limits.append(declared)
+    return limits, changes
 
 
-def _pair(table: Mapping[int, Any], state: int, action: int, changes: list[Change]) -> tuple[Any, Any]:
+def _pair(table: Mapping[int, Any], state: int, action: int, changes: list[Change]) -> PairData:
     outcomes = []
     try:
-        for chance, to, reward, ended in table[state][action]:
+        for chance, to, reward, is_last in table[state][action]:
             if not 0 <= whole(to) < len(table):
                 raise InputError(f"there is no state {to}")
-            paid, again = (reduce(lambda value, change: change(value), changes, reward) for _ in range(2))
-            if changes and paid != again:
+            paid = _changed(reward, changes)
+            if changes and paid != _changed(reward, changes):
                 raise InputError("a wrapper changes one reward in two ways, so it has no table")
-            outcomes.append((len(table) if ended else whole(to), paid, chance))
+            outcomes.append((len(table) if is_last else whole(to), paid, chance))
         return pair_data(outcomes)
     except (ValueError, TypeError, LookupError, ArithmeticError) as error:
         raise InputError(f"state {state}, action {action}: {error}") from None
+
+
+def _changed(reward: Any, changes: list[Change]) -> Any:
+    for change in changes:
+        reward = change(reward)
+    return reward

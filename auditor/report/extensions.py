@@ -9,8 +9,9 @@ from auditor.deferring import Deferred
 from auditor.judge.description import Description
 from auditor.judge.finding import Finding
 from auditor.mdp import mazes
+from auditor.mdp.families import maze_mdp
 from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data, to_data
+from auditor.mdp.tables import to_data
 from auditor.numbers.exact import exact
 from auditor.project.stored.findings_file import Findings
 from auditor.pruning.records import Shaped
@@ -66,8 +67,8 @@ def page_illustration(findings: Sequence[Finding], audit: Findings) -> Illustrat
         caption = (
             "For illustration, here they are on a maze. It leads from state 35 to state 0, which pays 1 at every step."
         )
-        return Illustration(title, figure.sets_figure(mazes.open_grid(6).mdp(), Fraction(11, 10), None), caption)
-    mdp = from_data(audit.shaped.mdp)
+        return Illustration(title, figure.sets_figure(maze_mdp(mazes.open_grid(6)), Fraction(11, 10), None), caption)
+    mdp = MDP.from_data(audit.shaped.mdp)
     if why := figure.why_not_drawn(mdp):
         return Illustration(title, None, f"{audit.shaped.name} is too large: {why}.")
     drawing = figure.sets_figure(mdp, exact(audit.shaped.beta), None)
@@ -79,5 +80,5 @@ def example_illustration(finding: Finding) -> Illustration | None:
     shaped = finding.example.shaped if finding.example else None
     if shaped is None or not shaped.gap:
         return None
-    drawing = figure.sets_figure(from_data(shaped.mdp), exact(shaped.beta), exact(shaped.gap), is_fixed=True)
+    drawing = figure.sets_figure(MDP.from_data(shaped.mdp), exact(shaped.beta), exact(shaped.gap), is_fixed=True)
     return Illustration("Its pruning sets", drawing)

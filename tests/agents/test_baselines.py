@@ -22,7 +22,6 @@ from auditor.agents.ucbvi_shaped import ucbvi_shaped
 from auditor.agents.ucrl2 import Ucrl2
 from auditor.experiments.setups import set_up
 from auditor.files import write_json
-from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import solve
 from auditor.mdp.tables import to_data
 from auditor.simulate.simulation import REGRET, simulate
@@ -189,7 +188,7 @@ def test_psrl_draws_from_the_posterior_and_solves_the_draw(episodes):
 
 @pytest.mark.parametrize(("declared", "is_practical"), [(ucbvi_shaped, 0), (practical.ucbvi_shaped, 1)])
 def test_the_shaped_learner_matches_its_declaration(declared, is_practical):
-    mdp = load_mdp("deterministic:3,2,4")
+    mdp = MDP.load("deterministic:3,2,4")
     agents = declared, python_agent("learner", ShapedLearner, beta=1, practical=is_practical)
     found = [simulate(each, set_up(each, mdp, 4000, {}).instance, [0]).readings[REGRET].item() for each in agents]
     assert found[0] == pytest.approx(found[1])

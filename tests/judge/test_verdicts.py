@@ -16,7 +16,6 @@ from auditor.judge.provers.boxes import bisect_boxes
 from auditor.judge.strategies import refute
 from auditor.judge.tightening import tighten
 from auditor.mdp import recipes
-from auditor.mdp.rescaling import with_rewards
 from auditor.replay.crossings import examine_crossing
 from auditor.replay.tallies import critical_count
 from auditor.replay.witness import PointCase
@@ -137,7 +136,7 @@ def test_a_history_must_stay_inside_the_event():
 def test_a_witness_is_recomputed_from_its_contents():
     claim = a.structural("test.claim", holds=a.optimal_value <= 1, on=[recipes.gamble])
     case = refute(job_of(claim)).case
-    poorer = replace(case.instance, mdp=with_rewards(case.instance.mdp, Fraction(1, 10)))
+    poorer = replace(case.instance, mdp=case.instance.mdp.with_rewards(Fraction(1, 10)))
     assert replay(claim.problems[0], replace(case, instance=poorer)).status == "holds"
 
 

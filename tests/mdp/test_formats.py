@@ -14,7 +14,6 @@ from scipy import sparse
 
 from auditor import MDP, InputError
 from auditor.mdp.prism import to_prism
-from auditor.mdp.rescaling import rescaled, with_rewards
 from auditor.mdp.solve import solve
 from auditor.mdp.strategies import mdps
 
@@ -117,7 +116,7 @@ def test_a_table_that_is_not_the_dynamics_is_refused():
 
 def test_rescaling_keeps_the_optimal_policy_of_an_episode_that_ends():
     mdp = MDP.load("gym:CliffWalking-v1", 20)
-    assert value(rescaled(mdp)) == (value(mdp) + 20 * 100) / 100
+    assert value(mdp.rescaled()) == (value(mdp) + 20 * 100) / 100
 
 
 def test_minus_one_ends_an_episode(tmp_path):
@@ -167,10 +166,10 @@ def test_storm_agrees_exactly(tmp_path_factory, mdp, form):
     mdp = {
         "stationary": mdp,
         "layered": mdp.layered(),
-        "negative": with_rewards(mdp, Fraction(3), Fraction(-2)),
+        "negative": mdp.with_rewards(Fraction(3), Fraction(-2)),
         "drawn start": replace(mdp, start=everywhere),
         "floats": MDP.from_arrays(draws.dirichlet(np.ones(3) / 9, (3, 2)), draws.normal(size=(3, 2)), 3),
-        "huge": with_rewards(mdp, Fraction(7**400, 3**700), Fraction(10**12)),
+        "huge": mdp.with_rewards(Fraction(7**400, 3**700), Fraction(10**12)),
     }[form]
     assert max(map(int, re.findall(r"(?<![\d.])\d+(?![\d.])", to_prism(mdp)))) < 2**31
     path = tmp_path_factory.mktemp("prism") / "m.prism"

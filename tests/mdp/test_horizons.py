@@ -5,15 +5,16 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from auditor.mdp import model
-from auditor.mdp.lookup import FAMILIES, load_mdp
+from auditor.mdp import base
+from auditor.mdp.lookup import FAMILIES
+from auditor.mdp.model import MDP
 
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_only_the_given_horizon_counts_against_the_limit(monkeypatch, name):
-    usual = load_mdp(name)
-    monkeypatch.setattr(model, "MAX_CELLS", usual.n_states * usual.n_actions)
-    assert load_mdp(name, 1) == replace(usual, horizon=1)
+    usual = MDP.load(name)
+    monkeypatch.setattr(base, "MAX_CELLS", usual.n_states * usual.n_actions)
+    assert MDP.load(name, 1) == replace(usual, horizon=1)
 
 
 def test_a_long_river_is_solved_for_a_few_steps(cli):

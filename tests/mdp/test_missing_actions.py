@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from auditor import MDP
-from auditor.mdp.tables import from_data, to_data
+from auditor.mdp.tables import to_data
 from auditor.pruning.figure import sets_figure
 from auditor.pruning.sets import Pruning
 from auditor.report.pages.diagrams import mdp_diagram
@@ -53,8 +53,8 @@ def test_exports_have_the_real_actions_only(cli, model):
 
 def test_copies_that_a_file_spells_out_stay_actions():
     copies = {"format": "mdp/1", "horizon": 1, "transitions": [[[1]] * 3], "rewards": [[1, 0, 0]]}
-    assert len(Pruning(from_data(copies), Fraction(1)).at(Fraction(1)).pseudo_sub) == 2
-    assert from_data(to_data(from_data(RAGGED))) == from_data(RAGGED)
+    assert len(Pruning(MDP.from_data(copies), Fraction(1)).at(Fraction(1)).pseudo_sub) == 2
+    assert MDP.from_data(to_data(MDP.from_data(RAGGED))) == MDP.from_data(RAGGED)
 
 
 def test_figures_draw_the_real_actions_only(cli):
@@ -62,7 +62,7 @@ def test_figures_draw_the_real_actions_only(cli):
     cli("sets", "model.json", "--gap", 1, "--out", "figure")
     assert len(re.findall(r'<g class="pair \w+" data-action', Path("figure/index.html").read_text())) == 7
     assert sum(box.style == "action" for box in mdp_diagram(RAGGED).boxes) == 7
-    figure = sets_figure(from_data(RAGGED), Fraction(1), Fraction(1))
+    figure = sets_figure(MDP.from_data(RAGGED), Fraction(1), Fraction(1))
     assert sum(figure.visits(0, 0)[:2]) == figure.data["episodes"]
 
 

@@ -7,8 +7,9 @@ from hypothesis import given
 
 from auditor.errors import InputError
 from auditor.mdp import families, mazes
+from auditor.mdp.families import maze_mdp
 from auditor.mdp.linear_program import solve_programs
-from auditor.mdp.lookup import FAMILIES, load_mdp
+from auditor.mdp.lookup import FAMILIES
 from auditor.mdp.model import MDP
 from auditor.mdp.solve import evaluate, solve
 from auditor.mdp.strategies import mdps
@@ -91,7 +92,7 @@ def test_a_policy_of_the_wrong_shape_is_refused():
 
 @pytest.mark.parametrize("name", FAMILIES)
 def test_every_family_has_proper_rows_and_something_to_earn(name):
-    mdp = load_mdp(name)
+    mdp = MDP.load(name)
     assert all(sum(chance for _, chance in pair.successors) == 1 for pair in mdp.stages[0].flat)
     assert solve(mdp).value > 0
 
@@ -100,8 +101,8 @@ def test_every_family_has_proper_rows_and_something_to_earn(name):
     ("maze", "distance"), [(mazes.open_grid(), 14), (mazes.corridor(), 30), (mazes.double_corridor(), 30)]
 )
 def test_a_maze_pays_for_every_step_after_the_shortest_path(maze, distance):
-    assert solve(maze.mdp(40)).value == 40 - distance
+    assert solve(maze_mdp(maze, 40)).value == 40 - distance
 
 
 def test_a_bandit_pays_its_whole_horizon_once():
-    assert solve(load_mdp("bandit:3", horizon=8), exact=True).value == 6
+    assert solve(MDP.load("bandit:3", horizon=8), exact=True).value == 6

@@ -7,11 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from auditor.errors import InputError
-from auditor.mdp.lookup import load_mdp
 from auditor.mdp.model import MDP
 from auditor.mdp.solve import solve
 from auditor.mdp.strategies import shaped_mdps
-from auditor.mdp.tables import from_data, read_mdp, to_data, write_mdp
+from auditor.mdp.tables import to_data, write_mdp
 
 SAMPLE = {
     "horizon": 4,
@@ -26,25 +25,25 @@ SAMPLE = {
 def test_a_file_reads_exactly_however_it_was_saved(tmp_path, encoding):
     path = tmp_path / "m.json"
     path.write_text(json.dumps(SAMPLE | {"horizon": 4.0}, indent=1), encoding=encoding, newline="\r\n")
-    assert solve(read_mdp(path), exact=True).value == Fraction(43, 27)
+    assert solve(MDP.load(path), exact=True).value == Fraction(43, 27)
 
 
 def test_long_decimals_are_not_rounded_to_floats(tmp_path):
     path = tmp_path / "m.json"
     path.write_text('{"horizon": 1, "transitions": [[[1]]], "rewards": [[0.10000000000000000000001]]}')
-    assert solve(read_mdp(path), exact=True).value == Fraction(10**22 + 1, 10**23)
+    assert solve(MDP.load(path), exact=True).value == Fraction(10**22 + 1, 10**23)
 
 
 @given(shaped_mdps(Fraction(3, 2)))
 def test_data_round_trip(mdp):
     for form in (mdp, mdp.layered(reachable_only=True)):
-        assert from_data(json.loads(json.dumps(to_data(form)))) == form
+        assert MDP.from_data(json.loads(json.dumps(to_data(form)))) == form
 
 
 def test_a_written_file_carries_its_format(tmp_path):
-    write_mdp(tmp_path / "m.json", from_data(SAMPLE))
+    write_mdp(tmp_path / "m.json", MDP.from_data(SAMPLE))
     assert json.loads((tmp_path / "m.json").read_text())["format"] == "mdp/1"
-    assert read_mdp(tmp_path / "m.json") == from_data(SAMPLE)
+    assert MDP.load(tmp_path / "m.json") == MDP.from_data(SAMPLE)
 
 
 @pytest.mark.parametrize(
@@ -77,7 +76,7 @@ def test_rounded_rows_become_exact_laws(row):
 )
 def test_wrong_input_is_named(change, message):
     with pytest.raises(InputError, match=message):
-        from_data(SAMPLE | change)
+        MDP.from_data(SAMPLE | change)
 
 
 @pytest.mark.parametrize(
@@ -87,7 +86,7 @@ def test_wrong_input_is_named(change, message):
 def test_broken_json_is_named(tmp_path, text, message):
     (tmp_path / "m.json").write_text(text)
     with pytest.raises(InputError, match=message):
-        read_mdp(tmp_path / "m.json")
+        MDP.load(tmp_path / "m.json")
 
 
 @pytest.mark.parametrize(
@@ -104,7 +103,7 @@ def test_broken_json_is_named(tmp_path, text, message):
 )
 def test_wrong_arguments_are_named(argument, message):
     with pytest.raises(InputError, match=message):
-        load_mdp(argument)
+        MDP.load(argument)
 
 
 json_values = st.recursive(
@@ -117,6 +116,6 @@ json_values = st.recursive(
 @given(st.sampled_from([*SAMPLE, "layers", "format"]), json_values)
 def test_any_value_gives_an_mdp_or_a_one_line_error(key, value):
     try:
-        assert from_data(SAMPLE | {key: value}).horizon == 4
+        assert MDP.from_data(SAMPLE | {key: value}).horizon == 4
     except InputError as error:
         assert "\n" not in str(error)

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import theorems
 from auditor import InputError
-from auditor.mdp.tables import read_mdp
+from auditor.mdp.model import MDP
 from auditor.project.lock.entries import read_lock
 from auditor.project.stored.findings_file import read_findings
 from auditor.project.stored.witness_file import read_witness
@@ -20,7 +20,7 @@ from auditor.report.replays import replay_file
 
 HOME = Path(theorems.__file__).parent
 RELEASED = Path(__file__).parent / "released"
-KINDS = {".lock": read_lock, "findings": lambda path: render(read_findings(path)), "mdp": read_mdp}
+KINDS = {".lock": read_lock, "findings": lambda path: render(read_findings(path)), "mdp": MDP.load}
 NAMES = ["1/point.json", "1/history.json", "1/certificate.json", "1/verdicts.lock", "1/findings.json", "1/mdp.json"]
 NAMES += [
     "1/tally.json",

@@ -11,7 +11,6 @@ from scipy import stats
 from auditor import MDP, P, along_undoubled, observed, optimal_value, total, value, variance
 from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
-from auditor.mdp.lookup import load_mdp
 from auditor.mdp.solve import evaluate, solve
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.runner import NotPlayed, Runner
@@ -105,7 +104,7 @@ def plain_loop(q_value, projected, mdp, history, K):
 )
 def test_the_kernel_matches_a_plain_loop(name, q_value, mdp, horizon, K):
     agent = load_agent(name)
-    instance = set_up(agent, load_mdp(mdp, horizon), K, {}).instance.with_parameters(agent.constant_values)
+    instance = set_up(agent, MDP.load(mdp, horizon), K, {}).instance.with_parameters(agent.constant_values)
     block = Block(agent.plan, instance, [REGRET], [7])
     history = block.record(K)
     regret, values = plain_loop(q_value, name == "ucbvi-shaped", instance.mdp, history, K)
@@ -120,7 +119,7 @@ def test_the_kernel_matches_a_plain_loop(name, q_value, mdp, horizon, K):
 )
 def test_the_kernel_matches_the_plain_runner_in_balls(name, ties):
     agent, K = load_agent(name), 700
-    instance = set_up(agent, load_mdp("dense:2,2,5", 2), K, {}, ties).instance.with_parameters(agent.constant_values)
+    instance = set_up(agent, MDP.load("dense:2,2,5", 2), K, {}, ties).instance.with_parameters(agent.constant_values)
     noise = total(along_undoubled(P(value) - observed(value) + variance(optimal_value)))
     monitors = [REGRET, lower(noise), *margin_monitors(agent).values()]
     block = Block(agent.plan, instance, monitors, [3])
@@ -131,7 +130,7 @@ def test_the_kernel_matches_the_plain_runner_in_balls(name, ties):
 
 def eqo_on(mdp, K, **given):
     agent = load_agent("eqo")
-    return agent, set_up(agent, load_mdp(mdp), K, given).instance.with_parameters(agent.constant_values)
+    return agent, set_up(agent, MDP.load(mdp), K, given).instance.with_parameters(agent.constant_values)
 
 
 def test_the_runner_refuses_an_action_that_is_not_the_agents():

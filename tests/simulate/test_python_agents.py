@@ -13,7 +13,7 @@ from auditor import (
     sublinear_regret,
 )
 from auditor.experiments.setups import set_up
-from auditor.mdp.lookup import load_mdp
+from auditor.mdp.model import MDP
 from auditor.mdp.solve import evaluate, solve
 from auditor.simulate.simulation import REGRET, simulate
 
@@ -71,14 +71,14 @@ def regret_of(agent, mdp, episodes):
 
 @pytest.mark.parametrize("layered", [False, True])
 def test_regret_is_that_of_the_announced_policy(layered):
-    mdp = load_mdp("riverswim:3").layered(reachable_only=True) if layered else load_mdp("riverswim:3")
+    mdp = MDP.load("riverswim:3").layered(reachable_only=True) if layered else MDP.load("riverswim:3")
     always_left = [[0] * mdp.layer_size(step) for step in range(mdp.horizon)]
     loss = solve(mdp).value - evaluate(mdp, always_left).value
     assert regret_of(fixed(lambda shape, _: np.zeros(shape[:2], dtype=int)), mdp, 50) == pytest.approx(50 * loss)
 
 
 def test_a_library_gets_the_same_run_as_an_object():
-    mdp, lent = load_mdp("dense:2,2,1"), library_agent("lent", epsilon_greedy, epsilon=0)
+    mdp, lent = MDP.load("dense:2,2,1"), library_agent("lent", epsilon_greedy, epsilon=0)
     assert regret_of(lent, mdp, 300) == regret_of(python_agent("own", Hoeffding), mdp, 300) > 0
 
 
@@ -114,7 +114,7 @@ def test_linear_regret_is_told_from_sublinear(epsilon, reason):
 )
 def test_a_broken_agent_is_named_with_the_episode(plan, cause):
     with pytest.raises(InputError, match=f"agent fixed failed in episode 3, .*{cause}"):
-        regret_of(fixed(plan), load_mdp("riverswim:3"), 10)
+        regret_of(fixed(plan), MDP.load("riverswim:3"), 10)
 
 
 def test_an_argument_that_cannot_be_supplied_is_named():
@@ -138,7 +138,7 @@ def test_gymnasiums_checker_passes_and_leaves_the_run_as_it_was(watches_first, h
         check_env(env, skip_render_check=True)
         epsilon_greedy(env, 300, n_states, n_actions, horizon, 0)
 
-    mdp = load_mdp("dense:2,2,1", horizon)
+    mdp = MDP.load("dense:2,2,1", horizon)
     assert regret_of(library_agent("checked", checked), mdp, 300) == regret_of(python_agent("own", Hoeffding), mdp, 300)
 
 
@@ -151,4 +151,4 @@ def test_a_library_cannot_learn_from_steps_that_do_not_count(watches, cause):
             pass
 
     with pytest.raises(InputError, match=cause):
-        regret_of(library_agent("peeking", peeking), load_mdp("dense:2,2,1"), 10)
+        regret_of(library_agent("peeking", peeking), MDP.load("dense:2,2,1"), 10)

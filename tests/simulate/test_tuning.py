@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 import auditor as a
 from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
-from auditor.mdp.lookup import load_mdp
+from auditor.mdp.model import MDP
 from auditor.numbers.arithmetic import FLOATS
 from auditor.project.packs.pack import installed_packs
 from auditor.replay.runner import Runner
@@ -91,7 +91,7 @@ def of_pairs(draw, depth):
     ),
 )
 def test_any_monitor_reads_the_same_in_a_short_run_a_long_run_and_the_plain_runner(formulas, agent, mdp):
-    plan, instance = prepared(agent, load_mdp(*mdp), 40)
+    plan, instance = prepared(agent, MDP.load(*mdp), 40)
     watched = [lower(a.total(each)) for each in formulas]
     short, long = short_and_long(plan, instance, watched)
     history = short.record(40, lane=5)
@@ -103,7 +103,7 @@ def test_any_monitor_reads_the_same_in_a_short_run_a_long_run_and_the_plain_runn
 
 
 def test_a_sum_over_successors_may_be_added_to_a_function_of_the_successor():
-    plan, instance = prepared("eqo-constant", load_mdp("dense:3,2", 2), 30)
+    plan, instance = prepared("eqo-constant", MDP.load("dense:3,2", 2), 30)
     watched = [lower(a.total(a.sum_over_cells(a.empirical_probability + a.probability * a.P(a.value))))]
     for block in short_and_long(plan, instance, watched):
         *_, last = Runner(plan, instance, block.record(30)).batches(FLOATS, watched)
@@ -133,7 +133,7 @@ def test_tuning_changes_no_bit_of_a_claims_readings(claim):
 
 
 def test_counts_that_are_derived_from_the_arrivals_are_those_of_the_history():
-    plan, instance = prepared("eqo-constant", load_mdp("riverswim:3", 8), 500)
+    plan, instance = prepared("eqo-constant", MDP.load("riverswim:3", 8), 500)
     block, visits, paid = Block(plan, instance, [REGRET], [1]), np.zeros((3, 2)), np.zeros((3, 2))
     history = block.record(500)
     for place in history.places(0, 500):
@@ -149,7 +149,7 @@ from auditor.simulate.compile import target
 target.REGISTER_LANES = {width}
 from tests.simulate.test_tuning import *
 for mdp in ("dense:6,2", 3), ("riverswim:4", 8):
-    for block in short_and_long(*prepared("eqo-constant", load_mdp(*mdp), 500), [REGRET]):
+    for block in short_and_long(*prepared("eqo-constant", MDP.load(*mdp), 500), [REGRET]):
         block.advance(500)
         print(block.read(REGRET).tolist(), block.table(ARRIVALS).tolist())
 """

@@ -8,7 +8,7 @@ import pytest
 import auditor as a
 from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
-from auditor.mdp.lookup import load_mdp
+from auditor.mdp.model import MDP
 from auditor.simulate import block as blocks
 from auditor.simulate.accelerate import watch
 from auditor.simulate.block import Block
@@ -35,7 +35,7 @@ def run(monkeypatch, relation, work, seeds):
     """The first episode, after the first thousand, in which the relation holds in some cell."""
     monkeypatch.setattr(blocks, "WORK_TO_TUNE", work)
     agent = load_agent("eqo-constant")
-    instance = set_up(agent, load_mdp("dense:3,2", 3), K, {}).instance
+    instance = set_up(agent, MDP.load("dense:3,2", 3), K, {}).instance
     first = watch.first_episode(canonical.over_cells("max", lower(a.indicator(relation & (a.episode > 1000)))) > 0)
     return Block(agent.plan, instance, [first], seeds), first
 

@@ -22,9 +22,8 @@ from auditor import (
     sum_over_cells,
     visits,
 )
-from auditor.mdp.lookup import load_mdp
 from auditor.mdp.strategies import shaped_mdps
-from auditor.mdp.tables import read_mdp, write_mdp
+from auditor.mdp.tables import write_mdp
 from auditor.numbers.arithmetic import BALLS
 from auditor.pruning.sets import Pruning
 from auditor.replay.runner import Runner
@@ -91,9 +90,9 @@ def test_the_replay_refuses_a_reward_that_cannot_come_with_its_next_state():
 
 
 def test_a_file_keeps_the_coupling_and_only_such_a_file_has_the_second_format(tmp_path):
-    for mdp, version in ((COUPLED, "mdp/2"), (COUPLED.layered(), "mdp/2"), (load_mdp("fork:2"), "mdp/1")):
+    for mdp, version in ((COUPLED, "mdp/2"), (COUPLED.layered(), "mdp/2"), (MDP.load("fork:2"), "mdp/1")):
         write_mdp(path := tmp_path / "m.json", mdp)
-        assert (read_mdp(path), json.loads(path.read_text())["format"]) == (mdp, version)
+        assert (MDP.load(path), json.loads(path.read_text())["format"]) == (mdp, version)
     assert [pair.mean_reward for pair in COUPLED.stage(0).pairs[0]] == [Fraction(5, 8), Fraction(7, 16)]
 
 

@@ -12,6 +12,7 @@ from auditor.agents.distillation import distilled
 from auditor.agents.model_selection import balancing, corral
 from auditor.experiments import Curves, Lab, all_hold, compared, lower_than, visit_map, with_interval
 from auditor.mdp import families
+from auditor.mdp.families import maze_mdp
 from auditor.mdp.solve import solve
 from auditor.pruning.sets import Pruning
 from theorems.shaping.mazes import OUR_CHOICES, VARIANTS, WIDTHS, maze_runs, reshaped, sandwiched, three_mazes
@@ -32,17 +33,18 @@ def in_order(curves: dict[str, Curves]) -> bool | None:
 def ablations(lab: Lab) -> None:
     for title, maze in three_mazes(lab).items():
         for beta in lab.sized(["1.5"], list(WIDTHS)):
-            curves = lab.run(maze_runs(lab, maze.mdp(), beta))
+            curves = lab.run(maze_runs(lab, maze_mdp(maze), beta))
             lab.show(f"The {title}, beta = {beta}", curves)
             if beta != "1.2":
                 lab.test("Is the order the paper's?", in_order(curves))
     if lab.full:
         maze = three_mazes(lab)["corridor"]
-        usual, one_wall = maze_runs(lab, maze.mdp(), "1.5"), frozenset(w for w in maze.walls if w[0] > maze.rows / 2)
+        usual = maze_runs(lab, maze_mdp(maze), "1.5")
+        one_wall = frozenset(wall for wall in maze.walls if wall[0] > maze.rows / 2)
         varied = {
             "ties to the first action": {name: replace(runs, ties="first") for name, runs in usual.items()},
-            "half as many steps again": maze_runs(lab, maze.mdp(maze.mdp().horizon * 3 // 2), "1.5"),
-            "one wall": maze_runs(lab, replace(maze, walls=one_wall).mdp(), "1.5"),
+            "half as many steps again": maze_runs(lab, maze_mdp(maze, maze_mdp(maze).horizon * 3 // 2), "1.5"),
+            "one wall": maze_runs(lab, maze_mdp(replace(maze, walls=one_wall)), "1.5"),
             "counts pooled over steps": {n: replace(r, agent=r.agent.but(layered=False)) for n, r in usual.items()},
             "no special Q at unvisited pairs": {
                 n: replace(r, agent=r.agent.but(unvisited=None)) for n, r in usual.items()
@@ -64,7 +66,7 @@ def ablations(lab: Lab) -> None:
 def corridors(lab: Lab) -> None:
     gains = []
     for title, maze in list(three_mazes(lab).items())[1:]:
-        curves = lab.run(maze_runs(lab, maze.mdp(), "1.5", SHAPED_AND_PLAIN))
+        curves = lab.run(maze_runs(lab, maze_mdp(maze), "1.5", SHAPED_AND_PLAIN))
         lab.show(f"The {title}, beta = 1.5", curves)
         lab.heat_maps += [visit_map(f"Visits of {name} in the {title}", maze, each) for name, each in curves.items()]
         gains.append(curves["UCBVI"].final - curves["Shaped"].final)
@@ -83,7 +85,7 @@ def corridors(lab: Lab) -> None:
 def beta_sweep(lab: Lab) -> None:
     added = {}
     for title, maze in three_mazes(lab).items():
-        curves = lab.run({f"beta = {beta}": maze_runs(lab, maze.mdp(), beta, SHAPED)["Shaped"] for beta in WIDTHS})
+        curves = lab.run({f"beta = {beta}": maze_runs(lab, maze_mdp(maze), beta, SHAPED)["Shaped"] for beta in WIDTHS})
         small, middle, large = (each.final for each in curves.values())
         lab.show(f"Shaped in the {title}", curves)
         lab.test("Do 1.2 and 1.5 differ little?", lower_than(middle, 2 * small), lower_than(small, 2 * middle))
@@ -104,7 +106,7 @@ def beta_sweep(lab: Lab) -> None:
 def online_beta(lab: Lab) -> None:
     finals = []
     for beta in WIDTHS:
-        known = maze_runs(lab, three_mazes(lab)["open grid"].mdp(), beta, SHAPED)["Shaped"]
+        known = maze_runs(lab, maze_mdp(three_mazes(lab)["open grid"]), beta, SHAPED)["Shaped"]
         masters = {"CORRAL": corral, "Regret Balancing": balancing}
         online = {name: replace(known, agent=agent, parameters={"practical": 1}) for name, agent in masters.items()}
         curves = lab.run({"known beta": known, **online})
@@ -149,7 +151,7 @@ def pruned_chain(lab: Lab) -> None:
     reading=f"The noise is drawn once for each state, and the shaping is then cut off at 0. {OUR_CHOICES}",
 )
 def noisy_shaping(lab: Lab) -> None:
-    mdp = three_mazes(lab)["corridor"].mdp()
+    mdp = maze_mdp(three_mazes(lab)["corridor"])
     noisy = lab.run({f"variance {v}": maze_runs(lab, mdp, "1.5", SHAPED, v)["Shaped"] for v in (0, 0.1, 0.5, 1.0)})
     plain = lab.run(maze_runs(lab, mdp, "1.5", SHAPED_AND_PLAIN))["UCBVI"]
     lab.show("The corridor, beta = 1.5", noisy | {"UCBVI": plain})
@@ -165,7 +167,7 @@ def noisy_shaping(lab: Lab) -> None:
     best of three. Much slower is read as half as much regret again. {OUR_CHOICES}""",
 )
 def pseudo_counts(lab: Lab) -> None:
-    exact = maze_runs(lab, three_mazes(lab)["open grid"].mdp(), "1.5")["Shaped-BS"]
+    exact = maze_runs(lab, maze_mdp(three_mazes(lab)["open grid"]), "1.5")["Shaped-BS"]
     tuned = lab.tuned(
         {"distillation": replace(exact, agent=distilled, parameters={})}, "rate", ["1/1000", "1/300", "1/100"], 1
     )
@@ -183,7 +185,7 @@ def pseudo_counts(lab: Lab) -> None:
 )
 def additive_shaping(lab: Lab) -> None:
     maze = three_mazes(lab)["open grid"]
-    mdp = maze.mdp()
+    mdp = maze_mdp(maze)
     usual = maze_runs(lab, mdp, "1.9", {**SHAPED, "additive": practical.additive})
 
     def is_stuck(curves: Curves) -> bool | None:
@@ -215,9 +217,11 @@ def additive_shaping(lab: Lab) -> None:
 def setup(lab: Lab) -> None:
     lab.full = True  # nothing is run, so the full size is quick
     for title, maze in three_mazes(lab).items():
-        best = np.array(solve(maze.mdp()).v[:-1])
+        best = np.array(solve(maze_mdp(maze)).v[:-1])
         for beta, width in WIDTHS.items():
-            ceilings = (float(beta) * np.array(mdp.shaping, dtype=float) for mdp in sandwiched(lab, maze.mdp(), width))
+            ceilings = (
+                float(beta) * np.array(mdp.shaping, dtype=float) for mdp in sandwiched(lab, maze_mdp(maze), width)
+            )
             shares = np.array([np.mean((best > ceiling + ROUNDING)[best > 0]) for ceiling in ceilings])
             lab.note(
                 f"In the {title} at beta = {beta}, V* > beta Vt at a share {with_interval(shares)} of the "

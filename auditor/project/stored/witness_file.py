@@ -11,6 +11,7 @@ from pydantic import Field
 from auditor.errors import InputError
 from auditor.files import write_json
 from auditor.mdp import tables
+from auditor.mdp.model import MDP
 from auditor.numbers.exact import exact, spelled
 from auditor.project.stored.first_format import tally_of
 from auditor.project.stored.problem_file import Rational, StoredProblem, load_problem, store_problem
@@ -114,7 +115,7 @@ def _load_case(record: _Witness) -> Case:
         return PointCase(values, record.samples)
     parameters = {name: exact(value) for name, value in record.parameters.items()}
     free = {name: tuple(map(exact, values)) for name, values in record.tables.items()}
-    instance = Instance(tables.from_data(record.mdp), parameters, free, record.ties)
+    instance = Instance(MDP.from_data(record.mdp), parameters, free, record.ties)
     if record.seeds is not None:
         return tally_of(instance, record.claim, record.agent, record.seeds, record.failed)
     if record.root is not None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 from auditor.deferring import Deferred
 from auditor.judge.finding import Finding
 from auditor.mdp.model import MDP
-from auditor.mdp.tables import from_data
 from auditor.report.pages.layout import placed
 
 if TYPE_CHECKING:
@@ -73,7 +72,7 @@ def dependencies(theorem: Finding, uses: "nx.DiGraph", findings: Mapping[str, Fi
 
 def mdp_diagram(mdp: MDP | dict[str, Any]) -> Diagram | None:
     """States, their actions with the reward, and where those lead."""
-    model = mdp if isinstance(mdp, MDP) else from_data(mdp)
+    model = mdp if isinstance(mdp, MDP) else MDP.from_data(mdp)
     if sum(len(stage.edge_successors) for stage in model.stages) > MOST_EDGES:
         return None
     graph, starts = nx.DiGraph(), dict(model.start)

@@ -9,7 +9,6 @@ from itertools import product
 from auditor.mdp import resizing
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
-from auditor.mdp.rescaling import with_rewards
 from auditor.search.climbing import Ladder
 from auditor.search.evidence import Job
 from auditor.simulate.compile.shape import MANY_ACTIONS
@@ -60,7 +59,7 @@ def ladders(job: Job, start: Instance, most_cells: int) -> Iterator[Ladder[Insta
         return None if is_too_large else completed(mdp)
 
     def paying(change: Callable[[Fraction], tuple[Fraction, Fraction]], size: int) -> Instance:
-        return completed(with_rewards(start.mdp, *change(Fraction(size))))
+        return completed(start.mdp.with_rewards(*change(Fraction(size))))
 
     def tuned(name: str, power: int, size: int) -> Instance:
         return completed(start.mdp, **{name: start.parameters[name] * Fraction(size) ** power})

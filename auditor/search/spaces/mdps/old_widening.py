@@ -11,7 +11,6 @@ from auditor.claims.domain import Domain
 from auditor.mdp import families, recipes, resizing
 from auditor.mdp.draws import Draw, pick, state_law
 from auditor.mdp.model import MDP, Pair, Stage
-from auditor.mdp.rescaling import with_rewards
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.exact_runs import tables_of, unmet_assumption
 from auditor.terms import canonical
@@ -141,8 +140,8 @@ def _changed(draw: Draw, entries: Sequence[Fraction], bounds: Sequence[Fraction]
 
 def _with_mapped_rewards(draw: Draw, mdp: MDP) -> MDP:
     if draw(0, 1):
-        return with_rewards(mdp, Fraction(1), pick(draw, _SHIFTS))
-    return with_rewards(mdp, pick(draw, _FACTORS))
+        return mdp.with_rewards(Fraction(1), pick(draw, _SHIFTS))
+    return mdp.with_rewards(pick(draw, _FACTORS))
 
 
 def _with_one_reward_changed(draw: Draw, mdp: MDP) -> MDP:

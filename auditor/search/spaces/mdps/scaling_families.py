@@ -8,7 +8,6 @@ from functools import partial
 from auditor.claims.family import Family
 from auditor.mdp import resizing
 from auditor.mdp.model import MDP
-from auditor.mdp.rescaling import with_rewards
 from auditor.pruning.shaping import scaled_shaping
 from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
@@ -36,7 +35,7 @@ def families(base: Instance, longest: int) -> Iterator[Scaling]:
     yield Scaling("episodes times t", lengths, partial(_scaled, base, EPISODES), 4, "K")
     for name in (each for each in base.parameters if each not in (EPISODES, GAP)):
         yield from _parameter_families(base, name)
-    shrunk = partial(_changed, base, lambda mdp, t: with_rewards(mdp, Fraction(1, t)))
+    shrunk = partial(_changed, base, lambda mdp, t: mdp.with_rewards(Fraction(1, t)))
     yield Scaling("rewards and shaping divided by t", EXTREME[:5], shrunk, 5)
     changes = [
         ("A", "actions copied t times", resizing.with_copied_actions),
