@@ -13,13 +13,12 @@ from auditor.logic.theorem import Theorem
 from auditor.oracles.certificate import Trace
 from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import glance, search, simplified
-from auditor.theory.kinds import POINTS, WITH_HIGH_PROBABILITY
+from auditor.theory.kinds import POINTS
 
 if TYPE_CHECKING:
     from auditor.judge.provers import written_proofs
-    from auditor.search import of_runs
 else:
-    of_runs, written_proofs = Deferred("auditor.search.of_runs"), Deferred("auditor.judge.provers.written_proofs")
+    written_proofs = Deferred("auditor.judge.provers.written_proofs")
 
 # A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
 GUARDING_SHARE = 0.15
@@ -52,7 +51,7 @@ def prove(job: Job) -> Theorem | None:
 
 def refute(job: Job) -> Evidence | None:
     solved = (simplified(job, found) for found in filter(None, map(ask_solver, [job])))
-    found = chain(search(job), solved)
+    found = chain(search(job.on(job.claim.domain.but(distant=()))), solved)
     return next((evidence for evidence in found if evidence and evidence.refutes), None)
 
 
@@ -72,8 +71,6 @@ def _about_mdps(job: Job) -> Iterator[Evidence | None]:
     else:
         yield certify(job)
     yield from search(job)
-    if job.problem.space.has_agent and job.problem.quantifier is WITH_HIGH_PROBABILITY and job.budget.scale > 1:
-        yield from (of_runs.count_distant_failures(job, domain) for domain in job.claim.domain.distant)
 
 
 def _about_numbers(job: Job) -> Iterator[Evidence | None]:

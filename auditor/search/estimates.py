@@ -4,20 +4,19 @@ import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from auditor.claims.domain import Domain
-from auditor.mdp.draws import seeded
+from auditor.notes import Note, note
 from auditor.progress import duration
 from auditor.replay.exact_runs import unmet_assumption
 from auditor.search.evidence import Job
-from auditor.search.failure_rate import RUNS, is_certain
-from auditor.search.run_search import seeds
-from auditor.search.spaces.runs.trials import started
+from auditor.search.spaces.runs.trials import batches, started
+from auditor.search.studies.high_probability import distant_instances, distant_seeds
 from auditor.simulate.block import Block
-from auditor.simulate.compile.shape import LANES
 from auditor.simulate.skipping import SkippingBlock
+from auditor.theory.instance import Instance
 
+STEPPING_SECONDS = 3
 # A run that can skip ahead costs next to nothing once its agent has learnt, so it is given time to get that far.
-STEPPING_SECONDS, SKIPPING_SECONDS = 3, 20
+SKIPPING_SECONDS = 20
 
 
 class Estimate(NamedTuple):
@@ -25,36 +24,38 @@ class Estimate(NamedTuple):
     may_shrink: bool = False
 
 
-def distant_cost(jobs: Sequence[Job]) -> str:
-    parts = [_estimate(job, domain) for job in jobs for domain in job.claim.domain.distant]
-    total = f"{duration(sum(each.seconds for each in parts))} of CPU time"
-    if any(each.may_shrink for each in parts):
-        return f"up to {total}, and far less if the agent learns soon enough to skip ahead"
-    return f"about {total}"
+def distant_cost(jobs: Sequence[Job]) -> Note:
+    """Estimate the CPU time of the distant runs of these jobs."""
+    estimates = [_estimate(job, instance) for job in jobs for instance in distant_instances(job)]
+    total = duration(sum(estimate.seconds for estimate in estimates))
+    if any(estimate.may_shrink for estimate in estimates):
+        return note("runs.largest-cost", duration=total)
+    return note("runs.cost", duration=total)
 
 
-def _estimate(job: Job, domain: Domain) -> Estimate:
-    problem = job.problem
-    instance = domain.draw(seeded(job.seed("distant")), problem, domain.episodes)
-    if unmet_assumption(problem, instance):
+def _estimate(job: Job, instance: Instance) -> Estimate:
+    if unmet_assumption(job.problem, instance):
         return Estimate(0)
-    block = started(problem, instance, seeds(job, "distant"))
+    trials = batches(distant_seeds(job, instance))
+    block = started(job.problem, instance, trials[0])
     assert isinstance(block, Block)
-    can_skip, began, marks = isinstance(block, SkippingBlock), time.process_time(), [(0, 0.0)]
+    can_skip = isinstance(block, SkippingBlock)
+    began, marks = time.process_time(), [(0, 0.0)]
     for _ in block.stretches(instance.episodes):
-        marks.append((block.played, spent := time.process_time() - began))
+        spent = time.process_time() - began
+        marks.append((block.played, spent))
         if spent > (SKIPPING_SECONDS if can_skip else STEPPING_SECONDS):
             break
-    trials = 1 if is_certain(problem, instance) else RUNS // LANES
-    return Estimate(trials * extrapolated(marks, instance.episodes), can_skip and block.played < instance.episodes)
+    may_shrink = can_skip and block.played < instance.episodes
+    return Estimate(len(trials) * extrapolated(marks, instance.episodes), may_shrink)
 
 
 def extrapolated(marks: Sequence[tuple[int, float]], episodes: int) -> float:
-    """From the seconds spent by some episodes, at the pace of the last quarter of that time.
+    """Estimate the seconds for all episodes, from those spent on some, at the pace of the last quarter of that time.
 
     >>> extrapolated([(0, 0.0), (10, 3.0), (110, 4.0)], 1110)
     14.0
     """
     played, spent = marks[-1]
-    earlier, before = max(each for each in marks if each[1] <= 0.75 * spent)
+    earlier, before = max((count, seconds) for count, seconds in marks if seconds <= 0.75 * spent)
     return spent + (episodes - played) * (spent - before) / max(played - earlier, 1)

@@ -12,7 +12,6 @@ from auditor.replay.exact_runs import unmet_assumption
 from auditor.search.evidence import Caught, Evidence, Job
 from auditor.search.figures import Plot, Series
 from auditor.search.ranges import ranges_of
-from auditor.search.run_search import seeds
 from auditor.simulate.simulation import simulate
 from auditor.terms.functions import log, sqrt, where
 from auditor.theory.agent import Agent
@@ -73,7 +72,7 @@ def study_growth(job: Job) -> Evidence:
     if not (instances := [instance for instance in drawn if not unmet_assumption(problem, instance)]):
         return Evidence("growth", "No instance met the assumptions.", vacuity="premise")
     is_of_bandits = all(map(_is_a_bandit, instances))
-    runs = seeds(job, "growth", BANDIT_RUNS if is_of_bandits else RUNS)
+    runs = job.seeds("growth", BANDIT_RUNS if is_of_bandits else RUNS)
     short = [_curve(job, runs, instance) for instance in instances]
     ranked = sorted(short, key=lambda curve: (not curve.is_linear, curve.is_exploring, -curve.rates[-1]))
     finalists = {curve.instance.mdp.horizon > 1: curve for curve in ranked[::-1]}.values()

@@ -23,7 +23,7 @@ def search(job: Job) -> Iterator[Evidence]:
     if space is RUNS:
         from auditor.search import of_runs  # it imports the compiler
 
-        yield from filter(None, (method(job) for method in of_runs.SEARCHES[job.problem.kind]))
+        yield from of_runs.search_runs(job)
     elif space is SAMPLES:
         yield cross(job)
     elif space in (MDPS, TRAJECTORIES):

@@ -1,23 +1,24 @@
-"""The methods that run an agent. They need the compiler, so only a claim about runs imports them."""
+"""The searches that run an agent. They need the compiler, so only a claim about runs imports them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from auditor.search.edge_histories import construct_histories
 from auditor.search.evidence import Evidence, Job
-from auditor.search.expectations import compare_means, replay_passes
-from auditor.search.failure_rate import count_distant_failures, count_failures, replay_tally
 from auditor.search.growth import study_growth
-from auditor.search.long_runs import run_long
-from auditor.search.observations import observe
 from auditor.search.scaling import study_scaling
+from auditor.search.studies.always import search_histories
+from auditor.search.studies.high_probability import observe_failures, search_failure_rates
+from auditor.search.studies.in_the_mean import search_means
+from auditor.theory import kinds
 
-__all__ = ["SEARCHES", "count_distant_failures", "replay_passes", "replay_tally"]
-
-SEARCHES: dict[str, list[Callable[[Job], Evidence | None]]] = {
-    "invariant": [construct_histories, run_long],
-    "high_probability": [count_failures],
-    "in_expectation": [compare_means],
-    "observation": [observe],
-    "asymptotic": [study_scaling],
-    "sublinear": [study_growth],
+_SEARCHES: dict[kinds.Quantifier, Callable[[Job], Iterable[Evidence]]] = {
+    kinds.ALWAYS: search_histories,
+    kinds.WITH_HIGH_PROBABILITY: search_failure_rates,
+    kinds.OFTEN_FAILS: observe_failures,
+    kinds.IN_THE_MEAN: search_means,
+    kinds.UP_TO_A_CONSTANT: lambda job: [study_scaling(job)],
+    kinds.SUBLINEARLY: lambda job: [study_growth(job)],
 }
+
+
+def search_runs(job: Job) -> Iterable[Evidence]:
+    return _SEARCHES[job.problem.quantifier](job)

@@ -16,7 +16,6 @@ from auditor.replay.exact_runs import unmet_assumption
 from auditor.search.evidence import Caught, Evidence, Job
 from auditor.search.figures import Plot, Series
 from auditor.search.ranges import ranges_of
-from auditor.search.run_search import seeds
 from auditor.search.spaces.mdps.scaling_families import Scaling, brought, families
 from auditor.search.tracks import LEAST_SLOPE, Reading, Track, branches
 from auditor.simulate.compile.shape import LANES, MANY_ACTIONS
@@ -187,7 +186,7 @@ def _reading(job: Job, member: Instance, size: int, base: int, summands: Sequenc
             problem.plan,
             each.with_parameters(problem.constants),
             sides,
-            seeds(job, "scaling", 2 if problem.runs_python else LANES),
+            job.seeds("scaling", 2 if problem.runs_python else LANES),
         )
         block.advance(each.episodes)
         measured, order = block.read(condition.left), np.nan_to_num(block.read(condition.right))

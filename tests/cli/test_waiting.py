@@ -97,9 +97,9 @@ def test_rows_of_floats_keep_exact_values_short(kind):
     assert longest <= exact_digits(mdp) <= 10 * 22
 
 
-@pytest.mark.parametrize(("seconds", "start"), [(0, "up to "), (600, "about ")])
-def test_an_estimate_says_when_skipping_may_yet_shorten_a_run(monkeypatch, seconds, start):
+@pytest.mark.parametrize(("seconds", "topic"), [(0, "runs.largest-cost"), (600, "runs.cost")])
+def test_an_estimate_says_when_skipping_may_yet_shorten_a_run(monkeypatch, seconds, topic):
     far = Domain([MDP.load("bandit:2", 1)], {delta: ["1/10"]}, episodes=10**9, ties=["first"])
     claim = high_probability("d.far", agent=ucbvi, on=Domain(distant=[far]), allowance=delta, holds=regret <= episode)
     monkeypatch.setattr(estimates, "SKIPPING_SECONDS", seconds)
-    assert estimates.distant_cost([Job(claim, claim.problems[0], Budget())]).startswith(start)
+    assert estimates.distant_cost([Job(claim, claim.problems[0], Budget())]).topic == topic

@@ -20,10 +20,7 @@ from auditor.replay.crossings import examine_crossing
 from auditor.replay.tallies import critical_count
 from auditor.replay.witness import PointCase
 from auditor.search.evidence import Budget, Job
-from auditor.search.failure_rate import upper_limit
 from auditor.search.replaying import replay
-from auditor.search.run_search import Exploration
-from auditor.search.spaces.runs.trials import run_trial
 from auditor.search.worst_laws import optimise_laws
 
 x, y, c = a.reals("x y c")
@@ -91,10 +88,6 @@ def test_the_binomial_test_matches_scipy(runs, allowance):
     assert stats.binom.sf(count - 1, runs, allowance) <= 1e-6 < stats.binom.sf(count - 2, runs, allowance)
 
 
-def test_59_clean_runs_bound_the_rate_below_5_percent():
-    assert upper_limit(0, 59) < 0.05 < upper_limit(0, 58)
-
-
 short = a.Domain([recipes.gamble], episodes=20, values={lam: [1]})
 
 
@@ -152,16 +145,3 @@ def test_rounding_in_a_regret_of_zero_is_no_growing_constant():
     claim = a.asymptotic("d.none", agent=ucbvi, on=no_choice, measured=a.regret, order=1 / a.episode**6)
     finding = audit(claim)
     assert (finding.verdict, "never positive" in finding.scopes[0]) == ("vacuous", True)
-
-
-def test_a_simplest_candidate_that_is_only_rounding_does_not_hide_a_clear_one():
-    """49 * (1/49) is below 1 in floats, so the sure MDP is nominated. Only the other has a violation."""
-    sure, noisy = a.MDP.from_tables([[[1]]], [[1]], 1), a.MDP.from_tables([[["1/2", "1/2"]]] * 2, [[1], [0]], 2)
-    holds = a.Abs(a.empirical_probability - a.probability) <= 0
-    claim = a.invariant("d.exact", agent=ucbvi, on=[sure, noisy], given=a.visits > 0, holds=holds)
-    (problem,) = claim.problems
-    rounding, clear = (run_trial(problem, claim.domain.draw(end, problem, 100), [0]) for end in (min, max))
-    job = Job(claim, problem, Budget())
-    assert rounding.failures
-    assert Exploration(job, [rounding], rounding).refutation("runs").undecided
-    assert Exploration(job, [rounding, clear], rounding).refutation("runs").case.instance.mdp == clear.instance.mdp

@@ -10,24 +10,19 @@ from auditor.judge.details import Region
 from auditor.judge.strategies import prove
 from auditor.mdp.draws import seeded
 from auditor.replay.exact_points import variables
-from auditor.replay.exact_runs import allowance_on, unmet_assumption
-from auditor.replay.tallies import critical_count
+from auditor.replay.exact_runs import unmet_assumption
 from auditor.replay.witness import Case, MdpCase, PointCase, Tally, place_of
-from auditor.search.edge_histories import Tilt
 from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import glance
-from auditor.search.planted_errors import beyond_rounding
 from auditor.search.replaying import replay
 from auditor.search.spaces.points.families import SIZES
-from auditor.search.spaces.runs.trials import run_trial
-from auditor.simulate.compile.shape import LANES
-from auditor.terms.axes import Axis
+from auditor.search.studies.neighbours import fails_in_runs
 from auditor.theory.instance import BETA, EPISODES, Instance
 from auditor.theory.problem import Problem
 
 FACTORS = [Fraction(each) for each in "1/4 1/2 3/4 1 3/2 2 4".split()]
 LONGEST_REPLAYED, SEARCH_SHARE, TALLIED_RUNS = 2000, 0.1, 64
-SHORTEST_RUN, LONGEST_STEERED, OTHER_INSTANCES = 5000, 100_000, 12
+OTHER_INSTANCES = 12
 # Provers are slow where they fail, so the map gives up on them after so many attempts.
 MOST_FAILED_PROOFS, MOST_PROOFS_OF_RUNS, MOST_SCRIPTS = 8, 8, 1
 
@@ -171,15 +166,6 @@ class _Mapper:
         return "outside" if all(unmet_assumption(problem, other) for other in others) else "unseen"
 
     def _fails_in_runs(self, problem: Problem, instance: Instance) -> bool:
-        """One failure may come later than the case's, or only when the outcomes are steered."""
         seeds = [self._job.seed("map", run) for run in range(TALLIED_RUNS)]
         seeds[0] = self._case.tie_seed if isinstance(self._case, MdpCase) else seeds[0]
-        if problem.allowance is not None:
-            trials = (
-                run_trial(problem, instance, seeds[first : first + LANES]) for first in range(0, len(seeds), LANES)
-            )
-            return sum(each.failures for each in trials) >= critical_count(len(seeds), allowance_on(problem, instance))
-        if not any(each.axes & Axis.EPISODE for each in problem.free_inputs):
-            instance = instance.with_parameters({EPISODES: Fraction(max(2 * instance.episodes, SHORTEST_RUN))})
-        steerings = [None, *map(Tilt, range(3) if instance.episodes <= LONGEST_STEERED else ())]
-        return any(run_trial(beyond_rounding(problem), instance, seeds[:LANES], each).failures for each in steerings)
+        return fails_in_runs(problem, instance, seeds)

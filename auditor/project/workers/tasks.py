@@ -103,7 +103,7 @@ class Task:
         from auditor.search.estimates import distant_cost  # it imports the compiler
 
         with suppress(InputError), self.pack.running():  # the audit itself will report that
-            return distant_cost([Job(claim, each, budget) for each in claim.problems])
+            return str(distant_cost([Job(claim, each, budget) for each in claim.problems]))
         return None
 
     def prepared(self) -> tuple[Claim, Budget]:

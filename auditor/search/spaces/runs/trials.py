@@ -1,36 +1,36 @@
 """A trial: eight monitored runs on one instance, in floats."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import final
 
 import numpy as np
 
 from auditor.mdp.model import Floats
 from auditor.mdp.resizing import cells_of
 from auditor.replay.witness import MdpCase
-from auditor.search.figures import Plot, Series
-from auditor.search.spaces.runs.monitors import Readings, monitors, tightest_sides
+from auditor.search.spaces.runs.monitors import Readings, monitors
 from auditor.simulate.accelerate.watch import NEVER
 from auditor.simulate.block import Block
+from auditor.simulate.compile.shape import LANES
 from auditor.simulate.followers import RecordedBlock, start_runs
 from auditor.simulate.world import Steering
 from auditor.terms.canonical import Term
-from auditor.terms.expressions import lower
 from auditor.theory import quantities as q
 from auditor.theory.history import TooLong
 from auditor.theory.instance import EPISODES, Instance
 from auditor.theory.problem import Problem
 
-CHECKPOINTS = 36
 # Exact replay plans every episode anew, at some microseconds a cell.
-LARGE_MDP, MOST_REPLAYED_CELLS = 2000, 50_000_000
+LARGE_MDP = 2000
+MOST_REPLAYED_CELLS = 50_000_000
+# The monitors are read after this many episodes, and then at about twice as many each time.
+FIRST_READING = 200
+LARGEST_RATIO = 1e6
 
 
-@final
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Trial:
     """Each reading has shape (run,). ``skipped`` is the share of the episodes that skip-ahead covered."""
 
@@ -46,28 +46,36 @@ class Trial:
         return int((self.readings.violated_at < NEVER).sum())
 
     @property
-    def closeness(self) -> float:
-        return float(np.clip(self.readings.closeness.max(), -1e6, 1e6))
-
-    @property
     def tightness(self) -> float:
         return float(self.readings.tightness.max())
 
     @property
-    def informative(self) -> bool:
+    def is_informative(self) -> bool:
         return self.tightness > -NEVER
 
     @property
+    def distance(self) -> float:
+        return float(self.readings.distance.min())
+
+    @property
+    def score(self) -> float:
+        """Half of it is for all cells, and half for the informative ones, since only those can fail."""
+        if self.distance == NEVER:
+            return -math.inf
+        closeness, tightness = np.clip([self.readings.closeness.max(), self.tightness], -1, LARGEST_RATIO)
+        return float(closeness + tightness + self.failures) / 2 - 1
+
+    @property
     def promise(self) -> tuple[bool, float]:
-        """Informative trials rank by their tightness, and the others by how soon they may become so."""
-        return self.informative, self.tightness if self.informative else -float(self.readings.distance.min())
+        """Informative trials rank by their tightness, and the others by how soon they may become informative."""
+        return self.is_informative, self.tightness if self.is_informative else -self.distance
 
     def earliest(self, episodes: Floats) -> MdpCase | None:
-        """The history of the run that reached one of these episodes first, up to that episode."""
+        """Give the case of the run that reached its one of these episodes first, up to that episode."""
         return self.case(int(episodes.argmin()), episodes.min())
 
     def case(self, run: int, episode: float) -> MdpCase | None:
-        """None if the episode never came, or too late for the history to be replayed."""
+        """Record a run up to an episode. There is no case if that never came, or came too late to be replayed."""
         cells = cells_of(self.instance.mdp)
         if episode == NEVER or (cells > LARGE_MDP and episode * cells > MOST_REPLAYED_CELLS):
             return None
@@ -75,75 +83,65 @@ class Trial:
             history = started(self.problem, self.instance, self.seeds, self.steering).record(int(episode), run)
         except TooLong:
             return None
-        knows_length = lower(q.episodes) in self.problem.inputs or self.problem.runs_python
-        instance = self.instance if knows_length else self.instance.with_parameters({EPISODES: Fraction(int(episode))})
-        return MdpCase(instance, history, self.seeds[run], is_sampled=not self.steering)
+        return MdpCase(self.instance_up_to(episode), history, self.seeds[run], is_sampled=not self.steering)
 
-    def plot(self) -> Plot:
-        """Both sides along the tightest run, with the episode in which they are closest."""
-        assert self.problem.plan
-        run, watched = int(self.readings.tightness.argmax()), tightest_sides(self.problem.conditions, self.problem.plan)
-        last = min(self.instance.episodes, self.readings.left_event_at[run] - 1)
-        rows = self._read(watched, run, np.geomspace(1, max(last, 1), CHECKPOINTS).round().astype(int).tolist())
-        peak = max(1, int(rows[max(rows)][-1]))
-        rows |= {} if peak in rows else self._read(watched, run, [peak])
-        series = [
-            Series(
-                name=name,
-                points=[(k, float(f"{rows[k][side]:.5g}")) for k in sorted(rows) if math.isfinite(rows[k][side])],
-            )
-            for side, name in enumerate(("measured", "bound", "trivial bound"))
-        ]
-        ties = "at random" if self.instance.ties == "random" else f"to the {self.instance.ties} action"
-        kind = "steered run" if self.steering else "run"
-        return Plot(
-            title=f"The tightest {kind}: {self.problem.agent}, {self.instance.describe()}, ties {ties}",
-            x="episode",
-            y="value where tightest",
-            log_x=True,
-            log_y=True,
-            series=[line for line in series if line.points],
-            peak=peak if self.informative else None,
-        )
-
-    def _read(self, watched: Sequence[Term], run: int, episodes: Iterable[int]) -> dict[int, list[float]]:
-        assert self.problem.plan
-        instance = self.instance.with_parameters(self.problem.constants)
-        block, rows = start_runs(self.problem.plan, instance, watched, self.seeds, self.steering), {}
-        for episode in sorted(set(episodes)):
-            block.advance(episode)
-            rows[episode] = [float(block.read(each)[run]) for each in watched]
-        return rows
-
-
-def tightest(trials: Iterable[Trial]) -> Trial:
-    """Of those that are as tight to three digits, the longest."""
-    return max(trials, key=lambda trial: (float(f"{trial.tightness:.3g}"), trial.instance.episodes, trial.tightness))
+    def instance_up_to(self, episode: float) -> Instance:
+        """End the instance's runs at an episode, if that changes nothing before it."""
+        if knows_length(self.problem):
+            return self.instance
+        return self.instance.with_parameters({EPISODES: Fraction(int(episode))})
 
 
 def run_trial(problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None = None) -> Trial:
-    """Runs end early once each has failed or left the event, or, if one failure decides, at the first."""
-    assert problem.plan
-    watched = monitors(problem.conditions, problem.event, problem.plan)
+    """Run until each run has failed or left the event, or until the first failure if one decides."""
+    watched = _monitors_of(problem)
     block = started(problem, instance, seeds, steering)
     while block.played < instance.episodes:
-        block.advance(min(instance.episodes, 2 * block.played + 200))
+        block.advance(min(instance.episodes, 2 * block.played + FIRST_READING))
         failed = block.read(watched.violated_at) < NEVER
-        if (failed.any() and problem.allowance is None) or (failed | (block.read(watched.left_event_at) < NEVER)).all():
+        has_left = block.read(watched.left_event_at) < NEVER
+        if (failed.any() and problem.allowance is None) or (failed | has_left).all():
             break
     # A run that ended early may have gone a little further than was asked.
     skipped = min(float(block.skipped.mean()) / block.played, 1)
     return Trial(problem, instance, seeds, steering, Readings._make(map(block.read, watched)), skipped)
 
 
-def skipping_note(trials: Sequence[Trial]) -> str:
-    most = max((trial.skipped for trial in trials), default=0)
-    return f" Certified skip-ahead covered up to {most:.1%} of a trial's episodes." if most else ""
+def run_trials(problem: Problem, instance: Instance, seeds: Sequence[int]) -> Iterator[Trial]:
+    """Make one run for each seed, in as many trials as that takes."""
+    return (run_trial(problem, instance, batch) for batch in batches(seeds))
+
+
+def batches(seeds: Sequence[int]) -> list[Sequence[int]]:
+    return [seeds[first : first + LANES] for first in range(0, len(seeds), LANES)]
 
 
 def started(
-    problem: Problem, instance: Instance, seeds: Sequence[int], steering: Steering | None = None
+    problem: Problem,
+    instance: Instance,
+    seeds: Sequence[int],
+    steering: Steering | None = None,
+    watched: Sequence[Term] | None = None,
 ) -> Block | RecordedBlock:
+    """Set up runs of the problem's agent, with the problem's monitors unless other terms are to be ``watched``."""
     assert problem.plan
-    watched = monitors(problem.conditions, problem.event, problem.plan)
+    watched = _monitors_of(problem) if watched is None else watched
     return start_runs(problem.plan, instance.with_parameters(problem.constants), watched, seeds, steering)
+
+
+def knows_length(problem: Problem) -> bool:
+    """Say whether the agent or the statement may read the number of episodes."""
+    return q.episodes.term in problem.inputs or problem.runs_python
+
+
+def useful_runs(problem: Problem, instance: Instance, wanted: int) -> int:
+    """Say how many of the wanted runs are worth making. Where nothing is random, all runs are the same."""
+    mdp = instance.mdp
+    distributions = [mdp.start, *(pair.outcomes for pair in mdp.flat)]
+    is_random = problem.is_randomised(instance) or any(len(outcomes) > 1 for outcomes in distributions)
+    return wanted if is_random else 1
+
+
+def _monitors_of(problem: Problem) -> Readings[Term]:
+    assert problem.plan
+    return monitors(problem.conditions, problem.event, problem.plan)
