@@ -7,10 +7,8 @@ from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.experiments import Lab
 from auditor.judge.examination import examine
 from auditor.judge.finding import Finding
-from auditor.judge.reproduction import reproduce
 from auditor.numbers.exact import brief
 from auditor.project.settings import Profile, Settings
 from auditor.report.describing import describe
@@ -38,10 +36,10 @@ def audit(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Fin
     """
     if not isinstance(claim, Claim):
         raise InputError(f"{brief(claim)} is not a claim; declare one with inequality(...) or invariant(...)")
-    usual, report = _TEST.get()
-    budget = replace(Settings(profile or usual, seed).budget, needs_its_proof=True)
-    finding = reproduce(claim, Lab(budget.seed)) if claim.procedure else examine(claim, budget).finding
-    finding = finding.model_copy(update={"claim": describe(claim, claim.id.partition(".")[0])})
+    usual_profile, report = _TEST.get()
+    budget = replace(Settings(profile or usual_profile, seed).budget, needs_its_proof=True)
+    description = describe(claim, pack=claim.id.partition(".")[0])
+    finding = examine(claim, budget).finding.model_copy(update={"claim": description})
     report(finding)
     return finding
 

@@ -95,9 +95,9 @@ def audit_and_report(
     options: Sequence[str] = (),
 ) -> int:
     """The page comes last, so that a fault in drawing it loses nothing."""
-    from auditor.judge.own_mdp import to_draw
     from auditor.project.lock.drift import exit_code
     from auditor.project.stored.findings_file import Findings
+    from auditor.report.extensions import extended_findings
     from auditor.report.pages.page import write_page
     from auditor.report.wording import tally
 
@@ -107,7 +107,7 @@ def audit_and_report(
     with ExitStack() as afterwards, destination.writing(claims, asked):
         findings = audit.findings(destination)
         findings.options = asked.options
-        findings.shaped = to_draw(settings.mdp, options[1] if settings.mdp else None, findings.findings)
+        findings = extended_findings(findings, settings.mdp, options[1] if settings.mdp else None)
         saved = destination.save(findings)
         if json:  # a slow reader must not hold up other commands
             afterwards.callback(print_json, findings.to_data())

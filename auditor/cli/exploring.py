@@ -1,6 +1,5 @@
 """The command that searches further around one claim. It never touches the lock."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -45,8 +44,8 @@ def explore(
     json: Json = False,
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
-    from auditor.judge import own_mdp
-    from auditor.judge.what_if import alterations as what_if
+    from auditor.judge.what_if import exploration
+    from auditor.judge.what_if.alterations import WhatIf
     from auditor.mdp.model import MDP
     from auditor.project.packs.targets import select_one
     from auditor.project.settings import Settings
@@ -55,6 +54,7 @@ def explore(
     from auditor.report.answers import refutes_the_unaltered
     from auditor.report.destination import Destination
     from auditor.report.exports import exported
+    from auditor.report.extensions import extended_findings
     from auditor.report.pages.page import write_page
     from auditor.report.portraits import described, portrait_of
     from auditor.report.wording import summary_lines
@@ -66,20 +66,12 @@ def explore(
     settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
     pack, printed = select_one(id, file)
     with progress_bar(f"Exploring {printed.id}", None), pack.running():
-        if not printed.space.has_cases:
-            raise InputError(f"{printed.id} has no statement to search")
-        if model and printed.is_about_numbers:
-            raise InputError(f"{printed.id} is about numbers, or about MDPs of its own, so it takes no --mdp")
         axes = [name.strip() for name in over.split(",")] if over else []
-        what_if.check_axes(printed, axes)
-        changes = options.assignments(values), drop or []
-        budget = replace(settings.budget, tightened=tuple(tighten or ()))
-        claim, result = what_if.explored(printed, *changes, budget, model)
-        budget = own_mdp.narrowed(claim, budget, model)[1] if model else budget
-        result = what_if.with_surroundings(printed, *changes, result, axes, budget)
+        question = WhatIf(printed, options.assignments(values), drop or [], tighten or (), axes, model)
+        claim, result = question.claim, exploration.explore(question, settings.budget)
     original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()
     finding = described(result.finding, claim, pack, scripts)
-    if altered := what_if.alteration(printed, original.name, *changes):
+    if altered := question.alteration(original.name):
         name = altered.name if refutes_the_unaltered(finding) else f"{altered.name}, altered"
         description = finding.claim.model_copy(
             update={
@@ -99,10 +91,10 @@ def explore(
             profile=settings.profile,
             seed=settings.seed,
             versions=versions(),
-            shaped=own_mdp.to_draw(model, mdp, [finding]),
             exports=[path.name for path in exports],
             scripts=scripts,
         )
+        findings = extended_findings(findings, model, mdp)
         destination.save(findings, exports)
         written = [write_page(findings, destination.folder), *exports]
     if json:

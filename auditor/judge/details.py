@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from auditor.judge.typeset import Grid, Part, Typeset
+from auditor.notes import StoredNote
 from auditor.pruning.records import Shaped, record_of_case
 from auditor.replay.outcome import Violation
 from auditor.schema import Record
@@ -98,7 +99,7 @@ class Region(Record):
     ys: list[str]
     cells: list[list[str]]
     centre: list[str]
-    method: str
+    method: StoredNote
 
 
 class NodeRow(Record):

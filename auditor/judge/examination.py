@@ -1,128 +1,117 @@
-"""The audit of one claim: gather evidence for each of its agents, decide, and write it up."""
+"""The audit of one claim: gather evidence, decide, work out the details, and write the finding."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Literal
 
 from auditor.claims.claim import Claim
-from auditor.errors import InputError
-from auditor.judge import time_limit
-from auditor.judge.details import Constant
-from auditor.judge.finding import Exhibit, Finding, Result
-from auditor.judge.questions import as_a_question, as_waiting, remarks_on_the_reading
-from auditor.judge.strategies import gather, refute
-from auditor.judge.tightening import tighten
+from auditor.experiments import Lab
+from auditor.judge.dossier import Dossier
+from auditor.judge.finding import Exhibit, Result
+from auditor.judge.inquiry import Inquiry
+from auditor.judge.jobs import job_for
+from auditor.judge.own_mdp import narrowed
+from auditor.judge.premises import question_about
+from auditor.judge.strategies import pursue
+from auditor.judge.tightening import constants_to_seek, seek_constants
+from auditor.judge.time_limit import seconds_for
+from auditor.judge.worked.example import worked_example
+from auditor.judge.worked.sums import worked_sums
 from auditor.judge.writing import write_up
 from auditor.limits import OutOfTime, cpu_limit
-from auditor.notes import verbatim
-from auditor.oracles.certificate import Certificate
+from auditor.mdp.model import MDP
+from auditor.notes import Note, note, verbatim
+from auditor.progress import duration
 from auditor.replay.witness import Witness
-from auditor.search.evidence import Budget, Evidence, Job, refuting
-from auditor.search.replaying import needs_enclosing, replay
-from auditor.terms.expressions import name_of
-from auditor.theory.kinds import POINTS
-from auditor.theory.problem import Problem
-
-# A best constant takes tens of proofs and searches.
-CONSTANTS_SHARE = 3
+from auditor.search.evidence import Budget, Evidence, Obstacle
+from auditor.search.figures import Plot
+from auditor.search.replaying import needs_enclosing
 
 
-def examine(claim: Claim, budget: Budget, stored: Sequence[Exhibit] = ()) -> Result:
-    """The verdict and the best constants each have a time limit, and the finding says if one was reached."""
-    seconds = time_limit.seconds_for(claim, budget)
-    try:
-        with cpu_limit(seconds) as deciding:
-            result = _decided(claim, budget, stored)
-    except OutOfTime:
-        return Result(time_limit.out_of_time(claim, budget), is_cut_short=True)
-    finding = result.finding
-    if finding.question and not result.witness:  # nothing is said to be proved of a reading that is not confirmed
-        budget = replace(budget, tightened=())
-    try:
-        with cpu_limit(seconds * CONSTANTS_SHARE) as tightening:
-            constants = _constants(claim, finding, budget)
-    except OutOfTime:
-        finding.constants.extend(_constants(claim, finding, replace(budget, tightened=())))
-        finding.notes.append(verbatim(time_limit.NO_CONSTANTS))
-        return replace(result, is_cut_short=True)
-    finding.constants.extend(constants)
-    if deciding.stopped_z3 or tightening.stopped_z3:
-        finding.notes.append(verbatim(time_limit.Z3_WAS_STOPPED))
-        return replace(result, is_cut_short=True)
-    return result
+def examine(
+    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: Lab | None = None, mdp: MDP | None = None
+) -> Result:
+    """Audit a claim. ``stored`` has its exhibits from an earlier audit.
+
+    An experiment runs in the ``lab``. An ``mdp`` takes the place of the claim's own domain.
+    """
+    claim, budget = narrowed(claim, budget, mdp)
+    dossier = investigate(claim, budget, stored, lab=lab, is_on_own_mdp=mdp is not None)
+    work_out(dossier, budget)
+    seek_constants(dossier, budget, dict.fromkeys(constants_to_seek(dossier, budget), claim))
+    return write_up(dossier)
 
 
-def _decided(claim: Claim, budget: Budget, stored: Sequence[Exhibit]) -> Result:
-    derivations = next((each.derivations for each in stored if isinstance(each, Certificate)), {})
-    jobs = [Job(claim, problem, budget, derivations.get(problem.agent)) for problem in claim.problems]
-    own = [each for each in stored if not (claim.repairs and each.claim == claim.repairs.of)]
-    known = {job.problem: again for job in jobs for each in own if (again := _replayed(job, each))}
-    is_replayed, gathered = bool(known), dict[Problem, list[Evidence]]()
-    for job in [each for each in jobs if each.problem in known] or jobs:
-        evidence = gathered[job.problem] = gather(job, known.get(job.problem))
-        if claim.repairs and not any(each.refutes or each.theorem for each in evidence):
-            evidence += filter(None, [_as_its_parent(job, claim.repairs.parent, stored)])
-        if any(each.refutes for each in evidence):
-            break
-    finding = write_up(claim, gathered)
-    if finding.stands and claim.source and claim.source.doubts:
-        return Result(as_waiting(finding, claim))
-    finding.notes.extend(remarks_on_the_reading(claim, is_open=finding.is_open))
-    everything = [(problem, each) for problem, part in gathered.items() for each in part]
-    for problem, each in everything:
-        if each.refutes and each.case:
-            if finding.is_refuted and claim.source and claim.source.unconfirmed:
-                finding = as_a_question(finding, Job(claim, problem, budget), each.case)
-            witness = Witness(claim.id, problem.agent, problem.fingerprint, each.case)
-            return Result(finding, replace(witness, needs_enclosing=needs_enclosing(problem, each.case)), is_replayed)
-    found = {problem.agent: each.derivation for problem, each in everything if each.derivation}
-    if finding.verdict != "proved" or len(found) < len(jobs):
-        return Result(finding)
-    replayed = all(derivation is derivations.get(agent) for agent, derivation in found.items())
-    return Result(finding, Certificate(claim.id, found), replayed)
-
-
-def _as_its_parent(job: Job, parent: Claim, stored: Sequence[Exhibit]) -> Evidence | None:
-    """A repair with no proof must get past its parent's witness, and past a search on its parent's domain."""
-    claim, budget = job.claim, replace(job.budget, controls=False)
-    if not claim.quantifier.is_decidable:
-        return None
-    cases = [each.case for each in stored if isinstance(each, Witness) and each.claim == parent.id]
-    searches = (refute(Job(parent, problem, budget)) for problem in parent.problems)
-    for case in cases or [found.case for found in searches if found and found.case]:
-        if again := _replayed(job, Witness(parent.id, job.problem.agent, None, case)):
-            return replace(again, method="the parent's witness")
-    if claim.is_about_numbers or _shares_domain(claim, parent):
-        return None
-    added = {symbol: each for symbol, each in claim.domain.values.items() if name_of(symbol) not in parent.domain.named}
-    return refute(replace(job, claim=replace(claim, domain=parent.domain.but(values=added)), budget=budget))
-
-
-def _shares_domain(claim: Claim, parent: Claim) -> bool:
-    """Whether both were declared with the one `on=`, or both with none."""
-    mine, theirs = (each.call and each.call.keywords.get("on") for each in (claim, parent))
-    return mine is theirs
-
-
-def _constants(claim: Claim, finding: Finding, budget: Budget) -> list[Constant]:
-    """By default only those are tightened that are cheap or that matter most."""
-    printed = {name: value for problem in claim.problems for name, value in problem.constants.items()}
-    by_default = finding.verdict == "proved" and (claim.headline or claim.space is POINTS) and budget.controls
-    by_default = by_default and not claim.proofs
-    chosen = budget.tightened if budget.tightened is not None else ("*",) * by_default
-    return [
-        tighten(claim, name, replace(budget, scale=1))
-        if (name in chosen or "*" in chosen) and claim.quantifier.is_decidable
-        else Constant(name=name, printed=str(value))
-        for name, value in printed.items()
+def investigate(
+    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: Lab | None = None, is_on_own_mdp: bool = False
+) -> Dossier:
+    """Gather the evidence on each of a claim's problems, and decide."""
+    inquiries = [
+        Inquiry(job_for(claim, problem, budget), stored=stored, lab=lab, is_on_own_mdp=is_on_own_mdp)
+        for problem in claim.problems
     ]
+    return decided(claim, budget, inquiries)
 
 
-def _replayed(job: Job, stored: Exhibit) -> Evidence | None:
-    """A stored case is tried on the claim as it is now declared. If it no longer fits, the search runs."""
-    if not isinstance(stored, Witness) or stored.agent != job.problem.agent:
-        return None
+def decided(claim: Claim, budget: Budget, inquiries: Sequence[Inquiry]) -> Dossier:
+    """Pursue the inquiries within the claim's time limit, up to the first that settles the claim."""
+    pursued = []
     try:
-        outcome = replay(job.problem, stored.case)
-    except InputError:
-        return None
-    return refuting("stored witness", stored.case, outcome) if outcome.violation else None
+        with cpu_limit(seconds_for(claim, budget)) as limit:
+            for inquiry in [inquiry for inquiry in inquiries if inquiry.stored_refutation] or inquiries:
+                pursued.append(pursue(inquiry))
+                if inquiry.is_over:
+                    break
+    except OutOfTime:
+        return _timed_out(claim, budget)
+    dossier = Dossier(claim, pursued)
+    dossier.note_z3(limit)
+    return dossier
+
+
+def work_out(dossier: Dossier, budget: Budget) -> None:
+    """Add what lets a reader follow the decision: the counterexample or the proof worked out, and the plots."""
+    claim, job, refutation = dossier.claim, dossier.worst.job, dossier.worst.refutation
+    problem = job.problem
+    if refutation and refutation.case:
+        case = refutation.case
+        is_enclosed = needs_enclosing(problem, case)
+        dossier.witness = Witness(claim.id, problem.agent, problem.fingerprint, case, needs_enclosing=is_enclosed)
+    with dossier.limited(seconds_for(claim, budget), if_stopped=note("limit.details")):
+        if failure := next((found for found in dossier.worst.evidence if found.violation), None):
+            dossier.example = None if dossier.is_waiting else worked_example(claim, problem, failure)
+        if dossier.decision.verdict == "proved" and dossier.worst.theorem:
+            dossier.sums = worked_sums(claim, problem.agent, dossier.worst.theorem.cases)
+        if dossier.decision.verdict != "proved" or claim.agents:
+            dossier.plots = _plots(dossier)
+        if dossier.decision.asks:
+            dossier.question = question_about(job, refutation.case if refutation else None)
+
+
+def out_of_time(claim: Claim, budget: Budget) -> Result:
+    """Give the result of an audit whose process was ended by the time limit."""
+    return write_up(_timed_out(claim, budget))
+
+
+def failed(claim: Claim, cause: Literal["crash", "declaration"], message: str) -> Result:
+    """Give the result of an audit that ended in an error."""
+    return write_up(_blocked(claim, cause, verbatim(message)))
+
+
+def _timed_out(claim: Claim, budget: Budget) -> Dossier:
+    return _blocked(claim, "time-limit", note("limit.audit", time=duration(seconds_for(claim, budget))))
+
+
+def _blocked(claim: Claim, obstacle: Obstacle, why: Note) -> Dossier:
+    evidence = Evidence("audit", obstacle=obstacle, notes=[why])
+    return Dossier(claim, [Inquiry(job_for(claim, claim.problems[0], Budget()), evidence=[evidence])])
+
+
+def _plots(dossier: Dossier) -> list[Plot]:
+    """Of the plots that show a tightness, only the one that agrees with the finding's is drawn."""
+    plots, tightest = [], dossier.tightest
+    for found in dossier.shown:
+        if found is tightest or found.tightness is None or found.measured:
+            plots += found.plots
+            if found.drawing:
+                plots.append(found.drawing())
+    return plots

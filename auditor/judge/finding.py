@@ -16,9 +16,6 @@ from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
 from auditor.theory.kinds import KINDS, Quantifier, Space
 
-# Reasons for the verdict "undecided".
-FAILED_PROOF, TIME_LIMIT = "proof", "time-limit"
-
 ALSO_UNALTERED = "the counterexample also refutes the unaltered claim"
 """The reason of a refutation that owes nothing to the alteration."""
 
@@ -120,11 +117,11 @@ class Finding(Displayed, Record):
 
     @property
     def has_a_failed_proof(self) -> bool:
-        return (self.verdict, self.reason) == ("undecided", FAILED_PROOF)
+        return (self.verdict, self.reason) == ("undecided", "proof")
 
     @property
     def stands(self) -> bool:
-        return self.verdict in ("proved", "survived") or self.label in ("measured (bounded)", "measured (agrees)")
+        return stands(self.verdict, self.reason)
 
     @property
     def tone(self) -> Literal["false", "proved", "stands", "open"]:
@@ -169,3 +166,7 @@ def label(verdict: str, reason: str | None) -> str:
 
 def is_false(verdict: str, reason: str | None) -> bool:
     return label(verdict, reason) in ("refuted", "rejected", "measured (grows)")
+
+
+def stands(verdict: str, reason: str | None) -> bool:
+    return label(verdict, reason) in ("proved", "survived", "measured (bounded)", "measured (agrees)")

@@ -1,15 +1,19 @@
-"""The simplest premise that would rule a counterexample out."""
+"""The question that an unconfirmed reading gets: which simple premise would rule its counterexample out?"""
 
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+import operator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import combinations, permutations
-from typing import NamedTuple
+from functools import cache
+from itertools import chain, combinations, permutations
+from typing import Any
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
+from auditor.judge.details import Question
+from auditor.judge.jobs import job_for
 from auditor.judge.strategies import refute
-from auditor.replay.witness import Case
+from auditor.judge.typeset import Typeset
+from auditor.replay.witness import Case, Tally
 from auditor.search.evidence import Job
 from auditor.search.kinds import glance
 from auditor.search.replaying import replay
@@ -19,84 +23,118 @@ from auditor.terms.functions import every, opened
 from auditor.theory.conditions import Statement
 from auditor.theory.quantities import largest_reward, least_reward
 
-_MOST_SEARCHES, _MOST_SYMBOLS, _SHARE = 10, 8, 0.3
+MOST_SEARCHES = 10
+MOST_SYMBOLS = 8
+# Only so many of the simplest premises are also tried in pairs.
+MOST_PAIRED = 32
+# Each search gets this share of the usual budget.
+SEARCH_SHARE = 0.3
+
+_Comparison = Callable[[Any, Any], Any]
+
+_USUAL_BOUNDS: list[tuple[_Comparison, object]] = [
+    (operator.ge, 0),
+    (operator.gt, 0),
+    (operator.le, 1),
+    (operator.ge, 1),
+    (operator.lt, 1),
+    (operator.gt, 1),
+]
+_RARER_BOUNDS: list[tuple[_Comparison, object]] = [
+    (operator.le, 0),
+    (operator.ge, -1),
+    (operator.gt, -1),
+    (operator.ge, 2),
+    (operator.le, "1/2"),
+    (operator.ne, 0),
+]
 
 
-class Suggestion(NamedTuple):
-    """It ``suffices`` if a search under it found no other counterexample."""
+def question_about(job: Job, case: Case | None) -> Question:
+    """Ask the author about our reading of the claim, which fails in this ``case`` if one is given."""
+    assert job.claim.source
+    premises: Sequence[Expression] = ()
+    suffices = False
+    if case is not None and not isinstance(case, Tally):
+        premises, suffices = _simplest_premises(job, case)
+    return Question(reading=job.claim.source.unconfirmed, premises=list(map(Typeset.of, premises)), suffices=suffices)
 
-    premises: tuple[Expression, ...]
-    suffices: bool
 
+def _simplest_premises(job: Job, case: Case) -> tuple[Sequence[Expression], bool]:
+    """Find one premise or two that rule the case out, and say whether no other counterexample meets them.
 
-def simplest_premise(job: Job, case: Case) -> Suggestion | None:
-    """One premise or else two, tried from the simplest on. Each counterexample that turns up prunes the rest."""
-    asserted = {each.relation.term for each in job.claim.statements}
-    candidates, cases = [each for each in dict.fromkeys(_candidates(job.claim)) if each.term not in asserted], [case]
-    known: dict[tuple[Expression, int], bool] = {}
+    They are tried from the simplest on, and must also rule out each counterexample that turned up on the way.
+    """
+    asserted = {statement.relation.term for statement in job.claim.statements}
+    candidates = [premise for premise in dict.fromkeys(_candidates(job.claim)) if premise.term not in asserted]
+    cases = [case]
 
+    @cache
     def excludes(premise: Expression, number: int) -> bool:
-        if (premise, number) not in known:
-            known[premise, number] = False
-            with suppress(InputError):
-                known[premise, number] = replay(_with(job, [premise]).problem, cases[number]).status == "outside"
-        return known[premise, number]
+        try:
+            return replay(_assuming(job, [premise]).problem, cases[number]).status == "outside"
+        except InputError:
+            return False
 
-    searches, first = 0, next((each for each in candidates if excludes(each, 0)), None)
-    for premises in (
-        (*combinations(candidates, 1), *combinations(candidates[: 4 * _MOST_SYMBOLS], 2)) if first is not None else ()
-    ):
-        is_a_point = len(premises) > 1 and [*map(id, premises[0].args)] == [*map(id, premises[1].args)]
-        if is_a_point or not all(any(excludes(each, number) for each in premises) for number in range(len(cases))):
-            continue
-        if (searches := searches + 1) > _MOST_SEARCHES:
-            break
-        narrower = _with(job, premises)
-        if (found := refute(narrower)) and found.case:
+    def exclude_every_case(premises: Sequence[Expression]) -> bool:
+        return all(any(excludes(premise, number) for premise in premises) for number in range(len(cases)))
+
+    simplest = next((premise for premise in candidates if excludes(premise, 0)), None)
+    if simplest is None:
+        return (), False
+    pairs = (pair for pair in combinations(candidates[:MOST_PAIRED], 2) if not _have_the_same_sides(*pair))
+    promising = filter(exclude_every_case, chain(combinations(candidates, 1), pairs))
+    for _, premises in zip(range(MOST_SEARCHES), promising, strict=False):
+        narrower = _assuming(job, premises)
+        found = refute(narrower)
+        if found and found.case:
             cases.append(found.case)
-        elif job.claim.agents or not ((quick := glance(narrower, _SHARE)).vacuity or quick.undecided):
-            return Suggestion(premises, True)
-    return None if first is None else Suggestion((first,), False)
+        elif job.claim.agents or _can_be_tested(narrower):
+            return premises, True
+    return (simplest,), False
 
 
-def _with(job: Job, premises: Sequence[Expression]) -> Job:
+def _have_the_same_sides(one: Expression, other: Expression) -> bool:
+    """Two such premises, as x >= 1 and x <= 1, leave a single point at most."""
+    return list(map(id, one.args)) == list(map(id, other.args))
+
+
+def _can_be_tested(job: Job) -> bool:
+    quick = glance(job, SEARCH_SHARE)
+    return not (quick.vacuity or quick.undecided)
+
+
+def _assuming(job: Job, premises: Sequence[Expression]) -> Job:
     claim = replace(job.claim, assumptions=(*job.claim.assumptions, *map(Statement, premises)))
-    return Job(claim, claim.problem(job.agent), replace(job.budget, controls=False, share=_SHARE))
+    return job_for(claim, claim.problem(job.agent), replace(job.budget, controls=False, share=SEARCH_SHARE))
 
 
 def _candidates(claim: Claim) -> Iterator[Expression]:
-    """Signs come first, then bounds at 1, then an order between two symbols."""
-    formulas = [part for each in (*claim.statements, *claim.assumptions) for part in each.parts]
-    free = {each for formula in formulas for each in canonical.free_inputs(formula.term)}
-    named = {each.term: each for each in symbols_of(*formulas) if each.term in free and each.value[0].own}
-    symbols = [each for each in named.values() if str(each) not in claim.problems[0].constants][:_MOST_SYMBOLS]
+    """Give the premises to try: signs first, then bounds at 1, an order between two symbols, and rarer bounds."""
+    formulas = [part for statement in (*claim.statements, *claim.assumptions) for part in statement.parts]
+    free = {term for formula in formulas for term in canonical.free_inputs(formula.term)}
+    own = {symbol.term: symbol for symbol in symbols_of(*formulas) if symbol.term in free and symbol.value[0].own}
+    symbols = [symbol for symbol in own.values() if str(symbol) not in claim.problems[0].constants][:MOST_SYMBOLS]
     if not claim.is_about_numbers:
-        yield from (least_reward >= 0, largest_reward <= 1)
-    for compare in ("__ge__", "__gt__"):
-        yield from _bounds(symbols, formulas, compare, 0)
-    for compare in ("__le__", "__ge__", "__lt__", "__gt__"):
-        yield from _bounds(symbols, formulas, compare, 1)
-    yield from (one <= other for one, other in permutations(symbols, 2))
-    for compare, bound in (
-        ("__le__", 0),
-        ("__ge__", -1),
-        ("__gt__", -1),
-        ("__ge__", 2),
-        ("__le__", "1/2"),
-        ("__ne__", 0),
-    ):
-        yield from _bounds(symbols, formulas, compare, bound)
+        yield least_reward >= 0
+        yield largest_reward <= 1
+    for compare, bound in _USUAL_BOUNDS:
+        yield from _bounded(symbols, formulas, compare, bound)
+    for one, other in permutations(symbols, 2):
+        yield one <= other
+    for compare, bound in _RARER_BOUNDS:
+        yield from _bounded(symbols, formulas, compare, bound)
 
 
-def _bounds(
-    symbols: Sequence[Expression], formulas: Sequence[Expression], compare: str, bound: object
+def _bounded(
+    symbols: Sequence[Expression], formulas: Sequence[Expression], compare: _Comparison, bound: object
 ) -> Iterator[Expression]:
-    yield from (getattr(each, compare)(bound) for each in symbols)
-    for summed in (each for each in parts(*formulas, shown_only=True) if each.op == "series" and not opened(each)):
-        body, index, first, last = summed.args
-        entries = (
-            each
-            for each in parts(body, shown_only=True)
-            if each.op == "entry" and each.args[0] is index and not each.args[1:]
-        )
-        yield from (every(getattr(each, compare)(bound), index, first, last) for each in entries)
+    """Bound each symbol, and then all the entries of each sequence that the formulas sum over."""
+    for symbol in symbols:
+        yield compare(symbol, bound)
+    for summed in parts(*formulas, shown_only=True):
+        if summed.op == "series" and not opened(summed):
+            body, index, first, last = summed.args
+            for entry in parts(body, shown_only=True):
+                if entry.op == "entry" and len(entry.args) == 1 and entry.args[0] is index:
+                    yield every(compare(entry, bound), index, first, last)

@@ -1,21 +1,23 @@
-"""The audit of an experiment."""
+"""The strategy for an experiment: run it, and report what it measured."""
 
-from auditor.claims.claim import Claim
+from collections.abc import Iterator
+
 from auditor.experiments import DataMissing, Lab
-from auditor.judge.finding import Finding
-from auditor.judge.writing import finding_of
+from auditor.judge.inquiry import Inquiry
+from auditor.notes import note, verbatim
+from auditor.search.evidence import Evidence
 
 
-def reproduce(claim: Claim, lab: Lab) -> Finding:
+def reproduce(inquiry: Inquiry) -> Iterator[Evidence]:
+    """Give the measurement, and then each remark that the experiment made."""
+    claim, lab = inquiry.job.claim, inquiry.lab or Lab(inquiry.job.budget.seed)
     assert claim.procedure
     try:
         claim.procedure(lab)
     except DataMissing as missing:
-        return finding_of(claim, "unchecked", "data-missing", scopes=[str(missing)])
-    size = (
-        "This is the full size."
-        if lab.full
-        else f"This is a reduced size; `auditor reproduce {claim.id} --full` runs the full one."
-    )
-    scopes = [f"{size} Intervals are at 95%, over seeds.", *lab.notes]
-    return finding_of(claim, "measured", lab.conclusion, scopes=scopes, plots=lab.plots, heat_maps=lab.heat_maps)
+        yield Evidence("experiment", obstacle="data-missing", notes=[verbatim(str(missing))])
+        return
+    size = note("experiment.full") if lab.full else note("experiment.reduced", id=claim.id)
+    yield Evidence("experiment", measured=lab.conclusion, notes=[size], plots=lab.plots, heat_maps=lab.heat_maps)
+    for remark in lab.notes:
+        yield Evidence("experiment", notes=[verbatim(remark)])

@@ -1,91 +1,178 @@
-"""Which methods a claim gets, and in what order."""
+"""The table of strategies: all that the judge may try on a problem, when it does so, and in what order."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from itertools import chain
-from typing import TYPE_CHECKING
+from typing import NamedTuple, TypeAlias
 
-from auditor.deferring import Deferred
+from auditor.judge import own_mdp, repairs
+from auditor.judge.inquiry import GUARDING_SHARE, Aim, Inquiry
 from auditor.judge.provers.boxes import bisect_boxes
-from auditor.judge.provers.certify import certify, checked_derivation
-from auditor.judge.provers.solver import ask_solver
+from auditor.judge.provers.certify import certify
+from auditor.judge.reproduction import reproduce
 from auditor.logic.theorem import Theorem
+from auditor.notes import verbatim
 from auditor.oracles.certificate import Trace
 from auditor.search.evidence import Evidence, Job
-from auditor.search.kinds import glance, search, simplified
-from auditor.theory.kinds import POINTS
+from auditor.search.kinds import search, simplified
 
-if TYPE_CHECKING:
-    from auditor.judge.provers import written_proofs
-else:
-    written_proofs = Deferred("auditor.judge.provers.written_proofs")
-
-# A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
-GUARDING_SHARE = 0.15
+Found: TypeAlias = Iterator[Evidence | None]
 
 
-def gather(job: Job, known: Evidence | None = None) -> list[Evidence]:
-    """The evidence of each method in turn, up to the first refutation.
+class Strategy(NamedTuple):
+    """A step that ``runs`` in an inquiry with one of its ``aims``, if it ``applies`` after the earlier steps."""
 
-    With a ``known`` refutation only the provers run, which must then fail.
-    """
-    if known:
-        return [known, *([Evidence("prover", "", theorem=theorem)] if (theorem := prove(job)) else [])]
-    gathered = []
-    for evidence in filter(None, _about_numbers(job) if job.problem.space is POINTS else _about_mdps(job)):
-        gathered.append(simplified(job, evidence) if evidence.method == "z3" else evidence)
-        if evidence.refutes:
-            return gathered
-    if job.problem.is_undecidable:
-        gathered.append(Evidence("premises", "", undecided=job.problem.unstated))
-    return gathered
+    aims: Aim
+    applies: Callable[[Inquiry], object]
+    runs: Callable[[Inquiry], Iterable[Evidence | None]]
+
+
+def pursue(inquiry: Inquiry) -> Inquiry:
+    """Run the strategies in turn, until one refutes the problem or finds that it cannot be checked."""
+    for strategy in STRATEGIES:
+        if inquiry.aim in strategy.aims and strategy.applies(inquiry):
+            for evidence in filter(None, strategy.runs(inquiry)):
+                inquiry.evidence.append(evidence)
+                if inquiry.is_over:
+                    return inquiry
+    return inquiry
 
 
 def prove(job: Job) -> Theorem | None:
-    for prover in (ask_solver, bisect_boxes) if job.problem.space is POINTS else ():
-        if (evidence := prover(job)) and evidence.theorem:
-            return evidence.theorem
-    found = checked_derivation(job)
-    return found[1] if found else written_proofs.by_script(job) if _may_use_rules(job) else None
+    """Run the provers alone."""
+    return pursue(Inquiry(job, Aim.PROOF)).theorem
 
 
 def refute(job: Job) -> Evidence | None:
-    solved = (simplified(job, found) for found in filter(None, map(ask_solver, [job])))
-    found = chain(search(job.on(job.claim.domain.but(distant=()))), solved)
-    return next((evidence for evidence in found if evidence and evidence.refutes), None)
+    """Look for a counterexample alone, and make none of the distant runs, which take hours."""
+    if job.claim.domain.distant:
+        job = job.on(job.claim.domain.but(distant=()))
+    return pursue(Inquiry(job, Aim.COUNTEREXAMPLE)).refutation
 
 
-def _may_use_rules(job: Job) -> bool:
-    return bool(job.claim.proofs) or job.problem.may_follow_unaided
+# When each strategy applies.
 
 
-def _by_rules(job: Job) -> Evidence | None:
-    return written_proofs.follow_proof(job) if _may_use_rules(job) or isinstance(job.derivation, Trace) else None
+def _needs_a_proof(inquiry: Inquiry) -> bool:
+    """No other prover may stand in for a written proof that fails."""
+    return inquiry.job.problem.space.has_cases and not inquiry.theorem and not inquiry.has_a_failed_proof
 
 
-def _about_mdps(job: Job) -> Iterator[Evidence | None]:
-    yield (written := _by_rules(job))
-    if written and (written.theorem or written.is_failed_proof):
-        guard = replace(job.budget, share=job.budget.share * GUARDING_SHARE, controls=False)
-        job = replace(job, budget=guard) if job.budget.scale == 1 else job
-    else:
-        yield certify(job)
-    yield from search(job)
+def _needs_a_proof_on_points(inquiry: Inquiry) -> bool:
+    return inquiry.is_about_points and _needs_a_proof(inquiry)
 
 
-def _about_numbers(job: Job) -> Iterator[Evidence | None]:
-    if (quick := glance(job, GUARDING_SHARE)).refutes:
-        yield quick
-        return
-    if (written := _by_rules(job)) and not written.theorem:
-        yield written
-        if written.is_failed_proof:
-            yield from search(job)
-            return
-    answer = written if written and written.theorem else ask_solver(job)
-    proof = answer if answer and answer.theorem else None if answer else certify(job)
-    yield proof
-    yield from [quick] if proof and not quick.vacuity else search(job)
-    if not proof:
-        yield answer  # after the search, whose witnesses are simpler than z3's
-        yield bisect_boxes(job)
+def _may_follow_by_rules(inquiry: Inquiry) -> bool:
+    job = inquiry.job
+    has_a_way = job.claim.proofs or job.problem.may_follow_unaided or isinstance(inquiry.stored_derivation, Trace)
+    return bool(has_a_way) and not inquiry.theorem
+
+
+def _may_have_a_certificate(inquiry: Inquiry) -> bool:
+    """For a verdict, z3's counterexample settles it. Asked for a proof alone, every prover is put to the test."""
+    if not _needs_a_proof(inquiry):
+        return False
+    return inquiry.aim is Aim.PROOF or not (inquiry.is_about_points and inquiry.solvers_answer)
+
+
+def _has_a_certificate_on_mdps(inquiry: Inquiry) -> bool:
+    return bool(inquiry.theorem and inquiry.theorem.cases) and not inquiry.is_about_points
+
+
+def _quick_search_is_enough(inquiry: Inquiry) -> bool:
+    return inquiry.is_about_points and bool(inquiry.theorem) and not inquiry.quick_search.vacuity
+
+
+def _short_search_is_enough(inquiry: Inquiry) -> bool:
+    has_a_written_proof = isinstance(inquiry.derivation, Trace) or inquiry.has_a_failed_proof
+    return has_a_written_proof and not inquiry.is_about_points and inquiry.job.budget.scale == 1
+
+
+def _needs_the_full_search(inquiry: Inquiry) -> bool:
+    return not (_quick_search_is_enough(inquiry) or _short_search_is_enough(inquiry))
+
+
+# What each strategy runs. The rules and the compiler take long to import, so only a strategy that runs loads them.
+
+
+def _stored_counterexample(inquiry: Inquiry) -> Found:
+    """The provers still run, and must fail: a proof beside a counterexample shows a fault in the auditor."""
+    yield from pursue(Inquiry(inquiry.job, Aim.PROOF, inquiry.stored)).evidence
+    yield inquiry.stored_refutation
+
+
+def _quick_counterexample(inquiry: Inquiry) -> Found:
+    if inquiry.quick_search.refutes:
+        yield inquiry.quick_search
+
+
+def _written_proof(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.written_proofs import follow_proof
+
+    yield follow_proof(inquiry.job, inquiry.stored_derivation, refute)
+
+
+def _script_alone(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.written_proofs import run_script
+
+    yield run_script(inquiry.job)
+
+
+def _solvers_proof(inquiry: Inquiry) -> Found:
+    if inquiry.solvers_answer and inquiry.solvers_answer.theorem:
+        yield inquiry.solvers_answer
+
+
+def _certificate(inquiry: Inquiry) -> Found:
+    yield certify(inquiry.job, inquiry.stored_derivation)
+
+
+def _guard_of_the_certificate(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.guard import monitor_premises
+
+    assert inquiry.theorem
+    yield monitor_premises(inquiry.job, inquiry.theorem.cases)
+
+
+def _short_search(inquiry: Inquiry) -> Found:
+    budget = inquiry.job.budget
+    return search(replace(inquiry.job, budget=replace(budget, share=budget.share * GUARDING_SHARE, controls=False)))
+
+
+def _solvers_counterexample(inquiry: Inquiry) -> Found:
+    if inquiry.solvers_answer and inquiry.solvers_answer.refutes:
+        yield simplified(inquiry.job, inquiry.solvers_answer)
+
+
+def _boxes(inquiry: Inquiry) -> Found:
+    yield bisect_boxes(inquiry.job)
+
+
+def _cases_left_out(inquiry: Inquiry) -> Found:
+    yield Evidence("premises", undecided=verbatim(inquiry.job.problem.unstated))
+
+
+_VERDICT, _PROOF, _COUNTEREXAMPLE = Aim.VERDICT, Aim.PROOF, Aim.COUNTEREXAMPLE
+
+STRATEGIES = (
+    # What may make all else needless.
+    Strategy(_VERDICT, lambda inquiry: inquiry.job.claim.procedure, reproduce),
+    Strategy(_VERDICT, lambda inquiry: inquiry.is_on_own_mdp, own_mdp.check_fit),
+    Strategy(_VERDICT, lambda inquiry: inquiry.stored_refutation, _stored_counterexample),
+    Strategy(_VERDICT, lambda inquiry: inquiry.is_about_points, _quick_counterexample),
+    # The provers.
+    Strategy(_VERDICT, _may_follow_by_rules, _written_proof),
+    Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _solvers_proof),
+    Strategy(_VERDICT | _PROOF, _may_have_a_certificate, _certificate),
+    Strategy(_VERDICT, _has_a_certificate_on_mdps, _guard_of_the_certificate),
+    # One of three searches.
+    Strategy(_VERDICT, _quick_search_is_enough, lambda inquiry: [inquiry.quick_search]),
+    Strategy(_VERDICT, _short_search_is_enough, _short_search),
+    Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_the_full_search, lambda inquiry: search(inquiry.job)),
+    # What comes last: z3's counterexamples are less simple than the search's, and the two provers are slow.
+    Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_a_proof_on_points, _solvers_counterexample),
+    Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _boxes),
+    Strategy(_PROOF, _may_follow_by_rules, _script_alone),
+    # What may still keep a claim from standing.
+    Strategy(_VERDICT, lambda inquiry: inquiry.job.problem.is_undecidable, _cases_left_out),
+    Strategy(_VERDICT, repairs.is_an_unproved_repair, lambda inquiry: repairs.test_as_its_parent(inquiry, refute)),
+)

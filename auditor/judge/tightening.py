@@ -1,7 +1,7 @@
 """The best constants: for each, the best value that is proved and the nearest that is refuted."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from functools import cache
@@ -9,43 +9,103 @@ from itertools import count
 
 from auditor.claims.claim import Claim
 from auditor.judge.details import Constant
+from auditor.judge.dossier import Dossier
+from auditor.judge.jobs import job_for
 from auditor.judge.strategies import prove, refute
+from auditor.judge.time_limit import seconds_for
+from auditor.notes import note
 from auditor.search.evidence import Budget, Job
+from auditor.theory.kinds import POINTS
 
-# Bisection stops once the two ends are within this factor.
-PROOF_PRECISION, REFUTATION_PRECISION = Fraction(101, 100), Fraction(11, 10)
-LEAST_SHARE, LARGEST_FACTOR = Fraction(1, 2**16), 64
+# Bisection stops once the two ends are within these factors.
+PROOF_PRECISION = Fraction(101, 100)
+REFUTATION_PRECISION = Fraction(11, 10)
+# Beside 0, it tries values between these multiples of the printed one.
+SMALLEST_FACTOR = Fraction(1, 2**16)
+LARGEST_FACTOR = 64
+# A best constant takes tens of proofs and searches, so it gets this many times the claim's time limit.
+TIME_FACTOR = 3
+
+
+def constants_of(claim: Claim) -> dict[str, Fraction]:
+    """Give the named constants of a claim and of its agents."""
+    return {name: value for problem in claim.problems for name, value in problem.constants.items()}
+
+
+def constants_to_seek(dossier: Dossier, budget: Budget) -> list[str]:
+    """Name those that were asked for. By default, they are those of a proved claim that is cheap or matters most."""
+    claim = dossier.claim
+    if budget.tightened is not None:
+        return [name for name in constants_of(claim) if name in budget.tightened or "*" in budget.tightened]
+    is_worth_it = (claim.headline or claim.space is POINTS) and not claim.proofs
+    if is_worth_it and budget.controls and dossier.decision.verdict == "proved":
+        return list(constants_of(claim))
+    return []
+
+
+def seek_constants(dossier: Dossier, budget: Budget, wanted: Mapping[str, Claim], printed: Claim | None = None) -> None:
+    """List the constants in the dossier, and find the best value of each that is ``wanted``, in the claim given for it.
+
+    ``printed`` is the claim with the printed values, if the dossier's is an altered one.
+    """
+    claim = dossier.claim
+    if dossier.worst.is_blocked:
+        return
+    values = constants_of(printed or claim)
+    constants = {name: Constant(name=name, printed=str(values[name])) for name in constants_of(claim)}
+    if claim.quantifier.is_decidable and not dossier.is_waiting:
+        with dossier.limited(seconds_for(claim, budget) * TIME_FACTOR, if_stopped=note("limit.constants")):
+            for name in filter(constants.__contains__, wanted):
+                constants[name] = tighten(wanted[name], name, replace(budget, scale=1))
+    dossier.constants = list(constants.values())
 
 
 def tighten(claim: Claim, name: str, budget: Budget) -> Constant:
-    """The other constants keep their printed values.
+    """Find the best value of one constant, while the others keep their printed values.
 
-    A proof must cover every agent. A refutation is sought for the first only.
+    A proof must cover every agent. A counterexample is sought for the first agent only.
     """
     printed = _printed(claim, name)
     if printed <= 0:
         return Constant(name=name, printed=str(printed))
-    proves = cache(lambda value: all(map(prove, _jobs(claim, name, value, budget))))
-    fails = cache(lambda value: bool(refute(_jobs(claim, name, value, budget)[0])))
-    if is_larger := not fails(Fraction(0)) and not proves(far := printed * LARGEST_FACTOR) and fails(far):
-        proved = _threshold(lambda value: not proves(value), printed, PROOF_PRECISION)[0]
-        refuted = _threshold(fails, printed, REFUTATION_PRECISION)[1]
+
+    @cache
+    def is_proved(value: Fraction) -> bool:
+        return all(map(prove, _jobs(claim, name, value, budget)))
+
+    @cache
+    def is_refuted(value: Fraction) -> bool:
+        return refute(_jobs(claim, name, value, budget)[0]) is not None
+
+    largest = printed * LARGEST_FACTOR
+    larger_is_stronger = not is_refuted(Fraction(0)) and not is_proved(largest) and is_refuted(largest)
+    if larger_is_stronger:
+        proved, _ = _threshold(lambda value: not is_proved(value), printed, PROOF_PRECISION)
+        _, refuted = _threshold(is_refuted, printed, REFUTATION_PRECISION)
     else:
-        proved = _threshold(proves, printed, PROOF_PRECISION)[1]
-        refuted = _threshold(
-            lambda v: (proved is not None and v >= proved) or not fails(v), printed, REFUTATION_PRECISION
-        )[0]
-    best, nearest = (None if value is None else str(value) for value in (proved, refuted))
+        _, proved = _threshold(is_proved, printed, PROOF_PRECISION)
+
+        def may_hold(value: Fraction) -> bool:
+            return (proved is not None and value >= proved) or not is_refuted(value)
+
+        refuted, _ = _threshold(may_hold, printed, REFUTATION_PRECISION)
     return Constant(
-        name=name, printed=str(printed), proved=best, refuted=nearest, searched=True, larger_is_stronger=is_larger
+        name=name,
+        printed=str(printed),
+        proved=None if proved is None else str(proved),
+        refuted=None if refuted is None else str(refuted),
+        searched=True,
+        larger_is_stronger=larger_is_stronger,
     )
 
 
 def smallest_proved(claim: Claim, name: str, budget: Budget) -> Fraction | None:
-    def proves(value: Fraction) -> bool:
+    """Find the smallest value of a constant at which the claim is proved, with no search for counterexamples."""
+
+    def is_proved(value: Fraction) -> bool:
         return all(map(prove, _jobs(claim, name, value, budget)))
 
-    return _threshold(proves, _printed(claim, name), PROOF_PRECISION)[1]
+    return _threshold(is_proved, _printed(claim, name), PROOF_PRECISION)[1]
 
 
 def _printed(claim: Claim, name: str) -> Fraction:
@@ -54,13 +114,13 @@ def _printed(claim: Claim, name: str) -> Fraction:
 
 def _jobs(claim: Claim, name: str, value: Fraction, budget: Budget) -> list[Job]:
     problems = (problem.with_constants({name: value}) for problem in claim.problems if name in problem.constants)
-    return [Job(claim, problem, replace(budget, controls=False)) for problem in problems]
+    return [job_for(claim, problem, replace(budget, controls=False)) for problem in problems]
 
 
 def _threshold(
     holds: Callable[[Fraction], bool], start: Fraction, precision: Fraction
 ) -> tuple[Fraction | None, Fraction | None]:
-    """The largest value tried at which a property fails, and the smallest at which it holds."""
+    """Bisect for the largest value at which a property fails, and the smallest at which it holds."""
     if holds(start):
         low, high = Fraction(0), start
         if holds(low):
@@ -69,21 +129,23 @@ def _threshold(
         low, high = start, start * LARGEST_FACTOR
         if not holds(high):
             return high, None
-    while high > max(low, start * LEAST_SHARE) * precision:
-        middle = _between(max(low, high / 16) if low == 0 else low, high)
-        low, high = (low, middle) if holds(middle) else (middle, high)
+    while high > max(low, start * SMALLEST_FACTOR) * precision:
+        middle = _between(low or high / 16, high)
+        if holds(middle):
+            high = middle
+        else:
+            low = middle
     return low, high
 
 
 def _between(low: Fraction, high: Fraction) -> Fraction:
-    """A simple number near the geometric mean, since a sharp constant is most often a simple one.
+    """Give a simple number near the geometric mean, since a sharp constant is most often a simple one.
 
     >>> _between(Fraction(3), Fraction(5)), _between(Fraction(1), Fraction(2))
     (Fraction(4, 1), Fraction(3, 2))
     """
     least, most = (float(low) * float(high / low) ** share for share in (0.25, 0.75))
-    scale = Fraction(10) ** math.floor(math.log10(most) + 1)
-    grids = (scale / 10**digits * unit for digits in count() for unit in (1, Fraction(1, 2), Fraction(1, 5)))
-    return Fraction(
-        next(point for grid in grids if least <= (point := round(Fraction(least + most) / 2 / grid) * grid) <= most)
-    )
+    coarsest = Fraction(10) ** math.floor(math.log10(most) + 1)
+    spacings = (coarsest / 10**digits / parts for digits in count() for parts in (1, 2, 5))
+    rounded = (round(Fraction(least + most) / 2 / spacing) * spacing for spacing in spacings)
+    return Fraction(next(point for point in rounded if least <= point <= most))

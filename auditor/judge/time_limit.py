@@ -1,38 +1,36 @@
-"""How much CPU time a claim gets, and what its finding says when that was not enough."""
+"""How much CPU time the audit of a claim may take."""
+
+import math
 
 from auditor.claims.claim import Claim
-from auditor.judge.finding import TIME_LIMIT, Finding
-from auditor.judge.writing import finding_of
-from auditor.limits import HOW_TO_WAIT_LONGER, allowed
-from auditor.progress import duration
+from auditor.limits import allowed
 from auditor.search.evidence import Budget
 
-NUMBERS_SECONDS, FAMILIES_SECONDS, MDPS_SECONDS, RUNS_SECONDS, SCRIPT_SECONDS = 120, 300, 1200, 3600, 600
-USUAL_EPISODES = 1_000_000
+# Seconds in the standard profile.
+FOR_NUMBERS = 120
+FOR_INDEXED_NUMBERS = 300
+FOR_MDPS = 1200
+FOR_EACH_AGENT = 3600
+FOR_A_WRITTEN_PROOF = 600
 
-Z3_WAS_STOPPED = f"z3 was stopped at its time limit, so a faster machine may prove more. {HOW_TO_WAIT_LONGER}"
-NO_CONSTANTS = f"The search for the best constants was stopped at its time limit. {HOW_TO_WAIT_LONGER}"
+# A claim with more episodes gets that much more time.
+USUAL_EPISODES = 1_000_000
 
 
 def seconds_for(claim: Claim, budget: Budget) -> float:
-    """Far more than the counted budgets take. A larger one makes runs both longer and more numerous."""
+    """Give the limit, which is far more than the counted budgets take. An experiment has none."""
+    if claim.procedure:
+        return math.inf
     seconds: float
     if claim.is_about_numbers:
-        seconds = FAMILIES_SECONDS if claim.problems[0].families else NUMBERS_SECONDS
+        seconds = FOR_INDEXED_NUMBERS if claim.problems[0].families else FOR_NUMBERS
     elif not claim.agents:
-        seconds = MDPS_SECONDS
+        seconds = FOR_MDPS
     else:
         domains = [claim.domain, *claim.domain.distant] if budget.scale > 1 else [claim.domain]
         episodes = sum(domain.episodes for domain in domains)
-        seconds = RUNS_SECONDS * len(claim.agents) * max(1, episodes / USUAL_EPISODES) * budget.scale
+        # The scale counts twice, since it makes runs both longer and more numerous.
+        seconds = FOR_EACH_AGENT * len(claim.agents) * max(1, episodes / USUAL_EPISODES) * budget.scale
     if claim.proofs:
-        seconds += SCRIPT_SECONDS
+        seconds += FOR_A_WRITTEN_PROOF
     return allowed(seconds * budget.scale)
-
-
-def out_of_time(claim: Claim, budget: Budget) -> Finding:
-    scope = (
-        f"Its audit was stopped after {duration(seconds_for(claim, budget))} of CPU time. Premises that bound its "
-        f"sizes and exponents may help. {HOW_TO_WAIT_LONGER}"
-    )
-    return finding_of(claim, "undecided", TIME_LIMIT, scopes=[scope])

@@ -1,71 +1,78 @@
-"""Where a finding is made."""
+"""The one place where a finding is made. It only reads the dossier, and asks for no more work."""
 
-import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator
 from fractions import Fraction
-from typing import Any, Literal
 
-from auditor.claims.claim import Claim
-from auditor.judge.examples import worked_example
-from auditor.judge.finding import Finding, Verdict
-from auditor.judge.provers.worked_sums import worked_sums
-from auditor.judge.verdicts import decide, severity
+from auditor.claims.source import Source
+from auditor.judge.dossier import Dossier
+from auditor.judge.finding import Finding, Result
 from auditor.notes import Note, note
-from auditor.search.evidence import Evidence
-from auditor.search.figures import Plot
+from auditor.oracles.certificate import Certificate
 from auditor.search.ranges import joined
-from auditor.theory.problem import Problem
 
-_LARGEST = Fraction(10**300)
+MOST_DOUBTS = 5
+
+_LARGEST_FLOAT = Fraction(10**300)
 
 
-def finding_of(claim: Claim, verdict: Verdict | Literal["error"], reason: str | None, **details: Any) -> Finding:
+def write_up(dossier: Dossier) -> Result:
+    """Write the finding, and give it with the counterexample or the proof that can be stored."""
+    finding, is_cut_short = _finding(dossier), bool(dossier.stops) or dossier.decision.reason == "time-limit"
+    if dossier.witness:
+        return Result(finding, dossier.witness, dossier.worst.stored_refutation is not None, is_cut_short)
+    inquiries = dossier.inquiries
+    derivations = {inquiry.job.problem.agent: inquiry.derivation for inquiry in inquiries if inquiry.derivation}
+    if dossier.decision.verdict == "proved" and len(derivations) == len(inquiries):
+        is_replayed = all(inquiry.derivation is inquiry.stored_derivation for inquiry in inquiries)
+        return Result(finding, Certificate(dossier.claim.id, derivations), is_replayed, is_cut_short)
+    return Result(finding, is_cut_short=is_cut_short)
+
+
+def _finding(dossier: Dossier) -> Finding:
+    claim, decision, shown, tightest = dossier.claim, dossier.decision, dossier.shown, dossier.tightest
+    caught = [found.control for found in shown if found.control and not found.refutes]
+    theorems = [found.theorem for found in shown if found.theorem and decision.verdict == "proved"]
+    ranges = joined(found.ranges for found in shown)
     return Finding(
-        id=claim.id, kind=claim.kind, verdict=verdict, reason=reason, fingerprint=claim.fingerprint, **details
-    )
-
-
-def write_up(claim: Claim, gathered: Mapping[Problem, Sequence[Evidence]]) -> Finding:
-    """The verdict is that of the problem that fares worst."""
-    problem = min(gathered, key=lambda each: severity(*decide(each, gathered[each])))
-    evidence = gathered[problem]
-    verdict, reason = decide(problem, evidence)
-    everything = [each for part in gathered.values() for each in part]
-    shown = [each for each in evidence if each.refutes] or (list(evidence) if verdict == "vacuous" else everything)
-    whose = [f"That is for {problem.agent}, the agent for which it fares worst."] * (
-        verdict == "vacuous" and len(gathered) > 1
-    )
-    controls = [each.control for each in shown if each.control and not each.refutes]
-    theorems = [each.theorem for each in shown if each.theorem and verdict == "proved"]
-    measured = (each for each in shown if each.tightness is not None and math.isfinite(each.tightness))
-    tightest = max(measured, key=lambda each: (each.tightness, bool(each.drawing or each.plots)), default=None)
-    return finding_of(
-        claim,
-        verdict,
-        reason or (" ".join(claim.reading.split()) if verdict == "unchecked" else None),
+        id=claim.id,
+        kind=claim.kind,
+        fingerprint=claim.fingerprint,
+        verdict=decision.verdict,
+        reason=decision.reason or (" ".join(claim.reading.split()) if decision.verdict == "unchecked" else None),
         tightness=tightest.tightness if tightest else None,
-        bites_from=min((each.bites_from for each in shown if each.bites_from), default=None),
-        caught=min(controls).description if controls else None,
-        ranges={name: (_rounded(low), _rounded(high)) for name, (low, high) in joined(e.ranges for e in shown).items()},
-        scopes=[*whose, *(_said(each) for each in shown)],
-        example=next((worked_example(claim, problem, each) for each in evidence if each.violation), None),
-        sums=next((worked_sums(claim, problem.agent, t.cases) for t in theorems if t.statement is problem), []),
+        bites_from=min((found.bites_from for found in shown if found.bites_from), default=None),
+        caught=note("several", notes=[min(caught, key=lambda error: (error.family, error.strength)).description])
+        if caught
+        else None,
+        ranges={name: (_as_float(low), _as_float(high)) for name, (low, high) in ranges.items()},
+        notes=[*dossier.notes, *(_on_the_reading(claim.source, dossier) if claim.source else ()), *dossier.stops],
+        example=dossier.example,
+        question=dossier.question,
+        sums=dossier.sums,
         axioms=sorted({axiom for theorem in theorems for axiom in theorem.axioms}),
         oracles=sorted({oracle for theorem in theorems for oracle in theorem.oracles}),
-        plots=_plots(shown, tightest) if verdict != "proved" or claim.agents else [],
+        constants=dossier.constants,
+        plots=dossier.plots,
+        heat_maps=[heat_map for found in shown for heat_map in found.heat_maps],
+        region=dossier.region,
+        frames=dossier.frames,
     )
 
 
-def _said(evidence: Evidence) -> Note:
-    parts = [part for part in (evidence.scope, *evidence.notes, evidence.undecided) if part]
-    return parts[0] if len(parts) == 1 and isinstance(parts[0], Note) else note("several", notes=parts)
+def _on_the_reading(source: Source, dossier: Dossier) -> Iterator[Note]:
+    """Say where an open claim is printed, what its reading left out or doubts, and how to confirm the reading."""
+    if source.excerpt and dossier.decision.verdict in ("vacuous", "undecided"):
+        yield note("reading.place", place=source.excerpt.place)
+    if source.omitted:
+        yield note("reading.omitted", premises=source.omitted)
+    for doubt in source.doubts[:MOST_DOUBTS]:
+        yield note("reading.doubt", doubt=doubt)
+    if len(source.doubts) > MOST_DOUBTS:
+        yield note("reading.more-doubts", count=len(source.doubts) - MOST_DOUBTS)
+    if dossier.decision.asks:
+        yield note("reading.confirm", text=source.confirmation or source.unconfirmed)
+        yield note("reading.reword")
 
 
-def _plots(evidence: Sequence[Evidence], tightest: Evidence | None) -> list[Plot]:
-    """Of the plots that show a tightness, only the one that agrees with the finding's."""
-    drawn = [each for each in evidence if each is tightest or each.tightness is None or each.measured]
-    return [plot for each in drawn for plot in (*each.plots, *([each.drawing()] if each.drawing else []))]
-
-
-def _rounded(value: Fraction) -> float:
-    return float(max(-_LARGEST, min(value, _LARGEST)))
+def _as_float(value: Fraction) -> float:
+    return float(max(-_LARGEST_FLOAT, min(value, _LARGEST_FLOAT)))

@@ -8,8 +8,8 @@ from pathlib import Path
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import read_json
-from auditor.judge.examples import plain_example, worked_example
 from auditor.judge.provers.written_proofs import checked
+from auditor.judge.worked.example import plain_example, worked_example
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_certificate
 from auditor.oracles.certificate import Certificate, Derivation, Trace

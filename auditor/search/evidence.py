@@ -11,7 +11,7 @@ from auditor.notes import Note
 from auditor.oracles.certificate import Derivation, Trace
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
-from auditor.search.figures import Plot
+from auditor.search.figures import HeatMap, Plot
 from auditor.search.hooks import Hooks
 from auditor.search.ranges import Ranges
 from auditor.theory.agent import Agent
@@ -19,6 +19,8 @@ from auditor.theory.problem import Problem
 from auditor.theory.streams import derive
 
 Vacuity: TypeAlias = Literal["premise", "allowance", "trivial", "saturated", "blind"]
+Obstacle: TypeAlias = Literal["proof", "inapplicable", "data-missing", "time-limit", "declaration", "crash"]
+"""What keeps a claim from the verdict that it might have. "proof" is a written proof that fails."""
 
 
 @dataclass(frozen=True)
@@ -39,12 +41,11 @@ class Budget:
 
 @dataclass(frozen=True)
 class Job:
-    """One problem of a claim, with a budget, and the derivation that was stored for it."""
+    """One problem of a claim, with a budget."""
 
     claim: Claim
     problem: Problem
     budget: Budget
-    derivation: Derivation | Trace | None = None
     hooks: Hooks = field(default_factory=Hooks)
 
     def on(self, domain: Domain) -> "Job":
@@ -101,13 +102,14 @@ class Evidence:
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
     undecided: Note | str | None = None
     notes: list[Note] = field(default_factory=list)
-    is_failed_proof: bool = False
+    obstacle: Obstacle | None = None
     vacuity: Vacuity | None = None
     control: Caught | None = None
     tightness: float | None = None
     bites_from: int | None = None
     ranges: Ranges = field(default_factory=dict)
     plots: list[Plot] = field(default_factory=list)
+    heat_maps: list[HeatMap] = field(default_factory=list)
     drawing: Callable[[], Plot] | None = None
 
     @property

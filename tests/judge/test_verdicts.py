@@ -12,6 +12,7 @@ import auditor as a
 from auditor import E, Var, audit, delta, exp, inequality, log, sample_size, sample_sum, sqrt
 from auditor.agents.eqo import fixed_lambda, lam
 from auditor.agents.ucbvi import ucbvi
+from auditor.judge.jobs import job_for
 from auditor.judge.provers.boxes import bisect_boxes
 from auditor.judge.strategies import refute
 from auditor.judge.tightening import tighten
@@ -19,7 +20,7 @@ from auditor.mdp import recipes
 from auditor.replay.crossings import examine_crossing
 from auditor.replay.tallies import critical_count
 from auditor.replay.witness import PointCase
-from auditor.search.evidence import Budget, Job
+from auditor.search.evidence import Budget
 from auditor.search.replaying import replay
 from auditor.search.worst_laws import optimise_laws
 
@@ -28,7 +29,7 @@ n, X = a.integers("n"), a.random_variable("X")
 
 
 def job_of(claim):
-    return Job(claim, claim.problems[0], Budget())
+    return job_for(claim, claim.problems[0], Budget())
 
 
 @pytest.mark.parametrize(

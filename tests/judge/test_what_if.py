@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from auditor.judge.what_if import dropping
+from auditor.judge import examination
 from auditor.limits import Limit, OutOfTime
 from auditor.project.stored.findings_file import read_findings
 from auditor.report.answers import refutes_the_unaltered
@@ -174,12 +174,14 @@ def test_a_question_with_no_meaning_is_refused(cli, draft, option):
 
 
 def test_a_search_outside_that_is_stopped_decides_nothing(explore, monkeypatch):
-    def stopped(job):
-        raise OutOfTime(Limit(1))
+    def stopped_outside(inquiry, pursue=examination.pursue):
+        if inquiry.job.problem not in inquiry.job.claim.problems:
+            raise OutOfTime(Limit(1))
+        return pursue(inquiry)
 
-    monkeypatch.setattr(dropping, "gather", stopped)
+    monkeypatch.setattr(examination, "pursue", stopped_outside)
     finding, said = explore(NEEDED["parameter"], "--drop", 1)
-    assert finding.verdict == "undecided"
+    assert finding.label == "undecided (time-limit)"
     assert "not be needed" not in said
 
 

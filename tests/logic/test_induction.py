@@ -6,6 +6,7 @@ import pytest
 import auditor as a
 from auditor.agents import eqo
 from auditor.judge.provers.certify import certify
+from auditor.judge.provers.guard import monitor_premises
 from auditor.oracles import bellman
 from auditor.oracles.certificate import verify
 from auditor.oracles.checker import Invalid, Split
@@ -71,8 +72,10 @@ def test_real_runs_expose_a_wrong_translation(monkeypatch):
     sound = bellman.BellmanStep._later_steps
     monkeypatch.setattr(bellman.BellmanStep, "_later_steps", lambda self: sound(self) + UNIT)
     claim = a.structural("test.claim", assuming=UNIT_REWARDS, holds=V_star <= H - a.step - 1)
+    job = Job(claim, claim.problems[0], Budget())
+    theorem = certify(job).theorem
     with pytest.raises(Contradiction):
-        certify(Job(claim, claim.problems[0], Budget()))
+        monitor_premises(job, theorem.cases)
 
 
 def test_a_certificate_survives_its_file(tmp_path):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import auditor as a
-from auditor.judge.verdicts import decide
+from auditor.judge.verdicts import Decision, decide
 from auditor.logic.theorem import Theorem, by_arb, by_z3
 from auditor.oracles.facts import NoProof
 from auditor.replay.outcome import Violation
@@ -25,8 +25,8 @@ def test_a_theorem_cannot_be_made_or_edited_from_outside():
 
 
 def test_a_theorem_proves_only_its_own_statement():
-    assert decide(TRUE, [PROOF]) == ("proved", None)
-    assert decide(FALSE, [PROOF]) == ("vacuous", "blind")
+    assert decide(TRUE, [PROOF]) == Decision("proved")
+    assert decide(FALSE, [PROOF]) == Decision("vacuous", "blind")
 
 
 def test_a_proof_beside_a_witness_is_an_error():

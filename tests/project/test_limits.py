@@ -17,7 +17,8 @@ import pytest
 import z3
 
 import auditor as a
-from auditor.judge import examination
+from auditor.judge import tightening
+from auditor.judge.finding import Result
 from auditor.limits import FACTOR, OutOfTime, charge_z3, cpu_limit, progress_limit
 from auditor.numbers.arithmetic import BALLS
 from auditor.oracles import facts
@@ -139,13 +140,13 @@ def test_a_claim_that_would_never_end_is_undecided_and_the_others_finish(cli, dr
     draft(TRUE.replace("d.true", "d.other") + TRUE.replace("d.true", "d.endless"))
     endless = f"""
 import itertools
-from auditor.auditing import examination, time_limit
-def gather(job, known, real=examination.gather):
-    if job.claim.id == "d.endless":
+from auditor.judge import examination
+def pursue(inquiry, real=examination.pursue):
+    if inquiry.job.claim.id == "d.endless":
         {deed}
-    return real(job, known)
-examination.gather = gather
-time_limit.seconds_for = lambda claim, budget: 0.1 if claim.id == "d.endless" else 100
+    return real(inquiry)
+examination.pursue = pursue
+examination.seconds_for = lambda claim, budget: 0.1 if claim.id == "d.endless" else 100
 """
     ran = auditor("check", "draft.py", "--json", before=endless)
     assert labels(ran.stdout) == {"d.endless": ("undecided", "time-limit"), "d.other": ("proved", None)}
@@ -158,7 +159,7 @@ def test_a_verdict_outlasts_a_search_for_constants_that_is_stopped(monkeypatch):
             while True:
                 pass
 
-    monkeypatch.setattr(examination, "tighten", tighten)
+    monkeypatch.setattr(tightening, "tighten", tighten)
     x, c = a.reals("x c")
     finding = a.audit(a.inequality("d.a", holds=x <= x**2 + c, constants={c: 1}))
     assert (finding.verdict, [each.searched for each in finding.constants]) == ("proved", [False])
@@ -205,7 +206,7 @@ def test_fresh_repairs_a_wrong_entry_of_the_cache(cli, draft, is_pinned):
         cli("pin", "draft.py")
     cli("check", "draft.py")
     for key in [path.stem for path in Path("cache").glob("*.json")]:
-        cache.save(key, examination.Result(cache.load(key).finding.model_copy(update={"verdict": "survived"})))
+        cache.save(key, Result(cache.load(key).finding.model_copy(update={"verdict": "survived"})))
     verdicts = [
         cli("check", "draft.py", "--json", *more).json["findings"][0]["verdict"] for more in ([], ["--fresh"], [])
     ]

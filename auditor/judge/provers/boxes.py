@@ -4,35 +4,45 @@ from contextlib import suppress
 from fractions import Fraction
 
 from auditor.logic.theorem import by_arb
+from auditor.notes import note
 from auditor.oracles.arb_oracle import holds_on
 from auditor.oracles.facts import NoProof
 from auditor.replay.exact_points import variables
 from auditor.search.evidence import Evidence, Job
 from auditor.search.spaces.points.recipe import PointRecipe
 
-BOXES, MOST_VARIABLES = 3000, 4
-# Where the premises leave a variable unbounded or exclude an end, the box stops at these distances.
-REACH, MARGIN = Fraction(1000), Fraction(1, 1000)
+BOXES = 3000
+MOST_VARIABLES = 4
+# Where the premises leave a variable unbounded, the box reaches this far.
+REACH = Fraction(1000)
+# Where they exclude an end, it stops this far short of it.
+MARGIN = Fraction(1, 1000)
 
 
 def bisect_boxes(job: Job) -> Evidence | None:
-    problem, free = job.problem, variables(job.problem)
-    if not 1 <= len(free) <= MOST_VARIABLES or problem.families or any(each.axes for each in free):
+    """Prove a claim about a few single numbers, or else say on which box it is proved."""
+    problem, unknowns = job.problem, variables(job.problem)
+    if not 1 <= len(unknowns) <= MOST_VARIABLES or problem.families or any(unknown.axes for unknown in unknowns):
         return None
     with suppress(NoProof):
-        theorem = by_arb(problem, job.scaled(BOXES))
-        return Evidence("boxes", "Proved by bisection in Arb balls on the whole domain.", theorem=theorem)
+        return Evidence("boxes", notes=[note("proved.boxes")], theorem=by_arb(problem, job.scaled(BOXES)))
     recipe = PointRecipe(problem)
-    box = [_inner(*recipe.interval(each, {})) for each in free]
-    if all(low <= high for low, high in box) and holds_on(problem, box, job.scaled(BOXES)):
-        sides = ", ".join(f"{each} in [{low}, {high}]" for each, (low, high) in zip(free, box, strict=True))
-        return Evidence("boxes", f"Proved by bisection in Arb balls for {sides} only.")
-    return None
+    box = [_closed_part(*recipe.interval(unknown, {})) for unknown in unknowns]
+    if not (all(low <= high for low, high in box) and holds_on(problem, box, job.scaled(BOXES))):
+        return None
+    sides = ", ".join(f"{unknown} in [{low}, {high}]" for unknown, (low, high) in zip(unknowns, box, strict=True))
+    return Evidence("boxes", notes=[note("proved.on-a-box", sides=sides)])
 
 
-def _inner(ends: list[Fraction | None], strict: list[bool]) -> list[Fraction]:
+def _closed_part(ends: list[Fraction | None], strict: list[bool]) -> list[Fraction]:
+    """Give a closed and bounded interval inside one that may be open or have no end."""
     low, high = ends
-    below = min(high or Fraction(0), Fraction(0))
-    start = below - REACH if low is None else low + MARGIN * strict[0]
-    above = max(start, Fraction(0))
-    return [start, above + REACH if high is None else high - MARGIN * strict[1]]
+    if low is None:
+        low = min(high or Fraction(0), Fraction(0)) - REACH
+    elif strict[0]:
+        low += MARGIN
+    if high is None:
+        high = max(low, Fraction(0)) + REACH
+    elif strict[1]:
+        high -= MARGIN
+    return [low, high]

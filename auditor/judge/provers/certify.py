@@ -1,56 +1,49 @@
-"""Proofs by certificate, as a method: replay a stored derivation or find one, check it, and guard it."""
+"""Proofs by certificate: replay a stored derivation or find one, and have it checked."""
 
 from contextlib import suppress
 
 from auditor.claims.claim import Claim, with_constants
-from auditor.logic.theorem import Theorem, by_certificate
-from auditor.oracles.certificate import Derivation
+from auditor.logic.theorem import by_certificate
+from auditor.notes import note
+from auditor.oracles.certificate import Derivation, Trace
 from auditor.oracles.checker import Invalid
-from auditor.plurals import number_of
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.derivations import derive
 from auditor.theory.conditions import Condition, conditions_of
-from auditor.theory.kinds import MDPS, POINTS
+from auditor.theory.kinds import ALWAYS
 
 
-def certify(job: Job) -> Evidence | None:
-    if not (found := checked_derivation(job)):
+def certify(job: Job, stored: Derivation | Trace | None = None) -> Evidence | None:
+    """Prove the problem by the ``stored`` derivation if that still fits, and otherwise by a new one."""
+    plan = job.problem.plan
+    if job.problem.runs_python or (plan and plan.feeding_back):
         return None
-    derivation, theorem = found
-    cases = theorem.cases
-    count = number_of(len(cases), "case")
-    if job.problem.space is POINTS:
-        scope = f"Proved on the whole domain, for any number of atoms, by an exact certificate in {count}."
-    else:
-        from auditor.judge.provers.guard import monitor_premises  # it runs the agent, and so imports the compiler
-
-        scope = (
-            f"Proved{f' for {job.problem.agent}' if job.problem.agent else ''} for every S, A and H, by backward "
-            f"induction with an exact certificate in {count}. Real instances reached {monitor_premises(job, cases)} "
-            "of them, and met every derived premise there."
-        )
-    return Evidence("certificate", scope, theorem=theorem, derivation=derivation)
-
-
-def checked_derivation(job: Job) -> tuple[Derivation, Theorem] | None:
-    if job.problem.runs_python or (job.problem.plan and job.problem.plan.feeding_back):
-        return None
-    if isinstance(job.derivation, Derivation):
+    if isinstance(stored, Derivation):
         with suppress(Invalid):
-            return job.derivation, by_certificate(job.problem, job.derivation)
-    derivation = derive(job.problem, _suggestions(job, job.claim))
-    return derivation and (derivation, by_certificate(job.problem, derivation))
+            return _checked(job, stored)
+    derivation = derive(job.problem, _lemmas(job, job.claim))
+    return _checked(job, derivation) if derivation else None
 
 
-def _suggestions(job: Job, claim: Claim) -> list[Condition]:
-    """The statements that a claim uses, deepest first. They are proved again here, so no cycle can arise."""
+def _checked(job: Job, derivation: Derivation) -> Evidence:
+    problem = job.problem
+    theorem = by_certificate(problem, derivation)
+    if problem.space.has_mdp:
+        whom = note("for-agent", agent=problem.agent) if problem.agent else ""
+        said = note("proved.by-induction", whom=whom, cases=len(theorem.cases))
+    else:
+        said = note("proved.by-certificate", cases=len(theorem.cases))
+    return Evidence("certificate", notes=[said], theorem=theorem, derivation=derivation)
+
+
+def _lemmas(job: Job, claim: Claim) -> list[Condition]:
+    """List the statements that a claim uses, deepest first. They are proved again here, so no cycle can arise."""
     agent = job.agent
     found: list[Condition] = []
     for lemma in claim.lemmas:
-        if lemma.space is MDPS or (lemma.kind == "invariant" and agent):
+        is_about_this_setting = agent is not None if lemma.space.has_agent else not lemma.space.has_episodes
+        if lemma.quantifier is ALWAYS and lemma.space.has_mdp and is_about_this_setting:
             stated = with_constants(lemma.statements, lemma.constants)
-            found += [
-                *_suggestions(job, lemma),
-                *conditions_of(each.map(agent.expand) if agent else each for each in stated),
-            ]
-    return [each for each in dict.fromkeys(found) if each not in job.problem.event]
+            found += _lemmas(job, lemma)
+            found += conditions_of(statement.map(agent.expand) if agent else statement for statement in stated)
+    return [condition for condition in dict.fromkeys(found) if condition not in job.problem.event]

@@ -1,26 +1,31 @@
-"""A line that fails is a claim about numbers, so a search can say whether it is false or only too hard."""
+"""A line of a proof that fails is a claim about numbers, so a search can say whether it is false or only too hard."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import reduce
-from itertools import chain
+from typing import TypeAlias
 
 from auditor.claims.constructors import built
 from auditor.errors import InputError
-from auditor.judge.provers.solver import ask_solver
+from auditor.judge.jobs import job_for
 from auditor.logic.formulas import INTEGER, Formula, summands
+from auditor.notes import Note, note
 from auditor.proofs import Reader
 from auditor.replay.witness import PointCase
-from auditor.search.evidence import Job
-from auditor.search.kinds import search
+from auditor.search.evidence import Evidence, Job
 from auditor.tactics.matching import parts
-from auditor.tactics.proof import Unproved
+from auditor.tactics.proof import Unproved, place_of
 from auditor.terms.expressions import Expression, apply, expression, indicator
 from auditor.terms.functions import own
 
-MOST_UNKNOWNS, LONGEST_NAME = 24, 70
+Refuter: TypeAlias = Callable[[Job], Evidence | None]
 
+MOST_UNKNOWNS = 24
+LONGEST_NAME = 70
+
+# The search takes each of these for a number of its own.
 _UNKNOWNS = ("variable", "call", "sum", "length", "entry")
+# The logic's operators that an expression writes in another way.
 _FORMS: dict[str, Callable[..., Expression]] = {
     "nonnegative": lambda x: x >= 0,
     "positive": lambda x: x > 0,
@@ -33,59 +38,66 @@ _FORMS: dict[str, Callable[..., Expression]] = {
 }
 
 
-def diagnosis(job: Job, line: Unproved) -> str:
-    shown = replace(Reader(job.agent).printer, names=line.names)
-    said = f"It needs {shown(line.goal)}."
+def diagnosis(job: Job, line: Unproved, refute: Refuter) -> Note:
+    """Say where a proof stops, what it needs there, and what a search for a counterexample to that finds."""
+    printer = replace(Reader(job.agent).printer, names=line.names)
+    return note("proof.stops", place=place_of(line), goal=printer(line.goal), why=_searched(job, line, refute, printer))
+
+
+def _searched(job: Job, line: Unproved, refute: Refuter, printer: Callable[[Formula, int], str]) -> Note:
     premises, unknowns = _connected(line)
-    names = {
-        each: own(f"x{place}", sort="integer" if each.sort == INTEGER else "real")
-        for place, each in enumerate(unknowns)
+    if len(unknowns) > MOST_UNKNOWNS or not _is_about_numbers(line.goal):
+        return note("line.too-many-unknowns")
+    symbols = {
+        unknown: own(f"x{place}", sort="integer" if unknown.sort == INTEGER else "real")
+        for place, unknown in enumerate(unknowns)
     }
-    if len(names) > MOST_UNKNOWNS or not _is_plain(line.goal):
-        return f"{said} That has too many unknowns to search."
     try:
-        claim = built(
-            "line", "inequality", _read(line.goal, names), {}, assumptions=[_read(each, names) for each in premises]
-        )
-        line_job = Job(claim, claim.problems[0], replace(job.budget, controls=False))
-        found = next((e.case for e in chain(search(line_job), map(ask_solver, [line_job])) if e and e.refutes), None)
+        assumptions = [_as_expression(premise, symbols) for premise in premises]
+        claim = built("line", "inequality", _as_expression(line.goal, symbols), {}, assumptions=assumptions)
+        found = refute(job_for(claim, claim.problems[0], replace(job.budget, controls=False)))
     except InputError:
-        return f"{said} That is too large to search."
-    if not isinstance(found, PointCase):
-        return f"{said} No counterexample was found, so it may only need more reasons or smaller steps."
+        return note("line.too-large")
+    if not (found and isinstance(found.case, PointCase)):
+        return note("line.not-refuted")
     values = ", ".join(
-        f"{shown(each, LONGEST_NAME)} = {found.values[str(name)]}"
-        for each, name in names.items()
-        if str(name) in found.values
+        f"{printer(unknown, LONGEST_NAME)} = {found.case.values[str(symbol)]}"
+        for unknown, symbol in symbols.items()
+        if str(symbol) in found.case.values
     )
-    others = (each for each in line.premises if each not in premises and not each.free.isdisjoint(unknowns))
-    if all(each.op == "variable" for each in unknowns) and next(others, None) is None:
-        return f"{said} That is false{values and ' with ' + values}."
-    return f"{said} Its reasons do not show that: they allow {values}."
+    # The line itself is false only if the search knew all that is known of its unknowns.
+    knows_more = any(premise not in premises and not premise.free.isdisjoint(unknowns) for premise in line.premises)
+    if knows_more or any(unknown.op != "variable" for unknown in unknowns):
+        return note("line.not-implied", values=values)
+    return note("line.false-with", values=values) if values else note("line.false")
 
 
-def _is_plain(statement: Formula) -> bool:
-    return all(each.op not in ("all", "same") for each in parts(statement))
+def _is_about_numbers(statement: Formula) -> bool:
+    return all(part.op not in ("all", "same") for part in parts(statement))
 
 
 def _unknowns(statement: Formula) -> list[Formula]:
-    return [statement] if statement.op in _UNKNOWNS else [each for arg in statement.args for each in _unknowns(arg)]
+    if statement.op in _UNKNOWNS:
+        return [statement]
+    return [unknown for arg in statement.args for unknown in _unknowns(arg)]
 
 
 def _connected(line: Unproved) -> tuple[list[Formula], list[Formula]]:
-    """The premises that bear on the goal, however indirectly, and the unknowns of all these."""
-    unknowns, chosen = dict.fromkeys(_unknowns(line.goal)), dict[Formula, None]()
-    plain = {each: _unknowns(each) for each in line.premises if _is_plain(each)}
-    while more := [each for each, own in plain.items() if each not in chosen and not unknowns.keys().isdisjoint(own)]:
-        chosen |= dict.fromkeys(more)
-        unknowns |= dict.fromkeys(unknown for each in more for unknown in plain[each])
-    return list(chosen), list(unknowns)
+    """Give the premises that bear on the goal, however indirectly, and the unknowns of all these."""
+    unknowns = dict.fromkeys(_unknowns(line.goal))
+    waiting = {premise: _unknowns(premise) for premise in line.premises if _is_about_numbers(premise)}
+    chosen: list[Formula] = []
+    while linked := [premise for premise, its_own in waiting.items() if not unknowns.keys().isdisjoint(its_own)]:
+        chosen += linked
+        for premise in linked:
+            unknowns |= dict.fromkeys(waiting.pop(premise))
+    return chosen, list(unknowns)
 
 
-def _read(formula: Formula, names: dict[Formula, Expression]) -> Expression:
-    if formula in names:
-        return names[formula]
+def _as_expression(formula: Formula, symbols: dict[Formula, Expression]) -> Expression:
+    if formula in symbols:
+        return symbols[formula]
     if formula.op == "polynomial":
-        return expression(sum(_read(term, names) * coefficient for term, coefficient in summands(formula)))
-    args = [_read(each, names) for each in formula.args]
+        return expression(sum(_as_expression(term, symbols) * coefficient for term, coefficient in summands(formula)))
+    args = [_as_expression(arg, symbols) for arg in formula.args]
     return _FORMS[formula.op](*args) if formula.op in _FORMS else apply(formula.op, *args)

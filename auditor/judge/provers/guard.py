@@ -1,4 +1,4 @@
-"""A guard on the translation: what a proof took as known must be true on real runs.
+"""A guard on the translation behind a certificate: what the proof took as known must be true on real runs.
 
 Each polynomial is turned back into a term, with every atom replaced by what it stands for.
 """
@@ -13,70 +13,80 @@ from auditor.claims.domain import Domain
 from auditor.mdp.draws import seeded
 from auditor.mdp.model import MDP
 from auditor.mdp.resizing import cells_of
+from auditor.notes import note
 from auditor.numbers.arithmetic import FLOATS, YES
 from auditor.oracles.bellman import BellmanStep
 from auditor.oracles.certificate import CheckedCase
 from auditor.replay.exact_runs import tables_of, unmet_assumption
 from auditor.replay.runner import NotPlayed, Runner
 from auditor.replay.tables import Tables
-from auditor.search.evidence import Contradiction, Job
+from auditor.search.evidence import Contradiction, Evidence, Job
+from auditor.search.spaces.mdps.space import MdpSpace
 from auditor.simulate.block import Block
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.theory.conditions import Condition, all_of, parts_of
 
-INSTANCES, DRAWS, EPISODES, MOST_CELLS = 4, 40, 1500, 500
+# Of so many instances drawn, the guard runs those with the longest horizons.
+DRAWS = 40
+INSTANCES = 4
+EPISODES = 1500
+# Steps times transitions. The proof is about every MDP, so a small one tests its translation as well as a large one.
+LARGEST_SIZE = 500
 # Far above rounding, even under a square root, and far below what a wrong sign or index would give.
 GROSS_EXCESS = 1e-5
 
 
-def monitor_premises(job: Job, cases: Sequence[CheckedCase]) -> int:
-    """How many cases real runs reached, with all their premises met. A premise that fails is a `Contradiction`."""
-    inside = all_of(
-        canonical.over_cells("max", canonical.where(each.violated, 1, 0)) <= 0 for each in job.problem.event
+def monitor_premises(job: Job, cases: Sequence[CheckedCase]) -> Evidence:
+    """Count the cases that real runs reach. A premise that fails in one of them is a `Contradiction`."""
+    inside_the_event = all_of(
+        canonical.over_cells("max", canonical.where(part.violated, 1, 0)) <= 0 for part in job.problem.event
     )
-    watched = [_derived(case, inside) for case in cases]
+    watched = [_taken_as_known(case, inside_the_event) for case in cases]
     reached: set[int] = set()
-    for tables in _real_tables(job, parts_of(each for derived in watched for each in derived)):
+    for tables in _real_tables(job, parts_of(condition for conditions in watched for condition in conditions)):
         for step in range(tables.instance.mdp.horizon):
-            for number, derived in enumerate(watched):
-                if (tables.at(derived[0].guard, step) == YES).any():
+            for number, conditions in enumerate(watched):
+                if (tables.at(conditions[0].guard, step) == YES).any():
                     reached.add(number)
-                    _confirm(tables, step, derived)
-    return len(reached)
+                    for condition in conditions:
+                        _confirm(tables, step, condition)
+    return Evidence("guard", notes=[note("guarded", reached=len(reached))])
 
 
-def _derived(case: CheckedCase, inside: Term) -> list[Condition]:
+def _taken_as_known(case: CheckedCase, inside_the_event: Term) -> list[Condition]:
+    """Give the translation of a case's goal, and its premises. They share one guard, which says where the case is."""
     step = case.translation
     assert isinstance(step, BellmanStep)
     assert step.goal
-    taken = (relation if choice else ~relation for relation, choice in step.made.items())
-    guard = all_of([inside, step.action_condition, *taken])
+    branches = (relation if is_taken else ~relation for relation, is_taken in step.made.items())
+    guard = all_of([inside_the_event, step.action_condition, *branches])
     scale = canonical.multiply(map(step.meaning, step.goal.bottom))
-    goal = Condition(step.meaning(step.goal.top), "eq", (case.goal.right - case.goal.left) * scale, guard)
-    named = ((step.meaning(each), (f"a premise from {source}", str(each))) for each, source in step.premises.items())
-    return [goal, *(Condition(canonical.term(0), "le", value, guard, None, names) for value, names in named)]
+    known = [Condition(step.meaning(step.goal.top), "eq", (case.goal.right - case.goal.left) * scale, guard)]
+    for premise, source in step.premises.items():
+        names = (f"a premise from {source}", str(premise))
+        known.append(Condition(canonical.term(0), "le", step.meaning(premise), guard, None, names))
+    return known
 
 
-def _confirm(tables: Tables, step: int, derived: Sequence[Condition]) -> None:
-    # Rounding can move a floor by a whole unit.
-    for each in (each for each in derived if all(part.op != "floor" for part in canonical.walk(each.excess))):
-        terms = derived[0].guard, each.excess, each.size
-        guard, excess, size = (tables.among(canonical.axes_of(terms), term, step) for term in terms)
-        if np.any((guard == YES) & (excess > GROSS_EXCESS * (1 + size))):
-            what = "the translation of its goal" if each.comparison == "eq" else ", ".join(each.names)
-            raise Contradiction(f"a proof rests on {what}, which fails with {tables.instance.describe()}")
+def _confirm(tables: Tables, step: int, condition: Condition) -> None:
+    if any(part.op == "floor" for part in canonical.walk(condition.excess)):
+        return  # rounding can move a floor by a whole unit
+    terms = condition.guard, condition.excess, condition.size
+    guard, excess, size = (tables.among(canonical.axes_of(terms), term, step) for term in terms)
+    if np.any((guard == YES) & (excess > GROSS_EXCESS * (1 + size))):
+        what = "the translation of its goal" if condition.comparison == "eq" else ", ".join(condition.names)
+        raise Contradiction(f"a proof rests on {what}, which fails with {tables.instance.describe()}")
 
 
 def _real_tables(job: Job, needed: list[Term]) -> Iterator[Tables]:
-    """The first and the last episodes of a few runs, or a few MDPs if there is no agent."""
-    problem, domain = job.problem, job.claim.domain
-    # The proof is about every MDP, so small ones test its translation as well as a large one would.
-    small = [each for each in domain.mdps if not isinstance(each, MDP) or cells_of(each) <= MOST_CELLS]
-    domain = domain.but(mdps=small or Domain().mdps)
-    drawn = (domain.draw(seeded(job.seed("guard", number)), problem, EPISODES) for number in range(DRAWS))
-    instances = [each for each in drawn if not unmet_assumption(problem, each)]
-    for instance in sorted(instances, key=lambda each: -each.mdp.horizon)[:INSTANCES]:
+    """Give the tables of the first and the last episodes of a few runs, or of a few MDPs if there is no agent."""
+    problem = job.problem
+    small = [mdp for mdp in job.claim.domain.mdps if not isinstance(mdp, MDP) or cells_of(mdp) <= LARGEST_SIZE]
+    space = MdpSpace(job.on(job.claim.domain.but(mdps=small or Domain().mdps)), EPISODES)
+    drawn = (space.draw(seeded(seed)) for seed in job.seeds("guard", DRAWS))
+    instances = [instance for instance in drawn if not unmet_assumption(problem, instance)]
+    for instance in sorted(instances, key=lambda instance: -instance.mdp.horizon)[:INSTANCES]:
         static = tables_of(FLOATS, problem, instance)
         if problem.plan is None:
             yield static

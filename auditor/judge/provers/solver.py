@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from auditor.logic.theorem import by_z3
+from auditor.notes import note
 from auditor.oracles.facts import NoProof
 from auditor.replay.exact_points import examine_point, variables
 from auditor.replay.witness import PointCase
@@ -11,22 +12,28 @@ from auditor.search.evidence import Evidence, Job, refuting
 from auditor.terms.canonical import Term
 from auditor.theory.problem import Problem
 
+# z3's point is rounded to denominators up to each of these in turn, so that a simple counterexample comes first.
+DENOMINATORS = (1, 10, 1000, 10**12)
+
 
 def ask_solver(job: Job) -> Evidence | None:
     try:
-        return Evidence("z3", "Proved by z3 on the whole domain.", theorem=by_z3(job.problem, job.budget.scale))
+        return Evidence("z3", notes=[note("proved.by-z3")], theorem=by_z3(job.problem, job.budget.scale))
     except NoProof as failure:
-        return _try_point(job.problem, failure.suspect)
+        return _refutation_near(job.problem, failure.suspect)
 
 
-def _try_point(problem: Problem, point: Mapping[Term, Fraction]) -> Evidence | None:
-    if not point or any(each not in point for each in variables(problem)):
+def _refutation_near(problem: Problem, point: Mapping[Term, Fraction]) -> Evidence | None:
+    unknowns = variables(problem)
+    if not point or any(unknown not in point for unknown in unknowns):
         return None
-    for grain in (1, 10, 1000, 10**12):
+    for largest in DENOMINATORS:
         values = {
-            each.value.name: point[each].limit_denominator(1 if each.value.sort == "integer" else grain)
-            for each in variables(problem)
+            unknown.value.name: point[unknown].limit_denominator(1 if unknown.value.sort == "integer" else largest)
+            for unknown in unknowns
         }
-        if (outcome := examine_point(problem, case := PointCase(values))).violation:
+        case = PointCase(values)
+        outcome = examine_point(problem, case)
+        if outcome.violation:
             return refuting("z3", case, outcome)
     return None

@@ -1,4 +1,4 @@
-"""Proofs by the rules of the logic, as a method: replay a stored one, or run the claim's script."""
+"""Proofs by the rules of the logic: replay a stored one, or run the claim's script."""
 
 import math
 from collections.abc import Callable
@@ -7,13 +7,13 @@ from functools import partial
 
 from auditor.caching import is_shipped
 from auditor.errors import DeclarationError, InputError
-from auditor.judge.provers.failing_lines import diagnosis
+from auditor.judge.provers.failing_lines import Refuter, diagnosis
 from auditor.limits import HOW_TO_WAIT_LONGER, cpu_limit
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
-from auditor.notes import note
-from auditor.oracles.certificate import Trace
+from auditor.notes import Note, note
+from auditor.oracles.certificate import Derivation, Trace
 from auditor.proofs.claims import defined_anew, derive
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics import traces
@@ -23,52 +23,47 @@ from auditor.theory import quantities as q
 from auditor.theory.problem import Problem
 
 
-def follow_proof(job: Job) -> Evidence | None:
-    """What a script derives is stored, and it is the stored proof that is checked.
+def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -> Evidence | None:
+    """Prove the problem by its ``stored`` proof or its script, or say why the script fails.
 
-    A user's script runs even if there is a stored proof, since it may have been edited since.
+    What a script derives is recorded, and it is the record that is checked. A user's script runs even if there is a
+    stored proof, since it may have been edited since. ``refute`` searches a line that fails.
     """
-    stored = _stored_proof(job)
-    if stored and not (job.budget.needs_its_proof and any(map(_is_the_users, job.claim.proofs))):
-        return stored
+    replayed = None
+    if isinstance(stored, Trace):
+        with suppress(NotDerived):
+            replayed = _proved(job.problem, stored)
+    if replayed and not (job.budget.needs_its_proof and any(map(_is_the_users, job.claim.proofs))):
+        return replayed
     if not job.claim.proofs:
         with suppress(NotDerived, Declined):
             return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
         return None
     try:
         ends = derive(job.claim, job.problem)
-        return stored or _proved(job.problem, traces.record(*ends))
+        return replayed or _proved(job.problem, traces.record(*ends))
     except Unproved as line:
-        fault = f"stops at {place_of(line)}. {diagnosis(job, line)}"
+        fault = diagnosis(job, line, refute)
     except Declined as error:
-        fault = f"was not run, since the logic cannot state {error}."
+        fault = note("proof.not-run", what=str(error))
     except NotDerived as error:
-        fault = f"is not accepted: {error}."
+        fault = note("proof.not-accepted", why=str(error))
     except (InputError, AttributeError, NameError, TypeError) as error:
         raise DeclarationError(f"its proof has a mistake at {place_of(error)}: {error}") from None
-    return Evidence("proof", notes=[note("proof.fails", fault=fault)], is_failed_proof=job.budget.needs_its_proof)
+    return Evidence(
+        "proof", notes=[note("proof.fails", fault=fault)], obstacle="proof" if job.budget.needs_its_proof else None
+    )
 
 
-def _stored_proof(job: Job) -> Evidence | None:
-    if isinstance(job.derivation, Trace):
-        with suppress(NotDerived):
-            return _proved(job.problem, job.derivation)
-    return None
-
-
-def _is_the_users(script: Callable[..., object]) -> bool:
-    code = getattr(script.func if isinstance(script, partial) else script, "__code__", None)
-    return not (code and is_shipped(code.co_filename))
-
-
-def by_script(job: Job) -> Theorem | None:
+def run_script(job: Job) -> Evidence | None:
+    """Prove the problem by its script. This is quicker than `follow_proof`: it records and explains nothing."""
     with suppress(NotDerived, Declined):
-        return by_rules(job.problem, *derive(job.claim, job.problem))
+        return Evidence("proof", theorem=by_rules(job.problem, *derive(job.claim, job.problem)))
     return None
 
 
 def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
-    """With the number of steps. Raises `NotDerived`."""
+    """Replay a recorded proof, and give its theorem and its number of steps. Raises `NotDerived`."""
     with cpu_limit(math.inf) as watched:
         try:
             ends, steps = traces.replay(trace)
@@ -87,25 +82,31 @@ def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
         raise NotDerived("the proof is of another statement") from None
 
 
+def _is_the_users(script: Callable[..., object]) -> bool:
+    code = getattr(script.func if isinstance(script, partial) else script, "__code__", None)
+    return not (code and is_shipped(code.co_filename))
+
+
 def _proved(problem: Problem, trace: Trace) -> Evidence:
     theorem, _ = checked(problem, trace)
-    scope = f"Proved{f' for {problem.agent}' if problem.agent else ''} by the rules of the logic."
-    return Evidence("proof", f"{scope} {_covered(problem)}".strip(), theorem=theorem, derivation=trace)
+    notes = [note("proved.by-rules", whom=note("for-agent", agent=problem.agent) if problem.agent else "")]
+    if covered := _coverage(problem):
+        notes.append(covered)
+    return Evidence("proof", notes=notes, theorem=theorem, derivation=trace)
 
 
-def _covered(problem: Problem) -> str:
+def _coverage(problem: Problem) -> Note | None:
+    """Say which environments the logic's statement of a problem covers."""
+    space = problem.space
     if q.n_states.term in problem.inputs and problem.families:
-        return "It covers any numbers of states and actions, and any horizon or discount that the premises allow."
-    if problem.space.has_numbers:
-        return "It covers any number of independent samples from any finite law." * (problem.space.has_samples)
-    form = "layered" if problem.layered else "stationary"
-    parts = [f"every {form} MDP in which each pair has a fixed, finite law of rewards and next states"]
-    if problem.space.has_episodes:
-        parts += [
-            "start states that are drawn, or chosen from the earlier episodes",
-            "any tie rule" if problem.plan else "any actions",
-        ]
-        parts += [
-            "any K that is fixed before the run" if q.episodes.term in problem.inputs else "any number of episodes"
-        ]
-    return f"It covers {'; '.join(parts)}."
+        return note("covers.named-mdps")
+    if space.has_samples:
+        return note("covers.samples")
+    if space.has_numbers:
+        return None
+    parts: list[str | Note] = [note("covers.layered") if problem.layered else note("covers.stationary")]
+    if space.has_episodes:
+        parts.append(note("covers.starts"))
+        parts.append(note("covers.ties") if problem.plan else note("covers.actions"))
+        parts.append(note("covers.fixed-length") if q.episodes.term in problem.inputs else note("covers.any-length"))
+    return note("covers", parts=parts)

@@ -1,1 +1,1 @@
-"""What becomes of a claim with another constant, or with one premise fewer."""
+"""What becomes of a claim with another constant, with one premise fewer, or on one MDP."""

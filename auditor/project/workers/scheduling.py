@@ -12,8 +12,8 @@ from typing import TypeAlias
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
+from auditor.judge.examination import failed
 from auditor.judge.finding import Result
-from auditor.judge.writing import finding_of
 from auditor.limits import owns_the_process
 from auditor.processes import cores
 from auditor.progress import duration, heartbeat, pause_after
@@ -70,7 +70,7 @@ def _repair_the_cache(task: Task, fresh: Result, lock: Mapping[str, Entry], sett
 def _error(task: Task, failure: Failure) -> Result:
     agents = [name for name in task.users_agents if f"the agent {name} " not in failure.message]
     message = failure.message + (f" The claim runs the agent {', '.join(agents)}." if agents else "")
-    return Result(finding_of(task.claim, "error", failure.reason, scopes=[message]))
+    return failed(task.claim, failure.reason, message)
 
 
 def _perform_all(tasks: list[Task], jobs: int | None, settings: Settings) -> Generator[Finished, None, None]:

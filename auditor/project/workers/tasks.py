@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
@@ -14,8 +14,7 @@ from auditor.errors import Crash, InputError
 from auditor.experiments import Lab
 from auditor.judge.examination import examine
 from auditor.judge.finding import Exhibit, Result
-from auditor.judge.own_mdp import inapplicable, narrowed
-from auditor.judge.reproduction import reproduce
+from auditor.judge.own_mdp import narrowed
 from auditor.mdp.model import MDP
 from auditor.oracles.certificate import Certificate
 from auditor.processes import cores
@@ -37,7 +36,7 @@ class Failure(NamedTuple):
     """Why a task has no result. It needs no claim, since a worker may not have been able to load one."""
 
     message: str
-    reason: str = "crash"
+    reason: Literal["crash", "declaration"] = "crash"
 
 
 @dataclass(frozen=True)
@@ -135,9 +134,7 @@ def _performed(task: Task) -> Result | Failure:
         )
     try:
         with task.pack.running():
-            claim, budget = task.prepared()
-            finding = reproduce(claim, task.lab) if task.lab else inapplicable(claim) if task.mdp else None
-            return Result(finding) if finding else examine(claim, budget, task.stored)
+            return examine(task.claim, task.budget, task.stored, lab=task.lab, mdp=task.mdp)
     except InputError as error:
         raise InputError(f"{task.claim.place}: {error}" if task.pack.is_draft else str(error)) from None
 

@@ -14,8 +14,8 @@ import threading
 from contextlib import closing, suppress
 from typing import BinaryIO
 
+from auditor.judge.examination import out_of_time
 from auditor.judge.finding import Result
-from auditor.judge.time_limit import out_of_time
 from auditor.limits import HOW_TO_WAIT_LONGER, let_limits_end_the_process, was_ended_by_a_limit
 from auditor.project.workers.tasks import Failure, Task, perform
 
@@ -113,7 +113,7 @@ def _out_of_time(task: Task) -> Result | Failure:
     """For a worker that a time limit ended, since it could not be interrupted."""
     if task.needs_a_process:
         return Failure(f"Its process was stopped, since an agent did not return in time. {HOW_TO_WAIT_LONGER}")
-    return Result(out_of_time(*task.prepared()), is_cut_short=True)
+    return out_of_time(*task.prepared())
 
 
 def perform_on_a_cluster(task: Task) -> Result | Failure:

@@ -1,14 +1,117 @@
 """What the provers and the judge have to say."""
 
-SENTENCES = {
-    "several": "{notes: }",
+from auditor.limits import HOW_TO_WAIT_LONGER
+
+_PROOFS = {
+    "for-agent": " for {agent}",
+    "proved.by-z3": "Proved by z3 on the whole domain.",
+    "proved.boxes": "Proved by bisection in Arb balls on the whole domain.",
+    "proved.on-a-box": "Proved by bisection in Arb balls for {sides} only.",
+    "proved.by-certificate": (
+        "Proved on the whole domain, for any number of outcomes, by an exact certificate in {cases:#case}."
+    ),
+    "proved.by-induction": (
+        "Proved{whom} for every S, A and H, by backward induction with an exact certificate in {cases:#case}."
+    ),
+    "guarded": "Real instances reached {reached} of those cases, and met every derived premise there.",
+    "proved.by-rules": "Proved{whom} by the rules of the logic.",
+    "covers": "It covers {parts:; }.",
+    "covers.named-mdps": (
+        "It covers any numbers of states and actions, and any horizon or discount that the premises allow."
+    ),
+    "covers.samples": "It covers any number of independent samples from any finite distribution.",
+    "covers.layered": (
+        "every layered MDP in which each pair has a fixed, finite distribution of rewards and next states"
+    ),
+    "covers.stationary": (
+        "every stationary MDP in which each pair has a fixed, finite distribution of rewards and next states"
+    ),
+    "covers.starts": "start states that are drawn, or chosen from the earlier episodes",
+    "covers.ties": "any tie rule",
+    "covers.actions": "any actions",
+    "covers.fixed-length": "any K that is fixed before the run",
+    "covers.any-length": "any number of episodes",
+}
+
+_FAILED_PROOFS = {
     "proof.fails": "Its proof {fault}",
+    "proof.not-run": "was not run, since the logic cannot state {what}.",
+    "proof.not-accepted": "is not accepted: {why}.",
+    "proof.stops": "stops at {place}. It needs {goal}. {why}",
+    "line.too-many-unknowns": "That has too many unknowns to search.",
+    "line.too-large": "That is too large to search.",
+    "line.not-refuted": "No counterexample was found, so it may only need more reasons or smaller steps.",
+    "line.not-implied": "Its reasons do not show that: they allow {values}.",
+    "line.false": "That is false.",
+    "line.false-with": "That is false with {values}.",
+}
+
+_READINGS = {
+    "reading.proved": "That reading is proved.",
+    "reading.tested": "That reading withstood testing.",
     "reading.place": "It stands in {place}.",
     "reading.omitted": "{premises}",
     "reading.doubt": "{doubt}.",
     "reading.more-doubts": "There are {count} more such places.",
     "reading.confirm": "If the reading is all that the paper says, put {text!r} in the entry's `confirmed`.",
     "reading.reword": "If it is not, reword the paper, or add to the entry's `given`.",
+}
+
+_LIMITS = {
+    "limit.audit": (
+        "Its audit was stopped after {time} of CPU time. Premises that bound its sizes and exponents may help. "
+        + HOW_TO_WAIT_LONGER
+    ),
+    "limit.z3": f"z3 was stopped at its time limit, so a faster machine may prove more. {HOW_TO_WAIT_LONGER}",
+    "limit.details": f"The work on this finding's details was stopped at its time limit. {HOW_TO_WAIT_LONGER}",
+    "limit.constants": f"The search for the best constants was stopped at its time limit. {HOW_TO_WAIT_LONGER}",
+}
+
+_WHAT_IF = {
+    "own-mdp.actions": (
+        "The claim counts actions or reads their numbers, and the states of this MDP have different actions."
+    ),
+    "own-mdp.assumption": "On this MDP, {detail}. If its rewards are the cause, --rescale maps them into [0, 1].",
     "outside": "Outside what was dropped: {said}",
+    "outside.unconfirmed": "It seems to fail with {case}, but that case does not replay against the whole claim.",
+    "map.points": "a counterexample replays exactly, with the other numbers free",
+    "map.mdps": "a counterexample replays exactly",
+    "map.replays": "the same case replays exactly",
+    "map.runs": "runs on the same MDP, plain or steered, fail in floats",
+    "map.replays-or-runs": "the same case replays exactly, or runs on the same MDP, plain or steered, fail in floats",
+    "map.case": "the case fails",
+}
+
+_WORKED_EXAMPLES = {
     "table.terms": "The value of each term.",
+    "table.mdp": "The MDP, which starts in state {start}.",
+    "table.chances": "Chances are in brackets.",
+    "table.missing-actions": "An action that a state lacks stands for its last one.",
+    "table.episodes": "Its episodes. Each step is a state, an action and a reward.",
+    "table.static": "The tables{where}.",
+    "table.of-the-episode": "As they stand in the episode that fails{where}.",
+    "table.around": ", around the cell that fails",
+    "order.last": "The last is {letter}.",
+    "order.whole": "The order is {blocks:, then }.",
+    "order.repeated": "{episodes} {times:,} times",
+    "omitted.mdp": "the MDP",
+    "omitted.episodes": "{count:,} rarer episodes",
+    "omitted.order": "the order of the episodes",
+    "omitted.tables": "the tables {names:, }",
+    "omitted.entries": "the {count:,} entries of {name}",
+}
+
+SENTENCES = {
+    "several": "{notes: }",
+    "worst-agent": "That is for {agent}, the agent for which it fares worst.",
+    "experiment.full": "This is the full size. Intervals are at 95%, over seeds.",
+    "experiment.reduced": (
+        "This is a reduced size; `auditor reproduce {id} --full` runs the full one. Intervals are at 95%, over seeds."
+    ),
+    **_PROOFS,
+    **_FAILED_PROOFS,
+    **_READINGS,
+    **_LIMITS,
+    **_WHAT_IF,
+    **_WORKED_EXAMPLES,
 }

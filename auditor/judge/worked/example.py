@@ -7,9 +7,9 @@ from typing import Any
 
 from auditor.claims.claim import Claim
 from auditor.claims.typesetting import as_typed
-from auditor.judge import case_tables
 from auditor.judge.details import Example, WorkedTerm
 from auditor.judge.typeset import Typeset, typeset
+from auditor.judge.worked import tables as case_tables
 from auditor.mdp import tables
 from auditor.numbers.arithmetic import show
 from auditor.replay.completion import Completion

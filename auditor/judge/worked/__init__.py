@@ -1,0 +1,1 @@
+"""A counterexample or a certificate, worked out so that a reader can check it by hand."""
