@@ -15,18 +15,20 @@ MAX_EXPONENT = 300
 MAX_LENGTH = 2000
 # A float with more digits than this came out of a division or a function, and was not typed.
 TYPED_DIGITS = 12
+LONGEST_QUOTED = 40
 
+_LARGEST = 10**MAX_EXPONENT
 _ANY_FIX = 'write a fraction in quotes, as "1/3", and take sqrt, log, exp and e from auditor'
 
 
 class Rounded(float):
-    """A float for any other purpose, whose true value a formula gets. That is None if it is not known."""
+    """A float that remembers the value that it was rounded from. A formula gets that ``true`` value, if it is known."""
 
     true: Fraction | None
 
     @classmethod
     def of(cls, rounded: float, true: Fraction | None) -> float:
-        """The float as it is, if it says as much itself."""
+        """The float with its true value attached, or unchanged if `true_value` would give that anyway."""
         apparent = true_value(float(rounded))
         if true == apparent or (apparent is None and type(rounded) is not float):  # numpy's keep their methods
             return rounded
@@ -88,7 +90,7 @@ def typed(number: object) -> Fraction:
 
 
 def significant_digits(number: object) -> int:
-    """Of a decimal, or of a float's shortest one."""
+    """How many significant digits a decimal has. A float counts as its shortest decimal."""
     return len(Decimal(str(number)).normalize().as_tuple().digits)
 
 
@@ -108,10 +110,7 @@ def spelled(value: Fraction) -> int | str:
 def brief(value: object) -> str:
     """A value as a message can quote it: on one line, and short."""
     text = repr(value) if isinstance(value, str) else " ".join(str(value).split())
-    return text if len(text) <= 40 else text[:37] + "..."
-
-
-_LARGEST = 10**MAX_EXPONENT
+    return text if len(text) <= LONGEST_QUOTED else text[: LONGEST_QUOTED - 3] + "..."
 
 
 def _parse(text: str) -> Fraction:

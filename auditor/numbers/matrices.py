@@ -7,37 +7,48 @@ import numpy as np
 from flint import arb, arb_mat, fmpq, fmpq_mat
 
 from auditor.deferring import Deferred
-from auditor.numbers.arithmetic import BALLS, FLOATS, Arithmetic, Array
+from auditor.numbers import balls
+from auditor.numbers.arithmetic import FLOATS, SYMBOLS, Arithmetic, Array
+from auditor.numbers.balls import Ball
 
 sympy = Deferred("sympy")
 
 
 def determinant(arithmetic: Arithmetic, square: Array) -> Any:
-    if arithmetic is not BALLS:
-        return np.linalg.det(square) if arithmetic is FLOATS else sympy.Matrix(square).det(method="berkowitz")
-    return (fmpq_mat if all(isinstance(each, fmpq) for each in square.flat) else arb_mat)(square.tolist()).det()
+    if arithmetic is FLOATS:
+        return np.linalg.det(square)
+    if arithmetic is SYMBOLS:
+        return sympy.Matrix(square).det(method="berkowitz")
+    is_rational = all(isinstance(entry, fmpq) for entry in square.flat)
+    return (fmpq_mat if is_rational else arb_mat)(square.tolist()).det()
 
 
 def eigenvalue(arithmetic: Arithmetic, square: Array) -> Any:
-    """The largest of the symmetric part. It is exact if it and the entries are rational."""
+    """The largest eigenvalue of the symmetric part. In balls, it is exact if it and the entries are rational."""
     symmetric = (square + square.T) / 2
-    if not np.isfinite(arithmetic.floats(symmetric)).all() or arithmetic not in (FLOATS, BALLS):
+    if arithmetic is SYMBOLS or not np.isfinite(arithmetic.floats(symmetric)).all():
         return arithmetic.undefined
     if arithmetic is FLOATS:
         return np.linalg.eigvalsh(symmetric)[-1]
-    _, factors = fmpq_mat(*square.shape, list(map(_middle, symmetric.flat))).charpoly().factor()
-    roots = [
-        root
-        for factor, _ in factors
-        for root in ([-factor[0] / factor[1]] if factor.degree() == 1 else [z.real for z, _ in factor.complex_roots()])
-    ]
-    largest = reduce(lambda x, y: BALLS.apply("max", x, y).item(), roots)
+    middles = fmpq_mat(*square.shape, [_middle(entry) for entry in symmetric.flat])
+    largest = reduce(balls.maximum, _real_roots(middles.charpoly()))
     # Weyl's inequality: no eigenvalue moves further than the entries do together.
-    doubts = [each.rad() for each in symmetric.flat if isinstance(each, arb)]
-    return largest + arb(0, 1) * sum(doubts) if doubts else largest
+    radii = [entry.rad() for entry in symmetric.flat if isinstance(entry, arb)]
+    return largest + balls.MINUS_ONE_TO_ONE * sum(radii) if radii else largest
 
 
-def _middle(value: Any) -> fmpq:
+def _real_roots(polynomial: Any) -> list[Ball]:
+    """The roots of a rational polynomial whose roots are all real. A rational root is exact."""
+    roots = []
+    for factor, _ in polynomial.factor()[1]:
+        if factor.degree() == 1:
+            roots.append(-factor[0] / factor[1])
+        else:
+            roots += [root.real for root, _ in factor.complex_roots()]
+    return roots
+
+
+def _middle(value: Ball) -> fmpq:
     if isinstance(value, fmpq):
         return value
     mantissa, exponent = value.mid().man_exp()

@@ -11,6 +11,7 @@ Monomial: TypeAlias = tuple[tuple[str, int], ...]
 
 
 def monomial(powers: Iterable[tuple[str, int]]) -> Monomial:
+    """The product of these powers, with each atom once and in order."""
     added: dict[str, int] = {}
     for atom, power in powers:
         added[atom] = added.get(atom, 0) + power
@@ -18,11 +19,13 @@ def monomial(powers: Iterable[tuple[str, int]]) -> Monomial:
 
 
 def spell(powers: Monomial, separator: str = " * ") -> str:
+    """A monomial as text, which `parse_monomial` reads back."""
     return separator.join(atom if power == 1 else f"{atom}^{power}" for atom, power in powers) or "1"
 
 
 def parse_monomial(text: str) -> Monomial:
-    """
+    """The monomial that a text spells.
+
     >>> parse_monomial("H^-1 * P[V*'^2]")
     (('H', -1), ("P[V*'^2]", 1))
     """
@@ -33,7 +36,7 @@ def parse_monomial(text: str) -> Monomial:
 
 
 class Polynomial:
-    """Immutable, and equal to another exactly if their terms are."""
+    """A sum of monomials with their coefficients. It is immutable, and equal to another exactly if their terms are."""
 
     def __init__(self, terms: Mapping[Monomial, Fraction]) -> None:
         self.terms = {powers: coefficient for powers, coefficient in sorted(terms.items()) if coefficient}
@@ -82,10 +85,12 @@ class Polynomial:
 
     def __repr__(self) -> str:
         def term(powers: Monomial, size: Fraction) -> str:
-            return str(size) if not powers else spell(powers, " ") if size == 1 else f"{size} {spell(powers, ' ')}"
+            if not powers:
+                return str(size)
+            return spell(powers, " ") if size == 1 else f"{size} {spell(powers, ' ')}"
 
-        ordered = sorted(self, key=lambda each: each[1] < 0)
-        text = "".join(f" {'-' if c < 0 else '+'} {term(powers, abs(c))}" for powers, c in ordered)
+        positive_first = sorted(self, key=lambda summand: summand[1] < 0)
+        text = "".join(f" {'-' if c < 0 else '+'} {term(powers, abs(c))}" for powers, c in positive_first)
         return text.removeprefix(" + ").strip() or "0"
 
 

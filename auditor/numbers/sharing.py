@@ -1,4 +1,4 @@
-"""Balls that remember where they came from, so that two results of the same sums are known to be equal."""
+"""Balls that remember where they came from, so that two results of the same computation are known to be equal."""
 
 from collections import OrderedDict
 from functools import partial
@@ -7,44 +7,47 @@ from typing import Any
 import numpy as np
 from flint import arb
 
-from auditor.numbers.arithmetic import BALLS, YES, Array, Balls
+from auditor.numbers.arithmetic import BALL_OPERATIONS, BALLS, YES, Array, BallArithmetic, elementwise
+from auditor.numbers.balls import Ball
 
 MOST_REMEMBERED = 200_000
 
+_are_balls = elementwise(lambda value: isinstance(value, arb), bool)
+_are_one_ball = elementwise(lambda left, right: left is right and isinstance(left, arb) and left.is_finite(), bool)
 
-class SharedBalls(Balls):
-    """The same operation on the same objects gives the same object. Forgetting one only loses a tie."""
+
+class SharedBalls(BallArithmetic):
+    """The same operation on the same objects gives the same object, and an object is equal to itself.
+
+    Forgetting a result only loses a tie.
+    """
 
     def __init__(self) -> None:
-        self._results: OrderedDict[tuple[Any, ...], tuple[Any, ...]] = OrderedDict()
+        super().__init__(BALL_OPERATIONS)
+        # Each result is kept with its operands, so that no other object can get one of their ids.
+        self._results: OrderedDict[tuple[Any, ...], tuple[Ball, tuple[Ball, ...]]] = OrderedDict()
 
     def lift(self, values: Any) -> Array:
         given = np.asarray(values, dtype=object)
         return np.where(_are_balls(given), given, super().lift(given))
 
     def apply(self, op: str, *args: Array) -> Array:
-        if op in ("le", "eq", "min", "max"):
-            return np.where(_are_one(*args), YES if op in ("le", "eq") else args[0], super().apply(op, *args))
-        if op == "lt":
-            return self._not(self.apply("le", *args[::-1]))
-        if op in ("and", "or", "not", "where") or (op in ("add", "mul") and not any(_are_balls(e).any() for e in args)):
-            return super().apply(op, *args)
-        return np.asarray(np.frompyfunc(partial(self._once, op), len(args), 1)(*args), dtype=object)
+        match op:
+            case "le" | "eq":
+                return np.where(_are_one_ball(*args), YES, super().apply(op, *args))
+            case "min" | "max":
+                return np.where(_are_one_ball(*args), args[0], super().apply(op, *args))
+            case "lt" | "and" | "or" | "not" | "where":  # these make no new number
+                return super().apply(op, *args)
+            case "add" | "mul" if not any(_are_balls(arg).any() for arg in args):
+                return super().apply(op, *args)
+        return elementwise(partial(self._once, op))(*args)
 
-    def _once(self, op: str, *operands: Any) -> Any:
-        key = (op, *(id(each) if isinstance(each, arb) else str(each) for each in operands))
+    def _once(self, op: str, *operands: Ball) -> Ball:
+        key = (op, *(id(operand) if isinstance(operand, arb) else str(operand) for operand in operands))
         if key not in self._results:
-            self._results[key] = np.asarray(BALLS.apply(op, *operands)).item(), operands  # so that no id is used again
+            self._results[key] = np.asarray(BALLS.apply(op, *operands)).item(), operands
             if len(self._results) > MOST_REMEMBERED:
                 self._results.popitem(last=False)
         self._results.move_to_end(key)
         return self._results[key][0]
-
-
-def _are_balls(values: Array) -> Array:
-    return np.asarray(np.frompyfunc(lambda each: isinstance(each, arb), 1, 1)(values), dtype=bool)
-
-
-def _are_one(left: Array, right: Array) -> Array:
-    same = np.frompyfunc(lambda x, y: x is y and isinstance(x, arb) and x.is_finite(), 2, 1)
-    return np.asarray(same(left, right), dtype=bool)

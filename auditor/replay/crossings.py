@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache, reduce
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from flint import arb
 
 from auditor.errors import InputError
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, UNKNOWN, YES, Arithmetic, Array, show
+from auditor.numbers.balls import Ball
 from auditor.plurals import number_of
 from auditor.replay.exact_points import evaluator, unmet_premise
 from auditor.replay.outcome import Outcome, Violation
@@ -23,10 +24,13 @@ from auditor.theory.laws import law
 from auditor.theory.problem import Problem
 from auditor.theory.validation import SAMPLE_COUNTS, SAMPLE_SIZE
 
-MOST_SAMPLES = {2: 4000, 3: 120, 4: 30, 8: 9, 16: 5, 32: 3, 64: 2}  # by the number of atoms
+# How many samples can be followed, by the number of atoms.
+MOST_SAMPLES = {2: 4000, 3: 120, 4: 30, 8: 9, 16: 5, 32: 3, 64: 2}
 POINTS_PER_BATCH = 50_000
-# On two atoms, past the first of these, a failure at the last size alone is tried first. That reaches to the second.
-FEW_TOSSES, MOST_TOSSES = 100, 1_000_000
+# On two atoms, with more samples than this, a failure at the last size alone is tried first.
+FEW_TOSSES = 100
+# That can be done for so many samples.
+MOST_TOSSES = 1_000_000
 # A count whose log chance is this far below the likeliest failing one changes no digit that is shown.
 NEGLIGIBLE_LOG = 50
 
@@ -34,20 +38,22 @@ _log_gamma = np.vectorize(math.lgamma, otypes=[float])
 
 
 def examine_crossing(problem: Problem, case: PointCase) -> Outcome:
-    """A count that balls cannot decide is taken not to fail, so the probability is a lower bound."""
+    """Whether the bound fails within the case's samples with more than the allowed probability.
+
+    A count that balls cannot decide is taken not to fail, so the probability is a lower bound.
+    """
     can_follow = 1 <= case.samples <= MOST_SAMPLES.get(len(weights_of(case)), 0)
     if not (can_follow or _is_long(case)):
         limits = ", ".join(f"{most:,} on {atoms} atoms" for atoms, most in (MOST_SAMPLES | {2: MOST_TOSSES}).items())
         raise InputError(f"a crossing is followed for at least one sample, and at most {limits}")
     if missed := unmet_premise(BALLS, problem, case):
         return missed
+    at_the_end = examine_the_end(problem, case)
+    if at_the_end and (at_the_end.violation or not can_follow):
+        return at_the_end
     with BALLS.context():
-        if (outcome := examine_the_end(problem, case)) and (outcome.violation or not can_follow):
-            return outcome
-        chance = followed(BALLS, problem, case, case.samples).chances[-1]
-        return _compared(
-            problem, case, chance, f"the probability of a failure within {number_of(case.samples, 'sample')}"
-        )
+        name = f"the probability of a failure within {number_of(case.samples, 'sample')}"
+        return _compared(problem, case, followed(BALLS, problem, case, case.samples).chances[-1], name)
 
 
 def examine_the_end(problem: Problem, case: PointCase) -> Outcome | None:
@@ -63,7 +69,7 @@ def _is_long(case: PointCase) -> bool:
     return len(weights_of(case)) == 2 and FEW_TOSSES < case.samples <= MOST_TOSSES
 
 
-def _compared(problem: Problem, case: PointCase, chance: Any, name: str) -> Outcome:
+def _compared(problem: Problem, case: PointCase, chance: Ball, name: str) -> Outcome:
     assert problem.allowance is not None
     allowance = evaluator(BALLS, problem, case)(problem.allowance).item()
     if not allowance < chance:
@@ -87,7 +93,8 @@ def failing_at_the_end(problem: Problem, case: PointCase) -> list[int]:
     return list(likely[failing(BALLS, problem, case, likely) == YES, 0].tolist()) if len(likely) else []
 
 
-def _chance_at_the_end(problem: Problem, case: PointCase) -> Any:
+def _chance_at_the_end(problem: Problem, case: PointCase) -> Ball:
+    """The binomial probability of the counts at which the bound fails at the last size."""
     first, second = map(arb, BALLS.lift(weights_of(case)))
     chance, ways = arb(0), arb(case.samples + 1).gamma()
     for heads in failing_at_the_end(problem, case):
@@ -97,7 +104,7 @@ def _chance_at_the_end(problem: Problem, case: PointCase) -> Any:
 
 
 def log_chances(case: PointCase, counts: Array) -> Array:
-    """In floats, for each way to share the case's samples among the atoms."""
+    """The logarithm of the probability of each row of counts, in floats."""
     with np.errstate(all="ignore"):
         powers = np.where(counts > 0, counts * np.log(np.array(weights_of(case), dtype=float)), 0)
     return np.asarray(math.lgamma(case.samples + 1) + (powers - _log_gamma(counts + 1)).sum(axis=1))
@@ -129,13 +136,15 @@ def is_undefined_at(problem: Problem, case: PointCase, counts: Sequence[int]) ->
 
 
 def weights_of(case: PointCase) -> tuple[Fraction, ...]:
+    """The probability of each atom."""
     weights = case.values.get(name_of(law), ())
     return weights if isinstance(weights, tuple) else ()
 
 
 class Followed(NamedTuple):
-    """``chances[n - 1]`` is the probability of a failure within the first n samples.
+    """What comes of following the samples one by one.
 
+    ``chances[n - 1]`` is the probability of a failure within the first n samples.
     ``unclear`` are the first counts that can occur before any failure and at which the bound has no truth value.
     """
 
@@ -144,17 +153,17 @@ class Followed(NamedTuple):
 
 
 def followed(arithmetic: Arithmetic, problem: Problem, case: PointCase, samples: int) -> Followed:
-    """``alive`` is the chance of each way to share the samples among the atoms, with no failure yet."""
+    """Follow so many samples, keeping the chance of each way to share them among the atoms with no failure yet."""
     weights, zero = arithmetic.lift(weights_of(case)), arithmetic.lift([0])
     alive, failed, unclear = arithmetic.lift([1]), [], None
     for size, truths in enumerate(_failing_counts(arithmetic, problem, case, samples), 1):
-        before, alive = alive, np.full(len(truths), zero[0], dtype=zero.dtype)
+        before, alive = alive, zero.repeat(len(truths))
         for weight, places in zip(weights, _onward(size, len(weights)), strict=True):
             alive[places] += before * weight
-        fails = truths == YES
-        if unclear is None and UNKNOWN in truths:
+        if unclear is None:
             possible = (place for place in np.flatnonzero(truths == UNKNOWN) if alive[place] > 0)
             unclear = next((tuple(_counts(size, len(weights))[place].tolist()) for place in possible), None)
+        fails = truths == YES
         failed.append(alive[fails].sum() + zero[0])
         alive[fails] = zero[0]
     return Followed(np.cumsum(np.array(failed, dtype=zero.dtype)), unclear)
@@ -173,8 +182,10 @@ def _failing_counts(arithmetic: Arithmetic, problem: Problem, case: PointCase, s
 @lru_cache(maxsize=256)
 def _counts(size: int, n_atoms: int) -> Array:
     """Every way to share the samples among the atoms, in lexicographic order; shape (way, atom)."""
-    if n_atoms <= 2:
-        return np.column_stack([np.arange(size + 1), np.arange(size, -1, -1)]) if n_atoms == 2 else np.array([[size]])
+    if n_atoms == 1:
+        return np.array([[size]])
+    if n_atoms == 2:
+        return np.column_stack([np.arange(size + 1), np.arange(size, -1, -1)])
     return np.vstack([np.insert(_counts(size - first, n_atoms - 1), 0, first, axis=1) for first in range(size + 1)])
 
 

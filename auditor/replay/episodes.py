@@ -10,7 +10,7 @@ import numpy as np
 from auditor.mdp.model import Integers
 from auditor.numbers.arithmetic import Array
 from auditor.replay.moves import Moves
-from auditor.replay.pointwise import applied, fold
+from auditor.replay.pointwise import applied, fold, pick
 from auditor.replay.tables import Tables
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import PREVIOUS, RECEIVED, Term, walk
@@ -21,7 +21,10 @@ LONGEST_RATIONAL_TOTAL = 200
 
 
 class Episodes(Tables):
-    """``numbers`` count the episodes from 1. ``carried`` has what the episodes before them left, and takes theirs."""
+    """Values of terms in a batch of episodes, whose ``numbers`` count from 1.
+
+    ``carried`` has the totals and tables that the episodes before them left. Evaluating one brings it up to date.
+    """
 
     def __init__(self, static: Tables, numbers: Integers, moves: Moves, carried: Mapping[Any, Array]) -> None:
         super().__init__(static.arithmetic, static.instance)
@@ -29,19 +32,20 @@ class Episodes(Tables):
         self._static, self._rows = static, np.arange(len(numbers))
 
     def entries(self, table: Term) -> Array:
-        """Of an input; shape (episode, cell)."""
+        """Every entry of an input; shape (episode, cell)."""
         with self.arithmetic.context():
             return self._input(table)
 
     def begin(self, tables: Sequence[Term]) -> None:
-        """For one episode, whose plan reads tables that cannot be updated before there is a plan."""
+        """Let a single episode's plan read these tables, which cannot be updated until there is a plan."""
         with self.arithmetic.context():
-            self.inputs |= {each: self._so_far(each) for each in tables}
+            self.inputs |= {table: self._so_far(table) for table in tables}
 
     def end(self, tables: Sequence[Term]) -> None:
+        """Update the tables of `begin`, now that there is a plan."""
         with self.arithmetic.context():
-            for each in tables:
-                self._before_each(each)
+            for table in tables:
+                self._before_each(table)
 
     def _at(self, term: Term, step: int) -> Array:
         return self._static._at(term, step) if term.is_static else super()._at(term, step)
@@ -49,10 +53,12 @@ class Episodes(Tables):
     def _compute(self, term: Term, step: int) -> Array:
         if term.op == "over_visits":
             steps = range(self.instance.mdp.horizon)
-            visited = np.stack([self._visited(term.args[0], each, self._rows) for each in steps], axis=1)
+            visited = np.stack([self._visited(term.args[0], at, self._rows) for at in steps], axis=1)
             return fold(self.arithmetic, term.value, visited, 1)[:, :, None, None]
-        if step < self.instance.mdp.horizon and term.op in ("running", "written"):
-            return (self._running if term.op == "running" else self._written)(term, step)
+        if term.op == "running" and step < self.instance.mdp.horizon:
+            return self._running(term, step)
+        if term.op == "written" and step < self.instance.mdp.horizon:
+            return self._written(term, step)
         return super()._compute(term, step)
 
     def _input(self, term: Term) -> Array:
@@ -66,9 +72,10 @@ class Episodes(Tables):
         return self.inputs[term]
 
     def _running(self, term: Term, step: int) -> Array:
+        """The total or the extreme of an operand over all episodes up to each of these."""
         # Read first: inside a recursion, evaluating the operand may evaluate this very term, and carry it on.
-        before = self.carried.get(key := (term, step))
-        values = self._spread(term.args[0], step, Axis.NONE)
+        before = self.carried.get((term, step))
+        values = self._spread(term.args[0], step)
         values = np.broadcast_to(values, (self.n_episodes, *values.shape[1:]))
         if term.value == "add" and (before is not None or self.n_episodes > LONGEST_RATIONAL_TOTAL):
             values = self.arithmetic.settle(values)
@@ -78,7 +85,7 @@ class Episodes(Tables):
             totals = np.cumsum(values, axis=0)
         else:
             totals = np.stack(list(accumulate(list(values), partial(self.arithmetic.apply, term.value))))
-        self.carried[key] = totals[-1:]
+        self.carried[term, step] = totals[-1:]
         return totals[-self.n_episodes :]
 
     def _before_each(self, table: Term) -> Array:
@@ -96,6 +103,7 @@ class Episodes(Tables):
         return states[:-1]
 
     def _so_far(self, table: Term) -> Array:
+        """A table of the run as the first of these episodes begins."""
         assert table.rule
         if table in self.carried:
             return np.asarray(self.carried[table])
@@ -111,11 +119,12 @@ class Episodes(Tables):
         return added
 
     def _written(self, term: Term, step: int) -> Array:
+        """What a step puts into a table. If the update reads the entry, all the steps are played in turn."""
         table, update = term.args
         if PREVIOUS not in walk(update):
             return self._visited(update, step, self._rows)[:, None, None, None]
-        for each, entries in enumerate(self._play(table, self._input(table).copy(), self._rows)):
-            self._known[term, each] = entries[:, None, None, None]
+        for at, entries in enumerate(self._play(table, self._input(table).copy(), self._rows)):
+            self._known[term, at] = entries[:, None, None, None]
         return self._known[term, step]
 
     def _play(self, table: Term, entries: Array, rows: Integers) -> list[Array]:
@@ -133,12 +142,14 @@ class Episodes(Tables):
 
     def _visited(self, term: Term, step: int, rows: Integers, previous: Any = None) -> Array:
         """A term at the cell that each of these episodes visits at this step; shape (episode,)."""
-        if term in (PREVIOUS, RECEIVED):
-            return previous if term is PREVIOUS else self.arithmetic.lift(self.moves.rewards[rows, step])
+        if term is PREVIOUS:
+            return np.asarray(previous)
+        if term is RECEIVED:
+            return self.arithmetic.lift(self.moves.rewards[rows, step])
         if term.axes & Axis.UPDATING:
             return applied(self.arithmetic, term, partial(self._visited, step=step, rows=rows, previous=previous))
         return self._picked(self._at(term, step), step, rows)
 
     def _picked(self, values: Array, step: int, rows: Integers) -> Array:
-        places = (rows, *(part[rows, step] for part in self.moves[:3]))
-        return np.asarray(values[tuple(place * (size > 1) for place, size in zip(places, values.shape, strict=True))])
+        states, actions, edges, _ = self.moves
+        return np.asarray(pick(values, (rows, states[rows, step], actions[rows, step], edges[rows, step])))

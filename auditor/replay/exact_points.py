@@ -8,12 +8,13 @@ from functools import partial
 
 from auditor.errors import InputError
 from auditor.numbers.arithmetic import BALLS, SYMBOLS, Arithmetic, finer
+from auditor.numbers.balls import is_finite
 from auditor.replay.completion import Completion
+from auditor.replay.endless import is_true
 from auditor.replay.indices import at_listed_indices
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.partial_sums import weakened
 from auditor.replay.points import LARGEST_MATRIX, LONGEST_SERIES, Point
-from auditor.replay.recursions import is_finite
 from auditor.replay.roots import with_formulas
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase, place_of
@@ -177,7 +178,7 @@ def _holds_ever_after(point: Point, premise: Condition) -> bool:
         return True
     with BALLS.context():
         tails = (cells.tail(case, 0, endless) for case in range(cells.n_cases))
-        return all(tail.is_true(premise.holds) or tail.is_true(~premise.guard) for tail in tails)
+        return all(is_true(premise.holds, tail) or is_true(~premise.guard, tail) for tail in tails)
 
 
 def _sheets(point: Point, conditions: Iterable[Condition]) -> Iterator[Sheet]:

@@ -8,7 +8,7 @@ from functools import partial
 import numpy as np
 
 from auditor.errors import InputError
-from auditor.numbers.arithmetic import BALLS, NO, SYMBOLS, YES, Arithmetic, Array, finer, show
+from auditor.numbers.arithmetic import BALLS, NO, SYMBOLS, Arithmetic, Array, finer, show
 from auditor.replay.outcome import Outcome, Sheet, survey, unmet
 from auditor.replay.runner import NotPlayed, Runner, Undecided
 from auditor.replay.tables import Tables
@@ -25,7 +25,11 @@ LONGEST_SYMBOLIC_HISTORY = 100
 
 
 def examine_run(problem: Problem, case: MdpCase) -> Outcome:
-    """Every episode must be the agent's own and lie inside the event. Only the last batch is surveyed."""
+    """Whether the statement fails on this MDP, or in the last batch of this history's episodes.
+
+    Every episode must be the agent's own and lie inside the event. For a short history, what balls leave open is
+    tried with more digits, and then in symbols.
+    """
     outcome = _examine(BALLS, problem, case)
     is_short = not case.history or case.history.length <= LONGEST_SYMBOLIC_HISTORY
     if outcome.tied and is_short:
@@ -46,26 +50,36 @@ def confirms_failure(problem: Problem, case: MdpCase) -> Outcome:
 
 
 def unmet_assumption(problem: Problem, instance: Instance) -> Outcome | None:
-    known = [tables_of(each, problem, instance) for each in (BALLS, SYMBOLS)]
+    """Why the instance is not known to meet every assumption that needs no run, or None if it meets them."""
+    instance = instance.with_parameters(problem.constants)
+    in_balls, in_symbols = Tables(BALLS, instance), Tables(SYMBOLS, instance)
 
-    def missed(condition: Condition) -> Outcome | None:
-        outcome = unmet(_sheets(known[0], [condition]), "the assumption")
-        return (
-            unmet(_sheets(known[1], [condition]), "the assumption")
-            if outcome and outcome.status != "outside"
-            else outcome
-        )
+    def check(assumption: Condition) -> Outcome | None:
+        outcome = unmet(_sheets(in_balls, [assumption]), "the assumption")
+        if outcome and outcome.status == "undecided":
+            return unmet(_sheets(in_symbols, [assumption]), "the assumption")
+        return outcome
 
-    static = (each for each in problem.assumptions if each.violated.is_static)
-    outcomes = (known[0].instance.kept(str(each), [each.violated], partial(missed, each)) for each in static)
-    return next(filter(None, outcomes), None)
+    for assumption in problem.assumptions:
+        if assumption.violated.is_static:
+            missed: Outcome | None = instance.kept(str(assumption), [assumption.violated], partial(check, assumption))
+            if missed:
+                return missed
+    return None
+
+
+def not_replayed(error: NotPlayed | Undecided) -> Outcome:
+    """The outcome of a history at which the runner has stopped."""
+    return Outcome("outside" if isinstance(error, NotPlayed) else "undecided", str(error))
 
 
 def tables_of(arithmetic: Arithmetic, problem: Problem, instance: Instance) -> Tables:
+    """The evaluator of the problem's terms on this instance, before any run."""
     return Tables(arithmetic, instance.with_parameters(problem.constants))
 
 
 def allowance_on(problem: Problem, instance: Instance) -> float:
+    """The failure probability that the claim allows on this instance."""
     if problem.allowance is None:
         return 0.0
     return float(BALLS.floats(tables_of(BALLS, problem, instance).series(problem.allowance))[0])
@@ -79,58 +93,68 @@ def check_instance(problem: Problem, instance: Instance, history: History | None
         episodes = instance.parameters.get(EPISODES, Fraction(0))
         if episodes.denominator != 1 or not (history.length if history else 1) <= episodes <= MOST_EPISODES:
             raise InputError(f"{EPISODES} must be a whole number, and at least the length of the history")
-    for each in problem.free_inputs:
-        if each.value.sort == "integer" and any(entry.denominator != 1 for entry in instance.entries(each)):
-            raise InputError(f"{each} must be a whole number")
-    for name in instance.tables.keys() - {each.value.name for each in problem.free_inputs}:
-        raise InputError(f"the claim has no free table {name}")
+    for table in problem.free_inputs:
+        if table.value.sort == "integer" and any(entry.denominator != 1 for entry in instance.entries(table)):
+            raise InputError(f"{table} must be a whole number")
+    unknown = instance.tables.keys() - {table.value.name for table in problem.free_inputs}
+    if unknown:
+        raise InputError(f"the claim has no free table {min(unknown)}")
 
 
 def _examine(arithmetic: Arithmetic, problem: Problem, case: MdpCase) -> Outcome:
     if missed := unmet_assumption(problem, case.instance):
         return missed
-    tables: Tables = tables_of(arithmetic, problem, case.instance)
-    if case.history:
-        premises = [*problem.event, *(each for each in problem.assumptions if not each.violated.is_static)]
+    tables = tables_of(arithmetic, problem, case.instance)
+    if not case.history:
+        return _survey(problem, tables)
+    premises = [*problem.event, *(premise for premise in problem.assumptions if not premise.violated.is_static)]
 
-        def missed_in(tables: Tables) -> Outcome | None:
-            return unmet(_sheets(tables, premises), "the event's inequality")
+    def missed_in(batch: Tables) -> Outcome | None:
+        return unmet(_sheets(batch, premises), "the event's inequality")
 
-        try:
-            runner = Runner(problem.plan, tables.instance, case.history, case.tie_seed)
-            needed = parts_of([*problem.conditions, *premises])
-            for tables in runner.batches(arithmetic, needed, may_pass=lambda leap: not missed_in(leap)):
-                if missed := missed_in(tables):
-                    return missed
-        except (NotPlayed, Undecided) as error:
-            return Outcome("outside" if isinstance(error, NotPlayed) else "undecided", str(error))
-    outcome = survey(arithmetic, _sheets(tables, problem.conditions))
+    try:
+        runner = Runner(problem.plan, tables.instance, case.history, case.tie_seed)
+        needed = parts_of([*problem.conditions, *premises])
+        for batch in runner.batches(arithmetic, needed, may_pass=lambda leap: not missed_in(leap)):
+            if missed := missed_in(batch):
+                return missed
+    except (NotPlayed, Undecided) as error:
+        return not_replayed(error)
+    return _survey(problem, batch)
+
+
+def _survey(problem: Problem, tables: Tables) -> Outcome:
+    """Look for a violation, and prefer one at a state that can be reached."""
+    outcome = survey(tables.arithmetic, _sheets(tables, problem.conditions))
     if not outcome.violation:
         return outcome
-    reached = survey(arithmetic, _sheets(tables, problem.conditions, case.instance.mdp.reachable()))
-    place = f"{outcome.violation.place} (unreachable; on this MDP it fails at no reachable state)"
-    marked = replace(outcome, violation=outcome.violation.model_copy(update={"place": place}))
-    return reached if reached.violation else marked
+    reachable = tables.instance.mdp.reachable()
+    reached = survey(tables.arithmetic, _sheets(tables, problem.conditions, reachable))
+    if reached.violation:
+        return reached
+    return outcome.annotated(
+        place=f"{outcome.violation.place} (unreachable; on this MDP it fails at no reachable state)"
+    )
 
 
 def _weigh(problem: Problem, case: MdpCase, history: History, outcome: Outcome) -> Outcome:
     """One history refutes a 1 - delta claim only if it alone is likelier than the allowance."""
     assert problem.allowance is not None
-    assert outcome.violation
     with BALLS.context():
         chances = BALLS.lift(history.chances(case.instance.mdp))
-        counts = history.counts()
-        chance = np.prod(BALLS.apply("pow", chances, BALLS.lift(counts)), keepdims=True)
-        allowance = tables_of(BALLS, problem, case.instance).series(problem.allowance)
-        likelier = BALLS.apply("lt", allowance, chance)[0] == YES
-    weighed = f"this history has probability {show(chance[0])}, against an allowance of {show(allowance[0])}"
-    if likelier and not problem.is_randomised(case.instance):
-        return replace(outcome, violation=outcome.violation.model_copy(update={"chance": weighed}))
-    return Outcome("holds", f"the run fails, but {weighed}" if not likelier else "the agent may be random")
+        chance = BALLS.apply("pow", chances, BALLS.lift(history.counts())).prod()
+        allowance = tables_of(BALLS, problem, case.instance).series(problem.allowance)[0]
+        is_likelier = chance > allowance
+    weighed = f"this history has probability {show(chance)}, against an allowance of {show(allowance)}"
+    if not is_likelier:
+        return Outcome("holds", f"the run fails, but {weighed}")
+    if problem.is_randomised(case.instance):
+        return Outcome("holds", "the agent may be random")
+    return outcome.annotated(chance=weighed)
 
 
 def _sheets(tables: Tables, conditions: Iterable[Condition], states: list[list[int]] | None = None) -> Iterator[Sheet]:
-    """With ``states`` for each step, a condition counts as broken only at those."""
+    """A sheet for each condition and step. Given ``states`` for each step, a condition can break only at those."""
     for condition in conditions:
         axes = tables.layout.axes(condition.violated.axes)
         for step in tables.layout.steps(condition.violated.axes):
@@ -143,6 +167,7 @@ def _sheets(tables: Tables, conditions: Iterable[Condition], states: list[list[i
 
 
 def _states(tables: Tables, axes: Axis, step: int) -> Array:
+    """The state of each cell."""
     if axes & Axis.SUCCESSOR:
         return tables.layout.edges(step).states
     return np.arange(tables.instance.mdp.layer_size(step))[:, None, None]

@@ -1,6 +1,6 @@
 """The index of an `every`, at a value that a point lists. A range may be far too long to go through."""
 
-from collections.abc import Iterable
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
 
@@ -23,16 +23,15 @@ def listable_indices(problem: Problem) -> dict[Term, Term]:
     return found
 
 
-def at_listed_indices(problem: Problem, names: Iterable[str]) -> Problem:
+def at_listed_indices(problem: Problem, names: Container[str]) -> Problem:
     """The claim at one value of each index that is among these names. Its guards still keep that value in range."""
-    if problem.families or not (indices := listable_indices(problem)):
+    if problem.families:
         return problem
-    listed = set(names)
-    return _at(problem, tuple((index, number) for index, number in indices.items() if number.value.name in listed))
+    indices = listable_indices(problem).items()
+    listed = tuple((index, number) for index, number in indices if number.value.name in names)
+    return _substituted(problem, listed) if listed else problem
 
 
 @lru_cache(maxsize=64)
-def _at(problem: Problem, numbers: tuple[tuple[Term, Term], ...]) -> Problem:
-    if not numbers:
-        return problem
+def _substituted(problem: Problem, numbers: tuple[tuple[Term, Term], ...]) -> Problem:
     return replace(problem, conditions=tuple(condition.substitute(dict(numbers)) for condition in problem.conditions))

@@ -8,17 +8,19 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
-from flint import arb, fmpq
+from flint import fmpq
 
-from auditor.numbers.arithmetic import BALLS, Array
+from auditor.numbers import balls
+from auditor.numbers.arithmetic import BALLS, Array, elementwise
 from auditor.replay.episodes import Episodes
 from auditor.replay.moves import Moves
 from auditor.replay.tables import Tables
-from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term
 from auditor.theory.run_state import EPISODE, amount_added
 
-SHORTEST, RETREAT = 16, 4
+SHORTEST = 16
+# After a failure, the next leap is so many times as short.
+RETREAT = 4
 # A total may lose this much precision in a leap, which is little more than adding up balls one by one would.
 BLUR = 2.0**-120
 
@@ -36,7 +38,7 @@ class Leap(Episodes):
         self.inputs[EPISODE] = _between(BALLS.lift([[first]]), BALLS.lift([[first + repeats - 1]]))
 
     def _running(self, term: Term, step: int) -> Array:
-        before, amount = self.carried[term, step], self._spread(term.args[0], step, Axis.NONE)
+        before, amount = self.carried[term, step], self._spread(term.args[0], step)
         first = BALLS.apply(term.value, before, amount)
         last = before + amount * self._repeats if term.value == "add" else first
         self.carried[term, step] = _sharp(last)
@@ -44,7 +46,8 @@ class Leap(Episodes):
 
     def _before_each(self, table: Term) -> Array:
         assert table.rule
-        if (amount := amount_added(table.rule.update)) is None:
+        amount = amount_added(table.rule.update)
+        if amount is None:
             raise TooFar
         first, added = self._so_far(table), self._added(table, amount)
         self.carried[table] = _sharp(first + added * self._repeats)
@@ -54,23 +57,22 @@ class Leap(Episodes):
 def leap_over(repeats: int, attempt: Callable[[int], bool]) -> None:
     """Cover as many of these episodes as can be, with leaps that grow after a success and shrink after a failure."""
     span = repeats
-    while (span := min(span, repeats)) >= SHORTEST:
+    while span >= SHORTEST:
         if attempt(span):
-            repeats, span = repeats - span, 2 * span
+            repeats -= span
+            span = min(2 * span, repeats)
         else:
             span //= RETREAT
 
 
 def _between(first: Array, last: Array) -> Array:
-    def hull(one: Any, other: Any) -> Any:
-        return one if one is other or one == other else arb(one).union(arb(other))
-
     with BALLS.context():
-        return np.asarray(np.frompyfunc(hull, 2, 1)(first, last))
+        return elementwise(balls.hull)(first, last)
 
 
-def _sharp(values: Array) -> Array:
-    for each in values.flat:
-        if not (isinstance(each, fmpq) or each.is_exact() or each.rad() < BLUR * (1 + abs(each.mid()))):
+def _sharp(totals: Array) -> Array:
+    """The totals after a leap, which must have lost next to no precision."""
+    for total in totals.flat:
+        if not (isinstance(total, fmpq) or total.is_exact() or total.rad() < BLUR * (1 + abs(total.mid()))):
             raise TooFar
-    return values
+    return totals

@@ -10,9 +10,10 @@ from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
-from flint import arb, arb_mat
+from flint import arb_mat
 
 from auditor.numbers.arithmetic import BALLS, YES
+from auditor.numbers.balls import is_finite
 from auditor.replay.points import Point
 from auditor.terms import canonical
 from auditor.terms.canonical import ENDLESS, Key, Term
@@ -45,10 +46,6 @@ def worked_out(problem: Problem, given: Mapping[str, Any]) -> ValueTables:
 def families_in(term: Term) -> frozenset[Key]:
     """The families of which a term reads an entry."""
     return frozenset(part.value for part in canonical.walk(term) if part.op == "entry")
-
-
-def is_finite(value: Any) -> bool:
-    return bool(arb(value).is_finite())
 
 
 @lru_cache(maxsize=64)

@@ -10,7 +10,9 @@ from typing import Any, NamedTuple
 
 from flint import arb, ctx
 
+from auditor.numbers import balls
 from auditor.numbers.arithmetic import BALLS, YES
+from auditor.numbers.balls import Ball
 from auditor.replay.points import Point
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
@@ -19,9 +21,12 @@ from auditor.terms.operators import ROUNDING
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
-# A point lists this many digits, and the solution may differ from it by this share.
-LISTED_DIGITS, NEAR = 12, 1e-9
+LISTED_DIGITS = 12
+# The solution may differ from the listed number by this share.
+NEAR = 1e-9
 SECANT_STEPS = 20
+# The narrowest ball that is tried around an estimate leaves out so many of its bits.
+SPARE_BITS = 24
 
 
 class Definition(NamedTuple):
@@ -50,21 +55,28 @@ class Definition(NamedTuple):
 
 @lru_cache(maxsize=64)
 def definitions(problem: Problem) -> list[Definition]:
-    """In an order in which no equation reads the number of a later one."""
+    """The premises that define a number, in an order in which no equation reads the number of a later one."""
     equations = [
         premise
         for premise in problem.assumptions
         if premise.comparison == "eq" and premise.guard is TRUE and premise.holds.axes == Axis.NONE
     ]
-    reals = [each for each in problem.inputs if each.sort == "real" and not each.axes]
     found: list[Definition] = []
-    while True:
-        readers = {number: [e for e in equations if number in canonical.free_inputs(e.holds)] for number in reals}
-        options = [Definition(read_by[0], number) for number, read_by in readers.items() if len(read_by) == 1]
-        if not (options := list(filter(_is_continuous, options))):
-            return found[::-1]
-        found.append(min(options, key=lambda option: (option.formula is None, _n_bounds(problem, option.number))))
-        equations.remove(found[-1].premise)
+    while options := _solvable_last(problem, equations):
+        chosen = min(options, key=lambda option: (option.formula is None, _n_bounds(problem, option.number)))
+        found.insert(0, chosen)
+        equations.remove(chosen.premise)
+    return found
+
+
+def _solvable_last(problem: Problem, equations: list[Condition]) -> list[Definition]:
+    """Each real number that only one of these equations reads, and reads continuously."""
+    options = []
+    for number in problem.inputs:
+        readers = [equation for equation in equations if number in canonical.free_inputs(equation.holds)]
+        if number.sort == "real" and not number.axes and len(readers) == 1:
+            options.append(Definition(readers[0], number))
+    return list(filter(_is_continuous, options))
 
 
 def enclosed(problem: Problem, given: Mapping[str, Any]) -> dict[Definition, Any]:
@@ -72,15 +84,17 @@ def enclosed(problem: Problem, given: Mapping[str, Any]) -> dict[Definition, Any
     values, roots = dict(given), {}
     with BALLS.context():
         for definition in definitions(problem):
-            is_met = Point(BALLS, values)(definition.premise.holds).item() == YES
-            if not is_met and (ball := _solution(definition, values)) is not None:
+            if Point(BALLS, values)(definition.premise.holds).item() == YES:
+                continue
+            ball = _solution(definition, values)
+            if ball is not None:
                 values[definition.name] = roots[definition] = ball
     return roots
 
 
 @lru_cache(maxsize=64)
 def with_formulas(problem: Problem, roots: tuple[Definition, ...]) -> Problem:
-    """With its formula in place of each of these numbers that has one, for arithmetic that is exact on formulas."""
+    """The problem with its formula in place of each of these numbers that has one, so that symbols can decide it."""
     for definition in reversed(roots):
         if (formula := definition.formula) is not None:
             replacement = {definition.number: formula}
@@ -95,43 +109,53 @@ def _n_bounds(problem: Problem, number: Term) -> int:
 
 
 def _is_continuous(definition: Definition) -> bool:
-    """On any ball over which it is finite. A `where` is finite only if its condition is the same all over the ball."""
-    reading = (t for t in canonical.walk(definition.residual) if definition.number in canonical.free_inputs(t))
-    return not any(term.op in ROUNDING or (term.op == "series" and term.args[3] is ENDLESS) for term in reading)
+    """Whether the residual is continuous on any ball over which it is finite.
+
+    A `where` is, since it is finite only if its condition is the same all over the ball.
+    """
+    parts = canonical.walk(definition.residual)
+    reading = (part for part in parts if definition.number in canonical.free_inputs(part))
+    return not any(part.op in ROUNDING or (part.op == "series" and part.args[3] is ENDLESS) for part in reading)
 
 
-def _solution(definition: Definition, values: Mapping[str, Any]) -> Any:
-    listed = arb(BALLS.lift(values[definition.name]).item())
+def _solution(definition: Definition, values: Mapping[str, Any]) -> arb | None:
+    """A narrow ball that surely holds a solution near the listed number, if one is found."""
+    listed = arb(balls.lift(values[definition.name]))
     nearby = listed + abs(listed) * arb(0, NEAR)
-    if (formula := definition.formula) is not None:
+    formula, residual = definition.formula, definition.residual
+    if formula is not None:
         value = Point(BALLS, values)(formula).item()
         return value if isinstance(value, arb) and value.is_finite() and nearby.contains(value) else None
 
-    def residual(at: arb) -> Any:
-        return Point(BALLS, {**values, definition.name: at})(definition.residual).item()
+    def height(at: arb) -> Ball:
+        return Point(BALLS, {**values, definition.name: at})(residual).item()
 
-    if not _has_a_zero(residual, nearby):
+    if not _has_a_zero(height, nearby):
         return None
-    estimate = _by_secants(residual, nearby.lower(), nearby.upper())
-    narrow = (estimate + abs(estimate) * arb(0, arb(2) ** -bits) for bits in (ctx.prec - 24, ctx.prec // 2))
-    return next((ball for ball in narrow if nearby.contains(ball) and _has_a_zero(residual, ball)), nearby)
+    estimate = _by_secants(height, nearby.lower(), nearby.upper())
+    for bits in (ctx.prec - SPARE_BITS, ctx.prec // 2):
+        narrow = estimate + abs(estimate) * arb(0, arb(2) ** -bits)
+        if nearby.contains(narrow) and _has_a_zero(height, narrow):
+            return narrow
+    return nearby
 
 
-def _has_a_zero(function: Callable[[arb], Any], ball: arb) -> bool:
-    """By the intermediate value theorem, between two points that lie inside the ball."""
+def _has_a_zero(function: Callable[[arb], Ball], ball: arb) -> bool:
+    """Whether the intermediate value theorem shows a zero between two points that lie inside the ball."""
     one, other = ((ball.mid() + side * ball.rad() / 2).mid() for side in (-1, 1))
     is_inside = ball.contains(one) and ball.contains(other)
-    return bool(is_inside and function(one) * function(other) < 0 and arb(function(ball)).is_finite())
+    return bool(is_inside and function(one) * function(other) < 0 and balls.is_finite(function(ball)))
 
 
-def _by_secants(function: Callable[[arb], Any], before: arb, estimate: arb) -> arb:
-    """Only an estimate, which is checked afterwards."""
+def _by_secants(function: Callable[[arb], Ball], before: arb, estimate: arb) -> arb:
+    """An estimate of a zero by the secant method. It is checked afterwards."""
     height_before = function(before)
     for _ in range(SECANT_STEPS):
         height = function(estimate)
-        if not (height > 0 or height < 0):
+        if not balls.has_a_sign(height):
             break
-        if not (step := height * (estimate - before) / (height - height_before)).is_finite():
+        step = height * (estimate - before) / (height - height_before)
+        if not step.is_finite():
             break
         before, height_before, estimate = estimate, height, (estimate - step).mid()
     return estimate

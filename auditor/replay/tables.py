@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from auditor.numbers.arithmetic import YES, Arithmetic, Array
-from auditor.replay.pointwise import applied, fold
+from auditor.replay.pointwise import applied, extremes, fold
 from auditor.terms.axes import EDGE, NODE, Axis
 from auditor.terms.canonical import Term, unfold
 from auditor.terms.operators import LOGICAL, POINTWISE, Declined
@@ -27,6 +27,7 @@ class Tables:
         self._known: dict[tuple[Term, int], Array] = {}
 
     def at(self, term: Term, step: int = 0) -> Array:
+        """A term in each cell of one step."""
         with self.arithmetic.context():
             return self._at(term, step)
 
@@ -44,7 +45,7 @@ class Tables:
         axes = self.layout.axes(term.axes | axes)
         steps = self.layout.steps(axes)
         if axes & Axis.STEP and not axes & Axis.ACTION:
-            steps = range(len(steps) + 1)
+            steps = range(len(steps) + 1)  # with the layer after the last decision
         result = self.arithmetic.lift(np.zeros((self.n_episodes, self.layout.size(axes)), dtype=int))
         for step in steps:
             values = self.among(axes, term, step)
@@ -64,7 +65,9 @@ class Tables:
         if values.shape[1:3] == (1, 1) or Axis.SUCCESSOR not in axes:
             return values
         edges, (_, n_states, n_actions, _) = self.layout.edges(step), values.shape
-        return values[:, edges.states * (n_states > 1), edges.actions * (n_actions > 1), 0][:, None, None]
+        states = edges.states if n_states > 1 else 0
+        actions = edges.actions if n_actions > 1 else 0
+        return values[:, states, actions, 0][:, None, None]
 
     def _compute(self, term: Term, step: int) -> Array:
         if term.op in POINTWISE:
@@ -84,9 +87,10 @@ class Tables:
                 return self._forward(term, step)
             case "over_states" | "over_first_layer":
                 return self._over_states(term)
-            case "over_actions" | "over_successors":
-                reduced = (self._over_actions if term.op == "over_actions" else self._over_successors)(term, step)
-                return reduced if term.axes & Axis.STATE else reduced[:, :1]
+            case "over_actions":
+                return _per_state(term, fold(self.arithmetic, term.value, self._spread(term.args[0], step), 2))
+            case "over_successors":
+                return _per_state(term, self._over_successors(term, step))
         raise Declined(term.op)
 
     def _constant(self, value: Any) -> Array:
@@ -98,6 +102,7 @@ class Tables:
         return self.inputs[term]
 
     def _next(self, value: Term, step: int) -> Array:
+        """A function of the step and state, at the end of each edge."""
         values = self._at(value, step + 1)
         if values.shape[1] == 1:
             return values
@@ -110,6 +115,7 @@ class Tables:
         return self._known[term, step]
 
     def _forward(self, term: Term, step: int) -> Array:
+        """Each state gets the sum of what flows along the edges that lead to it."""
         flow = unfold(term)
         self._known[term, 0] = self._spread(term.args[0], 0, NODE)
         for earlier in range(self.instance.mdp.horizon - 1):
@@ -119,29 +125,30 @@ class Tables:
             self._known[term, earlier + 1] = sums[:, :, None, None]
         return self._known[term, step]
 
-    def _spread(self, term: Term, step: int, axes: Axis) -> Array:
+    def _spread(self, term: Term, step: int, axes: Axis = Axis.NONE) -> Array:
+        """A term with an entry in every cell of its own axes and of these."""
         values = self._among(axes, term, step)
         return np.broadcast_to(values, (len(values), *self.layout.index(term.axes | axes, step).shape))
 
     def _over_states(self, term: Term) -> Array:
         (value,) = term.args
-        first_only = term.op == "over_first_layer"
-        steps = range(1) if first_only else self.layout.steps(value.axes)
-        layers = [self._spread(value, step, NODE if first_only else Axis.NONE) for step in steps]
+        if term.op == "over_first_layer":
+            layers = [self._spread(value, 0, NODE)]
+        else:
+            layers = [self._spread(value, step) for step in self.layout.steps(value.axes)]
         n_episodes = max(map(len, layers))
         layers = [np.broadcast_to(layer, (n_episodes, *layer.shape[1:])) for layer in layers]
         return fold(self.arithmetic, term.value, np.concatenate(layers, axis=1), 1)
 
-    def _over_actions(self, term: Term, step: int) -> Array:
-        return fold(self.arithmetic, term.value, self._spread(term.args[0], step, Axis.NONE), 2)
-
     def _over_successors(self, term: Term, step: int) -> Array:
         values, edges = self._spread(term.args[0], step, EDGE)[:, 0, 0], self.layout.edges(step)
-        first, widths = edges.first.ravel(), edges.widths.ravel()
         if term.value == "add":
-            return np.add.reduceat(values, first, axis=1).reshape(len(values), *edges.first.shape, 1)
-        reduced, longer = values[:, first], np.arange(len(first))
-        for rank in range(1, widths.max()):
-            longer = longer[widths[longer] > rank]
-            reduced[:, longer] = self.arithmetic.apply(term.value, reduced[:, longer], values[:, first[longer] + rank])
-        return reduced.reshape(len(values), *edges.first.shape, 1)
+            by_pair = np.add.reduceat(values, edges.first.ravel(), axis=1)
+        else:
+            by_pair = extremes(self.arithmetic, term.value, values.T, edges.first.ravel(), edges.widths.ravel()).T
+        return by_pair.reshape(len(values), *edges.first.shape, 1)
+
+
+def _per_state(term: Term, values: Array) -> Array:
+    """Keep only one state's values of a term that does not depend on the state."""
+    return values if term.axes & Axis.STATE else values[:, :1]

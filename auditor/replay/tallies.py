@@ -1,7 +1,6 @@
 """The exact binomial test of a tally of runs."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from fractions import Fraction
 from functools import lru_cache
 
@@ -10,22 +9,28 @@ from auditor.replay.outcome import Outcome
 from auditor.replay.witness import MdpCase, Tally
 from auditor.theory.problem import Problem
 
-LEVEL, GRAIN = Fraction(1, 10**6), 2**40
+LEVEL = Fraction(1, 10**6)
+"""The test rejects a true claim with at most this probability."""
+
+# A probability is rounded up, in the claim's favour, to a multiple of one over this.
+GRAIN = 2**40
 
 
 def examine_tally(problem: Problem, tally: Tally, failures: Iterable[MdpCase]) -> Outcome:
-    """``failures`` has a history for each failed run. One counts only if its violation is confirmed exactly."""
+    """Test a 1 - delta claim. ``failures`` has a history for each failed run, which counts once it is confirmed."""
     if missed := unmet_assumption(problem, tally.instance):
         return missed
-    confirmed = (outcome for case in failures if (outcome := confirms_failure(problem, case)).violation)
-    first = next(confirmed, None)
-    count = bool(first) + sum(1 for _ in confirmed)  # an outcome holds its tables, so only one is kept
+    count, first = 0, None
+    for case in failures:
+        outcome = confirms_failure(problem, case)
+        if outcome.violation:
+            count += 1
+            first = first or outcome
     allowance = allowance_on(problem, tally.instance)
     counted = f"at least {count} of {tally.runs} runs fail, against an allowance of {allowance:g}"
-    if count < critical_count(tally.runs, allowance) or not (first and first.violation):
+    if first is None or count < critical_count(tally.runs, allowance):
         return Outcome("holds", f"{counted}, which the binomial test does not reject")
-    chance = f"{counted}, which the binomial test rejects at {float(LEVEL):g}"
-    return replace(first, violation=first.violation.model_copy(update={"chance": chance}))
+    return first.annotated(chance=f"{counted}, which the binomial test rejects at {float(LEVEL):g}")
 
 
 @lru_cache(maxsize=1024)
@@ -35,12 +40,15 @@ def critical_count(runs: int, allowance: float) -> int:
     >>> critical_count(64, 0.1)
     21
     """
-    fails = int(min(max(allowance, 0), 1) * GRAIN) + 1  # of GRAIN parts; rounded up, in the claim's favour
-    if fails >= GRAIN:
+    failing = int(min(max(allowance, 0), 1) * GRAIN) + 1
+    if failing >= GRAIN:
         return runs + 1
-    tail, term, limit = 0, fails**runs, GRAIN**runs * LEVEL.numerator // LEVEL.denominator
+    # Each probability from here on is an integer, in units of GRAIN^-runs.
+    level = GRAIN**runs * LEVEL.numerator // LEVEL.denominator
+    tail, exactly = 0, failing**runs
     for failures in range(runs, 0, -1):
-        if (tail := tail + term) > limit:
+        tail += exactly
+        if tail > level:
             return failures + 1
-        term = term * failures * (GRAIN - fails) // ((runs - failures + 1) * fails)
+        exactly = exactly * failures * (GRAIN - failing) // ((runs - failures + 1) * failing)
     return 1

@@ -1,4 +1,4 @@
-"""A witness: a case on which a claim fails, in integers and rationals."""
+"""The forms of a case, in integers and rationals. A witness is a stored counterexample: a case that breaks a claim."""
 
 import math
 import re
@@ -15,6 +15,9 @@ from auditor.theory.streams import derive
 
 Root: TypeAlias = tuple[int | str, ...]
 
+_INDEX = r"(?:0|-?[1-9]\d{0,17})"
+_ENTRY = re.compile(rf"(.+)\[({_INDEX}(?:,{_INDEX})*)\]")
+
 
 @dataclass(frozen=True)
 class PointCase:
@@ -29,13 +32,15 @@ class PointCase:
     @property
     def numbers(self) -> list[Fraction]:
         """Each scalar, and each entry of each vector."""
-        return [entry for each in self.values.values() for entry in (each if isinstance(each, tuple) else (each,))]
+        vectors = (value if isinstance(value, tuple) else (value,) for value in self.values.values())
+        return [entry for vector in vectors for entry in vector]
 
     def describe(self) -> str:
         plain, families = [], dict[tuple[str, int], dict[tuple[int, ...], Any]]()
         for name, value in self.values.items():
             if place := place_of(name):
-                families.setdefault((place[0], len(place[1])), {})[place[1]] = value
+                family, indices = place
+                families.setdefault((family, len(indices)), {})[indices] = value
             else:
                 plain.append(f"{name} = {_nested(value)}")
         return ", ".join([*plain, *(_family(name, entries) for (name, _), entries in families.items())])
@@ -43,14 +48,14 @@ class PointCase:
 
 @lru_cache(maxsize=1 << 14)
 def place_of(name: str) -> tuple[str, tuple[int, ...]] | None:
-    """The family and the indices of an entry."""
-    found = re.fullmatch(r"(.+)\[((?:(?:0|-?[1-9]\d{0,17}),)*(?:0|-?[1-9]\d{0,17}))\]", name)
+    """The family and the indices of an entry, such as z[3,1]. Any other name has none."""
+    found = _ENTRY.fullmatch(name)
     return (found[1], tuple(map(int, found[2].split(",")))) if found else None
 
 
 def _family(name: str, entries: Mapping[tuple[int, ...], Fraction]) -> str:
-    """As nested lists, unless it is sparse."""
-    ranges = [range(min(each), max(each) + 1) for each in zip(*entries, strict=True)]
+    """The entries of a family as nested lists, or one by one if they are sparse."""
+    ranges = [range(min(indices), max(indices) + 1) for indices in zip(*entries, strict=True)]
     if len(entries) == 1 or math.prod(map(len, ranges)) > 4 * len(entries):
         return ", ".join(f"{name}[{', '.join(map(str, place))}] = {value}" for place, value in entries.items())
 
@@ -59,7 +64,7 @@ def _family(name: str, entries: Mapping[tuple[int, ...], Fraction]) -> str:
             return entries.get(place, 0)
         return tuple(below((*place, index)) for index in ranges[len(place)])
 
-    spans = (f"{each[0]}..{each[-1]}" if len(each) > 1 else str(each[0]) for each in ranges)
+    spans = (f"{span[0]}..{span[-1]}" if len(span) > 1 else str(span[0]) for span in ranges)
     return f"{name}[{', '.join(spans)}] = {_nested(below(()))}"
 
 
@@ -106,8 +111,9 @@ Case: TypeAlias = PointCase | MdpCase | Tally
 @final
 @dataclass(frozen=True)
 class Witness:
-    """``fingerprint`` is that of the problem, if known. A witness for a draft carries the ``problem`` itself.
+    """A counterexample, with the claim that it breaks.
 
+    ``fingerprint`` is that of the problem, if known. A witness for a draft carries the ``problem`` itself.
     One that ``needs_enclosing`` has a value that it does not list exactly, or more cases than can be gone through.
     """
 

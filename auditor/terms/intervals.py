@@ -1,4 +1,7 @@
-"""Interval arithmetic on terms: from bounds on the inputs that vary, terms that bound any other."""
+"""Interval arithmetic on terms: from bounds on some terms, it builds terms that bound any other.
+
+The rules are written once, here. A subclass says what is known in its setting, and which rules it allows.
+"""
 
 import math
 from collections.abc import Iterable
@@ -7,14 +10,14 @@ from typing import NamedTuple
 from auditor.terms import canonical
 from auditor.terms.axes import NODE, Axis
 from auditor.terms.canonical import SELF, Term, where
-from auditor.terms.operators import LOGICAL, OPERATORS, POINTWISE, Declined
+from auditor.terms.operators import OPERATORS, POINTWISE, Declined
 
-_RISING = frozenset(name for name, each in OPERATORS.items() if each.rising)
+_RISING = frozenset(name for name, operator in OPERATORS.items() if operator.rising)
 _BOUNDED = _RISING | POINTWISE
 
 
 class Bounds(NamedTuple):
-    """For a relation, ``low`` says that it surely holds, and ``high`` that it may."""
+    """A value lies between these, wherever it is defined. A relation surely holds if ``low``, and only if ``high``."""
 
     low: Term
     high: Term
@@ -24,103 +27,145 @@ class NoBounds(Declined):
     """The term uses something that these rules cannot bound."""
 
 
-_OPEN = Bounds(*(canonical.variable(f"{side} self", NODE | Axis.OPEN | Axis.EPISODE) for side in Bounds._fields))
+# Inside a recursion, these stand for the bounds on its value at the next step.
+_NEXT_STEP = Bounds(*(canonical.variable(f"{side} self", NODE | Axis.OPEN | Axis.EPISODE) for side in Bounds._fields))
 
 
 class Intervals:
-    """``known`` holds the bounds of every input that varies; any other input keeps its value."""
+    """``known`` holds the bounds of every input that varies. Any other input, and any static term, keeps its value."""
 
-    def __init__(self, nonnegative: Iterable[Term]) -> None:
-        self.known: dict[Term, Bounds] = {SELF: _OPEN}
+    def __init__(self, nonnegative: Iterable[Term] = ()) -> None:
+        self.known: dict[Term, Bounds] = {SELF: _NEXT_STEP}
         self._nonnegative = frozenset(nonnegative)
 
     def of(self, term: Term) -> Bounds:
         if term not in self.known:
-            self.known[term] = Bounds(term, term) if term.is_static or term.op == "input" else self.derive(term)
+            self.known[term] = self.derive(term)
         return self.known[term]
 
     def derive(self, term: Term) -> Bounds:
+        """The bounds of a term that has none yet."""
+        if term.is_static or term.op == "input":
+            return Bounds(term, term)
+        return self.from_operands(term)
+
+    def from_operands(self, term: Term) -> Bounds:
+        """Apply the rule of the term's operator to the bounds of its operands."""
         if term.op == "backward":
             return self._recursion(term)
         if term.op not in _BOUNDED:
             raise NoBounds(term.op)
-        parts = [self.of(arg) for arg in term.args]
-        lows, highs = (tuple(side) for side in zip(*parts, strict=True))
-        if term.op in _RISING - {"add", "log"} or (lows == highs and term.op in POINTWISE):
-            return Bounds(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
-        if term.op in LOGICAL:
-            return _relation(term.op, *parts)
-        match term.op:
-            case "add" | "log":  # these rise too, but can make a NaN of an infinite bound
-                return _defined(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
-            case "mul":
-                return self.product(*zip(term.args, parts, strict=True))
-            case "pow" if term.args[0].op == "const" and term.args[0].value > 1:
-                return Bounds(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
-            case "inv":
-                low, high = parts[0]
-                signed = (low > 0) | (high < 0)
-                inverses = canonical.apply("inv", high), canonical.apply("inv", low)
-                return Bounds(where(signed, inverses[0], -math.inf), where(signed, inverses[1], math.inf))
-            case "abs":
-                low, high = parts[0]
+        operands = [self.of(arg) for arg in term.args]
+        if term.op in POINTWISE and all(low is high for low, high in operands):
+            return _rising(term, operands)
+        match term.op, operands:
+            case "add" | "log", _:  # these rise, but can make a NaN of an infinite bound
+                low, high = _rising(term, operands)
+                return self.hull([low], [high])
+            case op, _ if op in _RISING:
+                return _rising(term, operands)
+            case "pow", _ if term.args[0].op == "const" and term.args[0].value > 1:
+                return _rising(term, operands)
+            case "mul", [left, right]:
+                return self.product((term.args[0], left), (term.args[1], right))
+            case "inv", [operand]:
+                return _inverse(operand)
+            case "abs", [(low, high)]:
                 return Bounds(canonical.extreme("max", [low, -high, 0]), canonical.extreme("max", [-low, high]))
-            case "where":
-                return _choice(*parts)
+            case "where", [truth, then, otherwise]:
+                return self._choice(truth, then, otherwise)
+            case "not", [(surely, maybe)]:
+                return Bounds(~maybe, ~surely)
+            case "lt" | "le", [left, right]:
+                return _comparison(term.op, left, right)
+            case "eq", [left, right]:
+                below, above = _comparison("le", left, right), _comparison("le", right, left)
+                return Bounds(below.low & above.low, below.high & above.high)
         raise NoBounds(term.op)
 
-    def product(self, *factors: tuple[Term, Bounds]) -> Bounds:
-        """Of two factors. With one of known sign, each bound reads only one bound of the other."""
-        for (term, (low, high)), (_, other) in (factors, factors[::-1]):
-            if term.op == "const" and term.value < 0:
-                return Bounds(term * other.high, term * other.low)
-            if self._is_nonnegative(term):
-                return hull([low * other.low, high * other.low], [low * other.high, high * other.high])
-        corners = [one * other for one in factors[0][1] for other in factors[1][1]]
-        return hull(corners, corners)
+    def product(self, left: tuple[Term, Bounds], right: tuple[Term, Bounds]) -> Bounds:
+        """Bound a product of two terms. If one has a known sign, each bound reads only one bound of the other."""
+        for (factor, own), (_, other) in ((left, right), (right, left)):
+            if self.is_negative_constant(factor):
+                return Bounds(self.times(factor, other.high), self.times(factor, other.low))
+            if self.is_nonnegative(factor):
+                lows = [self.times(end, other.low) for end in own]
+                highs = [self.times(end, other.high) for end in own]
+                return self.hull(lows, highs)
+        return self.by_corners(left[1], right[1])
 
-    def _is_nonnegative(self, term: Term) -> bool:
-        if term.op == "const":
-            return bool(term.value >= 0)
-        if term.op in ("add", "mul", "inv", "min", "max"):
-            return (any if term.op == "max" else all)(map(self._is_nonnegative, term.args))
-        return term in self._nonnegative or term.op in ("sqrt", "abs", "exp")
+    def by_corners(self, left: Bounds, right: Bounds) -> Bounds:
+        """Bound a product, whatever the signs of its factors."""
+        corners = [self.times(one, other) for one in left for other in right]
+        return self.hull(corners, corners)
+
+    def hull(self, lows: Iterable[Term], highs: Iterable[Term]) -> Bounds:
+        """From the least of the lower bounds to the largest of the upper ones.
+
+        A NaN, as from 0 * inf, becomes no bound at all, since a compiled max or min then gives its first operand.
+        """
+        below = {canonical.apply("max", -math.inf, low) for low in lows}
+        above = {canonical.apply("min", math.inf, high) for high in highs}
+        return Bounds(canonical.extreme("min", below), canonical.extreme("max", above))
+
+    def times(self, one: Term, other: Term) -> Term:
+        """The product of two bounds."""
+        return one * other
+
+    def is_negative_constant(self, term: Term) -> bool:
+        return term.op == "const" and bool(term.value < 0)
+
+    def is_nonnegative(self, term: Term) -> bool:
+        """Whether the form of a term shows that it is never below 0."""
+        match term.op:
+            case "const":
+                return bool(term.value >= 0)
+            case "sqrt" | "abs" | "exp":
+                return True
+            case "add" | "mul" | "inv" | "min":
+                return all(map(self.is_nonnegative, term.args))
+            case "max":
+                return any(map(self.is_nonnegative, term.args))
+        return term in self._nonnegative
+
+    def _choice(self, truth: Bounds, then: Bounds, otherwise: Bounds) -> Bounds:
+        """Where the condition may go either way, the bounds cover both branches."""
+        if truth.low is truth.high:
+            return Bounds(where(truth.low, then.low, otherwise.low), where(truth.low, then.high, otherwise.high))
+        either = self.hull([then.low, otherwise.low], [then.high, otherwise.high])
+        return Bounds(
+            where(truth.low, then.low, where(truth.high, either.low, otherwise.low)),
+            where(truth.low, then.high, where(truth.high, either.high, otherwise.high)),
+        )
 
     def _recursion(self, term: Term) -> Bounds:
-        """Each side becomes a recursion of its own, so the body must rise with the next step's values."""
-        varying = (each for each in canonical.walk(term) if each.op in ("input", "running", "over_visits", "written"))
-        if all(self.of(each) == (each, each) for each in varying):
+        """Each bound becomes a recursion of its own, so the body must rise with the next step's values."""
+        varying = (part for part in canonical.walk(term) if part.op in ("input", "running", "over_visits", "written"))
+        if all(self.of(part) == (part, part) for part in varying):
             return Bounds(term, term)
-        sides = []
-        for body, own, other in zip(self.of(term.args[0]), _OPEN, _OPEN[::-1], strict=True):
-            if other in canonical.inputs_of(body):
-                raise NoBounds("a recursion that is not monotone")
-            sides.append(canonical.make("backward", (canonical.substitute(body, {own: SELF}),)))
-        return Bounds(*sides)
+        low, high = self.of(term.args[0])
+        if _NEXT_STEP.high in canonical.inputs_of(low) or _NEXT_STEP.low in canonical.inputs_of(high):
+            raise NoBounds("a recursion that is not monotone")
+        return Bounds(
+            canonical.make("backward", (canonical.substitute(low, {_NEXT_STEP.low: SELF}),)),
+            canonical.make("backward", (canonical.substitute(high, {_NEXT_STEP.high: SELF}),)),
+        )
 
 
-def _defined(low: Term, high: Term) -> Bounds:
-    """Compiled with the infinity first, max and min turn a NaN, as from 0 * inf, into no bound at all."""
-    return Bounds(canonical.apply("max", -math.inf, low), canonical.apply("min", math.inf, high))
+def _rising(term: Term, operands: list[Bounds]) -> Bounds:
+    """Bound an operation that never falls as an operand rises."""
+    lows, highs = zip(*operands, strict=True)
+    return Bounds(canonical.rebuild(term, lows), canonical.rebuild(term, highs))
 
 
-def hull(lows: Iterable[Term], highs: Iterable[Term]) -> Bounds:
-    below, above = ({_defined(each, each)[side] for each in group} for side, group in enumerate((lows, highs)))
-    return Bounds(canonical.extreme("min", below), canonical.extreme("max", above))
+def _inverse(operand: Bounds) -> Bounds:
+    low, high = operand
+    has_a_sign = (low > 0) | (high < 0)
+    return Bounds(
+        where(has_a_sign, canonical.apply("inv", high), -math.inf),
+        where(has_a_sign, canonical.apply("inv", low), math.inf),
+    )
 
 
-def _relation(op: str, left: Bounds, right: Bounds | None = None) -> Bounds:
-    if right is None:
-        return Bounds(~left.high, ~left.low)
-    if op == "eq":
-        surely = (left.high <= right.low) & (right.high <= left.low)
-        return Bounds(surely, (left.low <= right.high) & (right.low <= left.high))
+def _comparison(op: str, left: Bounds, right: Bounds) -> Bounds:
     return Bounds(canonical.apply(op, left.high, right.low), canonical.apply(op, left.low, right.high))
-
-
-def _choice(truth: Bounds, then: Bounds, otherwise: Bounds) -> Bounds:
-    if truth.low is truth.high:
-        return Bounds(*(where(truth.low, *sides) for sides in zip(then, otherwise, strict=True)))
-    either = hull([then.low, otherwise.low], [then.high, otherwise.high])
-    sides = zip(then, either, otherwise, strict=True)
-    return Bounds(*(where(truth.low, yes, where(truth.high, maybe, no)) for yes, maybe, no in sides))

@@ -61,13 +61,17 @@ EULER = series(series(1 / j, j, 1, k) / k**2, k, 1, oo)  # twice zeta(3), or 2.4
         (3 - 2 * EULER >= 0, True),
         (series(1 / (k * log(k) * log(log(k))), k, 3, oo) <= 4, True),
         (product(1 + exp(-sqrt(log(k))), k, 1, oo) <= 100, True),
+        (x * EULER >= -2.2, True),
         (EULER >= 2.4, False),
+        (x * EULER <= -2.4, False),
+        (sqrt(2.39 - EULER) >= 1, False),  # it is undefined, though not at a partial sum
         (-EULER <= -2.4, False),
         (series(series(1 / j, j, 1, k) * (100 - k) / k**2, k, 1, oo) <= 0, False),
     ],
 )
 def test_partial_sums_decide_only_when_the_other_terms_cannot_undo_them(holds, is_broken):
-    assert bool(examine_point(inequality("d.a", holds=holds).problems[0], PointCase({})).violation) == is_broken
+    (problem,) = inequality("d.a", holds=holds).problems
+    assert bool(examine_point(problem, PointCase({"x": Fraction(-1)})).violation) == is_broken
 
 
 @pytest.mark.parametrize(

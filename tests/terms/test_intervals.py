@@ -27,6 +27,7 @@ OPERATIONS = {
     "log": math.log,
     "exp": math.exp,
     "floor": lambda a: a // 1,
+    "pow": float.__pow__,
     "lt": float.__lt__,
     "le": float.__le__,
     "eq": float.__eq__,
@@ -39,6 +40,8 @@ FORMULAS = [
     x * y - 3 * x,
     Abs(x - y) * y,
     x / y,
+    2**x / (1 + Abs(y)) - x / Max(y, 1),
+    Min(Abs(x), exp(y)) * (x - y),
     sqrt(Abs(x)) * y + exp(-x),
     log(1 + Abs(x)) - floor(y),
     Max(x, -y) * Min(x, y),
@@ -54,7 +57,7 @@ def evaluate(term, values):
 
 
 def intervals():
-    found = Intervals(())
+    found = Intervals()
     found.known |= {lower(x): Bounds(ENDS["x0"], ENDS["x1"]), lower(y): Bounds(ENDS["y0"], ENDS["y1"])}
     return found
 
@@ -67,8 +70,8 @@ triples = st.lists(st.integers(-8, 8).map(lambda n: n / 2), min_size=3, max_size
 def test_a_value_lies_within_its_bounds(formula, xs, ys):
     values = dict(zip(("x0", "x", "x1", "y0", "y", "y1"), xs + ys, strict=True))
     low, high = (evaluate(side, values) for side in intervals().of(lower(formula)))
-    assert not low > (found := evaluate(lower(formula), values))
-    assert not high < found
+    found = evaluate(lower(formula), values)
+    assert low <= found <= high or not math.isfinite(found)
 
 
 @pytest.mark.parametrize("formula", FORMULAS, ids=str)

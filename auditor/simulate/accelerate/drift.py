@@ -5,7 +5,7 @@ from typing import NamedTuple
 from auditor.terms import canonical
 from auditor.terms.canonical import Reducer, Term
 from auditor.terms.expressions import lower
-from auditor.terms.intervals import Bounds, Intervals, hull
+from auditor.terms.intervals import Bounds, Intervals
 from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory import run_state as run
@@ -61,7 +61,7 @@ class Drift(Intervals):
     def _mean(self, sides: list[_Side]) -> Bounds:
         """Each bound is monotone in the number of new visits, and so is furthest out with none or with all."""
         share = canonical.apply("inv", canonical.extreme("max", [1, run.VISITS + self._room]))
-        return hull(*([now * _PER_VISIT, (now + self._room * each) * share] for now, each in sides))
+        return self.hull(*([now * _PER_VISIT, (now + self._room * each) * share] for now, each in sides))
 
     def _sides(self, total: Term) -> list[_Side] | None:
         if total is run.REWARD_TOTAL:
