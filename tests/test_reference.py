@@ -10,9 +10,8 @@ import auditor
 from auditor.mdp.draws import seeded
 from auditor.replay.exact_runs import examine_run
 from auditor.replay.witness import MdpCase
-from auditor.search.case_search import search_cases
-from auditor.search.crossing import cross
 from auditor.search.evidence import Budget, Job
+from auditor.search.kinds import glance
 from auditor.simulate.block import Block
 from auditor.theory.instance import Instance
 
@@ -50,6 +49,5 @@ def test_an_example_uses_its_names_and_holds(names, example, blocks):
         outcome = examine_run(problem, MdpCase(instance, Block(problem.plan, instance, [], [0]).record(9)))
         assert (outcome.status, outcome.asserted) == ("holds", True)
         return
-    search = cross if claim.kind == "concentration" else lambda job: search_cases(job, share=0.1)
-    evidence = search(Job(claim, problem, Budget(controls=False, share=0.2 if search is cross else 1)))
+    evidence = glance(Job(claim, problem, Budget(controls=False)), 0.2)
     assert (evidence.violation, evidence.undecided, evidence.vacuity) == (None, None, None)

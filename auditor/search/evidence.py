@@ -13,7 +13,9 @@ from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.search.figures import HeatMap, Plot
 from auditor.search.hooks import Hooks
+from auditor.search.optimiser import Effort
 from auditor.search.ranges import Ranges
+from auditor.search.space import C
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
 from auditor.theory.streams import derive
@@ -29,6 +31,7 @@ class Budget:
 
     ``tightened`` names the constants whose best values are sought, with "*" for all and None for the usual ones.
     With ``needs_its_proof``, a claim whose written proof fails gets only a short search, and cannot stand.
+    A search that ``is_a_glance`` only draws cases.
     """
 
     seed: int = 0
@@ -37,6 +40,7 @@ class Budget:
     controls: bool = True
     tightened: tuple[str, ...] | None = None
     needs_its_proof: bool = False
+    is_a_glance: bool = False
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,13 @@ class Job:
 
     def scaled(self, amount: int) -> int:
         return max(1, round(amount * self.budget.scale * self.budget.share))
+
+    def effort(self, standard: Effort[C]) -> Effort[C]:
+        """Scale the effort of the standard profile to this job's budget."""
+        drawing = Effort[C](self.scaled(standard.draws), standard.redraws and self.scaled(standard.redraws))
+        if self.budget.is_a_glance:
+            return drawing
+        return replace(standard, draws=drawing.draws, redraws=drawing.redraws, moves=self.scaled(standard.moves))
 
 
 class Contradiction(RuntimeError):

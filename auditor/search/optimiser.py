@@ -11,6 +11,7 @@ from auditor.search.space import Attempt, C, Growth, R, Space, Tried
 
 # A score above this is a near tie, such as 0 <= 0, which often says nothing of where a claim fails.
 NEAR_TIE = -0.02
+LARGE = 3
 LEAST_RISE = 1e-12
 BISECTIONS = 10
 
@@ -28,6 +29,7 @@ class Effort(Generic[C]):
     moved_starts: int = 0
     moves: int = 0
     grown_summits: int = 0
+    moves_when_grown: int = 0
     rounds: Sequence[Round[C]] = ()
 
 
@@ -64,7 +66,10 @@ class _Optimiser(Generic[C, R]):
         summits = []
         for start in best_of_each_size(space, small or self._tried, effort.moved_starts):
             summits.append((yield from climb(space, self._attempt, start, effort.moves, self._draw)))
-        for summit in summits[: effort.grown_summits]:
+        del summits[effort.grown_summits :]
+        if effort.moves_when_grown and (large := _best_of_the_large(space, self._tried)):
+            summits.append((yield from climb(space, self._attempt, large, effort.moves_when_grown, self._draw)))
+        for summit in summits:
             yield from follow(space.grow(summit.case), self._attempt)
         for closer_look in effort.rounds:
             yield from filter(None, map(self._attempt, closer_look(list(self._tried))))
@@ -116,6 +121,14 @@ def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int)
         if len(distinct) < count:
             distinct.setdefault(space.key(found.case), found)
     return list(distinct.values())
+
+
+def _best_of_the_large(space: Space[C], tried: Iterable[Tried[C, R]]) -> Tried[C, R] | None:
+    """Give the best of the cases that have grown several times larger than any that was drawn."""
+    sized = [(space.size(found.case)[0], found) for found in tried if found.is_informative]
+    usual = max((size for size, found in sized if found.choices is not None), default=0)
+    large = [found for size, found in sized if size > LARGE * usual]
+    return max(large, key=lambda found: found.score, default=None)
 
 
 def climb(

@@ -72,3 +72,8 @@ class Tried(Generic[C, R]):
 
 Attempt: TypeAlias = Callable[[C], Tried[C, R] | None]
 """Tries a case. It returns None if the case misses a premise."""
+
+
+def spread(ranked: Sequence[R], count: int) -> list[R]:
+    """Take the first so many, and at most as many more from all through the rest."""
+    return [*ranked[:count], *ranked[count :: len(ranked) // count + 1]]

@@ -15,7 +15,7 @@ from auditor.mdp.solve import solve
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.exact_points import evaluator, examine_point
 from auditor.replay.witness import PointCase, place_of
-from auditor.search.spaces.points.families import FamilyRecipe
+from auditor.search.spaces.points.families.space import FamilySpace
 from tests.soundness.valuation import valuation
 
 S, A, H, GAMMA = 3, 2, 3, 0.75
@@ -121,7 +121,7 @@ def test_a_table_has_its_plain_value_and_the_logic_reads_the_same(kind, source, 
     expected = np.ravel(plain(model))
     middle = f"{np.median(expected) - 1e-6:.9f}"
     (problem,) = structural("d.a", assuming=n_states >= 2, holds=typed(kind, source) <= middle).problems
-    case = FamilyRecipe(problem).settled(model.values())
+    case = FamilySpace(problem).settled(model.values())
     (condition,) = problem.conditions
     found = BALLS.floats(evaluator(BALLS, problem, case).over(condition.spans)(condition.left))
     assert found.ravel() == pytest.approx(expected)
@@ -141,7 +141,7 @@ def test_a_table_has_its_plain_value_and_the_logic_reads_the_same(kind, source, 
 
 def test_a_witness_with_a_wrong_value_is_outside_the_claim():
     (problem,) = structural("d.a", holds=typed("discounted", "M.V(p) <= M.V_star")).problems
-    case = FamilyRecipe(problem).settled(Plain("discounted", 0).values())
+    case = FamilySpace(problem).settled(Plain("discounted", 0).values())
     assert examine_point(problem, PointCase({**case.values, "M.V(p)[0]": Fraction(99)})).status == "outside"
 
 

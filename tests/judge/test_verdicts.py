@@ -9,7 +9,7 @@ import pytest
 from scipy import stats
 
 import auditor as a
-from auditor import E, Var, audit, delta, exp, inequality, log, sample_size, sample_sum, sqrt
+from auditor import Var, audit, delta, exp, inequality, log, sample_size, sample_sum, sqrt
 from auditor.agents.eqo import fixed_lambda, lam
 from auditor.agents.ucbvi import ucbvi
 from auditor.judge.jobs import job_for
@@ -22,7 +22,6 @@ from auditor.replay.tallies import critical_count
 from auditor.replay.witness import PointCase
 from auditor.search.evidence import Budget
 from auditor.search.replaying import replay
-from auditor.search.worst_laws import optimise_laws
 
 x, y, c = a.reals("x y c")
 n, X = a.integers("n"), a.random_variable("X")
@@ -64,11 +63,6 @@ def test_boxes_prove_only_what_is_true():
 
     assert boxed(0.74).theorem
     assert boxed(0.7357) is None  # the maximum is 2/e = 0.73576
-
-
-def test_linear_programs_find_a_law_with_a_given_mean():
-    claim = inequality("test.claim", given=[X >= 0, X <= 1, E(X) <= Fraction(1, 4)], holds=E(X**2) <= Fraction(1, 5))
-    assert optimise_laws(job_of(claim)).refutes
 
 
 @pytest.mark.parametrize("weights", [(1, 2), (1, 2, 3), (1, 2, 3, 1)])

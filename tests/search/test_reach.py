@@ -8,9 +8,8 @@ import auditor as a
 from auditor import E, Var, audit, exp, horizon, inequality, log, optimal_value, series, sqrt, structural
 from auditor.judge.examination import examine
 from auditor.replay.witness import PointCase, Witness
-from auditor.search.evidence import Budget, Job
+from auditor.search.evidence import Budget
 from auditor.search.tracks import Reading, Track
-from auditor.search.worst_points import optimise_points
 
 x, y, z = a.reals("x y z")
 n, i = a.integers("n i")
@@ -28,6 +27,7 @@ AGENT = a.Agent("plain", bonus=a.per_visit, assumes=UNIT)
         ([], a.summed(sqrt(a.law)) <= 5, a.summed(a.law**2) <= 1),
         ([7 * x + 3 * y == 11, x * z == 5 - y], log(1 + z**2) <= 3, x <= x + log(1 + z**2)),
         ([E(X) == "1/7", X >= 0, X <= 1], Var(X) <= 0.11, Var(X) <= "6/49"),
+        ([E(X) <= 0.25, X >= 0, X <= 1], E(X**2) <= 0.2499, E(X**2) <= 0.25),
     ],
 )
 def test_numbers_and_laws(given, false, true):
@@ -81,8 +81,7 @@ def test_giving_up_names_its_cause(given, holds, cause):
 
 def test_a_narrow_violation_is_found_by_optimising():
     bump = 1.001 * exp(-((x - 0.37) ** 2) - (y - 2.3) ** 2 - (z + 0.6) ** 2)
-    claim = inequality("d.a", holds=bump <= 1)
-    assert optimise_points(Job(claim, claim.problems[0], Budget())).refutes
+    assert audit(inequality("d.a", holds=bump <= 1)).verdict == "refuted"
 
 
 def test_the_id_changes_nothing_and_a_pass_states_its_ranges(cli, draft):

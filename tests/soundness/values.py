@@ -15,7 +15,7 @@ from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.tables import Tables
 from auditor.replay.tails import OutOfReach
-from auditor.search.spaces.points.families import FamilyRecipe
+from auditor.search.spaces.points.families.space import FamilySpace
 from auditor.simulate.block import Block
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
@@ -150,8 +150,8 @@ def _check_with_a_probe(readings):
         (problem,) = eval(source, readings.engine).problems
     except auditor.DeclarationError:
         return
-    recipe = FamilyRecipe(problem)
-    for point in (recipe(readings.draws.randint) for _ in range(PROBES)):
+    space = FamilySpace(problem)
+    for point in (space.draw(readings.draws.randint) for _ in range(PROBES)):
         case = conversion.plain_case(point, probe)
         with contextlib.suppress(Unclear, Outside):
             try:

@@ -12,7 +12,7 @@ from auditor.replay.witness import PointCase, Witness
 from auditor.report.exports.script import to_script
 from auditor.search.evidence import Budget, Job
 from auditor.search.replaying import replay
-from auditor.search.spaces.points.families import FamilyRecipe
+from auditor.search.spaces.points.families.space import FamilySpace
 from auditor.tactics import derivations
 from tests.soundness import conversion
 from tests.soundness.plain import histories
@@ -58,8 +58,8 @@ def _cases(readings, count):
 
 
 def _drawn_by_the_engine(readings, count):
-    recipe = FamilyRecipe(readings.problem)
-    return [conversion.plain_case(recipe(readings.draws.randint), readings.claim) for _ in range(count)]
+    space = FamilySpace(readings.problem)
+    return [conversion.plain_case(space.draw(readings.draws.randint), readings.claim) for _ in range(count)]
 
 
 def _job(readings):

@@ -9,7 +9,8 @@ from auditor.oracles.arb_oracle import holds_on
 from auditor.oracles.facts import NoProof
 from auditor.replay.exact_points import variables
 from auditor.search.evidence import Evidence, Job
-from auditor.search.spaces.points.recipe import PointRecipe
+from auditor.search.spaces.points.interval import Interval
+from auditor.search.spaces.points.numbers import Numbers
 
 BOXES = 3000
 MOST_VARIABLES = 4
@@ -26,23 +27,23 @@ def bisect_boxes(job: Job) -> Evidence | None:
         return None
     with suppress(NoProof):
         return Evidence("boxes", notes=[note("proved.boxes")], theorem=by_arb(problem, job.scaled(BOXES)))
-    recipe = PointRecipe(problem)
-    box = [_closed_part(*recipe.interval(unknown, {})) for unknown in unknowns]
+    numbers = Numbers(problem)
+    box = [_closed_part(numbers.interval(unknown, {})) for unknown in unknowns]
     if not (all(low <= high for low, high in box) and holds_on(problem, box, job.scaled(BOXES))):
         return None
     sides = ", ".join(f"{unknown} in [{low}, {high}]" for unknown, (low, high) in zip(unknowns, box, strict=True))
     return Evidence("boxes", notes=[note("proved.on-a-box", sides=sides)])
 
 
-def _closed_part(ends: list[Fraction | None], strict: list[bool]) -> list[Fraction]:
+def _closed_part(interval: Interval) -> list[Fraction]:
     """Give a closed and bounded interval inside one that may be open or have no end."""
-    low, high = ends
+    low, high = interval.low, interval.high
     if low is None:
         low = min(high or Fraction(0), Fraction(0)) - REACH
-    elif strict[0]:
+    elif interval.excludes_low:
         low += MARGIN
     if high is None:
         high = max(low, Fraction(0)) + REACH
-    elif strict[1]:
+    elif interval.excludes_high:
         high -= MARGIN
     return [low, high]

@@ -11,17 +11,18 @@ from auditor.mdp.model import Floats
 from auditor.numbers.arithmetic import BALLS, FLOATS, YES, as_fraction
 from auditor.replay.points import Point
 from auditor.replay.roots import LISTED_DIGITS, Definition
+from auditor.search.spaces.points.interval import Interval
 
-ZOOMS, POINTS_PER_ZOOM, LARGEST = 5, 513, 1e260
+ZOOMS = 5
+POINTS_PER_ZOOM = 513
+LARGEST = 1e260
 # A longer fraction could not be stored in a counterexample.
 MOST_BITS = 990
 _DISTANCES = np.concatenate([[0], np.geomspace(1 / LARGEST, LARGEST, 521), np.geomspace(1e-3, 1e3, 241)])
 
 
-def nearest_root(
-    definition: Definition, values: Mapping[str, Any], interval: Callable[[], tuple[list[Any], list[bool]]]
-) -> Fraction:
-    """The one within the number's ``interval`` that is nearest to its present value, or that value if none is found."""
+def nearest_root(definition: Definition, values: Mapping[str, Any], interval: Callable[[], Interval]) -> Fraction:
+    """Find the root within the ``interval`` that is nearest to the number's value. If none is found, it stays."""
     present: Fraction = values[definition.name]
     if (formula := definition.formula) is not None:
         exact = Point(BALLS, values)(formula)
@@ -31,7 +32,7 @@ def nearest_root(
     elif Point(BALLS, values)(definition.premise.holds).item() == YES:
         return present
     else:
-        root = _by_changes_of_sign(definition, values, interval()[0])
+        root = _by_changes_of_sign(definition, values, interval())
     if not (root == 0 or 1 / LARGEST < abs(root) < LARGEST):
         return present
     listed = Fraction(f"{root:.{LISTED_DIGITS}g}")
@@ -39,8 +40,9 @@ def nearest_root(
     return simple if abs(simple - listed) * 10 ** (LISTED_DIGITS - 1) <= abs(listed) else listed
 
 
-def _by_changes_of_sign(definition: Definition, values: Mapping[str, Any], ends: list[Any]) -> float:
-    low, high = (side * np.inf if end is None else float(end) for end, side in zip(ends, (-1, 1), strict=True))
+def _by_changes_of_sign(definition: Definition, values: Mapping[str, Any], interval: Interval) -> float:
+    low = -np.inf if interval.low is None else float(interval.low)
+    high = np.inf if interval.high is None else float(interval.high)
     centres = {0.0, *(end for end in (low, high) if np.isfinite(end))}
     grid: Floats = np.unique([centre + side * _DISTANCES for centre in centres for side in (-1, 1)])
     grid = grid[(low <= grid) & (grid <= high)]

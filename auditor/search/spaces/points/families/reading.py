@@ -1,31 +1,67 @@
-"""Terms at one cell, with their slopes in some unknowns, and Newton's method on those in exact arithmetic.
+"""Reading terms at one cell, with their slopes in some unknowns, and Newton's method on those in exact arithmetic.
 
 On equations that are linear in pieces, such as Bellman's, that is policy iteration.
 """
 
 import operator
-from collections.abc import Callable, Mapping, Sequence
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any, TypeAlias
 
-from flint import fmpq, fmpq_mat
+from flint import fmpq
 
 from auditor.numbers.arithmetic import BALLS
+from auditor.search.spaces.points.equations import solution
 from auditor.terms.canonical import ENDLESS, Term
 from auditor.terms.operators import POINTWISE
 
 Indices: TypeAlias = Mapping[Term, int]
 
-MOST_STEPS, MOST_TERMS = 12, 2000
+MOST_STEPS = 12
+MOST_TERMS = 2000
 
 
 class Blocked(Exception):
     """A value is not to be had here: it rests on one that is being chosen, or is no plain number."""
 
 
+class OnDemand(ABC):
+    """Values by name, each of which is chosen when it is first asked for."""
+
+    def __init__(self, known: dict[str, Any]) -> None:
+        self.known = known
+        self._waiting: set[str] = set()
+
+    @abstractmethod
+    def choose(self, name: str) -> None:
+        """Put a value for this name in ``known``, and perhaps others."""
+
+    def value(self, name: str) -> Any:
+        if name not in self.known:
+            if name in self._waiting:
+                raise Blocked
+            with self.choosing([name]):
+                self.choose(name)
+        return self.known[name]
+
+    @contextmanager
+    def choosing(self, names: Iterable[str]) -> Iterator[None]:
+        """Within this, whatever asks for one of these values is blocked."""
+        added = set(names) - self._waiting
+        self._waiting |= added
+        try:
+            yield
+        finally:
+            self._waiting -= added
+
+
 @dataclass(frozen=True, slots=True)
 class Sloped:
+    """A value, with its slope in each unknown."""
+
     value: Any
     slopes: dict[str, Any]
 
@@ -61,8 +97,8 @@ _JOINS: dict[str, Callable[[Any, Any], Any]] = {
 
 
 @dataclass(frozen=True)
-class KnownValues:
-    """``known`` gives a number or an entry by its name, or raises `Blocked`."""
+class Reading:
+    """Reads terms at one cell. ``known`` gives a number or an entry by its name, or raises `Blocked`."""
 
     known: Callable[[str], Any]
 
@@ -84,20 +120,23 @@ class KnownValues:
             case "not":
                 return not self(args[0], at)
             case "abs":
-                return _JOINS["max"](found := self(args[0], at), found * -1)
+                inner = self(args[0], at)
+                return _JOINS["max"](inner, inner * -1)
             case "series" if term.value in _JOINS:
                 terms = [self(args[0], {**at, args[1]: index}) for index in self.between(args[2], args[3], at)]
-                if terms or term.value in ("add", "mul"):
-                    return reduce(_JOINS[term.value], terms) if terms else fmpq(int(term.value == "mul"))
+                if terms:
+                    return reduce(_JOINS[term.value], terms)
+                if term.value in ("add", "mul"):
+                    return fmpq(0 if term.value == "add" else 1)
         if op not in POINTWISE:
             raise Blocked
         values = [self(arg, at) for arg in args]
-        if any(isinstance(each, Sloped) for each in values):
+        if any(isinstance(value, Sloped) for value in values):
             raise Blocked
         return BALLS.apply(op, *values).item()
 
     def name(self, entry: Term, at: Indices) -> str:
-        return str(entry.value.at([self.whole(each, at) for each in entry.args]))
+        return str(entry.value.at([self.whole(index, at) for index in entry.args]))
 
     def whole(self, term: Term, at: Indices) -> int:
         if term in at:
@@ -115,18 +154,16 @@ class KnownValues:
 def solved(
     residuals: Sequence[tuple[Term, Indices]], start: Mapping[str, Any], known: Callable[[str], Any]
 ) -> dict[str, Any]:
-    """Values at which all are 0. The first unknowns move first, and those that need not move stay."""
-    values = dict(start)
-    reading = KnownValues(lambda name: Sloped(values[name], {name: 1}) if name in values else known(name))
+    """Find values at which all residuals are 0. The first unknowns move first, and those that need not move stay."""
+    names, values = list(start), dict(start)
+    read = Reading(lambda name: Sloped(values[name], {name: 1}) if name in values else known(name))
     for _ in range(MOST_STEPS):
-        found = [Sloped(fmpq(0), {}) + reading(*each) for each in residuals]
-        if all(each.value == 0 for each in found):
+        lines = [Sloped(fmpq(0), {}) + read(*residual) for residual in residuals]
+        if all(line.value == 0 for line in lines):
             return values
-        rows = [[*(each.slopes.get(name, 0) for name in values), -each.value] for each in found]
+        rows = [[*(line.slopes.get(name, 0) for name in names), -line.value] for line in lines]
         if not all(isinstance(entry, fmpq | int) for row in rows for entry in row):
             break
-        reduced, rank = fmpq_mat(rows).rref()
-        for *slopes, change in reduced.tolist()[:rank]:
-            for name, _ in [each for each in zip(values, slopes, strict=True) if each[1]][:1]:
-                values[name] += change
+        for column, change in solution(rows):
+            values[names[column]] += change
     raise Blocked

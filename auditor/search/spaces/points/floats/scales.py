@@ -6,6 +6,7 @@ import numpy as np
 
 from auditor.mdp.model import Floats
 
+# So many powers of ten are usually spanned by a number, by the weights in a row, and by a row's distance from its twin.
 DECADES = 4
 # The share of each coordinate that maps to its very end, where violations tend to lie.
 MARGIN = 0.08
@@ -26,7 +27,6 @@ def between(share: Floats, low: Any, high: Any, decades: Any = DECADES) -> Any:
     return low + spread if high is None else high - spread
 
 
-def inner_end(end: Any, side: int, is_strict: bool, bound: Floats, decades: Any = DECADES) -> Any:
-    """The tighter of an end and one more bound. One that is strict is moved slightly inward."""
-    bound = bound + (1 - 2 * side) * is_strict * 1e-6 * np.maximum(abs(bound), 10.0 ** (1 - decades))
-    return bound if end is None else (np.maximum, np.minimum)[side](end, bound)
+def inward(bound: Floats, decades: Any) -> Any:
+    """Give the slight step by which a strict bound is moved inward."""
+    return 1e-6 * np.maximum(abs(bound), 10.0 ** (1 - decades))

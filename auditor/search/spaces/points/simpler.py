@@ -1,0 +1,52 @@
+"""Simpler numbers and distributions to try in place of a counterexample's, so that it can be checked on paper."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any
+
+from auditor.search.spaces.points.interval import fractions
+
+_PLAIN = fractions("0 1 -1 2 1/2 -2 3 4 1/3 1/4 5 3/2 2/3 3/4 10 1/10")
+_GRAINS = (1, 2, 3, 4, 5, 10, 100, 1000)
+# So many of the shortest numbers are tried, then of the shortest that are near, and then of the nearest.
+_SHORTEST, _NEAR, _NEAREST = 6, 4, 2
+
+
+def length_of(numbers: Iterable[Fraction]) -> float:
+    """Count about how many characters it takes to write some numbers. Zeros at the end cost little."""
+    return sum(1 + _digits(number.numerator) + _digits(number.denominator) + (number < 0) / 10 for number in numbers)
+
+
+def _digits(number: int) -> float:
+    text = str(abs(number))
+    head = text.rstrip("0") or "0"
+    return math.log10(1 + int(head)) + (len(text) - len(head)) * 0.45
+
+
+def simpler_numbers(value: Fraction, *, whole: bool) -> list[Fraction]:
+    unit = Fraction(10) ** math.floor(math.log10(abs(value.numerator) or 1) - math.log10(value.denominator))
+    grains = (unit * 10, unit, unit / 10, unit / 100)
+    rounded = {way(value / grain) * grain for grain in grains for way in (math.floor, math.ceil)}
+    options = {*_PLAIN, *rounded, value.limit_denominator(5), value.limit_denominator(10)}
+    lengths = {option: length_of([option]) for option in sorted(options) if option.denominator == 1 or not whole}
+    shorter = sorted((option for option in lengths if lengths[option] < length_of([value])), key=lengths.__getitem__)
+    near = [option for option in shorter[_SHORTEST:] if abs(option - value) <= abs(value) / 2]
+    nearest = sorted(shorter, key=lambda option: abs(option - value))
+    return list(dict.fromkeys([*shorter[:_SHORTEST], *near[:_NEAR], *nearest[:_NEAREST]]))
+
+
+def simpler_distributions(weights: Sequence[Fraction]) -> Iterator[tuple[Fraction, ...]]:
+    """Round to ever finer grains, both plainly and so that no outcome is lost."""
+    if not any(weights):
+        return
+    for grain in _GRAINS:
+        yield rounded_distribution(weights, grain)
+        yield rounded_distribution([weight and max(weight, Fraction(1, grain)) for weight in weights], grain)
+
+
+def rounded_distribution(weights: Sequence[Any], grain: int) -> tuple[Fraction, ...]:
+    """Give multiples of 1/grain that add up to 1."""
+    totals = [round(sum(weights[:place]) / sum(weights) * grain) for place in range(len(weights) + 1)]
+    return tuple(Fraction(after - before, grain) for before, after in pairwise(totals))

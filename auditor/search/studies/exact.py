@@ -1,0 +1,100 @@
+"""The study of a claim that always holds, in a space whose every case can be decided exactly."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+
+from auditor.notes import Note, note
+from auditor.replay.exact_points import examine_point, is_too_close
+from auditor.replay.exact_runs import examine_run
+from auditor.replay.outcome import Outcome
+from auditor.replay.witness import MdpCase, PointCase
+from auditor.search.evidence import Evidence, refuting
+from auditor.search.figures import Plot, Series
+from auditor.search.optimiser import Effort
+from auditor.search.ranges import ranges_of
+from auditor.search.space import Space, Tried, spread
+from auditor.theory.problem import Problem
+
+C = TypeVar("C", PointCase, MdpCase)
+
+# A planted error is tried on so many of the tightest cases, and on as many of the others.
+CASES_FOR_A_PLANTED_ERROR = 25
+POINTS_IN_THE_PLOT = 40
+
+
+@dataclass
+class ExactStudy(Generic[C]):
+    """``counted`` makes the note that says how many cases were tried."""
+
+    problem: Problem
+    space: Space[C]
+    effort: Effort[C]
+    shrinks: int
+    counted: Callable[[int], Note]
+    suggested: Callable[[], Iterable[C]] = tuple
+    _last_miss: str = field(default="", init=False)
+
+    def attempt(self, case: C) -> Tried[C, Outcome] | None:
+        outcome = examine(self.problem, case)
+        if outcome.status == "outside":
+            self._last_miss = outcome.detail
+            return None
+        is_comparable = outcome.asserted and outcome.status != "undecided"
+        score = outcome.closeness if is_comparable else -math.inf
+        return Tried(case, outcome, score, outcome.status == "violates", outcome.informative)
+
+    def rank(self, tried: Tried[C, Outcome]) -> tuple[float, ...]:
+        return (tried.score,)
+
+    def test(self, frozen: Tried[C, Outcome] | None, tried: Sequence[Tried[C, Outcome]]) -> Evidence:
+        if frozen and frozen.fails:
+            return refuting("search", frozen.case, frozen.result)
+        # Far out, arithmetic gives up before the claim does. So only a drawn case can raise a doubt.
+        counted = [found for found in tried if found.choices is not None or found.score > -math.inf]
+        informative = [found for found in counted if found.is_informative]
+        evidence = Evidence("search", notes=[self.counted(len(counted))], undecided=self._doubt(counted))
+        if not informative:
+            evidence.vacuity = "trivial" if any(found.result.asserted for found in counted) else "premise"
+            if self._last_miss and not counted:
+                evidence.notes.append(note("last case missed", reason=self._last_miss))
+            return evidence
+        shares = sorted(found.result.tightness or 0.0 for found in informative)
+        evidence.tightness, evidence.plots = shares[-1], [_plot(shares)]
+        cases = (found.case for found in informative)
+        evidence.ranges = ranges_of(case if isinstance(case, PointCase) else case.instance for case in cases)
+        return evidence
+
+    def catches(self, planted: Problem, frozen: Tried[C, Outcome], tried: Sequence[Tried[C, Outcome]]) -> bool:
+        """Grown cases take long to decide, so they are used only if no drawn one was informative."""
+        ranked = sorted((found for found in tried if found.is_informative), key=self.rank, reverse=True)
+        drawn = [found for found in ranked if found.choices is not None] or ranked[:5]
+        return any(examine(planted, found.case).violation for found in spread(drawn, CASES_FOR_A_PLANTED_ERROR))
+
+    def _doubt(self, tried: Sequence[Tried[C, Outcome]]) -> Note | None:
+        """An inequality that no point could decide has not been tested. An equation is meant to be that close."""
+        for found in tried:
+            if found.result.status == "undecided":
+                return note("case undecided", case=found.case.describe(), reason=found.result.detail)
+        asserted = [found for found in tried if found.result.asserted]
+        if not asserted or not isinstance(case := max(asserted, key=self.rank).case, PointCase):
+            return None
+        for condition in self.problem.conditions:
+            is_always_tied = condition.comparison == "le" and all(condition in found.result.tied for found in asserted)
+            if is_always_tied and is_too_close(self.problem, case, condition):
+                return note("always too close", case=case.describe(), condition=str(condition))
+        return None
+
+
+def examine(problem: Problem, case: PointCase | MdpCase) -> Outcome:
+    return examine_point(problem, case) if isinstance(case, PointCase) else examine_run(problem, case)
+
+
+def _plot(shares: list[float]) -> Plot:
+    ranks = np.unique(np.linspace(0, len(shares) - 1, POINTS_IN_THE_PLOT).round().astype(int)).tolist()
+    measured = Series(name="smaller side / larger side", points=[(rank + 1, max(shares[rank], -1)) for rank in ranks])
+    bound = Series(name="bound", points=[(1, 1), (len(shares), 1)])
+    return Plot(title="How much of its room each case takes", x="case, by rank", y="share", series=[measured, bound])
