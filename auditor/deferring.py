@@ -1,7 +1,10 @@
-"""Libraries that take longer to import than most commands take to run."""
+"""Imports that wait until they are needed, since some take longer than most commands take to run."""
 
 import importlib
+from collections.abc import Callable
 from typing import Any
+
+_load_public_names: Callable[[], object]
 
 
 class Deferred:
@@ -16,5 +19,17 @@ class Deferred:
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
             raise AttributeError(name)
-        setattr(self, name, value := getattr(importlib.import_module(self._module), name))
+        value = getattr(importlib.import_module(self._module), name)
+        setattr(self, name, value)
         return value
+
+
+def register(load: Callable[[], object]) -> None:
+    """The package `auditor` calls this once, to say how its public names are loaded."""
+    global _load_public_names
+    _load_public_names = load
+
+
+def load_public_names() -> None:
+    """Import now all that `from auditor import *` would."""
+    _load_public_names()

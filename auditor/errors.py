@@ -1,4 +1,16 @@
-"""The errors that a user can cause, each with a message that names the cause."""
+"""The errors that a user can cause, each with a message that names the cause, and the exit codes of a command."""
+
+from enum import IntEnum
+
+
+class ExitCode(IntEnum):
+    AS_EXPECTED = 0
+    DRIFT = 1  # a result differs from what was accepted
+    BAD_INPUT = 2
+    CRASH = 3
+    OPEN = 4  # nothing failed, but something was not settled
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
 
 
 class InputError(ValueError):

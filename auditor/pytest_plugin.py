@@ -18,7 +18,9 @@ import pytest
 if TYPE_CHECKING:
     from auditor.project.packs.pack import Pack
 
-FINDING, REMARK = "auditor finding", "auditor remark"
+# The names of the properties that a test's report carries.
+FINDING = "auditor finding"
+REMARK = "auditor remark"
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,7 @@ class ClaimTests:
 
 
 def claim_tests(*targets: str) -> ClaimTests:
-    """Targets are those of `auditor check`. A file's path counts from the test module's folder."""
+    """Select claims as `auditor check` does, with one test each. A path counts from the test module's folder."""
     return ClaimTests(targets)
 
 
@@ -36,20 +38,21 @@ class Unexpected(AssertionError):
 
 
 class ClaimItem(pytest.Item):
-    """It passes if `auditor check` on this claim would exit with 0. A known error passes by replaying.
+    """The test of one claim. It passes if `auditor check` would exit with 0, so a pinned counterexample passes.
 
     An unchecked claim is skipped, unless no claim beside it ``tests_something``.
     """
 
     def __init__(self, *, pack: "Pack", tests_something: bool, **arguments: Any) -> None:
         super().__init__(**arguments)
-        self.pack, self.tests_something = pack, tests_something
+        self.pack = pack
+        self.tests_something = tests_something
 
     def runtest(self) -> None:
-        from auditor.project.lock.drift import NOTHING_TESTED
+        from auditor.project.audit import check
         from auditor.project.packs.targets import Selection
         from auditor.project.settings import Settings
-        from auditor.report.assembly import check
+        from auditor.report.assembly import assemble
         from auditor.report.destination import Destination
         from auditor.report.wording import summary_lines
 
@@ -58,19 +61,19 @@ class ClaimItem(pytest.Item):
         if folder := self.config.getoption("audit_html"):
             # Two drafts may have one id, and their items may run in two processes.
             number = zlib.crc32(self.nodeid.encode()) if self.pack.is_draft else 1
-            findings = audit.findings(Destination(self.config.invocation_params.dir / folder, first_number=number))
-            self.user_properties += [(FINDING, each.model_dump_json()) for each in findings.findings]
-        self.user_properties += [(REMARK, each) for each in audit.remarks]
-        details = [line for result in audit.results.values() for line in summary_lines(result.finding)]
-        if self.tests_something and {each.message for each in audit.complaints} == {NOTHING_TESTED}:
-            pytest.skip(" ".join(map(str.strip, details)))
-        if audit.complaints:
-            raise Unexpected("\n".join([*map(str, audit.complaints), *details]))
-        if any(result.finding.question for result in audit.results.values()):
+            assembled = assemble(audit, Destination(self.config.invocation_params.dir / folder, first_number=number))
+            self.user_properties += [(FINDING, finding.model_dump_json()) for finding in assembled.findings]
+        self.user_properties += [(REMARK, str(remark)) for remark in audit.drift.remarks]
+        findings = [result.finding for result in audit.results.values()]
+        details = [line for finding in findings for line in summary_lines(finding)]
+        is_skipped = self.tests_something and audit.drift.is_only_untested
+        if audit.drift.complaints and not is_skipped:
+            raise Unexpected("\n".join([*map(str, audit.drift.complaints), *details]))
+        if is_skipped or any(finding.question for finding in findings):
             pytest.skip(" ".join(map(str.strip, details)))
 
-    def _say(self, remark: str) -> None:
-        """Past pytest's capture, which would hold back the name of a claim that hangs."""
+    def _say(self, remark: object) -> None:
+        """Print past pytest's capture, which would hold back the name of a claim that hangs."""
         capture = self.config.pluginmanager.getplugin("capturemanager")
         with capture.global_and_fixture_disabled() if capture else nullcontext():
             print(remark, file=sys.stderr, flush=True)
@@ -83,6 +86,8 @@ class ClaimItem(pytest.Item):
 
 
 class ClaimCollector(pytest.Collector):
+    """Makes the items of one call of `claim_tests`."""
+
     def __init__(self, *, tests: ClaimTests, **arguments: Any) -> None:
         super().__init__(**arguments)
         self.tests = tests
@@ -91,10 +96,13 @@ class ClaimCollector(pytest.Collector):
         from auditor.errors import InputError
         from auditor.project.lock.entries import entries_of
         from auditor.project.packs.targets import select
+        from auditor.theory.kinds import UNCHECKED
 
+        folder = self.path.parent
+        targets = [str(folder / target) if target.endswith(".py") else target for target in self.tests.targets]
         try:
-            selection = select([str(self.path.parent / t) if t.endswith(".py") else t for t in self.tests.targets])
-            tests_something = any(claim.kind != "unchecked" for _, claim in selection.claims)
+            selection = select(targets)
+            tests_something = any(claim.quantifier is not UNCHECKED for _, claim in selection.claims)
             for pack in selection.patterns:
                 # A claim that is only in the lock gets an item too, which fails.
                 for id in pack.claims | entries_of(pack):
@@ -105,42 +113,43 @@ class ClaimCollector(pytest.Collector):
 
 
 class HtmlReport:
-    """Findings travel on the test reports, which is how they reach the controller under xdist."""
+    """Collects the findings of a session, and writes their report.
+
+    Findings travel on the test reports, which is how they reach the controller under xdist.
+    """
 
     def __init__(self, folder: Path, profile: str) -> None:
         from auditor.errors import InputError
         from auditor.report.destination import Destination
 
         try:
-            self.destination, self.profile, self.findings = Destination(folder), profile, list[str]()
+            self.destination = Destination(folder)
         except InputError as error:
             raise pytest.UsageError(str(error)) from None
+        self.profile = profile
+        self.findings: list[str] = []
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
-        self.findings += [
-            str(value) for name, value in report.user_properties if name == FINDING and report.when == "call"
-        ]
+        if report.when == "call":
+            self.findings += [str(value) for name, value in report.user_properties if name == FINDING]
 
     def pytest_terminal_summary(self, terminalreporter: Any) -> None:
         from auditor.caching import versions
-        from auditor.files import exclusively
         from auditor.judge.finding import Finding
-        from auditor.project.packs.pack import natural_order
+        from auditor.project.packs.loading import natural_order
         from auditor.project.stored.findings_file import Findings
-        from auditor.report.pages.page import write_page
+        from auditor.report.pages.page import publish
         from auditor.report.reliances import with_reliances
 
         by_id: dict[str, Finding] = {}
         for finding in map(Finding.model_validate_json, dict.fromkeys(self.findings)):
+            # Two drafts, or two tests, may use one id.
             names = (f"{finding.id}.{number}" if number > 1 else finding.id for number in count(1))
-            id = next(each for each in names if each not in by_id)
+            id = next(name for name in names if name not in by_id)
             by_id[id] = finding.model_copy(update={"id": id})
         ordered = with_reliances([by_id[id] for id in sorted(by_id, key=natural_order)])
         findings = Findings(findings=ordered, profile=self.profile, versions=versions())
-        with exclusively(self.destination.folder):
-            self.destination.save(findings)
-            page = write_page(findings, self.destination.folder)
-        terminalreporter.write_line(f"audit report: {page}")
+        terminalreporter.write_line(f"audit report: {publish(findings, self.destination)}")
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -150,15 +159,16 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    if config.getoption("audit_html") and not hasattr(config, "workerinput"):
-        config.pluginmanager.register(
-            HtmlReport(config.invocation_params.dir / config.getoption("audit_html"), config.getoption("audit_profile"))
-        )
+    folder = config.getoption("audit_html")
+    is_controller = not hasattr(config, "workerinput")
+    if folder and is_controller:
+        report = HtmlReport(config.invocation_params.dir / folder, config.getoption("audit_profile"))
+        config.pluginmanager.register(report)
 
 
 def pytest_terminal_summary(terminalreporter: Any) -> None:
     reports = (report for outcome in ("passed", "failed") for report in terminalreporter.getreports(outcome))
-    properties = (each for report in reports for each in getattr(report, "user_properties", ()))
+    properties = (pair for report in reports for pair in getattr(report, "user_properties", ()))
     for remark in sorted({value for name, value in properties if name == REMARK}):
         terminalreporter.write_line(remark)
 

@@ -4,6 +4,12 @@ from contextlib import ExitStack
 
 from auditor.cli.options import Jobs, Json, Seed
 from auditor.cli.output import print_json, progress_bar
+from auditor.errors import ExitCode
+
+_SCORE = """\
+false claims caught:  {false_claims_caught} of {false_claims}
+faulty agents caught: {faulty_agents_caught} of {faulty_agents} ({faulty_agents_lost_proof} others only lose a proof)
+false alarms:         {false_alarms} in {true_claims} true claims"""
 
 
 def calibrate(seed: Seed = 0, jobs: Jobs = None, json: Json = False) -> int:
@@ -16,14 +22,8 @@ def calibrate(seed: Seed = 0, jobs: Jobs = None, json: Json = False) -> int:
     if json:
         print_json({**counts, **lists})
     else:
-        print(f"false claims caught:  {counts['false_claims_caught']} of {counts['false_claims']}")
-        lost = counts["faulty_agents_lost_proof"]
-        print(
-            f"faulty agents caught: {counts['faulty_agents_caught']} of {counts['faulty_agents']} ({lost} others"
-            " only lose a proof)"
-        )
-        print(f"false alarms:         {counts['false_alarms']} in {counts['true_claims']} true claims")
+        print(_SCORE.format_map(counts))
         for title, names in lists.items():
             if names:
                 print(f"{title.replace('_', ' ')}:", *names, sep="\n  ")
-    return 0 if result.meets_targets else 1
+    return ExitCode.AS_EXPECTED if result.meets_targets else ExitCode.DRIFT

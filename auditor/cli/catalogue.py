@@ -8,7 +8,7 @@ from auditor.cli.options import ClaimId, Draft, Json, Targets
 from auditor.cli.output import print_json
 
 if TYPE_CHECKING:
-    from auditor.judge.description import Assertion, Description
+    from auditor.report.portraits import Portrait
 
 
 def list_claims(targets: Targets = None, json: Json = False) -> None:
@@ -30,31 +30,36 @@ def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     from auditor.report.portraits import portrait_of
 
     pack, id = select_id(id, file)
-    portrait, (kind, title) = portrait_of(pack, id), pack.index[id]
-    description, links = portrait.description, portrait.links
+    kind, title = pack.index[id]
+    portrait = portrait_of(pack, id)
     if json:
-        entry = {"id": id, "kind": kind, **description.model_dump(mode="json")}
-        print_json({"claims": [entry | {name.replace(" ", "_"): ids for name, ids in links.items()}]})
+        links = {name.replace(" ", "_"): ids for name, ids in portrait.links.items()}
+        print_json({"claims": [{"id": id, "kind": kind, **portrait.description.model_dump(mode="json"), **links}]})
         return
-    links["constants"] = portrait.constants
-    links["premises"] = [f"({number}) {each}" for number, each in enumerate(portrait.premises, 1)]
-    print(f"{id} ({kind}){title and ': ' + title}")
-    for name, text in (*_fields(description), *((name, ", ".join(ids)) for name, ids in links.items())):
+    print(f"{id} ({kind}): {title}" if title else f"{id} ({kind})")
+    for name, text in _fields(portrait):
         if text:
             print(textwrap.fill(text, 100, initial_indent=f"  {name:13}", subsequent_indent=" " * 15))
 
 
-def _fields(claim: "Description") -> Iterator[tuple[str, str]]:
-    def stated(assertion: "Assertion") -> str:
-        given = ", ".join(each.text for each in assertion.given)
-        return assertion.holds.text + (given and f", wherever {given}")
-
+def _fields(portrait: "Portrait") -> Iterator[tuple[str, str | None]]:
+    """The heading and the text of each line about a claim."""
+    claim = portrait.description
     yield "source", ", ".join(filter(None, [claim.paper and claim.paper.title, claim.place]))
-    yield from (("states", stated(each)) for each in claim.statements)
-    yield from (("where", each.text) for each in claim.definitions)
+    for statement in claim.statements:
+        given = ", ".join(premise.text for premise in statement.given)
+        yield "states", f"{statement.holds.text}, wherever {given}" if given else statement.holds.text
+    for definition in claim.definitions:
+        yield "where", definition.text
     yield "agent", ", ".join(claim.agents)
-    yield "on event", claim.event or ""
-    yield "may fail", f"with probability {claim.allowance.text}" if claim.allowance else ""
-    yield "repairs", f"{claim.repairs}: {claim.change}" if claim.repairs else ""
+    yield "on event", claim.event
+    if claim.allowance:
+        yield "may fail", f"with probability {claim.allowance.text}"
+    if claim.repairs:
+        yield "repairs", f"{claim.repairs}: {claim.change}"
     yield "reading", claim.reading
     yield "unconfirmed", claim.unconfirmed
+    for name, ids in portrait.links.items():
+        yield name, ", ".join(ids)
+    yield "constants", ", ".join(portrait.constants)
+    yield "premises", ", ".join(f"({number}) {premise}" for number, premise in enumerate(portrait.premises, 1))

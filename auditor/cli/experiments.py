@@ -6,12 +6,10 @@ from typing import Annotated
 from typer import Argument, Context, Option
 
 from auditor.cli import options
-from auditor.cli.audits import audit_and_report
 from auditor.cli.options import Assignments, Horizon, Jobs, Json, Layout, Rescale, Seed, TiesChoice
 from auditor.cli.output import print_json, progress_bar
 from auditor.cli.runs import warn_of_missing_actions
 from auditor.errors import InputError
-from auditor.theory.kinds import BY_EXPERIMENT
 
 
 def reproduce(
@@ -25,18 +23,24 @@ def reproduce(
     json: Json = False,
 ) -> int:
     """Rerun a paper's experiment, and write its figures."""
+    from auditor.cli import auditing
     from auditor.project.configuration import configuration
+    from auditor.project.packs.pack import Pack
     from auditor.project.packs.targets import Selection, select
     from auditor.project.settings import Settings
     from auditor.report.destination import Destination
+    from auditor.theory.kinds import BY_EXPERIMENT
 
-    found = [(pack, claim.id) for pack, claim in select(experiments).claims if claim.quantifier is BY_EXPERIMENT]
-    if not found:
+    chosen: dict[Pack, list[str]] = {}
+    for pack, claim in select(experiments).claims:
+        if claim.quantifier is BY_EXPERIMENT:
+            chosen.setdefault(pack, []).append(claim.id)
+    if not chosen:
         raise InputError(f"{' '.join(experiments)} is no experiment; `auditor list '*.exp*'` shows them")
-    chosen = Selection({pack: [id for each, id in found if each == pack] for pack, _ in found})
-    settings = Settings(seed=seed or 0, full=full, data=data)
     destination = Destination(out or Path(configuration().out, "reproduce"), options.request(context))
-    return audit_and_report(chosen, settings, jobs, destination, json)
+    audit = auditing.check_aloud(Selection(chosen), Settings(seed=seed or 0, full=full, data=data), jobs)
+    findings, page = auditing.save(audit, destination, json=json)
+    return auditing.conclude(audit, findings, page)
 
 
 def compare(
@@ -65,26 +69,24 @@ def compare(
     from auditor.processes import cores
     from auditor.project.stored.findings_file import Findings
     from auditor.report.destination import Destination
-    from auditor.report.pages.page import write_page
+    from auditor.report.pages.page import publish
+    from auditor.theory.quantities import RUN_PARAMETERS
 
     destination = Destination(out, options.request(context))
-    model, length = MDP.load(mdp, horizon, layout=layout, rescale=rescale), options.count("--episodes", episodes)
-    given, loaded = options.assignments(parameters), {name: load_agent(name) for name in agents}
-    own = {name: {"delta", "beta", *map(str, agent.defaults)} for name, agent in loaded.items()}
-    for unknown in given.keys() - set().union(*own.values()):
-        raise InputError(f"none of these agents has a parameter {unknown}")
+    model = MDP.load(mdp, horizon, layout=layout, rescale=rescale)
+    length = options.count("--episodes", episodes)
+    given = options.assignments(parameters)
+    wanted: dict[str, Runs] = {}
+    unused = set(given)
+    for name in agents:
+        agent = load_agent(name)
+        known = {*RUN_PARAMETERS, *map(str, agent.defaults)}
+        values = {parameter: value for parameter, value in given.items() if parameter in known}
+        wanted[name] = Runs(agent, [model.layered() if agent.layered else model], length, runs, values, ties.value)
+        unused -= known
+    if unused:
+        raise InputError(f"none of these agents has a parameter {min(unused)}")
     warn_of_missing_actions(model)
-    wanted = {
-        name: Runs(
-            agent,
-            [model.layered() if agent.layered else model],
-            length,
-            runs,
-            {n: v for n, v in given.items() if n in own[name]},
-            ties.value,
-        )
-        for name, agent in loaded.items()
-    }
     with progress_bar(f"Running {', '.join(agents)}", 1) as advance:
         lab = Lab(seed or 0, jobs=cores(jobs), on_batch=lambda _, total: advance(1 / total))
         curves = lab.run(wanted)
@@ -98,10 +100,8 @@ def compare(
         plots=lab.plots,
         claim=claim,
     )
-    with destination.writing():
-        destination.save(findings := Findings(findings=[finding], seed=seed or 0))
-        page = write_page(findings, destination.folder)
+    page = publish(Findings(findings=[finding], seed=seed or 0, request=destination.request), destination)
     if json:
-        print_json({"regret": {name: each.final.tolist() for name, each in curves.items()}, "page": str(page)})
+        print_json({"regret": {name: curve.final.tolist() for name, curve in curves.items()}, "page": str(page)})
     else:
-        print(*(f"{name}: {each}" for name, each in curves.items()), f"Figure: {page}", sep="\n")
+        print(*(f"{name}: {curve}" for name, curve in curves.items()), f"Figure: {page}", sep="\n")

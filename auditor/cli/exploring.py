@@ -5,7 +5,6 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from auditor.caching import versions
 from auditor.cli import options
 from auditor.cli.options import (
     Assignments,
@@ -20,8 +19,7 @@ from auditor.cli.options import (
     Rescale,
     Seed,
 )
-from auditor.cli.output import print_json, progress_bar
-from auditor.errors import InputError
+from auditor.cli.output import progress_bar
 
 
 def explore(
@@ -44,60 +42,26 @@ def explore(
     json: Json = False,
 ) -> None:
     """Search afresh, with another constant, a premise fewer or your own MDP. The lock is not touched."""
+    from auditor.cli import auditing
     from auditor.judge.what_if import exploration
     from auditor.judge.what_if.alterations import WhatIf
-    from auditor.mdp.model import MDP
+    from auditor.project.audit import Audit, Judged
     from auditor.project.packs.targets import select_one
     from auditor.project.settings import Settings
-    from auditor.project.stored.exhibits import carrying
-    from auditor.project.stored.findings_file import Findings, Script
-    from auditor.report.answers import refutes_the_unaltered
     from auditor.report.destination import Destination
-    from auditor.report.exports import exported
-    from auditor.report.extensions import extended_findings
-    from auditor.report.pages.page import write_page
-    from auditor.report.portraits import described, portrait_of
     from auditor.report.wording import summary_lines
 
-    if mdp is None and (horizon is not None or layout or rescale):
-        raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
+    model = options.own_mdp(mdp, horizon, layout, rescale)
     destination = Destination(out, options.request(context))
-    model = None if mdp is None else MDP.load(mdp, horizon, layout=layout, rescale=rescale)
-    settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model)
+    settings = Settings((profile or ProfileChoice.standard).value, seed or 0, mdp=model, mdp_name=mdp)
     pack, printed = select_one(id, file)
     with progress_bar(f"Exploring {printed.id}", None), pack.running():
         axes = [name.strip() for name in over.split(",")] if over else []
         question = WhatIf(printed, options.assignments(values), drop or [], tighten or (), axes, model)
-        claim, result = question.claim, exploration.explore(question, settings.budget)
-    original, scripts = portrait_of(pack, printed.id).description, dict[str, Script]()
-    finding = described(result.finding, claim, pack, scripts)
-    if altered := question.alteration(original.name):
-        name = altered.name if refutes_the_unaltered(finding) else f"{altered.name}, altered"
-        description = finding.claim.model_copy(
-            update={
-                "altered": altered,
-                "name": claim.id if altered.name == printed.id else name,
-                "title": printed.title,
-                "paper": original.paper,
-            }
-        )
-        finding = finding.model_copy(update={"claim": description})
-    texts = exported(finding, claim, result.witness)
-    with destination.writing():
-        finding = finding.model_copy(update=destination.exhibit(claim.id, carrying(claim, result.exhibit)))
-        exports = [destination.export(claim.id, suffix, text) for suffix, text in texts.items()]
-        findings = Findings(
-            findings=[finding],
-            profile=settings.profile,
-            seed=settings.seed,
-            versions=versions(),
-            exports=[path.name for path in exports],
-            scripts=scripts,
-        )
-        findings = extended_findings(findings, model, mdp)
-        destination.save(findings, exports)
-        written = [write_page(findings, destination.folder), *exports]
-    if json:
-        print_json(findings.to_data())
-    else:
-        print(*summary_lines(finding, is_explored=True), *(f"wrote {path}" for path in written), sep="\n")
+        result = exploration.explore(question, settings.budget)
+    judged = Judged(pack, question.claim, result, question.alteration(printed.id)).self_contained()
+    findings, page = auditing.save(Audit(settings, [judged]), destination, json=json, with_exports=True)
+    if not json:
+        print(*summary_lines(findings.findings[0], is_explored=True), sep="\n")
+        for path in (page, *(page.with_name(name) for name in findings.exports)):
+            print(f"wrote {path}")

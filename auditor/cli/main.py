@@ -11,26 +11,36 @@ from typing import Annotated, TextIO
 
 import typer
 
-from auditor.cli import audits, calibration, catalogue, experiments, exploring, models, runs, sets, starting, witnesses
+from auditor.cli import (
+    calibration,
+    catalogue,
+    checking,
+    experiments,
+    exploring,
+    findings,
+    models,
+    replaying,
+    runs,
+    sets,
+    starting,
+)
 from auditor.cli.output import only_json, warn
 from auditor.cli.streams import failure_of, unfailing
-from auditor.errors import Crash, InputError
+from auditor.errors import Crash, ExitCode, InputError
 from auditor.limits import let_limits_end_the_process
-
-CLOSED_PIPE = 141
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 COMMANDS: dict[str, Callable[..., int | None]] = {
     "init": starting.init,
-    "check": audits.check,
-    "pin": audits.pin,
-    "report": audits.report,
+    "check": checking.check,
+    "pin": checking.pin,
+    "report": findings.report,
     "list": catalogue.list_claims,
     "show": catalogue.show,
-    "replay": witnesses.replay,
+    "replay": replaying.replay,
     "explore": exploring.explore,
-    "diff": audits.diff,
+    "diff": findings.diff,
     "solve": models.solve,
     "sets": sets.sets,
     "export": models.export,
@@ -55,27 +65,37 @@ def _about(
         raise typer.Exit
     if context.invoked_subcommand is None:
         warn(context.get_help())
-        raise typer.Exit(2)
+        raise typer.Exit(ExitCode.BAD_INPUT)
 
 
 def run(arguments: list[str], results: TextIO | None = None) -> int:
-    """Under --json, only the JSON goes to ``results``, which is standard output by default."""
+    """Run a command, and return its exit code. Under --json, only the JSON goes to ``results`` or standard output."""
     try:
         with only_json(results or sys.stdout) if _wants_json(arguments) else nullcontext(), warnings.catch_warnings():
             warnings.showwarning = lambda message, *_, **__: warn(f"warning: {message}")
             return int(app(arguments, prog_name="auditor", standalone_mode=False) or 0)
     except (typer.Abort, KeyboardInterrupt):
-        return 130
+        return ExitCode.INTERRUPTED
     except (Exception, Crash, SystemExit) as error:  # a user's code may exit
-        if isinstance(error, OSError) and error.filename:
-            error = InputError(f"{error.filename}: {error.strerror}")
-        # Typer does not export the base class of its usage errors.
-        explain = getattr(error, "format_message", None)
-        if not (explain or isinstance(error, InputError | Crash)):
+        message, code = _explained(error)
+        if message is None:
             traceback.print_exc()
-            return 3
-        warn(f"error: {' '.join((explain() if explain else str(error)).splitlines())}")
-        return 3 if isinstance(error, Crash) else 2
+        else:
+            warn(f"error: {' '.join(message.splitlines())}")
+        return code
+
+
+def _explained(error: BaseException) -> tuple[str | None, ExitCode]:
+    """The message and the exit code for an error. One that no user can cause has no message."""
+    if isinstance(error, InputError):
+        return str(error), ExitCode.BAD_INPUT
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}", ExitCode.BAD_INPUT
+    if hasattr(error, "format_message"):  # Typer does not export the base class of its usage errors
+        return error.format_message(), ExitCode.BAD_INPUT
+    if isinstance(error, Crash):
+        return str(error), ExitCode.CRASH
+    return None, ExitCode.CRASH
 
 
 def _wants_json(arguments: list[str]) -> bool:
@@ -83,6 +103,7 @@ def _wants_json(arguments: list[str]) -> bool:
 
 
 def main() -> None:
+    """Run the command that this process was started for, and exit."""
     gc.set_threshold(50_000)  # at the usual 700, collecting takes a tenth of a short command
     let_limits_end_the_process()
     sys.stdout, sys.stderr = unfailing(sys.stdout), unfailing(sys.stderr)
@@ -91,10 +112,11 @@ def main() -> None:
         results = unfailing(results, os.dup(1))
         os.dup2(2, 1)
     code = run(sys.argv[1:], results)
-    if isinstance(failure := failure_of(results), BrokenPipeError):
-        code = code or CLOSED_PIPE
+    failure = failure_of(results)
+    if isinstance(failure, BrokenPipeError):
+        code = code or ExitCode.CLOSED_PIPE
     elif failure:
         warn(f"error: cannot write to standard output: {failure.strerror}")
-        code = code or 2
+        code = code or ExitCode.BAD_INPUT
     gc.freeze()  # nothing is gained by collecting on the way out
-    sys.exit(code)
+    sys.exit(int(code))

@@ -1,5 +1,6 @@
 """The commands about one MDP."""
 
+import sys
 from fractions import Fraction
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -14,7 +15,9 @@ from auditor.files import check_not_among, write_text
 if TYPE_CHECKING:
     from auditor.mdp.model import MDP
 
+# A policy with more entries than this is given only as JSON.
 MOST_PRINTED = 2000
+_TOO_LARGE = "The tables are too large to print; use --json."
 
 
 def solve(
@@ -28,8 +31,6 @@ def solve(
     json: Json = False,
 ) -> None:
     """Compute V* and an optimal policy."""
-    import sys
-
     from auditor.mdp.model import MDP
     from auditor.mdp.reading import NoHorizon
 
@@ -42,38 +43,42 @@ def solve(
             _solve_episodes(MDP.load(mdp, horizon, layout=layout, rescale=rescale), exact, json)
             return
         except NoHorizon as error:
-            if (factor := error.discount) is None:
+            if error.discount is None:
                 raise
+            factor = error.discount
             warn(f"{mdp} has no horizon, so its discount of {float(factor):g} is used, as with --discount.")
     _solve_endless(MDP.load_endless(mdp, layout=layout, rescale=rescale), factor, exact, json)
 
 
 def _solve_endless(model: "MDP", discount: Fraction | None, exact: bool, json: bool) -> None:
+    """Print the solution of an MDP with no horizon: under a discount, or else for the average reward."""
     from auditor.mdp.average import diameter, solve_average
     from auditor.mdp.discounted import solve_discounted
 
     spell: Any = str if exact else float
     if discount is None:
-        longest, best = diameter(model, exact=exact), solve_average(model, exact=exact)
-        numbers, rows, policy = (
-            {"gain": best.gain, "diameter": longest},
-            {"v": best.gains, "bias": best.bias},
-            best.policy,
-        )
+        longest = diameter(model, exact=exact)
+        best = solve_average(model, exact=exact)
+        numbers = {"gain": best.gain, "diameter": longest}
+        rows = {"v": best.gains, "bias": best.bias}
+        labels = {"gain": "gain from the start", "v": "gains"}
+        policy = best.policy
     else:
         found = solve_discounted(model, discount, exact=exact)
-        numbers, rows, policy = {"value": found.value}, {"v": found.v}, found.policy
+        numbers = {"value": found.value}
+        rows = {"v": found.v}
+        labels = {"value": "V* from the start", "v": "V*"}
+        policy = found.policy
     if json:
-        spelled = {name: each if each is None else spell(each) for name, each in numbers.items()}
+        spelled = {name: None if value is None else spell(value) for name, value in numbers.items()}
         tables = {name: list(map(spell, row)) for name, row in rows.items()}
         print_json({"value": next(iter(spelled.values())), **spelled, **tables, "policy": policy.tolist()})
         return
-    labels = {"value": "V* from the start", "gain": "gain from the start", "v": "gains" if discount is None else "V*"}
-    for name, each in numbers.items():
-        shown = "infinite, since some state cannot reach another" if each is None else spell(each)
+    for name, value in numbers.items():
+        shown = "infinite, since some state cannot reach another" if value is None else spell(value)
         print(f"{labels.get(name, name)}: {shown}")
     if len(policy) > MOST_PRINTED:
-        print("The tables are too large to print; use --json.")
+        print(_TOO_LARGE)
         return
     for name, row in rows.items():
         print(f"{labels.get(name, name)} = {_shown(row, exact)}")
@@ -81,13 +86,16 @@ def _solve_endless(model: "MDP", discount: Fraction | None, exact: bool, json: b
 
 
 def _shown(row: Any, exact: bool) -> str:
+    """A row of values as text. Adding 0 turns -0.0 into 0."""
     return " ".join(str(value) if exact else f"{value + 0:.6g}" for value in row)
 
 
 def _solve_episodes(model: "MDP", exact: bool, json: bool) -> None:
+    """Print the optimal values and actions at each step."""
     from auditor.mdp.solve import solve as induct
 
-    solution, spell = induct(model, exact=exact), str if exact else float
+    solution = induct(model, exact=exact)
+    spell = str if exact else float
     if json:
         values = [list(map(spell, row)) for row in solution.v[:-1]]
         policy = [row.tolist() for row in solution.policy]
@@ -95,7 +103,7 @@ def _solve_episodes(model: "MDP", exact: bool, json: bool) -> None:
         return
     print(f"V* from the start: {spell(solution.value)}")
     if sum(map(len, solution.policy)) > MOST_PRINTED:
-        print("The tables are too large to print; use --json.")
+        print(_TOO_LARGE)
         return
     for step, (row, actions) in enumerate(zip(solution.v, solution.policy, strict=False)):
         print(f"step {step}: V* = {_shown(row, exact)}; actions {' '.join(map(str, actions))}")

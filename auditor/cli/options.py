@@ -5,12 +5,15 @@ from collections.abc import Sequence
 from enum import StrEnum
 from fractions import Fraction
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
 from auditor.errors import InputError
 from auditor.numbers.exact import exact, whole
+
+if TYPE_CHECKING:
+    from auditor.mdp.model import MDP
 
 
 class ProfileChoice(StrEnum):
@@ -43,6 +46,7 @@ Assignments = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", 
 
 
 def number(option: str, text: str) -> Fraction:
+    """Read an option's value exactly."""
     try:
         return exact(text)
     except InputError as error:
@@ -50,7 +54,7 @@ def number(option: str, text: str) -> Fraction:
 
 
 def count(option: str, text: str) -> int:
-    """A whole number, which may be written as 1e6."""
+    """Read a whole number, which may be written as 1e6."""
     try:
         return whole(text)
     except InputError as error:
@@ -58,6 +62,7 @@ def count(option: str, text: str) -> int:
 
 
 def assignments(texts: Sequence[str] | None) -> dict[str, Fraction]:
+    """Read the values of --set."""
     values: dict[str, Fraction] = {}
     for text in texts or ():
         name, sign, value = text.partition("=")
@@ -69,11 +74,42 @@ def assignments(texts: Sequence[str] | None) -> dict[str, Fraction]:
     return values
 
 
+def own_mdp(name: str | None, horizon: int | None, layout: str | None, rescale: bool) -> "MDP | None":
+    """Load the MDP of --mdp, if that was given."""
+    from auditor.mdp.model import MDP
+
+    if name is not None:
+        return MDP.load(name, horizon, layout=layout, rescale=rescale)
+    if horizon is not None or layout or rescale:
+        raise InputError("--horizon, --layout and --rescale describe the MDP of --mdp")
+    return None
+
+
+def as_words(**values: object) -> list[str]:
+    """Spell options as they are typed, leaving out those that were not given.
+
+    >>> as_words(mdp="bandit", horizon=None, fresh=True, tighten=False)
+    ['--mdp', 'bandit', '--fresh']
+    """
+    return [word for name, value in values.items() for word in _words(f"--{name}", value)]
+
+
 def request(context: Context) -> str:
-    """The command with the options that decide its result, in one spelling."""
-    typed = (each for each in context.command.params if each.name not in ("out", "json", "jobs"))
+    """The running command with the options that decide its result, in one spelling."""
     words = [context.command.name or ""]
-    for option, value in ((each, context.params[each.name or ""]) for each in typed):
-        for part in value if isinstance(value, list | tuple) else [value] * (value != option.default):
-            words += [option.opts[0]] * option.opts[0].startswith("-") + [str(part)] * (part is not True)
+    for parameter in context.command.params:
+        value = context.params[parameter.name or ""]
+        if parameter.name not in ("out", "json", "jobs") and value != parameter.default:
+            words += _words(parameter.opts[0], value)
     return shlex.join(words)
+
+
+def _words(name: str, value: object) -> list[str]:
+    """One option or argument as it is typed. Only an option's name begins with a dash."""
+    if isinstance(value, list | tuple):
+        return [word for member in value for word in _words(name, member)]
+    if value is None or value is False:
+        return []
+    if value is True:
+        return [name]
+    return [name, str(value)] if name.startswith("-") else [str(value)]

@@ -3,11 +3,14 @@
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, redirect_stdout
+from contextlib import AbstractContextManager, contextmanager, nullcontext, redirect_stdout
 from contextvars import ContextVar
-from typing import Any, TextIO
+from typing import Any, TextIO, TypeAlias
 
 from auditor.progress import duration, heartbeat
+
+Advance: TypeAlias = Callable[[float], None]
+"""Moves a progress bar on by this much."""
 
 _RESULTS = ContextVar[TextIO]("results")
 
@@ -27,17 +30,21 @@ def print_json(data: Any) -> None:
     print(json.dumps(data, allow_nan=False), file=_RESULTS.get(sys.stdout), flush=True)
 
 
-def warn(message: str) -> None:
+def warn(message: object) -> None:
     print(message, file=sys.stderr)
 
 
+def progress_bar(title: str, total: float | None, *, in_a_log: bool = True) -> AbstractContextManager[Advance]:
+    """Within this, a terminal shows a bar. A log gets a line now and then instead, if that is wanted ``in_a_log``."""
+    if sys.stderr.isatty():
+        return _drawn(title, total)
+    if in_a_log:
+        return _logged(title, total)
+    return nullcontext(lambda _: None)
+
+
 @contextmanager
-def progress_bar(title: str, total: float | None, *, in_a_log: bool = True) -> Iterator[Callable[[float], None]]:
-    """Yields a function that advances the bar. In a log there is a line now and then instead."""
-    if not sys.stderr.isatty():
-        with _logged(title, total) if in_a_log else nullcontext(lambda _: None) as advance:
-            yield advance
-        return
+def _drawn(title: str, total: float | None) -> Iterator[Advance]:
     from rich import progress
     from rich.console import Console
 
@@ -56,7 +63,7 @@ def progress_bar(title: str, total: float | None, *, in_a_log: bool = True) -> I
 
 
 @contextmanager
-def _logged(title: str, total: float | None) -> Iterator[Callable[[float], None]]:
+def _logged(title: str, total: float | None) -> Iterator[Advance]:
     done = 0.0
 
     def advance(amount: float) -> None:
@@ -64,8 +71,8 @@ def _logged(title: str, total: float | None) -> Iterator[Callable[[float], None]
         done += amount
 
     def beat(seconds: float) -> None:
-        share = f"{min(done / total, 1):.0%} " if total and done else ""
-        warn(f"{title}: {share or 'still going '}after {duration(seconds)}.")
+        share = f"{min(done / total, 1):.0%}" if total and done else "still going"
+        warn(f"{title}: {share} after {duration(seconds)}.")
 
     with heartbeat(beat):
         yield advance

@@ -46,11 +46,13 @@ def run(
     from auditor.processes import cores
     from auditor.simulate.simulation import REGRET, margin_monitors, run_seeds, simulate
 
-    chosen, length = load_agent(agent), options.count("--episodes", episodes)
+    chosen = load_agent(agent)
+    length = options.count("--episodes", episodes)
     typed = {"delta": delta, "beta": beta}
     given = {name: options.number(f"--{name}", text) for name, text in typed.items() if text is not None}
     further = options.assignments(parameters)
-    for name in sorted(given.keys() & further.keys()):
+    if twice := given.keys() & further.keys():
+        name = min(twice)
         raise InputError(f"{name} is given by both --{name} and --set; keep one")
     model = MDP.load(mdp, horizon, layout=layout, rescale=rescale)
     setup = set_up(chosen, model, length, given | further, ties.value)
@@ -62,7 +64,8 @@ def run(
         seeds, threads = run_seeds(seed or 0, runs), cores(jobs)
         monitors = [REGRET, *watched.values()]
         played = simulate(chosen, setup.instance, seeds, monitors, jobs=threads, skip=skip, on_progress=advance)
-    readings, skipped = played.readings, float(played.skipped.mean()) / length
+    readings = played.readings
+    skipped = float(played.skipped.mean()) / length
     regret = readings[REGRET][:, -1]
     margins = {name: float(readings[monitor].min()) for name, monitor in watched.items() if monitor in readings}
     if not all(map(math.isfinite, [*regret, *margins.values()])):

@@ -29,29 +29,34 @@ def init(
         raise InputError(f"nothing was written, so as not to replace {', '.join(map(str, existing))}")
     found = _import(paper, paths[0]) if paper else {"statements": []}
     if paths[0] not in existing:
-        _write_starter([each for each in paths if not each.exists()])
+        _write_starter([path for path in paths if not path.exists()])
     print(f"Next: auditor check {shlex.quote(str(paths[0]))}")
     if json:
         print_json(found)
 
 
 def _import(paper: Path, draft: Path) -> dict[str, Any]:
+    """Add a paper's statements to a draft, say what was read, and return that as the JSON has it."""
     from auditor.project.packs.from_paper import import_paper
+    from auditor.theory.kinds import UNCHECKED
 
     imported = import_paper(paper, draft)
     statements, problems = imported.statements(), imported.paper.outline.problems
-    for line in (*problems, *(f"{each.place}: {each.reading}" for each in imported.orphans)):
+    for line in (*problems, *(f"{orphan.place}: {orphan.reading}" for orphan in imported.orphans)):
         warn(line)
     asserting = [claim for passage, claim in imported.claims.items() if passage.asserts]
-    for claim in (each for each in asserting if each.kind == "unchecked" and each.source):
-        print(f"{claim.id}: {claim.reading}")
-    read = sum(each.kind != "unchecked" for each in asserting)
+    unread = [claim for claim in asserting if claim.quantifier is UNCHECKED]
+    for claim in unread:
+        if claim.source:
+            print(f"{claim.id}: {claim.reading}")
+    read = len(asserting) - len(unread)
     print(f"{paper}: {len(statements)} found, {len(asserting)} of them assert something, and {read} of those were read")
     print(f"wrote {draft}, with {imported.added} new" if imported.added else f"{draft} has them all")
     return {"statements": statements, "problems": problems}
 
 
 def _write_starter(paths: list[Path]) -> None:
+    """Write these files of the starter, and say where its workflow installs the auditor from."""
     from auditor.cli.provenance import NAME, provenance
 
     source = provenance()

@@ -6,7 +6,7 @@ from typing import Any, TextIO
 
 
 class _Descriptor(io.FileIO):
-    """After its first failure, it drops whatever it is given."""
+    """A file descriptor that drops whatever it is given after its first failure."""
 
     failure: OSError | None = None
 

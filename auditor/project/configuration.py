@@ -2,11 +2,11 @@
 
 import tomllib
 from pathlib import Path
-from typing import Literal
 
 from pydantic import Field
 
 from auditor.errors import InputError
+from auditor.project.settings import Profile
 from auditor.schema import Record, parse
 
 
@@ -15,22 +15,26 @@ class Configuration(Record):
 
     targets: list[str] = Field(default_factory=list)
     out: str = "reports"
-    profile: Literal["standard", "deep"] = "standard"
+    profile: Profile = "standard"
     seed: int = 0
     jobs: int | None = Field(default=None, ge=1)
 
 
-def configuration(folder: Path | None = None) -> Configuration:
-    here = folder or Path.cwd()
-    path = next((each for parent in (here, *here.parents) if (each := parent / "pyproject.toml").is_file()), None)
+def configuration() -> Configuration:
+    """Read the defaults for a command that runs in the working folder."""
+    here = Path.cwd()
+    candidates = (folder / "pyproject.toml" for folder in (here, *here.parents))
+    path = next(filter(Path.is_file, candidates), None)
     if path is None:
         return Configuration()
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("tool", {}).get("auditor")
-        found = parse(Configuration, {} if table is None else table)
+        if table is None:
+            return Configuration()
+        found = parse(Configuration, table)
     except (OSError, ValueError, AttributeError) as error:
         raise InputError(f"{path}: {error}") from None
-    if table is not None and path.parent != here:
-        found.targets = [str(path.parent / each) if each.endswith(".py") else each for each in found.targets]
+    if path.parent != here:
+        found.targets = [str(path.parent / target) if target.endswith(".py") else target for target in found.targets]
         found.out = str(path.parent / found.out)
     return found

@@ -8,6 +8,7 @@ from typing import Literal, TypeAlias
 from auditor.errors import InputError
 from auditor.judge.own_mdp import check_size
 from auditor.mdp.model import MDP
+from auditor.notes import Note
 from auditor.search.evidence import Budget
 from auditor.theory.streams import derive
 
@@ -16,11 +17,16 @@ Profile: TypeAlias = Literal["standard", "deep"]
 _SCALES = {"standard": 1, "deep": 10}
 
 
+def ignore(_: object) -> None:
+    """Stands in where nobody listens."""
+
+
 @dataclass(frozen=True)
 class Settings:
-    """With ``fresh``, stored witnesses and cached results are ignored. ``tighten`` seeks every best constant.
+    """With ``fresh``, stored files and cached results are ignored. ``tighten`` seeks every best constant.
 
-    ``full`` and ``data`` are for experiments, as in `Lab`. ``say`` gets remarks on progress.
+    ``mdp`` takes the place of each claim's own MDPs, and ``mdp_name`` is what the user called it. ``full`` and ``data``
+    are for experiments, as in `Lab`. ``scheduler`` is the address of a cluster, and ``say`` gets remarks on progress.
     """
 
     profile: Profile = "standard"
@@ -28,10 +34,11 @@ class Settings:
     fresh: bool = False
     tighten: bool = False
     mdp: MDP | None = None
+    mdp_name: str | None = None
     full: bool = False
     data: Path | None = None
     scheduler: str | None = field(default=None, compare=False)
-    say: Callable[[str], object] = field(default=str, compare=False)
+    say: Callable[[Note], object] = field(default=ignore, compare=False)
 
     def __post_init__(self) -> None:
         if self.profile not in _SCALES:
@@ -43,7 +50,7 @@ class Settings:
 
     @property
     def budget(self) -> Budget:
-        """The deep profile shares no seed with the standard one."""
+        """How much work each claim gets. The deep profile shares no seed with the standard one."""
         seed = self.seed if self.profile == "standard" else derive(self.seed, self.profile)
         return Budget(seed, _SCALES[self.profile], tightened=("*",) if self.tighten else None)
 

@@ -1,92 +1,116 @@
-"""A whole audit: run the selection, compare it with the lock, and assemble the findings."""
+"""From an audit to the findings that are saved and shown.
+
+The judge's finding is the same wherever its claim stands. What depends on the place is attached here, and nowhere else:
+how the claim is described, the paths of its files, and the false statements that it rests on.
+"""
 
 import os
-import shlex
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+
+from pydantic import Field
 
 from auditor.caching import versions
-from auditor.judge.finding import Result
-from auditor.project.lock.drift import Complaint, compare
-from auditor.project.lock.entries import entries_of
-from auditor.project.packs.targets import Selection
-from auditor.project.settings import Settings
-from auditor.project.stored.exhibits import carrying
+from auditor.claims.claim import Claim
+from auditor.judge.description import Description
+from auditor.judge.finding import Finding
+from auditor.project.audit import Audit, Judged
 from auditor.project.stored.findings_file import Findings, Script
-from auditor.project.workers.scheduling import audit_all
+from auditor.report.answers import refutes_the_unaltered
+from auditor.report.describing import describe
 from auditor.report.destination import Destination
-from auditor.report.portraits import described, portrait_of
+from auditor.report.extensions import extended_findings
+from auditor.report.portraits import catalogue_of, portrait_of, worked_out_once
 from auditor.report.reliances import with_reliances
-
-MOST_NAMED = 8
-
-
-@dataclass(frozen=True)
-class Audit:
-    selection: Selection
-    settings: Settings
-    results: dict[str, Result]
-
-    @cached_property
-    def complaints(self) -> list[Complaint]:
-        return compare(self.selection, self.results, self.settings)
-
-    @property
-    def remarks(self) -> list[str]:
-        """One for each lock that has entries of the first format."""
-        packs = [pack for pack in self.selection.patterns if any(not e.fingerprint for e in entries_of(pack).values())]
-        return [
-            f"{os.path.relpath(lock)} is from an earlier release, so only its verdicts and witnesses were compared; "
-            "`auditor pin` renews it."
-            for lock in dict.fromkeys(pack.lock for pack in packs)
-        ]
-
-    @property
-    def accepting_command(self) -> str | None:
-        """Only the standard audit can be pinned."""
-        ids = [each.id for each in self.complaints if each.can_be_pinned]
-        if not ids or not self.settings.is_pinned:
-            return None
-        files = [os.path.relpath(pack.origin) for pack in self.selection.patterns if pack.is_draft]
-        if not set(ids) <= self.results.keys() or len(ids) > MOST_NAMED:
-            return shlex.join(["auditor", "pin", *files, *(p.name for p in self.selection.patterns if not p.is_draft)])
-        is_first = not any(map(entries_of, self.selection.patterns))
-        return shlex.join(["auditor", "pin", *files, *([] if files and is_first else ids)])
-
-    def findings(self, out: Destination) -> Findings:
-        """Witnesses are written to ``out``, so that the folder can be sent as it is."""
-        findings, scripts = [], dict[str, Script]()
-        for pack, claim in self.selection.claims:
-            result = self.results[claim.id]
-            finding = described(result.finding, claim, pack, scripts)
-            findings.append(finding.model_copy(update=out.exhibit(claim.id, result.exhibit)))
-        return Findings(
-            findings=with_reliances(findings),
-            profile=self.settings.profile,
-            seed=self.settings.seed,
-            versions=versions(),
-            drift=list(map(str, self.complaints)),
-            accept=self.accepting_command,
-            scripts=scripts,
-        )
+from auditor.schema import Record
 
 
-def check(
-    selection: Selection, settings: Settings, jobs: int | None = None, on_result: Callable[[Result], object] = id
-) -> Audit:
-    def announce(result: Result) -> None:
-        """The terminal's wording depends on where the claim is printed."""
-        description = (
-            portrait_of(packs[result.finding.id], result.finding.id).description
-            if result.finding.example
-            else result.finding.claim
-        )
-        on_result(replace(result, finding=result.finding.model_copy(update={"claim": description})))
+class _Proof(Record):
+    """The script of a claim's written proof, under its ``key``, and the scripts of the lemmas in it."""
 
-    packs = {id: pack for pack, id in selection.ids}
-    results = audit_all(selection.claims, settings, jobs, announce)
-    for pack, claim in selection.claims:
-        if pack.is_draft:
-            results[claim.id] = replace(results[claim.id], exhibit=carrying(claim, results[claim.id].exhibit))
-    return Audit(selection, settings, results)
+    key: str | None = None
+    scripts: dict[str, Script] = Field(default_factory=dict)
+
+
+def assemble(
+    audit: Audit, destination: Destination, options: Sequence[str] = (), *, with_exports: bool = False
+) -> Findings:
+    """Make an audit's findings, and write the files that they name, so that the folder can be sent as it is.
+
+    ``options`` are those of the command that decide its result. ``with_exports``, each counterexample is also written
+    as a script and as a paragraph.
+    """
+    findings: list[Finding] = []
+    scripts: dict[str, Script] = {}
+    exports: list[str] = []
+    for judged in audit.judged:
+        proof = _proof_of(judged)
+        scripts |= proof.scripts
+        finding = described(judged, proof.key)
+        findings.append(finding.model_copy(update=destination.write_exhibit(finding.id, judged.result.exhibit)))
+        if with_exports:
+            from auditor.report.exports import exported  # only an exploration needs it
+
+            for suffix, text in exported(finding, judged.claim, judged.result.witness).items():
+                exports.append(destination.write_export(finding.id, suffix, text).name)
+    settings = audit.settings
+    assembled = Findings(
+        findings=with_reliances(findings),
+        profile=settings.profile,
+        seed=settings.seed,
+        versions=versions(),
+        drift=list(map(str, audit.drift.complaints)),
+        accept=audit.drift.accept,
+        request=destination.request,
+        options=list(options),
+        exports=exports,
+        scripts=scripts,
+    )
+    return extended_findings(assembled, settings.mdp, settings.mdp_name)
+
+
+def described(judged: Judged, script: str | None = None) -> Finding:
+    """The finding with a description of its claim. ``script`` is the key of its written proof."""
+    file = os.path.relpath(judged.pack.origin) if judged.pack.is_draft else None
+    description = _description(judged).model_copy(update={"file": file, "script": script})
+    return judged.result.finding.model_copy(update={"claim": description})
+
+
+def _description(judged: Judged) -> Description:
+    pack, claim = judged.pack, judged.claim
+    if _is_as_declared(judged):
+        return portrait_of(pack, claim.id).description
+    description = describe(claim, pack.name, catalogue_of(pack))
+    if judged.alteration is None:
+        return description
+    original = portrait_of(pack, judged.alteration.name).description
+    if original.name == judged.alteration.name:
+        name = claim.id
+    elif refutes_the_unaltered(judged.result.finding):
+        name = original.name
+    else:
+        name = f"{original.name}, altered"
+    altered = judged.alteration.model_copy(update={"name": original.name})
+    return description.model_copy(
+        update={"altered": altered, "name": name, "title": original.title, "paper": original.paper}
+    )
+
+
+def _is_as_declared(judged: Judged) -> bool:
+    """Whether the claim is its pack's own, and not one that an exploration made from that."""
+    return judged.pack.claims.get(judged.claim.id) is judged.claim
+
+
+def _proof_of(judged: Judged) -> _Proof:
+    claim = judged.claim
+    if judged.result.finding.verdict != "proved" or not claim.proofs:
+        return _Proof()
+    if _is_as_declared(judged):
+        return worked_out_once(judged.pack, f"proof of {claim.id}", _Proof, lambda: _read_proof(claim))
+    return _read_proof(claim)
+
+
+def _read_proof(claim: Claim) -> _Proof:
+    from auditor.report.scripts.reader import Scripts  # it imports the tactics
+
+    scripts = Scripts()
+    return _Proof(key=scripts.of(claim), scripts=scripts.found)

@@ -2,10 +2,10 @@
 
 import re
 import time
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, nullcontext, suppress
-from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 from auditor.errors import InputError
 from auditor.files import check_folder, exclusively, write_text
@@ -15,7 +15,10 @@ from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
 from auditor.project.stored.findings_file import Findings, read_findings, write_findings
 from auditor.theory.problem import digest
 
-FINDINGS, PAGE, PAPER_PAGES, FIGURES = "findings.json", "index.html", "paper-", "figures"
+FINDINGS = "findings.json"
+PAGE = "index.html"
+PAPER_PAGES = "paper-"  # how the name of a paper's own page begins
+FIGURES = "figures"
 
 # How our files begin, in every release.
 _MARKS = {
@@ -24,12 +27,16 @@ _MARKS = {
     ".svg": r'\A<svg [^>]*class="(marks|plot)"',
     ".csv": r"\A(row,column,visits|line,.*,half of the 95% interval)\n",
 }
-# These are for the user to edit, and a checksum shows whether she has.
+# Exports are for the user to edit. They begin with a comment, whose checksum shows whether they were edited.
 _COMMENTS = {".py": "#", ".tex": "%"}
 
 
+Asked: TypeAlias = tuple[str, int, list[str]]
+"""The profile, the seed and the options of an audit."""
+
+
 class Destination:
-    """If the folder has the results of another ``request``, these go to one inside it.
+    """The folder for the results of one ``request``. If it has those of another, these go to a folder inside it.
 
     A file whose name is taken gets a number, from ``first_number`` on. ``began`` is when the command began.
     """
@@ -38,30 +45,59 @@ class Destination:
         self, folder: Path, request: str = "check", *, first_number: int = 1, began: float | None = None
     ) -> None:
         check_folder(folder)
-        self.request, self._top, self._began = request, folder, began or time.time()
-        self._stems = partial(stems, first=first_number)
+        self.request = request
+        self._top = folder
+        self._first_number = first_number
+        self._began = began or time.time()
         self._kept: Findings | None = None
         self._settle()
 
     @contextmanager
-    def writing(self, claims: Mapping[str, str] | None = None, asked: Findings | None = None) -> Iterator[None]:
+    def writing(self, fingerprints: Mapping[str, str] | None = None, asked: Asked | None = None) -> Iterator[None]:
         """Within this, no other command writes to the folder, which may differ from the one before.
 
-        ``claims`` has the fingerprint of each id, and ``asked`` the settings. If the same request was answered here
-        while this command ran, its findings on other claims are kept too. If the two cannot be shown together, these
-        go to a folder inside.
+        If the same request was answered here while this command ran, its findings on other claims are kept too. That
+        needs the same settings, and the same ``fingerprints`` for the same ids. Otherwise these go to a folder inside.
         """
         with exclusively(self._top):
             self._settle()
-            if claims and asked and (other := self._written_meanwhile()):
-                if _fit_together(other, claims, asked):
+            other = self._written_meanwhile()
+            if other and fingerprints and asked:
+                if _fit_together(other, fingerprints, asked):
                     self._kept = other
                 else:
-                    self._move_to(self.folder / f"{self.request}-{digest(repr([claims, asked]))[:6]}")
+                    self._move_to(self.folder / f"{self.request}-{digest(repr([fingerprints, asked]))[:6]}")
             with exclusively(self.folder) if self.folder != self._top else nullcontext():
                 yield
 
+    def write_exhibit(self, id: str, exhibit: Exhibit | None) -> dict[str, str]:
+        """Write a counterexample or a proof under the first free name. Returns the path that was written, by kind."""
+        kinds = digests(exhibit)
+        names = stems(id, self._first_number)
+        stem = next(stem for stem in names if all(self._is_free(paths(self.folder, stem)[kind]) for kind in kinds))
+        return write_exhibit(self.folder, stem, exhibit)
+
+    def write_export(self, id: str, suffix: str, text: str) -> Path:
+        """Write a script or a paragraph under the first free name."""
+        candidates = (self.folder / f"{stem}{suffix}" for stem in stems(id, self._first_number))
+        path = next(filter(self._is_free, candidates))
+        write_text(path, _signed(suffix, text))
+        return path
+
+    def save(self, findings: Findings) -> Findings:
+        """Write the findings, and remove the pages and files of the last ones. Returns what the folder now holds."""
+        if self._kept:
+            findings = _joined(self._kept, findings)
+        write_findings(self.folder / FINDINGS, findings)
+        needed = {path.resolve() for path in self._files_named_in(findings)}
+        earlier = self._earlier.findings if self._earlier else []
+        for path in self._files_about({finding.id for finding in (*earlier, *findings.findings)}):
+            if path.resolve() not in needed and self._is_free(path):
+                path.unlink(missing_ok=True)
+        return findings
+
     def _settle(self) -> None:
+        """Choose the folder, by what is in it now."""
         self._move_to(self._top)
         if self._earlier and self._earlier.request != self.request:
             words = "-".join(re.findall(r"[\w.=]+", self.request))[:80]
@@ -70,55 +106,35 @@ class Destination:
         check_ours(self.folder / PAGE)
 
     def _move_to(self, folder: Path) -> None:
-        self.folder, self._earlier, self._pinned = folder, _findings_in(folder), pinned_files(folder)
+        self.folder = folder
+        self._earlier = _findings_in(folder)
+        self._pinned = pinned_files(folder)
 
     def _written_meanwhile(self) -> Findings | None:
         is_new = self._earlier and self._began <= (self.folder / FINDINGS).stat().st_mtime <= time.time()
         return self._earlier if is_new else None
 
-    def exhibit(self, id: str, exhibit: Exhibit | None) -> dict[str, str]:
-        """Returns the path that was written, by kind."""
-        free = (
-            s for s in self._stems(id) if all(self._is_free(paths(self.folder, s)[kind]) for kind in digests(exhibit))
-        )
-        return write_exhibit(self.folder, next(free), exhibit)
+    def _files_named_in(self, findings: Findings) -> Iterator[Path]:
+        yield from (self.folder / name for name in findings.exports)
+        for finding in findings.findings:
+            yield from (Path(path) for path in (finding.witness, finding.certificate) if path)
 
-    def export(self, id: str, suffix: str, text: str) -> Path:
-        path = next(filter(self._is_free, (self.folder / f"{stem}{suffix}" for stem in self._stems(id))))
-        write_text(path, _signed(suffix, text))
-        return path
-
-    def save(self, findings: Findings, exported: Iterable[Path] = ()) -> Findings:
-        """Writes the findings, and removes what belonged to the last ones: their page, figures and exhibits.
-
-        Returns what the folder now holds.
-        """
-        findings.request = self.request
-        if self._kept:
-            findings = _joined(self._kept, findings)
-        write_findings(self.folder / FINDINGS, findings)
-        named = (path for each in findings.findings for path in (each.witness, each.certificate) if path)
-        current = {path.resolve() for path in (*exported, *map(Path, named))}
-        ids = {each.id for held in (self._earlier, findings) if held for each in held.findings}
-        for path in (self.folder / PAGE, *self.folder.glob(f"{PAPER_PAGES}*.html"), *self._files_of(ids)):
-            if path.resolve() not in current and self._is_free(path):
-                path.unlink(missing_ok=True)
-        return findings
-
-    def _files_of(self, ids: set[str]) -> Iterator[Path]:
-        patterns = ["witnesses/*.json", "certificates/*.json", *(f"*{suffix}" for suffix in _COMMENTS)]
-        yield from (path for each in patterns for path in self.folder.glob(each) if path.stem.partition("+")[0] in ids)
-        yield from (path for path in self.folder.glob(f"{FIGURES}/*") if path.stem.rpartition("-")[0] in ids)
+    def _files_about(self, ids: set[str]) -> list[Path]:
+        """The pages, and whatever is named after one of these claims."""
+        found = [self.folder / PAGE, *self.folder.glob(f"{PAPER_PAGES}*.html")]
+        for pattern in ("witnesses/*.json", "certificates/*.json", *(f"*{suffix}" for suffix in _COMMENTS)):
+            found += (path for path in self.folder.glob(pattern) if path.stem.partition("+")[0] in ids)
+        found += (path for path in self.folder.glob(f"{FIGURES}/*") if path.stem.rpartition("-")[0] in ids)
+        return found
 
     def _is_free(self, path: Path) -> bool:
         return path not in self._pinned and _is_replaceable(path)
 
 
-def _fit_together(other: Findings, claims: Mapping[str, str], asked: Findings) -> bool:
-    has_the_same_settings = (other.profile, other.seed, other.options) == (asked.profile, asked.seed, asked.options)
-    return has_the_same_settings and all(
-        claims.get(finding.id, finding.fingerprint) == finding.fingerprint for finding in other.findings
-    )
+def _fit_together(other: Findings, fingerprints: Mapping[str, str], asked: Asked) -> bool:
+    if (other.profile, other.seed, other.options) != asked:
+        return False
+    return all(fingerprints.get(finding.id, finding.fingerprint) == finding.fingerprint for finding in other.findings)
 
 
 def _joined(other: Findings, own: Findings) -> Findings:
@@ -133,12 +149,13 @@ def _joined(other: Findings, own: Findings) -> Findings:
 
 
 def check_ours(path: Path) -> None:
+    """Refuse to go on if a file of the user's has this path."""
     if not _is_replaceable(path):
         raise InputError(f"{path} is not a file that the auditor wrote; move it, or choose another folder with --out")
 
 
 def _findings_in(folder: Path) -> Findings | None:
-    """Damaged findings are of no use to anyone, and may be replaced."""
+    """Read the findings in a folder. Damaged ones are of no use to anyone, and count as none."""
     check_ours(folder / FINDINGS)
     with suppress(InputError):
         return read_findings(folder / FINDINGS)
@@ -146,6 +163,7 @@ def _findings_in(folder: Path) -> Findings | None:
 
 
 def _is_replaceable(path: Path) -> bool:
+    """Whether the path is unused, or has a file that the product wrote and nobody edited."""
     try:
         with path.open(encoding="utf-8", errors="replace") as stream:
             text = stream.read(-1 if path.suffix in _COMMENTS else 1000)
@@ -157,6 +175,5 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _signed(suffix: str, text: str) -> str:
-    return (
-        f"{_COMMENTS[suffix]} Written by regret-auditor, which replaces it only if unedited ({digest(text)}).\n{text}"
-    )
+    signature = f"Written by regret-auditor, which replaces it only if unedited ({digest(text)})."
+    return f"{_COMMENTS[suffix]} {signature}\n{text}"

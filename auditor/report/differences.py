@@ -5,24 +5,30 @@ from collections.abc import Iterator
 from auditor.judge.finding import Finding
 from auditor.project.stored.findings_file import Findings
 
+# A tightness counts as changed if it moved by more than this factor.
 NOTABLE_RATIO = 2
 
 
-def differences(old: Findings, new: Findings) -> list[dict[str, str]]:
-    before, after = ({finding.id: finding for finding in each.findings} for each in (old, new))
-    return [{"id": id, "change": change} for id in before | after for change in _changes(before.get(id), after.get(id))]
+def differences(old: Findings, new: Findings) -> Iterator[tuple[str, str]]:
+    """Each change, after the id of its claim."""
+    before = {finding.id: finding for finding in old.findings}
+    after = {finding.id: finding for finding in new.findings}
+    for id in before | after:
+        if id not in before:
+            yield id, f"added, {after[id].label}"
+        elif id not in after:
+            yield id, f"removed, was {before[id].label}"
+        else:
+            yield from ((id, change) for change in _changes(before[id], after[id]))
 
 
-def _changes(old: Finding | None, new: Finding | None) -> Iterator[str]:
-    if not (old and new):
-        yield f"added, {new.label}" if new else f"removed, was {old.label if old else ''}"
-        return
+def _changes(old: Finding, new: Finding) -> Iterator[str]:
     if old.label != new.label:
         yield f"was {old.label}, is {new.label}"
     if old.fingerprint != new.fingerprint:
         yield "its declaration changed"
     if old.is_false and new.is_false and old.example != new.example:
         yield "has another counterexample"
-    margins = old.tightness or 0, new.tightness or 0
-    if old.label == new.label and new.stands and 0 < NOTABLE_RATIO * min(margins) < max(margins):
-        yield f"tightness was {margins[0]:.3g}, is {margins[1]:.3g}"
+    was, now = old.tightness or 0, new.tightness or 0
+    if old.label == new.label and new.stands and 0 < NOTABLE_RATIO * min(was, now) < max(was, now):
+        yield f"tightness was {was:.3g}, is {now:.3g}"

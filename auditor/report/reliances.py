@@ -1,5 +1,6 @@
 """Which proofs rest on which statements. A false lemma flags what rests on it, and changes no verdict."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -14,7 +15,7 @@ else:
 
 
 def dependency_graph(findings: Iterable[Finding]) -> "nx.DiGraph":
-    """An edge leads from a statement or a proof step to the claim whose proof uses it."""
+    """The graph of ids in which an edge leads from a statement or a proof step to the claim whose proof uses it."""
     graph = nx.DiGraph()
     for finding in findings:
         graph.add_node(finding.id)
@@ -25,26 +26,34 @@ def dependency_graph(findings: Iterable[Finding]) -> "nx.DiGraph":
 
 
 def with_reliances(findings: Sequence[Finding]) -> list[Finding]:
-    if not any(each.is_refuted for each in findings) or not any(
-        each.claim.uses or each.claim.part_of for each in findings
-    ):
-        return [each.model_copy(update={"rests_on": []}) for each in findings]
-    graph, by_id = dependency_graph(findings), {finding.id: finding for finding in findings}
+    """Tell each finding which of the others are false and lie under its proof."""
+    reliances = _reliances(findings)
+    return [finding.model_copy(update={"rests_on": reliances.get(finding.id, [])}) for finding in findings]
+
+
+def _reliances(findings: Sequence[Finding]) -> dict[str, list[Reliance]]:
+    false_ids = [finding.id for finding in findings if finding.is_refuted and finding.claim.is_printed]
+    if not false_ids or not any(finding.claim.uses or finding.claim.part_of for finding in findings):
+        return {}  # without loading networkx
+    graph = dependency_graph(findings)
+    by_id = {finding.id: finding for finding in findings}
     repairs = {finding.claim.repairs: finding for finding in findings if finding.claim.repairs}
-    reliances: dict[str, list[Reliance]] = {id: [] for id in graph}
-    for false in (finding for finding in findings if finding.is_refuted and finding.claim.is_printed):
-        repair = repairs.get(false.id)
-        enough = repair and _is_enough(repair, by_id)
-        for dependant, route in nx.shortest_path(graph, false.id).items():
-            if dependant != false.id:
-                reliance = Reliance(route=route, repair=repair and repair.id, repair_is_enough=enough)
-                reliances[dependant].append(reliance)
-    return [finding.model_copy(update={"rests_on": reliances[finding.id]}) for finding in findings]
+    reliances: dict[str, list[Reliance]] = defaultdict(list)
+    for false_id in false_ids:
+        repair = repairs.get(false_id)
+        repair_id, is_enough = (repair.id, _is_enough(repair, by_id)) if repair else (None, None)
+        for dependant, route in nx.shortest_path(graph, false_id).items():
+            if dependant != false_id:
+                reliances[dependant].append(Reliance(route=route, repair=repair_id, repair_is_enough=is_enough))
+    return reliances
 
 
 def _is_enough(repair: Finding, by_id: Mapping[str, Finding]) -> bool | None:
-    """Whether the repair and the restated uses of it all stand; None if that is not known."""
-    needed = [repair, *(by_id.get(id) for id in repair.claim.uses_made or ())]
-    if any(each and each.is_false for each in needed):
+    """Whether the repair and the restated uses of it all stand, or None if that is not known."""
+    uses = repair.claim.uses_made
+    needed = [repair, *(by_id.get(id) for id in uses or ())]
+    if any(finding and finding.is_false for finding in needed):
         return False
-    return True if repair.claim.uses_made is not None and all(each and each.stands for each in needed) else None
+    if uses is not None and all(finding and finding.stands for finding in needed):
+        return True
+    return None

@@ -1,4 +1,4 @@
-"""What keeps a user from waiting, or tells her why she does."""
+"""What keeps a user from waiting, or says why the wait is long."""
 
 import itertools
 import os
@@ -11,8 +11,8 @@ import pytest
 
 from auditor import MDP, Domain, delta, episode, high_probability, progress, regret
 from auditor.agents.ucbvi import ucbvi
-from auditor.caching import remembered
 from auditor.mdp.resizing import exact_digits
+from auditor.project.cache.remembering import remembered
 from auditor.project.workers import scheduling
 from auditor.schema import Record
 from auditor.search import estimates

@@ -10,12 +10,13 @@ from pathlib import Path
 
 import pytest
 
-from auditor.cli.audits import audit_and_report
+from auditor.cli.auditing import save
 from auditor.files import exclusively
+from auditor.project.audit import check
 from auditor.project.lock import entries as lock
+from auditor.project.lock.pinning import pin
 from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
-from auditor.report.assembly import check
 from auditor.report.destination import Destination
 
 AUDITOR = [sys.executable, "-c", "from auditor.cli.main import main; main()"]
@@ -36,13 +37,12 @@ def test_a_folder_is_held_by_one_at_a_time_and_nothing_is_left_in_it(tmp_path):
 
 
 def test_two_pins_keep_both_entries(cli, draft, monkeypatch):
-    audits = [
-        check(select([str(draft(f'inequality("{name}", holds=x <= x**2)', f"{name}.py"))]), Settings()) for name in "ab"
-    ]
+    selections = [select([str(draft(f'inequality("{name}", holds=x <= x**2)', f"{name}.py"))]) for name in "ab"]
+    results = [check(selection, Settings()).results for selection in selections]
     write = lock.write_json
     monkeypatch.setattr(lock, "write_json", lambda *arguments: time.sleep(0.3) or write(*arguments))
     with ThreadPoolExecutor(2) as pool:
-        list(pool.map(lambda audit: lock.pin(audit.selection, audit.results), audits))
+        list(pool.map(pin, selections, results))
     assert [entry.id for entry in lock.read_lock(Path("verdicts.lock"))] == ["a", "b"]
 
 
@@ -52,7 +52,7 @@ def test_a_check_keeps_what_another_wrote_while_it_ran(cli, draft, id, seed, fol
     draft(f'inequality("{id}", holds=x <= x**4)', "b.py")
     slow = Destination(Path("reports"))
     cli("check", "a.py")
-    audit_and_report(select(["b.py"]), Settings(seed=seed), 1, slow, json=False)
+    save(check(select(["b.py"]), Settings(seed=seed), 1), slow, json=False)
     saved = list(Path("reports").rglob("findings.json"))
     witnesses = {each["witness"] for path in saved for each in json.loads(path.read_text())["findings"]}
     assert (len(saved), [cli("replay", path).code for path in witnesses]) == (folders, [0, 0])

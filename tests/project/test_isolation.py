@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from auditor.project import cache
+from auditor.project.cache.keys import key_of
 from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
 from auditor.project.workers.tasks import Failure, Task, perform
@@ -78,7 +78,7 @@ def test_under_pytest_too(pytester, draft, tmp_path):
     pytester.runpytest_subprocess(tmp_path, "--rootdir", tmp_path).assert_outcomes(passed=1, failed=1)
 
 
-def test_a_recipe_of_the_users_is_never_cached_and_finds_her_modules(cli, draft):
+def test_a_recipe_of_the_users_is_never_cached_and_finds_its_modules(cli, draft):
     draft("""
         def one_of_the_arms(draw):
             import arms
@@ -93,7 +93,7 @@ def test_a_recipe_of_the_users_is_never_cached_and_finds_her_modules(cli, draft)
 
 def test_every_shipped_claim_can_be_cached():
     claims = [claim for _, claim in select([]).claims if claim.kind != "experiment"]
-    assert len({cache.key_of(claim, Settings().budget, ()) for claim in claims} - {None}) == len(claims)
+    assert len({key_of(claim, Settings().budget, ()) for claim in claims} - {None}) == len(claims)
 
 
 def test_a_worker_that_loads_another_statement_gives_no_result(cli, draft):

@@ -24,7 +24,7 @@ from auditor.numbers.arithmetic import BALLS
 from auditor.oracles import facts
 from auditor.oracles.z3_calls import ask
 from auditor.processes import cores
-from auditor.project import cache
+from auditor.project.cache import results as cache
 
 MAIN = "from auditor.cli.main import main; main()"
 TRUE = 'inequality("d.true", holds=2 * x <= x**2 + 1)\n'

@@ -27,7 +27,7 @@ def everything(folder="."):
     return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
 
 
-def test_an_exploration_into_the_drafts_folder_leaves_her_files_alone(cli, draft):
+def test_an_exploration_into_the_drafts_folder_leaves_the_users_files_alone(cli, draft):
     draft(FALSE, "lemma1.py")
     Path("lemma1.tex").write_text("mine")
     cli("pin", "lemma1.py")
@@ -43,7 +43,7 @@ def test_an_exploration_into_the_drafts_folder_leaves_her_files_alone(cli, draft
 
 
 @pytest.mark.parametrize("name", ["index.html", "findings.json"])
-def test_her_own_page_or_data_stops_the_audit(cli, draft, name):
+def test_the_users_own_page_or_data_stops_the_audit(cli, draft, name):
     draft(TRUE)
     Path("reports").mkdir()
     Path("reports", name).write_text('{"title": "mine"}')
@@ -52,7 +52,7 @@ def test_her_own_page_or_data_stops_the_audit(cli, draft, name):
     assert everything() == before
 
 
-def test_saved_findings_are_not_rendered_over_her_page(cli, draft):
+def test_saved_findings_are_not_rendered_over_the_users_page(cli, draft):
     draft(TRUE)
     cli("check", "draft.py", "--out", "site")
     Path("site/index.html").write_text("mine")
@@ -88,7 +88,7 @@ def test_a_reproduction_keeps_the_audit_and_draws_any_text(cli, draft):
     assert "eta$ </svg>" in "".join(ElementTree.parse("reports/reproduce/figures/d.figure-1.svg").getroot().itertext())
 
 
-def test_a_repair_leaves_no_witness_but_the_copy_that_she_kept(cli, draft):
+def test_a_repair_leaves_no_witness_but_the_copy_that_the_user_kept(cli, draft):
     draft(FALSE)
     cli("check", "draft.py")
     Path("reports/witnesses/kept.json").write_text(Path("reports/witnesses/lemma1.json").read_text())

@@ -1,102 +1,249 @@
 """How an audit differs from the lock, and the exit code that follows."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+import os
+import shlex
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
-from auditor.judge.finding import Result
-from auditor.limits import HOW_TO_WAIT_LONGER
-from auditor.project.lock.entries import Entry, entries_of, unread_sources
+from auditor.claims.claim import Claim
+from auditor.errors import ExitCode
+from auditor.judge.finding import Finding, Result
+from auditor.notes import Note, note, verbatim
+from auditor.project.lock.entries import Entry, entries_of
 from auditor.project.packs.pack import Pack
 from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import digests, written_digests
 
-AS_EXPECTED, DRIFT, BAD_INPUT, CRASH, OPEN = 0, 1, 2, 3, 4
-NOTHING_TESTED = "is unchecked, and so is every other selected claim, so nothing was tested"
-_PRECEDENCE = (BAD_INPUT, CRASH, DRIFT, OPEN)
+# The command that accepts more changes than this names their packs instead.
+MOST_NAMED = 8
+
+_WORST_FIRST = (ExitCode.BAD_INPUT, ExitCode.CRASH, ExitCode.DRIFT, ExitCode.OPEN)
+_NOTHING_TESTED = note("nothing-tested")
 
 
 @dataclass(frozen=True)
 class Complaint:
-    """``can_be_pinned`` says whether `auditor pin` would end it."""
+    """One way in which an audit is not as expected. ``can_be_pinned`` says whether `auditor pin` would end it."""
 
     id: str
-    code: int
-    message: str
+    code: ExitCode
+    note: Note
     can_be_pinned: bool = False
 
     def __str__(self) -> str:
-        return f"{self.id}: {self.message}"
+        return f"{self.id}: {self.note}"
 
 
-def exit_code(complaints: Iterable[Complaint]) -> int:
-    codes = {complaint.code for complaint in complaints}
-    return next((code for code in _PRECEDENCE if code in codes), AS_EXPECTED)
+@dataclass(frozen=True)
+class Drift:
+    """All that a comparison with the lock found. ``remarks`` fail nothing, and ``accept`` is the command to pin it."""
+
+    complaints: Sequence[Complaint] = field(default_factory=list)
+    remarks: Sequence[Note] = field(default_factory=list)
+    accept: str | None = None
+
+    @property
+    def exit_code(self) -> ExitCode:
+        codes = (complaint.code for complaint in self.complaints)
+        return min(codes, key=_WORST_FIRST.index, default=ExitCode.AS_EXPECTED)
+
+    @property
+    def is_only_untested(self) -> bool:
+        """Whether the one thing wrong is that every claim is unchecked."""
+        return bool(self.complaints) and all(complaint.note == _NOTHING_TESTED for complaint in self.complaints)
 
 
-def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> list[Complaint]:
+@dataclass(frozen=True)
+class _Comparison:
+    """A claim's result beside its entry. ``pack_is_pinned`` says whether the lock has any entry of its pack."""
+
+    pack: Pack
+    claim: Claim
+    result: Result
+    entry: Entry | None
+    settings: Settings
+    pack_is_pinned: bool
+
+    @property
+    def finding(self) -> Finding:
+        return self.result.finding
+
+    @property
+    def label(self) -> str:
+        return self.finding.label
+
+    @property
+    def pinned_label(self) -> str:
+        return self.entry.label if self.entry else ""
+
+    @property
+    def place(self) -> str:
+        return self.claim.source.place if self.claim.source else ""
+
+    @property
+    def standing(self) -> str:
+        return self.claim.source.standing if self.claim.source else "declared"
+
+    @property
+    def is_strict(self) -> bool:
+        """Whether this is the very audit that was pinned. Another only has to agree on what is false."""
+        return self.settings.is_pinned
+
+    @property
+    def is_stopped(self) -> bool:
+        """Whether a time limit may have kept the claim from another verdict."""
+        return self.result.depends_on_the_machine and not self.finding.is_false
+
+    @property
+    def needs_an_entry(self) -> bool:
+        return self.entry is None and self.is_strict and self.pack_is_pinned and self.claim.pinned
+
+    @property
+    def has_another_verdict(self) -> bool:
+        if self.is_strict:
+            return self.label != self.pinned_label
+        return self.entry is not None and self.finding.is_false != self.entry.is_false
+
+    @property
+    def has_another_source(self) -> bool:
+        return bool(self.claim.source and self.entry and self.entry.source not in (None, self.claim.source_digest))
+
+    @property
+    def has_another_declaration(self) -> bool:
+        return self.entry is not None and self.entry.fingerprint not in (None, self.finding.fingerprint)
+
+    @property
+    def pinned_files(self) -> dict[str, str]:
+        """The digests to compare, by kind of file. Of an entry in the first format, only the counterexample counts."""
+        if self.entry is None:
+            return {}
+        pinned = self.entry.digests
+        return {kind: pinned[kind] for kind in pinned if self.entry.fingerprint or kind == "witness"}
+
+    @property
+    def has_other_files(self) -> bool:
+        if not (self.entry and self.pinned_files):
+            return False
+        if self.entry.fingerprint:
+            return self.pinned_files != digests(self.result.exhibit)
+        return self.pinned_files != written_digests(self.pack.folder, self.entry.stem)
+
+
+class _Rule(NamedTuple):
+    """If it ``applies``, the claim has this exit code. Any other code than 0 comes with a ``complaint``."""
+
+    applies: Callable[[_Comparison], object]
+    code: ExitCode = ExitCode.AS_EXPECTED
+    complaint: Callable[[_Comparison], Note] | None = None
+
+
+def _failure(it: _Comparison) -> Note:
+    assert it.finding.failure
+    return it.finding.failure
+
+
+# The first rule that applies to a claim decides. If none does, the claim is as expected.
+_RULES = (
+    # What is wrong whatever the lock says.
+    _Rule(lambda it: it.standing == "missing", ExitCode.BAD_INPUT, lambda it: verbatim(it.claim.reading)),
+    _Rule(lambda it: it.label == "error (declaration)", ExitCode.BAD_INPUT, _failure),
+    _Rule(lambda it: it.finding.verdict == "error", ExitCode.CRASH, _failure),
+    _Rule(lambda it: it.finding.has_a_failed_proof, ExitCode.DRIFT, _failure),
+    # A slow machine is no drift.
+    _Rule(lambda it: it.is_stopped and it.finding.stands and it.pinned_label in ("", it.label)),
+    _Rule(
+        lambda it: it.is_stopped and it.entry,
+        ExitCode.OPEN,
+        lambda it: note("stopped-but-pinned", label=it.label, pinned=it.pinned_label),
+    ),
+    _Rule(lambda it: it.is_stopped, ExitCode.OPEN, lambda it: note("stopped-and-unpinned", label=it.label)),
+    # The paper has changed.
+    _Rule(
+        lambda it: it.is_strict and it.has_another_source,
+        ExitCode.DRIFT,
+        lambda it: note("edited-in-the-paper", place=it.place, label=it.label),
+    ),
+    _Rule(
+        lambda it: it.needs_an_entry and it.standing == "undeclared",
+        ExitCode.DRIFT,
+        lambda it: note("new-in-the-paper", place=it.place),
+    ),
+    # The lock has no entry.
+    _Rule(
+        lambda it: it.needs_an_entry or (it.entry is None and it.finding.is_false),
+        ExitCode.DRIFT,
+        lambda it: note("not-in-the-lock", label=it.label),
+    ),
+    _Rule(
+        lambda it: it.entry is None and it.finding.is_open,
+        ExitCode.OPEN,
+        lambda it: note("not-in-the-lock", label=it.label),
+    ),
+    _Rule(lambda it: it.entry is None),
+    # The verdict differs from the entry's. A false claim may well hold on the user's one MDP.
+    _Rule(lambda it: it.settings.mdp and not it.finding.is_false),
+    _Rule(
+        lambda it: it.has_another_verdict,
+        ExitCode.DRIFT,
+        lambda it: note("another-verdict-is-pinned", label=it.label, pinned=it.pinned_label),
+    ),
+    # The verdict is the same, but what it rests on is not.
+    _Rule(lambda it: not it.is_strict),
+    _Rule(lambda it: it.has_another_declaration, ExitCode.DRIFT, lambda _: note("declaration-changed")),
+    _Rule(
+        lambda it: it.pinned_files and not it.result.replayed,
+        ExitCode.DRIFT,
+        lambda it: note("pinned-file-fails", kinds=list(it.pinned_files)),
+    ),
+    _Rule(
+        lambda it: it.has_other_files,
+        ExitCode.DRIFT,
+        lambda it: note("another-file-is-pinned", kinds=list(it.pinned_files)),
+    ),
+)
+
+
+def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> Drift:
+    """Compare the results of the selected claims with the locks of their packs."""
+    locks = {pack: entries_of(pack) for pack in selection.patterns}
     complaints = [
-        Complaint(paper.files[0].name, BAD_INPUT, f"part of the source was not read: {message}")
-        for paper, message in unread_sources(selection)
+        Complaint(main.name, ExitCode.BAD_INPUT, note("source-unread", message=message))
+        for main, message in selection.unread
     ]
-    for pack in selection.patterns:
-        entries = entries_of(pack)
-        for id in (each for each in pack.claims if selection.covers(pack, each)):
-            found = _complaints(pack, results[id], entries.get(id), settings, bool(entries) and pack.claims[id].pinned)
-            complaints += [
-                Complaint(id, code, message, code in (DRIFT, OPEN) and results[id].can_be_pinned)
-                for code, message in found
-            ]
-            if pack.claims[id].proofs and results[id].finding.is_refuted:
-                complaints.append(Complaint(id, DRIFT, "is false, so its written proof fails; remove that"))
+    for pack, entries in locks.items():
+        for id, claim in pack.claims.items():
+            if selection.covers(pack, id):
+                comparison = _Comparison(pack, claim, results[id], entries.get(id), settings, bool(entries))
+                complaints += _complaints(comparison)
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
-                complaints.append(Complaint(id, DRIFT, "is in the lock, but no longer declared", True))
-    if results and all(result.finding.verdict == "unchecked" for result in results.values()):
-        complaints += [Complaint(id, OPEN, NOTHING_TESTED) for id in results]
-    return complaints
+                complaints.append(Complaint(id, ExitCode.DRIFT, note("no-longer-declared"), can_be_pinned=True))
+    if all(result.finding.verdict == "unchecked" for result in results.values()):
+        complaints += [Complaint(id, ExitCode.OPEN, _NOTHING_TESTED) for id in results]
+    outdated = [pack.lock for pack in locks if not all(entry.fingerprint for entry in locks[pack].values())]
+    remarks = [note("lock-of-first-format", path=os.path.relpath(path)) for path in dict.fromkeys(outdated)]
+    changed = [complaint.id for complaint in complaints if complaint.can_be_pinned]
+    accept = _accepting_command(changed, locks, results) if changed and settings.is_pinned else None
+    return Drift(complaints, remarks, accept)
 
 
-def _complaints(
-    pack: Pack, result: Result, entry: Entry | None, settings: Settings, locked: bool
-) -> Iterator[tuple[int, str]]:
-    finding, strict = result.finding, settings.is_pinned
-    claim = pack.claims[finding.id]
-    if claim.source and claim.source.standing == "missing":
-        yield BAD_INPUT, claim.reading
-    elif finding.verdict == "error":
-        yield BAD_INPUT if finding.reason == "declaration" else CRASH, finding.scopes[0]
-    elif finding.has_a_failed_proof:
-        yield DRIFT, next(scope for scope in finding.scopes if scope.startswith("Its proof "))
-    elif result.depends_on_the_machine and not finding.is_false:
-        if not finding.stands or (entry and entry.label != finding.label):
-            pinned = f", but the lock says {entry.label}" if entry else ""
-            yield OPEN, f"is {finding.label} after a time limit stopped part of its audit{pinned}. {HOW_TO_WAIT_LONGER}"
-    elif claim.source and strict and entry and entry.source not in (None, claim.source_digest):
-        yield DRIFT, f"{claim.source.place} has been edited since it was pinned, and is {finding.label}"
-    elif claim.source and strict and locked and not entry and claim.source.standing == "undeclared":
-        yield DRIFT, f"{claim.source.place} is new in the paper; `auditor init --from` adds an entry for it"
-    elif entry is None:
-        if finding.is_false or (locked and strict):
-            yield DRIFT, f"is {finding.label}, and not in the lock"
-        elif finding.is_open:
-            yield OPEN, f"is {finding.label}, and not in the lock"
-    elif settings.mdp and not finding.is_false:
-        return  # a false claim may well hold on one MDP
-    elif finding.is_false != entry.is_false or (strict and finding.label != entry.label):
-        yield DRIFT, f"is {finding.label}, but the lock says {entry.label}"
-    elif strict:
-        yield from ((DRIFT, change) for change in _changes(pack, result, entry))
+def _complaints(it: _Comparison) -> Iterator[Complaint]:
+    rule = next((rule for rule in _RULES if rule.applies(it)), None)
+    if rule and rule.complaint:
+        can_be_pinned = rule.code in (ExitCode.DRIFT, ExitCode.OPEN) and it.result.can_be_pinned
+        yield Complaint(it.claim.id, rule.code, rule.complaint(it), can_be_pinned)
+    if it.claim.proofs and it.finding.is_refuted:
+        yield Complaint(it.claim.id, ExitCode.DRIFT, note("proof-of-a-false-claim"))
 
 
-def _changes(pack: Pack, result: Result, entry: Entry) -> Iterator[str]:
-    """Without a fingerprint, an entry is compared on its witness alone, as that was written."""
-    pinned = {kind: each for kind, each in entry.digests.items() if entry.fingerprint or kind == "witness"}
-    if entry.fingerprint not in (None, result.finding.fingerprint):
-        yield "its declaration has changed since it was pinned"
-    elif pinned and not result.replayed:
-        yield f"its pinned {' and '.join(pinned)} is missing, or no longer replays"
-    elif pinned and pinned != (
-        digests(result.exhibit) if entry.fingerprint else written_digests(pack.folder, entry.stem)
-    ):
-        yield f"its {' and '.join(pinned)} is not the one that was pinned"
+def _accepting_command(ids: list[str], locks: Mapping[Pack, Mapping[str, Entry]], results: Mapping[str, Result]) -> str:
+    """The command that pins these claims. It names whole packs if the ids are many, or one is no longer declared."""
+    targets = [os.path.relpath(pack.origin) for pack in locks if pack.is_draft]
+    is_first_pin_of_a_draft = bool(targets) and not any(locks.values())
+    if len(ids) > MOST_NAMED or any(id not in results for id in ids):
+        targets += [pack.name for pack in locks if not pack.is_draft]
+    elif not is_first_pin_of_a_draft:
+        targets += ids
+    return shlex.join(["auditor", "pin", *targets])

@@ -1,26 +1,27 @@
-"""The lock: the verdicts that were last accepted. It is compared with, and never read as an answer."""
+"""The lock's file, and which of its entries belong to a pack."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
 from pydantic import Field
 
 from auditor.claims.claim import ID_PATTERN
-from auditor.claims.source import Paper
 from auditor.errors import InputError
-from auditor.files import exclusively, write_json
-from auditor.judge.finding import Result, Verdict, is_false, label
-from auditor.project.packs.pack import LOCK_NAME, Pack, natural_order
-from auditor.project.packs.targets import Selection
-from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
+from auditor.files import write_json
+from auditor.judge.finding import Verdict, is_false, label
+from auditor.project.packs.loading import natural_order
+from auditor.project.packs.pack import LOCK_NAME, Pack
+from auditor.project.stored.exhibits import paths
 from auditor.schema import Record, read_versioned
 
-KIND, VERSION = "lock", 2
+KIND = "lock"
+VERSION = 2
 
 
 class Entry(Record):
-    """``note`` is the user's own, and pinning again keeps it. ``file`` names the exhibit, if the id was taken.
+    """What was accepted for one claim. ``witness`` and ``certificate`` are digests of its stored files.
 
+    ``note`` is the user's own, and pinning again keeps it. ``file`` names the stored file, if the id was taken.
     ``source`` is a digest of the statement in the paper's LaTeX.
     An entry from a `lock/1` file has no ``fingerprint`` until it is pinned again, since those have all moved.
     """
@@ -58,90 +59,49 @@ class _Lock(Record):
 
 
 def read_lock(path: Path) -> list[Entry]:
+    """The entries of a lock. One that does not exist has none."""
     if not path.exists():
         return []
     lock, version = read_versioned(path, _Lock, KIND, VERSION)
-    entries = [entry.model_copy(update={"fingerprint": None}) if version == 1 else entry for entry in lock.entries]
-    if len({(entry.pack, entry.id) for entry in entries}) < len(entries):
+    if len({(entry.pack, entry.id) for entry in lock.entries}) < len(lock.entries):
         raise InputError(f"{path}: a claim has two entries; delete one")
-    return entries
+    if version == 1:
+        return [entry.model_copy(update={"fingerprint": None}) for entry in lock.entries]
+    return lock.entries
+
+
+def write_lock(path: Path, entries: Iterable[Entry]) -> None:
+    ordered = sorted(entries, key=lambda entry: (entry.pack, natural_order(entry.id)))
+    data = [entry.model_dump(exclude_none=True) for entry in ordered]
+    write_json(path, {"format": f"{KIND}/{VERSION}", "entries": data})
 
 
 def entries_of(pack: Pack) -> dict[str, Entry]:
+    """A pack's entries by id. A draft that was renamed keeps those that it had."""
     entries = read_lock(pack.lock)
-    names = {pack.name} if any(entry.pack == pack.name for entry in entries) else _former_names(pack, entries)
+    names = {pack.name}
+    if pack.is_draft and all(entry.pack != pack.name for entry in entries):
+        names = _former_names(pack, entries)
     return {entry.id: entry for entry in entries if entry.pack in names}
 
 
-def _former_names(pack: Pack, entries: list[Entry]) -> set[str]:
-    """A draft was renamed if the lock has one of its claims under a file that is gone."""
-    gone = [entry for entry in entries if pack.is_draft and not (pack.folder / f"{entry.pack}.py").exists()]
-    known = {*pack.claims, *(claim.fingerprint for claim in pack.claims.values())} if gone else set()
-    return {entry.pack for entry in gone if entry.id in known or entry.fingerprint in known}
+def _former_names(draft: Pack, entries: list[Entry]) -> set[str]:
+    """The drafts whose file is gone, and under which the lock has one of this draft's claims."""
+    gone = [entry for entry in entries if not (draft.folder / f"{entry.pack}.py").exists()]
+    if not gone:
+        return set()
+    fingerprints = {claim.fingerprint for claim in draft.claims.values()}
+    return {entry.pack for entry in gone if entry.id in draft.claims or entry.fingerprint in fingerprints}
+
+
+def files_of(entries: Iterable[Entry], folder: Path) -> set[Path]:
+    """The counterexamples and proofs that these entries pin in a folder."""
+    return {paths(folder, entry.stem)[kind] for entry in entries for kind in entry.digests}
 
 
 def pinned_files(folder: Path) -> set[Path]:
-    """Those in a folder that its lock relies on. The packs of a package share the lock above them."""
-    entries = [entry for each in (folder, folder.resolve().parent) for entry in read_lock(each / LOCK_NAME)]
-    inside = (e for e in entries if (folder / LOCK_NAME).exists() or e.pack == folder.resolve().name)
-    return {paths(folder, entry.stem)[kind] for entry in inside for kind in entry.digests}
-
-
-def check_can_pin(selection: Selection) -> None:
-    for pack in (each for each in selection.patterns if each.is_installed_copy):
-        raise InputError(f"{pack.lock} is part of an installed package; pin {pack.name} in a clone of its source")
-    if unread := "; ".join(message for _, message in unread_sources(selection)):
-        raise InputError(f"nothing was pinned, because part of the source was not read: {unread}")
-
-
-def unread_sources(selection: Selection) -> list[tuple[Paper, str]]:
-    """What could not be read of the papers that the selected claims come from, each once."""
-    papers = (claim.source.paper for _, claim in selection.claims if claim.source and claim.source.paper)
-    return list(dict.fromkeys((paper, message) for paper in papers for message in paper.unread))
-
-
-def pin(selection: Selection, results: Mapping[str, Result]) -> list[Entry]:
-    """Write the selected entries and their exhibits. Returns the entries of claims that are gone, which it drops."""
-    dropped = []
-    for pack in selection.patterns:
-        with exclusively(pack.lock.parent):
-            dropped += _pin_pack(pack, selection, results)
-    return dropped
-
-
-def _pin_pack(pack: Pack, selection: Selection, results: Mapping[str, Result]) -> list[Entry]:
-    old = entries_of(pack)
-    others = [entry for entry in read_lock(pack.lock) if old.get(entry.id) != entry]
-    kept = {id: e.model_copy(update={"pack": pack.name}) for id, e in old.items() if not selection.covers(pack, id)}
-    taken = {entry.stem.lower() for entry in others if entry.digests}
-    for id in (each for each, claim in pack.claims.items() if selection.covers(pack, each) and claim.pinned):
-        if not results[id].can_be_pinned:
-            if id in old:
-                kept[id] = old[id].model_copy(update={"pack": pack.name})
-            continue
-        stem = next(each for each in stems(id) if each.lower() not in taken)
-        write_exhibit(pack.folder, stem, results[id].exhibit)
-        kept[id] = _entry(pack, results[id], stem, old.get(id))
-    entries = sorted([*others, *kept.values()], key=lambda entry: (entry.pack, natural_order(entry.id)))
-    data = [entry.model_dump(exclude_none=True) for entry in entries]
-    write_json(pack.lock, {"format": f"{KIND}/{VERSION}", "entries": data})
-    needed = {(entry.stem, kind) for entry in entries for kind in entry.digests}
-    for stem, kind in {(entry.stem, kind) for entry in old.values() for kind in entry.digests} - needed:
-        paths(pack.folder, stem)[kind].unlink(missing_ok=True)
-    return [entry for id, entry in old.items() if id not in kept]
-
-
-def _entry(pack: Pack, result: Result, stem: str, old: Entry | None) -> Entry:
-    finding = result.finding
-    assert finding.verdict != "error"
-    return Entry(
-        id=finding.id,
-        pack=pack.name,
-        verdict=finding.verdict,
-        reason=finding.reason if finding.label != finding.verdict else None,
-        fingerprint=finding.fingerprint,
-        source=pack.claims[finding.id].source_digest,
-        file=stem if result.exhibit and stem != finding.id else None,
-        note=old.note if old else "",
-        **digests(result.exhibit),
-    )
+    """The files in a folder that a lock relies on. The packs of a package share the lock above them."""
+    entries = [*read_lock(folder / LOCK_NAME), *read_lock(folder.resolve().parent / LOCK_NAME)]
+    if not (folder / LOCK_NAME).exists():
+        entries = [entry for entry in entries if entry.pack == folder.resolve().name]
+    return files_of(entries, folder)

@@ -12,7 +12,7 @@ from auditor.theory.problem import digest
 
 
 def run_draft(path: Path, source: bytes) -> ModuleType:
-    """Call this with the draft's imports in place."""
+    """Run a draft's source as a new module. The draft's imports must be in place."""
     module = ModuleType(f"_draft_{digest(str(path))}")
     module.__file__ = str(path)
     sys.modules[module.__name__] = module
@@ -36,6 +36,7 @@ def _place(error: BaseException, draft: Path) -> str:
 
 
 def _explain(error: BaseException) -> str:
+    """An error in one line. For a common mistake with formulas, it says what to write instead."""
     text = " ".join(str(error).split())
     if isinstance(error, InputError):
         return text

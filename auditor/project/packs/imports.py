@@ -10,57 +10,64 @@ from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
 
-import auditor
+from auditor.deferring import load_public_names
 
 
 class Imports:
     """The modules in a draft's folder, and in those that it adds to ``sys.path``, but for the ``shared`` ones."""
 
     def __init__(self, folder: Path, shared: Iterable[str]) -> None:
-        self._path, self._shared = [str(folder)], {auditor.__name__, *shared}
+        self._path = [str(folder)]
+        self._shared = {_top(__name__), *shared}
         self._modules: dict[str, ModuleType] = {}
 
     @property
     def files(self) -> list[Path]:
-        return sorted(Path(file) for each in self._modules.values() if (file := getattr(each, "__file__", None)))
+        """The files of those that were imported."""
+        files = (getattr(module, "__file__", None) for module in self._modules.values())
+        return sorted(Path(file) for file in files if file)
 
     @contextmanager
     def loading(self) -> Iterator[None]:
-        """Her modules come first, as in Python. The engine is loaded beforehand, so that it gets the libraries'."""
+        """Within this, the draft's modules come before the libraries, as in a script."""
         importlib.invalidate_caches()
         names = self._names()
-        for name in auditor.__all__ if names & _library_names(names) else ():
-            getattr(auditor, name)
+        if _library_names(names):
+            load_public_names()  # the engine must get each library, and not the draft's module of the same name
         with self._swapped(names, [*self._path, *sys.path]):
             yield
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """The libraries come first, since a method may still import one."""
-        names, libraries = self._names() | set(map(_top, self._modules)), list(filter(_is_library, sys.path))
+        """Within this, the libraries come before the draft's modules, since the engine may still import one."""
+        names = self._names() | set(map(_top, self._modules))
+        libraries = list(filter(_is_library, sys.path))
         with self._swapped(names - _library_names(names), [*libraries, *self._path, *sys.path]):
             yield
 
     @contextmanager
     def _swapped(self, names: set[str], path: list[str]) -> Iterator[None]:
-        hidden = {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in names}
-        outer, others, writes_none = sys.path[:], set(sys.modules), sys.dont_write_bytecode
+        """Within this, ``path`` is searched, and the top-level ``names`` mean the draft's modules."""
+        hidden = _taken_out(names)
+        others = set(sys.modules)
         sys.modules.update({name: module for name, module in self._modules.items() if _top(name) in names})
-        # Bytecode is told from its source only by size and second, so a quick edit could go unseen.
-        sys.path[:], sys.dont_write_bytecode = path, True
+        outer_path = sys.path[:]
+        sys.path[:] = path
+        outer_setting = sys.dont_write_bytecode
+        sys.dont_write_bytecode = True  # it is told from its source only by size and second, so an edit could go unseen
         try:
             yield
         finally:
-            added = [each for each in sys.path if each not in path]
-            self._path += [str(Path(each).resolve()) for each in added if not _is_library(each)]
-            own = {name for name in sys.modules.keys() - others if self._is_own(name)}
-            self._modules |= {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in own}
+            added = [entry for entry in sys.path if entry not in path]
+            self._path += [str(Path(entry).resolve()) for entry in added if not _is_library(entry)]
+            self._modules |= _taken_out({name for name in sys.modules.keys() - others if self._is_own(name)})
             sys.modules.update(hidden)
-            sys.path[:], sys.dont_write_bytecode = [*outer, *filter(_is_library, added)], writes_none
+            sys.path[:] = [*outer_path, *filter(_is_library, added)]
+            sys.dont_write_bytecode = outer_setting
 
     def _names(self) -> set[str]:
-        """Python looks at its built-in and frozen modules before any folder."""
-        found = {each.name for each in pkgutil.iter_modules(self._path)} - self._shared - {"__main__"}
+        """The draft's top-level modules. Python looks at its built-in and frozen ones before any folder."""
+        found = {module.name for module in pkgutil.iter_modules(self._path)} - self._shared - {"__main__"}
         specs = {name: getattr(sys.modules.get(name), "__spec__", None) for name in found}
         return {name for name, spec in specs.items() if not spec or spec.origin not in ("built-in", "frozen")}
 
@@ -70,6 +77,11 @@ class Imports:
             return False
         places = spec.submodule_search_locations or [spec.origin or ""]
         return any(place and str(Path(place).parent.resolve()) in self._path for place in places)
+
+
+def _taken_out(top_names: set[str]) -> dict[str, ModuleType]:
+    """Remove these modules from `sys.modules`, with those inside them."""
+    return {name: sys.modules.pop(name) for name in list(sys.modules) if _top(name) in top_names}
 
 
 def _top(name: str) -> str:
@@ -82,5 +94,6 @@ def _is_library(entry: str) -> bool:
 
 
 def _library_names(names: set[str]) -> set[str]:
+    """Those of these names that a library has too."""
     libraries = list(filter(_is_library, sys.path))
     return {name for name in names if importlib.machinery.PathFinder.find_spec(name, libraries)}

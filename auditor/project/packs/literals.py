@@ -32,16 +32,19 @@ _OPERATORS = {
     ast.Pow: "pow",
 }
 _FUNCTIONS = ("sum", "float", "pow", "exp", "sqrt", "log", "log2", "log10")
-_MOST_BITS, _HIGHEST_ROOT = 8000, 8
+# A true value is not worked out beyond this many bits, or for a higher root than this.
+_MOST_BITS = 8000
+_HIGHEST_ROOT = 8
 
 
 @contextmanager
 def exact_arithmetic(folder: Path) -> Iterator[Callable[[bytes, ModuleType], None]]:
-    """Gives a function that runs source in a module. What that imports from the folder is run in the same way."""
+    """Yield a function that runs source in a module, with its imports from the folder, and tracks their rounding."""
     helper = ModuleType(_HELPER)
     names = [prefix + name for name in _OPERATORS.values() for prefix in ("", "i")]
     vars(helper).update({name: partial(_operated, getattr(operator, name)) for name in names}, function=_watched)
-    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder := _Finder(folder, helper))
+    finder = _Finder(folder, helper)
+    sys.meta_path.insert(sys.meta_path.index(PathFinder), finder)
     try:
         yield partial(_run, helper)
     finally:
@@ -60,6 +63,8 @@ def _compiled(source: bytes, path: str) -> CodeType:
 
 
 class _Finder:
+    """Finds the modules in a draft's folder, and has them rewritten as they load."""
+
     def __init__(self, folder: Path, helper: ModuleType) -> None:
         self._folder, self._helper = folder.resolve(), helper
 
@@ -67,10 +72,11 @@ class _Finder:
         spec = PathFinder.find_spec(name, path, target)
         if spec is None or not spec.origin or type(spec.loader) is not SourceFileLoader:
             return None
-        top = self._folder / name.partition(".")[0]
-        if Path(spec.origin).resolve() != top.with_suffix(".py") and top not in Path(spec.origin).resolve().parents:
+        top = name.partition(".")[0]
+        file = Path(spec.origin).resolve()
+        if file != self._folder / f"{top}.py" and self._folder / top not in file.parents:
             return None
-        if name.partition(".")[0] in sys.modules and not hasattr(sys.modules[name.partition(".")[0]], _HELPER):
+        if top in sys.modules and not hasattr(sys.modules[top], _HELPER):
             return None  # a package that was imported as it is, such as the auditor's own in a clone
         spec.loader = _RewritingLoader(name, spec.origin, self._helper)
         return spec
@@ -86,6 +92,8 @@ class _RewritingLoader(SourceFileLoader):
 
 
 class _Rewriter(ast.NodeTransformer):
+    """Turns each arithmetic operator into a call of the helper module."""
+
     def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
         self.generic_visit(node)
         name = _OPERATORS.get(type(node.op))
@@ -122,22 +130,23 @@ def _call(name: str, place: ast.AST, *operands: ast.expr) -> ast.Call:
 
 
 def _operated(operation: Callable[[Any, Any], Any], left: Any, right: Any) -> Any:
+    """Apply an operator. If its result is a float, that carries the true value where it is known."""
     result = operation(left, right)
     if not isinstance(result, float) or not math.isfinite(result):
         return result
-    operands = true_value(left), true_value(right)
-    if operands[0] is None or operands[1] is None:
+    first, second = true_value(left), true_value(right)
+    if first is None or second is None:
         return Rounded.of(result, None)
     is_a_power = operation in (operator.pow, operator.ipow, pow, math.pow)
     try:
-        true = _power(operands[0], operands[1], result) if is_a_power else Fraction(operation(*operands))
+        true = _power(first, second, result) if is_a_power else Fraction(operation(first, second))
     except ZeroDivisionError:
         true = None
     return Rounded.of(result, true if true is not None and _bits(true) <= _MOST_BITS else None)
 
 
 def _power(base: Fraction, exponent: Fraction, rounded: float) -> Fraction | None:
-    """None if it is irrational, or too long to work out."""
+    """The exact power, or None if it is irrational or too long to work out."""
     if abs(exponent.numerator) * _bits(base) > _MOST_BITS or exponent.denominator > _HIGHEST_ROOT:
         return None
     power = base**exponent.numerator
@@ -152,7 +161,7 @@ def _bits(number: Fraction) -> int:
 
 
 def _watched(function: Any) -> Any:
-    """The function itself, unless it could hide a rounding."""
+    """Wrap a function that could hide a rounding, and leave any other as it is."""
     if function is sum:
         return _added
     if function in (pow, math.pow):
@@ -166,6 +175,7 @@ def _added(summands: Iterable[Any], /, start: Any = 0) -> Any:
 
 
 def _applied(function: Any, *arguments: Any, **keywords: Any) -> Any:
+    """Call a function of floats, and mark its result as inexact if it is irrational or an argument was rounded."""
     result = function(*arguments, **keywords)
     if not isinstance(result, float) or not math.isfinite(result) or not arguments:
         return result

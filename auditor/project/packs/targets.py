@@ -6,15 +6,22 @@ from difflib import get_close_matches
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.project.packs.pack import Pack, draft, installed_packs
+
+if TYPE_CHECKING:
+    from auditor.claims.claim import Claim
+    from auditor.claims.source import Paper
 
 
 @dataclass(frozen=True)
 class Selection:
-    """``patterns`` say which of a pack's ids were asked for, whether or not they still exist."""
+    """The claims that a command is about.
+
+    ``patterns`` say which of a pack's ids were asked for, whether or not they still exist.
+    """
 
     patterns: dict[Pack, list[str]]
 
@@ -23,14 +30,23 @@ class Selection:
         return [(pack, id) for pack in self.patterns for id in pack.index if self.covers(pack, id)]
 
     @property
-    def claims(self) -> list[tuple[Pack, Claim]]:
+    def claims(self) -> "list[tuple[Pack, Claim]]":
         return [(pack, pack.claims[id]) for pack, id in self.ids]
+
+    @property
+    def papers(self) -> "list[Paper]":
+        """The paper of each claim that names one."""
+        return [claim.source.paper for _, claim in self.claims if claim.source and claim.source.paper]
+
+    @property
+    def unread(self) -> list[tuple[Path, str]]:
+        """What could not be read of those papers: the paper's main file, and a message."""
+        return list(dict.fromkeys((paper.files[0], message) for paper in self.papers for message in paper.unread))
 
     @property
     def files(self) -> list[Path]:
         """The code, the LaTeX and the locks that it rests on."""
-        papers = (each.source.paper for _, each in self.claims if each.source and each.source.paper)
-        latex = {path for paper in papers for path in paper.files}
+        latex = {path for paper in self.papers for path in paper.files}
         return [*latex, *(path for pack in self.patterns for path in (*pack.code, pack.lock))]
 
     def covers(self, pack: Pack, id: str) -> bool:
@@ -38,14 +54,20 @@ class Selection:
 
 
 def select(targets: Sequence[str]) -> Selection:
-    """A target is an id, a glob, a pack or a .py file. An id beside a file may name one of its claims."""
-    drafts = list(map(draft, {Path(each).resolve(): Path(each) for each in targets if each.endswith(".py")}.values()))
-    installed = installed_packs()
-    patterns: dict[Pack, list[str]] = {} if targets else {pack: ["*"] for pack in installed}
-    for target in (each for each in targets if not each.endswith(".py")):
-        named = [pack for pack in installed if pack.name == target]
-        for pack in named or _packs_with(target, drafts, installed):
-            patterns.setdefault(pack, []).append("*" if named else target)
+    """Find the claims that some targets name, or every installed claim if there is no target.
+
+    A target is an id, a glob, a pack or a .py file. An id beside a file may name one of its claims.
+    """
+    files = {Path(target).resolve(): Path(target) for target in targets if target.endswith(".py")}
+    drafts = [draft(path) for path in files.values()]
+    installed = {pack.name: pack for pack in installed_packs()}
+    patterns: dict[Pack, list[str]] = {}
+    for target in targets or installed:
+        if target in installed:
+            patterns.setdefault(installed[target], []).append("*")
+        elif not target.endswith(".py"):
+            for pack in _packs_with(target, drafts, list(installed.values())):
+                patterns.setdefault(pack, []).append(target)
     for pack in drafts:
         if not pack.claims:
             raise InputError(
@@ -53,26 +75,31 @@ def select(targets: Sequence[str]) -> Selection:
             )
         patterns.setdefault(pack, ["*"])
     selection = Selection(patterns)
+    if not selection.ids:
+        raise InputError("no claim is installed; name a .py file")
     _check_distinct(selection.ids)
     return selection
 
 
-def select_one(id: str, file: Path | None = None) -> tuple[Pack, Claim]:
+def select_one(id: str, file: Path | None = None) -> "tuple[Pack, Claim]":
+    """Load the one claim that `select_id` finds."""
     pack, found = select_id(id, file)
     return pack, pack.claims[found]
 
 
 def select_id(id: str, file: Path | None = None) -> tuple[Pack, str]:
+    """Find the one claim that an id or a glob names, in this file or else in an installed pack."""
     if file is not None and file.suffix != ".py":
         raise InputError(f"--file takes the .py file that declares {id}, not {file}")
     found = select([id] if file is None else [str(file), id]).ids
-    exact = [each for each in found if each[1] == id] or found
+    exact = [(pack, other) for pack, other in found if other == id] or found
     if len(exact) != 1:
         raise InputError(f"{id} names {len(exact)} claims; give one id")
     return exact[0]
 
 
 def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list[Pack]:
+    """The packs that have a claim of this id or glob. Drafts come first, and a prefix spares loading other packs."""
     if pattern.endswith(".tex"):
         raise InputError(f"{pattern} is LaTeX; `auditor init --from {pattern}` writes a draft.py for it, to check")
     likely = [pack for pack in installed if pattern.startswith(f"{pack.name}.")] or installed
@@ -88,9 +115,8 @@ def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list
 
 
 def _check_distinct(ids: list[tuple[Pack, str]]) -> None:
-    if not ids:
-        raise InputError("no claim is installed; name a .py file")
     packs: dict[str, Pack] = {}
     for pack, id in ids:
-        if (first := packs.setdefault(id.lower(), pack)) != pack:
+        first = packs.setdefault(id.lower(), pack)
+        if first != pack:
             raise InputError(f"{first.origin} and {pack.origin} both declare {id}")

@@ -1,7 +1,7 @@
-"""An exhibit is what a finding leaves behind for anyone to check: a witness or a certificate."""
+"""The files of a counterexample ("witness") or of a stored proof ("certificate"). An exhibit is either of them."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import count
 from pathlib import Path
@@ -14,8 +14,11 @@ from auditor.project.stored.witness_file import read_witness, witness_digest, wr
 from auditor.replay.witness import Witness
 from auditor.theory.problem import digest
 
+_READERS: dict[str, Callable[[Path], Exhibit]] = {"witness": read_witness, "certificate": read_certificate}
+
 
 def paths(folder: Path, id: str) -> dict[str, Path]:
+    """Where a claim's files lie in a folder, by kind."""
     return {"witness": folder / "witnesses" / f"{id}.json", "certificate": folder / "certificates" / f"{id}.json"}
 
 
@@ -25,13 +28,12 @@ def stems(id: str, first: int = 1) -> Iterator[str]:
 
 
 def read_exhibits(folder: Path, id: str) -> tuple[Exhibit, ...]:
-    witness, certificate = paths(folder, id).values()
-    found = (witness.exists() and read_witness(witness), certificate.exists() and read_certificate(certificate))
-    return tuple(each for each in found if each)
+    """Read those of a claim's two files that exist."""
+    return tuple(_READERS[kind](path) for kind, path in paths(folder, id).items() if path.exists())
 
 
 def write_exhibit(folder: Path, id: str, exhibit: Exhibit | None) -> dict[str, str]:
-    """Returns the path that was written, by kind."""
+    """Write an exhibit, if there is one. Returns the path that was written, by kind."""
     places = paths(folder, id)
     if isinstance(exhibit, Witness):
         write_witness(places["witness"], exhibit)
@@ -41,19 +43,20 @@ def write_exhibit(folder: Path, id: str, exhibit: Exhibit | None) -> dict[str, s
 
 
 def digests(exhibit: Exhibit | None) -> dict[str, str]:
+    """The digest of an exhibit as it would be written now, by kind."""
     if isinstance(exhibit, Witness):
         return {"witness": witness_digest(exhibit)}
     return {"certificate": certificate_digest(exhibit)} if exhibit else {}
 
 
 def written_digests(folder: Path, id: str) -> dict[str, str]:
-    """Of a witness as its file has it, in whichever format."""
+    """The digest of a counterexample as its file has it, in whichever format."""
     path = paths(folder, id)["witness"]
     return {"witness": digest(json.dumps(read_json(path), sort_keys=True))} if path.exists() else {}
 
 
 def carrying(claim: Claim, exhibit: Exhibit | None) -> Exhibit | None:
-    """With the claim's statement inside, so that it replays without the file that declares it."""
+    """Put the claim's statement inside an exhibit, so that it replays without the file that declares it."""
     if exhibit is None or any(problem.runs_python for problem in claim.problems):
         return exhibit
     problems = {problem.agent: problem for problem in claim.problems}

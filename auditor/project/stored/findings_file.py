@@ -13,7 +13,8 @@ from auditor.pruning.records import Shaped
 from auditor.schema import Record, read_record
 from auditor.theory.kinds import BY_EXPERIMENT
 
-KIND, VERSION = "findings", 2
+KIND = "findings"
+VERSION = 2
 
 
 class ProofLine(Record):
@@ -56,13 +57,21 @@ class Findings(Record):
     scripts: dict[str, Script] = Field(default_factory=dict)
 
     def command(self, finding: Finding) -> str:
-        """The one that makes this finding again."""
+        """The command that makes this finding again."""
         if self.request != "check":
             return f"auditor {self.request}"
-        seed = ["--seed", str(self.seed)] * bool(self.seed)
-        options = [*["--profile", self.profile] * (self.profile != "standard"), *self.options]
-        verb, options = ("reproduce", []) if finding.quantifier is BY_EXPERIMENT else ("check", options)
-        return shlex.join(["auditor", verb, *filter(None, [finding.claim.file]), finding.id, *options, *seed])
+        is_experiment = finding.quantifier is BY_EXPERIMENT
+        words = ["auditor", "reproduce" if is_experiment else "check"]
+        if finding.claim.file:
+            words.append(finding.claim.file)
+        words.append(finding.id)
+        if not is_experiment:
+            if self.profile != "standard":
+                words += ["--profile", self.profile]
+            words += self.options
+        if self.seed:
+            words += ["--seed", str(self.seed)]
+        return shlex.join(words)
 
     def to_data(self) -> dict[str, Any]:
         return {"format": f"{KIND}/{VERSION}", **self.model_dump(mode="json")}

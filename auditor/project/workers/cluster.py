@@ -11,6 +11,7 @@ PATIENCE_SECONDS = 15
 
 @contextmanager
 def cluster(address: str) -> Iterator[Executor]:
+    """Connect to the scheduler at this address."""
     try:
         from distributed import Client
     except ImportError:

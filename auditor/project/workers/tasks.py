@@ -14,22 +14,31 @@ from auditor.errors import Crash, InputError
 from auditor.experiments import Lab
 from auditor.judge.examination import examine
 from auditor.judge.finding import Exhibit, Result
+from auditor.judge.jobs import job_for
 from auditor.judge.own_mdp import narrowed
 from auditor.mdp.model import MDP
-from auditor.oracles.certificate import Certificate
+from auditor.notes import Note, note
 from auditor.processes import cores
-from auditor.project import cache
+from auditor.project.cache.keys import key_of, key_of_experiment
 from auditor.project.lock.entries import Entry
 from auditor.project.packs.pack import Pack
 from auditor.project.settings import Settings
 from auditor.project.stored.exhibits import read_exhibits
 from auditor.replay.witness import Witness
-from auditor.search.evidence import Budget, Job
+from auditor.search.evidence import Budget
 from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.kinds import BY_EXPERIMENT, WITH_HIGH_PROBABILITY
 
 # A draft's imports, Arb's precision and the global generators are shared by the threads of a cluster's worker.
 _ONE_AT_A_TIME = threading.Lock()
+
+# Rough costs, by which tasks are ordered.
+_SEARCH_SECONDS = 0.5
+_AGENT_SECONDS = 3
+_DISTANT_RUN_SECONDS = 1500
+_EXPERIMENT_SECONDS = 5
+_FULL_EXPERIMENT_SECONDS = 600
+_EPISODES_A_SECOND = 500_000
 
 
 class Failure(NamedTuple):
@@ -41,7 +50,11 @@ class Failure(NamedTuple):
 
 @dataclass(frozen=True)
 class Task:
-    """``statement`` is what was declared where the task was made, and ``folder`` is the working folder there."""
+    """All that is needed to judge one claim. ``stored`` has the counterexamples and proofs to try first.
+
+    ``statement``, ``engine`` and ``folder`` say how things stood where the task was made: the digests of the claim and
+    of its draft's code, the digest of the engine, and the working folder.
+    """
 
     pack: Pack
     id: str
@@ -55,13 +68,15 @@ class Task:
 
     @classmethod
     def of(cls, pack: Pack, claim: Claim, lock: Mapping[str, Entry], settings: Settings, jobs: int | None) -> "Task":
-        stored, lab = _stored(pack, claim, lock, settings), _lab(claim, settings, jobs)
+        stored = () if settings.fresh else _stored(pack, claim, lock, settings)
+        lab = _lab(claim, settings, jobs)
         budget = replace(settings.budget, needs_its_proof=True)
         return cls(pack, claim.id, _statement(pack, claim.id), budget, stored, settings.mdp, lab)
 
     @property
     def users_agents(self) -> list[str]:
-        return [each.name for each in self.claim.agents if isinstance(each, PythonAgent) and not each.identity]
+        """The names of the agents that run the user's own Python."""
+        return [agent.name for agent in self.claim.agents if isinstance(agent, PythonAgent) and not agent.identity]
 
     @property
     def needs_a_process(self) -> bool:
@@ -74,44 +89,50 @@ class Task:
 
     @property
     def key(self) -> str | None:
-        """None if the result must not be cached. An experiment on outside data keeps only its runs."""
+        """Its key in the cache, or None if it must not be cached. An experiment on outside data keeps only its runs."""
         if self.lab and (self.lab.data or not self.pack.is_shipped):
             return None
         if self.lab:
-            return cache.key_of_experiment(self.id, self.lab.seed, full=self.lab.full)
+            return key_of_experiment(self.id, self.lab.seed, full=self.lab.full)
         claim, budget = self.prepared()
-        return cache.key_of(claim, budget, self.stored)
+        return key_of(claim, budget, self.stored)
 
     @property
     def seconds(self) -> float:
-        """A rough cost, by which tasks are ordered. A larger budget makes runs both longer and more numerous."""
+        """Its rough cost. A larger budget makes runs both longer and more numerous."""
         claim, scale = self.claim, self.budget.scale
         if self.lab:
-            return 600 if self.lab.full else 5
-        distant = 1500 * len(claim.domain.distant) * (scale > 1)
-        return len(claim.agents) * ((3 + claim.domain.episodes / 500_000) * scale**1.5 + distant) or 0.5 * scale
+            return _FULL_EXPERIMENT_SECONDS if self.lab.full else _EXPERIMENT_SECONDS
+        if not claim.agents:
+            return _SEARCH_SECONDS * scale
+        for_one_agent = (_AGENT_SECONDS + claim.domain.episodes / _EPISODES_A_SECOND) * scale**1.5
+        if scale > 1:
+            for_one_agent += _DISTANT_RUN_SECONDS * len(claim.domain.distant)
+        return len(claim.agents) * float(for_one_agent)
 
-    def distant_cost(self) -> str | None:
-        """An estimate for the runs that only the deep profile makes."""
+    def distant_cost(self) -> Note | None:
+        """Estimate, by a short trial, how long the runs take that only the deep profile makes."""
         claim, budget = self.prepared()
-        is_distant = (
-            claim.agents and claim.quantifier is WITH_HIGH_PROBABILITY and claim.domain.distant and budget.scale > 1
-        )
-        if not is_distant or any(each.runs_python for each in claim.problems):
+        if budget.scale <= 1 or not (claim.agents and claim.domain.distant):
+            return None
+        if claim.quantifier is not WITH_HIGH_PROBABILITY or any(problem.runs_python for problem in claim.problems):
             return None
         from auditor.search.estimates import distant_cost  # it imports the compiler
 
         with suppress(InputError), self.pack.running():  # the audit itself will report that
-            return str(distant_cost([Job(claim, each, budget) for each in claim.problems]))
+            if cost := distant_cost([job_for(claim, problem, budget) for problem in claim.problems]):
+                return note("cost-of-distant-runs", id=self.id, cost=cost)
         return None
 
     def prepared(self) -> tuple[Claim, Budget]:
-        claim = self.claim
-        return narrowed(claim, self.budget, self.mdp) if self.mdp else (claim, self.budget)
+        """The claim and its budget, on the user's MDP if there is one."""
+        if self.mdp:
+            return narrowed(self.claim, self.budget, self.mdp)
+        return self.claim, self.budget
 
 
 def perform(task: Task) -> Result | Failure:
-    """Whatever goes wrong is this claim's error, so that the others still finish."""
+    """Judge a task's claim in this process. Whatever goes wrong is its failure, so that the others still finish."""
     if task.engine != engine_digest():
         return Failure("A worker has another version of regret-auditor or of its libraries.")
     with _ONE_AT_A_TIME:
@@ -140,30 +161,33 @@ def _performed(task: Task) -> Result | Failure:
 
 
 def _statement(pack: Pack, id: str) -> tuple[str, str]:
-    return pack.claims[id].fingerprint if id in pack.claims else "", pack.code_digest
+    fingerprint = pack.claims[id].fingerprint if id in pack.claims else ""
+    return fingerprint, pack.code_digest
 
 
 def _lab(claim: Claim, settings: Settings, jobs: int | None) -> Lab | None:
-    """At full size the experiments take turns, and each spreads its runs over the workers."""
+    """Where an experiment makes its runs. At full size they take turns, and each spreads its runs over the cores."""
     if claim.quantifier is not BY_EXPERIMENT:
         return None
     lab = Lab(settings.budget.seed, settings.full, settings.data, fresh=settings.fresh)
 
     def remark(done: int, total: int) -> None:
+        """Tell of each tenth."""
         if total > 10 and done * 10 // total > (done - 1) * 10 // total:
-            settings.say(f"  {claim.id}: {done} of {total} batches of runs")
+            settings.say(note("batches-done", id=claim.id, done=done, total=total))
 
     return replace(lab, jobs=cores(jobs), on_batch=remark) if settings.full else lab
 
 
 def _stored(pack: Pack, claim: Claim, lock: Mapping[str, Entry], settings: Settings) -> tuple[Exhibit, ...]:
-    """A stored witness is about another MDP than the user's, while a certificate is about all of them."""
+    """Read a claim's stored files. A repair also gets the counterexample to the claim that it repairs."""
 
     def read(id: str) -> tuple[Exhibit, ...]:
-        return () if settings.fresh else read_exhibits(pack.folder, lock[id].stem if id in lock else id)
+        return read_exhibits(pack.folder, lock[id].stem if id in lock else id)
 
     stored = read(claim.id)
     if claim.repairs:
-        stored += tuple(each for each in read(claim.repairs.of) if isinstance(each, Witness))
-    is_narrowed = settings.mdp and not claim.is_about_numbers
-    return tuple(each for each in stored if isinstance(each, Certificate) or not is_narrowed)
+        stored += tuple(exhibit for exhibit in read(claim.repairs.of) if isinstance(exhibit, Witness))
+    if settings.mdp and not claim.is_about_numbers:  # a counterexample is about another MDP, and a proof about all
+        return tuple(exhibit for exhibit in stored if not isinstance(exhibit, Witness))
+    return stored

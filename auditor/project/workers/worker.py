@@ -32,14 +32,18 @@ serve(*pipes)
 
 
 class Worker:
-    """One that ``leads_a_group`` takes every process that it has started with it when it ends."""
+    """Another process that performs tasks one by one.
 
-    def __init__(self, process: "subprocess.Popen[bytes] | _Copy", *, leads_a_group: bool = False) -> None:
-        self._process, self._leads_a_group = process, leads_a_group
+    One that ``leads_a_group`` takes every process that it has started with it when it ends.
+    """
+
+    def __init__(self, process: "subprocess.Popen[bytes] | _Fork", *, leads_a_group: bool = False) -> None:
+        self._process = process
+        self._leads_a_group = leads_a_group
 
     @classmethod
     def started_for(cls, task: Task) -> "Worker":
-        """Only a user's agent gets a process group, since that puts a worker out of the reach of Ctrl-Z."""
+        """Start a new Python. Only a user's agent gets a process group, since Ctrl-Z does not reach another group."""
         command = [sys.executable, "-u", "-P", "-c", _START, *map(os.path.abspath, sys.path)]
         group = 0 if task.needs_a_process and os.name == "posix" else None
         process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, process_group=group)
@@ -47,14 +51,15 @@ class Worker:
 
     @classmethod
     def forked(cls) -> "Worker":
-        """It costs next to nothing to start. No other thread may be at work meanwhile."""
-        return cls(_Copy())
+        """Fork this process, which costs next to nothing. No other thread may be at work meanwhile."""
+        return cls(_Fork())
 
     @property
     def is_alive(self) -> bool:
         return self._process.poll() is None
 
     def perform(self, task: Task) -> Result | Failure:
+        """Send a task, and wait for its result or for the death of the process."""
         assert self._process.stdin
         assert self._process.stdout
         with suppress(OSError, EOFError, pickle.UnpicklingError):
@@ -79,45 +84,48 @@ class Worker:
                 pipe.close()
 
 
-class _Copy:
+class _Fork:
     """A fork of this process that serves tasks, with as much of `subprocess.Popen`'s interface as a worker needs."""
 
     def __init__(self) -> None:
-        (tasks, to_copy), (from_copy, answers) = os.pipe(), os.pipe()
+        tasks, to_fork = os.pipe()
+        from_fork, answers = os.pipe()
 
         def begin() -> None:
             signal.signal(signal.SIGINT, signal.SIG_IGN)
-            os.close(to_copy)
-            os.close(from_copy)
+            os.close(to_fork)
+            os.close(from_fork)
             sys.stdout = sys.stderr = sys.__stderr__  # a progress bar may have taken both
             serve(os.fdopen(tasks, "rb"), os.fdopen(answers, "wb"))
 
-        self._copy = multiprocessing.get_context("fork").Process(target=begin)
-        self._copy.start()
+        self._fork = multiprocessing.get_context("fork").Process(target=begin)
+        self._fork.start()
         os.close(tasks)
         os.close(answers)
-        self.pid, self.stdin, self.stdout = self._copy.pid or 0, os.fdopen(to_copy, "wb"), os.fdopen(from_copy, "rb")
+        self.pid = self._fork.pid or 0
+        self.stdin = os.fdopen(to_fork, "wb")
+        self.stdout = os.fdopen(from_fork, "rb")
 
     def poll(self) -> int | None:
-        return self._copy.exitcode
+        return self._fork.exitcode
 
     def wait(self) -> int:
-        self._copy.join()
-        return self._copy.exitcode or 0
+        self._fork.join()
+        return self._fork.exitcode or 0
 
     def kill(self) -> None:
-        self._copy.kill()
+        self._fork.kill()
 
 
 def _out_of_time(task: Task) -> Result | Failure:
-    """For a worker that a time limit ended, since it could not be interrupted."""
+    """What becomes of a task whose worker a time limit ended, since it could not be interrupted."""
     if task.needs_a_process:
         return Failure(f"Its process was stopped, since an agent did not return in time. {HOW_TO_WAIT_LONGER}")
     return out_of_time(*task.prepared())
 
 
 def perform_on_a_cluster(task: Task) -> Result | Failure:
-    """A worker that stays up may hold old modules of the user's, so her claims get a process of their own."""
+    """Perform a task on a cluster's worker. That may hold old modules, so a user's claim gets a new process."""
     if task.pack.is_shipped:
         return perform(task)
     with closing(Worker.started_for(task)) as worker:
@@ -125,6 +133,7 @@ def perform_on_a_cluster(task: Task) -> Result | Failure:
 
 
 def serve(tasks: BinaryIO, answers: BinaryIO) -> None:
+    """The life of a worker: read a task from one pipe, and write its answer to the other."""
     let_limits_end_the_process()
     if hasattr(os, "register_at_fork"):  # while a child holds the pipe, the parent would not see this process end
         os.register_at_fork(after_in_child=lambda: os.dup2(2, answers.fileno()))
@@ -139,7 +148,7 @@ def serve(tasks: BinaryIO, answers: BinaryIO) -> None:
 
 
 def _receive(tasks: BinaryIO, waiting: "queue.SimpleQueue[bytes]") -> None:
-    """The pipe ends with the parent, and nothing should outlive that."""
+    """Queue each task that arrives. The pipe ends with the parent, and then so does this process."""
     with suppress(EOFError, pickle.UnpicklingError):
         while True:
             waiting.put(pickle.load(tasks))

@@ -11,11 +11,12 @@ from typing import Any
 
 import jinja2
 
-from auditor.caching import remembered
+from auditor.caching import report_digest
 from auditor.files import write_text
 from auditor.judge.typeset import Grid
 from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
+from auditor.project.cache.remembering import remembered
 from auditor.project.stored.findings_file import Findings, ProofLine, Script
 from auditor.report import extensions, story, wording
 from auditor.report.destination import PAGE, Destination, check_ours
@@ -29,16 +30,24 @@ from auditor.report.pages.papers import PaperPage, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
 
+# A report on fewer claims than this is drawn quickly enough to do it every time.
 FEW_CLAIMS = 20
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 
 
+def publish(findings: Findings, destination: Destination) -> Path:
+    """Save findings that name no file still to be written, and draw them. Returns the path of the first page."""
+    with destination.writing():
+        return write_page(destination.save(findings), destination.folder)
+
+
 def write_page(findings: Findings, folder: Path) -> Path:
-    """The pages, and the figures that they link to."""
+    """Write the pages, and the figures that they link to. Returns the path of the first page."""
     check_ours(folder / PAGE)
     files = {Path(name): text for name, text in _rendered_once(findings).items()}
-    files |= {path: text for each in findings.findings for path, text in figure_files(each, _svg).items()}
+    for finding in findings.findings:
+        files |= figure_files(finding, _svg)
     for path, text in files.items():
         check_ours(folder / path)
         write_text(folder / path, text)
@@ -57,25 +66,26 @@ class _Pages(Record):
 
 
 def _rendered_once(findings: Findings) -> dict[str, str]:
-    """A long report takes seconds to draw, so the last one about the same claims is kept."""
+    """Render the pages. A long report takes seconds to draw, so the last one about the same claims is kept."""
     if len(findings.findings) < FEW_CLAIMS and not extensions.is_illustrated(findings.findings):
         return render(findings)
-    exhibits = [_in_report(path) for each in findings.findings for path in (each.witness, each.certificate) if path]
+    # The pages do not depend on the folder that they are in.
     data = findings.model_dump_json(exclude={"findings": {"__all__": {"witness", "certificate"}}})
-    home = Path(__file__).parents[1]
-    code = [each.read_bytes() for each in sorted([*home.rglob("*.py"), *home.glob("templates/*")])]
-    name = f"pages of {[each.id for each in findings.findings]}"
-    return remembered(name, f"{data}{exhibits}{code}", _Pages, lambda: _Pages(texts=render(findings))).texts
+    paths = (path for finding in findings.findings for path in (finding.witness, finding.certificate) if path)
+    key = f"{report_digest()}{data}{list(map(_in_report, paths))}"
+    name = f"pages of {[finding.id for finding in findings.findings]}"
+    return remembered(name, key, _Pages, lambda: _Pages(texts=render(findings))).texts
 
 
 def _in_report(path: str) -> str:
+    """The path of a counterexample or a proof, from the report's folder."""
     return Path(*Path(path).parts[-2:]).as_posix()
 
 
 def render(findings: Findings) -> dict[str, str]:
-    """Each page, by the name of its file."""
+    """The HTML of each page, by the name of its file."""
     pages = paper_pages(findings.findings)
-    known = {each.id: (each, page.file) for page in pages for each in page.findings}
+    known = {finding.id: (finding, page.file) for page in pages for finding in page.findings}
     shared = {"audit": findings, "known": known, "pages": pages}
     rendered = {
         page.file: _rendered(
@@ -88,11 +98,9 @@ def render(findings: Findings) -> dict[str, str]:
         )
         for page in pages
     }
-    return (
-        rendered
-        if PAGE in rendered
-        else rendered | {PAGE: _rendered("index.html", page=None, overviews=list(map(Overview, pages)), **shared)}
-    )
+    if PAGE not in rendered:
+        rendered[PAGE] = _rendered("index.html", page=None, overviews=list(map(Overview, pages)), **shared)
+    return rendered
 
 
 def _rendered(template: str, **values: Any) -> str:
@@ -104,29 +112,30 @@ def _svg(figure: Plot | HeatMap) -> str:
 
 
 def _lemmas(page: PaperPage, scripts: dict[str, Script]) -> dict[str, Script]:
-    """Those that the proofs on this page use, directly or not."""
+    """The scripts of the lemmas that the proofs on this page use, directly or not."""
 
     def cited(lines: Sequence[ProofLine]) -> Iterator[str]:
         for line in lines:
             yield from (target for _, target in line.uses if target in scripts)
             yield from cited(line.lines)
 
-    waiting = [each.claim.script for each in page.findings if each.claim.script in scripts]
+    keys = (finding.claim.script for finding in page.findings)
+    waiting = [scripts[key] for key in keys if key and key in scripts]
     found: dict[str, Script] = {}
-    for key in waiting:
-        new = {each: scripts[each] for each in cited(scripts[key or ""].lines) if each not in found}
+    for script in waiting:
+        new = {key: scripts[key] for key in cited(script.lines) if key not in found}
         found |= new
-        waiting += new
+        waiting += new.values()
     return found
 
 
 def _printable(value: object) -> object:
-    """XML has no way to write most control characters, such as the one in "\\beta" typed without an r."""
+    """Replace the control characters that XML cannot have, such as the one in "\\frac" typed without an r."""
     return _CONTROLS.sub("\N{REPLACEMENT CHARACTER}", value) if type(value) is str else value
 
 
 def _compiled_templates() -> jinja2.BytecodeCache | None:
-    """They are code, so they are kept beside Python's own, and not in a cache that others may write to."""
+    """Where compiled templates are kept: beside Python's own bytecode, and not in a cache that others may write to."""
     folder = Path(__file__).with_name("__pycache__")
     with suppress(OSError):
         folder.mkdir(exist_ok=True)
@@ -135,6 +144,7 @@ def _compiled_templates() -> jinja2.BytecodeCache | None:
 
 @cache
 def environment() -> jinja2.Environment:
+    """The templates, with all the functions that they may call."""
     made = jinja2.Environment(
         loader=jinja2.PackageLoader("auditor.report"),
         bytecode_cache=_compiled_templates(),

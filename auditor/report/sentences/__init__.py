@@ -8,9 +8,16 @@ from string import Formatter
 
 from auditor.notes import Note
 from auditor.plurals import number_of
-from auditor.report.sentences import judging, mdps, points, runs
+from auditor.report.sentences import judging, mdps, points, project, runs
 
-SENTENCES = {"text": "{text}", **points.SENTENCES, **mdps.SENTENCES, **runs.SENTENCES, **judging.SENTENCES}
+SENTENCES = {
+    "text": "{text}",
+    **points.SENTENCES,
+    **mdps.SENTENCES,
+    **runs.SENTENCES,
+    **judging.SENTENCES,
+    **project.SENTENCES,
+}
 
 
 class _Formatter(Formatter):

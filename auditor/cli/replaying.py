@@ -1,4 +1,4 @@
-"""The command that re-verifies a witness or a certificate."""
+"""The command that checks a stored counterexample or proof again."""
 
 from pathlib import Path
 from typing import Annotated
@@ -7,6 +7,7 @@ from typer import Argument
 
 from auditor.cli.options import Draft, Json
 from auditor.cli.output import print_json, progress_bar
+from auditor.errors import ExitCode
 
 
 def replay(
@@ -24,4 +25,4 @@ def replay(
         print_json({"id": result.id, "stands": result.stands, "violation": sides, "detail": result.lines[-1]})
     else:
         print(*result.lines, sep="\n")
-    return 0 if result.stands else 1
+    return ExitCode.AS_EXPECTED if result.stands else ExitCode.DRIFT
