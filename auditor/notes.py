@@ -1,6 +1,7 @@
 """What a check has to say, as data. The package `auditor.report` has the sentences."""
 
 import math
+from collections.abc import Sequence
 from typing import Annotated, Any, TypeAlias
 
 from pydantic import BeforeValidator, Field, SerializationInfo, SerializerFunctionWrapHandler, WrapSerializer
@@ -19,7 +20,7 @@ class Note(Record):
         return as_text(self)
 
 
-Value: TypeAlias = int | float | str | Note | list[str | Note]
+Value: TypeAlias = int | float | str | Note | Sequence[str | Note]
 
 
 def note(topic: str, /, **values: Value) -> Note:
@@ -27,12 +28,17 @@ def note(topic: str, /, **values: Value) -> Note:
     for name, value in values.items():
         if isinstance(value, float) and not math.isfinite(value):
             values[name] = str(value)
-    return Note(topic=topic, values=values)
+    return Note.model_validate({"topic": topic, "values": values})
 
 
 def verbatim(text: str) -> Note:
     """Make a note of words that come from elsewhere, such as the message of an error."""
     return note("text", text=text)
+
+
+def several(notes: Sequence[Note]) -> Note:
+    """Make one note that says all of these, one after the other."""
+    return notes[0] if len(notes) == 1 else note("several", notes=notes)
 
 
 def _read(stored: object) -> object:

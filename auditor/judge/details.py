@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from auditor.judge.typeset import Grid, Part, Typeset
-from auditor.notes import StoredNote
+from auditor.notes import StoredNote, verbatim
 from auditor.pruning.records import Shaped, record_of_case
 from auditor.replay.outcome import Violation
 from auditor.schema import Record
@@ -37,13 +37,13 @@ class Example(Record):
     given: list[Typeset] = Field(default_factory=list)
     model: list[Grid] = Field(default_factory=list)
     history: Grid | None = None
-    order: str = ""
+    order: StoredNote = Field(default_factory=lambda: verbatim(""))
     is_sampled: bool | None = None
     tables: list[Grid] = Field(default_factory=list)
     cell: dict[str, int] = Field(default_factory=dict)
     claimed: Typeset | None = None
     terms: list[WorkedTerm] = Field(default_factory=list)
-    omitted: list[str] = Field(default_factory=list)
+    omitted: list[StoredNote] = Field(default_factory=list)
     shaped: Shaped | None = None
 
     def add_figure(self, problem: Problem, instance: Instance, agent: Agent | None) -> None:

@@ -1,10 +1,13 @@
 """What an exploration found about an altered claim, in plain words."""
 
+from collections.abc import Sequence
+
 from auditor.judge.finding import ALSO_UNALTERED, Finding
 from auditor.judge.typeset import Part
 from auditor.report import story
 
 _NO_CASE = "vacuous (premise)"
+_FATES = {"refuted": "false", "rejected": "false", "proved": "proved"}
 
 
 def refutes_the_unaltered(finding: Finding) -> bool:
@@ -12,7 +15,7 @@ def refutes_the_unaltered(finding: Finding) -> bool:
 
 
 def meaning_as_altered(finding: Finding) -> str | None:
-    """What the verdict means for the claim that was altered, where that needs saying."""
+    """Say what the verdict means for the claim that was altered, where that needs saying."""
     altered = finding.claim.altered
     if altered is None:
         return None
@@ -26,39 +29,37 @@ def meaning_as_altered(finding: Finding) -> str | None:
 
 
 def answer_as_altered(finding: Finding) -> list[Part]:
-    """One sentence that says what became of the claim, or none if it was not altered."""
+    """Say in one sentence what became of the claim, or nothing if it was not altered."""
     altered = finding.claim.altered
     if altered is None:
         return []
     if altered.dropped and not altered.values:
-        return _about_premises(finding)
-    fate = "false" if finding.is_refuted else "proved" if finding.verdict == "proved" else "neither refuted nor proved"
+        return _about_premises(finding, altered.dropped)
+    fate = _FATES.get(finding.verdict, "neither refuted nor proved")
     ending = ", and the same case refutes it as it stands." if refutes_the_unaltered(finding) else "."
     return [f"{_name(finding)} is {fate} ", *story.alteration(finding.claim), ending]
 
 
 def _name(finding: Finding) -> str:
-    """Of the unaltered claim. One that goes by its title is quoted, since a title may be a sentence."""
+    """Name the unaltered claim. One that goes by its title is quoted, since a title may be a sentence."""
     assert finding.claim.altered
     name = finding.claim.altered.name
     return f"“{name}”" if name == finding.claim.title else name
 
 
-def _about_premises(finding: Finding) -> list[Part]:
-    assert finding.claim.altered
-    name, dropped = _name(finding), finding.claim.altered.dropped
-    is_one = len(dropped) == 1
+def _about_premises(finding: Finding, dropped: Sequence[Part]) -> list[Part]:
+    """Say whether the claim needs the premises that were dropped."""
+    name, premises, is_one = _name(finding), story.joined(dropped, " and "), len(dropped) == 1
     noun, verb, them = ("premise", "is", "it") if is_one else ("premises", "are", "them")
-    premises = story.joined(([premise] for premise in dropped), " and ")
+    unknown = f"so it is not known whether {name} needs {them}."
     if refutes_the_unaltered(finding):
         return [f"{name} is false with or without the {noun} ", *premises, "."]
+    if finding.label == _NO_CASE and is_one:
+        return ["No case outside the premise ", *premises, f" was tried, {unknown}"]
     if finding.label == _NO_CASE:
-        opening = "No case outside the premise " if is_one else "No case was tried outside one of the premises "
-        ending = " was tried, so it is" if is_one else ", so it is"
-        return [opening, *premises, f"{ending} not known whether {name} needs {them}."]
+        return ["No case was tried outside one of the premises ", *premises, f", {unknown}"]
     if finding.verdict == "vacuous":
-        ending = f" could not have failed, so it is not known whether {name} needs {them}."
-        return [f"The search outside the {noun} ", *premises, ending]
+        return [f"The search outside the {noun} ", *premises, f" could not have failed, {unknown}"]
     if finding.is_refuted:
         ending = f" {'is needed' if is_one else 'cannot all be dropped'}: without {them}, {name} is false."
     elif finding.verdict == "proved":

@@ -1,15 +1,17 @@
 """Findings in plain words, for the terminal and the report alike."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from auditor.judge.details import Constant, Question
 from auditor.judge.finding import Finding
 from auditor.judge.typeset import Part
+from auditor.notes import note
 from auditor.numbers.exact import decimal
 from auditor.plurals import number_of
 from auditor.report import story
 from auditor.report.answers import answer_as_altered, meaning_as_altered
+from auditor.report.kinds import WORDINGS
 
 MEANINGS = {
     "refuted": "False: a counterexample replays in exact arithmetic.",
@@ -39,8 +41,12 @@ _UNCHECKED = {
     "data-missing": "It was not run, since its data is absent.",
 }
 
+# The topics of the notes that even the briefest summary has.
+_ALWAYS_SAID = ("proof.fails", "reading.omitted")
+
 
 def meaning(finding: Finding) -> str:
+    """Say what the verdict means for this claim."""
     if finding.question and not finding.example:
         return "It waits for you to confirm our reading, which may not be all that the paper says."
     if finding.question:
@@ -49,84 +55,105 @@ def meaning(finding: Finding) -> str:
         return as_altered
     if finding.verdict == "unchecked":
         return _UNCHECKED.get(finding.reason or "", "It was not checked.")
-    if finding.kind == "sublinear" and finding.verdict == "measured":
-        trend = "has stopped falling, so regret is linear" if finding.is_false else "keeps falling, or is gone,"
-        return f"The loss per episode {trend} at this length of run."
-    if finding.kind == "in_expectation" and finding.verdict == "rejected":
-        return "On fresh seeds the mean is above the bound, by an exact test at level 1e-6."
     if finding.verdict == "refuted" and finding.claim.use_of:
         return "The repair does not give what the later proof needs. This is our own test, and no printed statement."
     if finding.verdict == "refuted" and finding.claim.paper and finding.claim.is_printed:
         return "False as printed in the audited text: a counterexample replays in exact arithmetic."
-    return MEANINGS.get(finding.label) or MEANINGS[finding.verdict]
+    own = WORDINGS[finding.kind].meanings
+    return (
+        own.get(finding.label) or own.get(finding.verdict) or MEANINGS.get(finding.label) or MEANINGS[finding.verdict]
+    )
 
 
 def ruling_out(question: Question) -> list[Part]:
+    """Say which premise would rule out the counterexample to an unconfirmed reading."""
     if not question.premises:
         return ["No simple premise rules that out."]
-    premises = story.joined(([each] for each in question.premises), " and ")
     others = "and the search then finds no other" if question.suffices else "though other cases still fail"
-    return ["The premise ", *premises, f" would rule that out, {others}."]
+    return ["The premise ", *story.joined(question.premises, " and "), f" would rule that out, {others}."]
 
 
 def answer(finding: Finding) -> list[Part]:
-    """To what an exploration asked."""
-    sentences = [answer_as_altered(finding)]
-    sentences += ([best_value(constant)] for constant in finding.constants if constant.searched)
+    """Answer what an exploration asked."""
+    sentences: list[Part | list[Part]] = [answer_as_altered(finding), *_best_values(finding)]
     return story.joined(filter(None, sentences), " ")
 
 
-def best_value(constant: Constant) -> str:
-    best, nearest = ("largest", "smallest") if constant.larger_is_stronger else ("smallest", "largest")
-    proved, refuted = (decimal(each) if each else "none" for each in (constant.proved, constant.refuted))
-    found = f"{best} proved {proved}, {nearest} refuted {refuted}"
-    return f"The constant {constant.name}: printed {decimal(constant.printed)}, {found}."
-
-
 def measures(finding: Finding) -> dict[str, str]:
-    """The margin, and the evidence that the check could have failed."""
+    """Give the figures that say how far a check went, and whether it could have failed, each under its name."""
     found = {}
     if finding.ranges and finding.verdict != "proved":
-        spans = {
-            name: " to ".join(dict.fromkeys(f"{end:.4g}" for end in ends)) for name, ends in finding.ranges.items()
-        }
-        found["ranges"] = ", ".join(f"{name} {span}" for name, span in spans.items())
+        found["ranges"] = ", ".join(f"{name} {_span(*ends)}" for name, ends in finding.ranges.items())
     if finding.tightness is not None and not finding.example:
-        found["implied constant" if finding.kind == "asymptotic" else "tightness"] = f"{finding.tightness:.3g}"
+        found[WORDINGS[finding.kind].tightness] = f"{finding.tightness:.3g}"
     if finding.bites_from and finding.bites_from > 1:
         found["informative from episode"] = f"{finding.bites_from:,}"
     if finding.oracles:
-        found["trusts"] = ", ".join(finding.oracles) + (f"; axioms: {', '.join(finding.axioms)}" * bool(finding.axioms))
+        found["trusts"] = ", ".join(finding.oracles)
+        if finding.axioms:
+            found["trusts"] += f"; axioms: {', '.join(finding.axioms)}"
     if finding.control:
         found["mildest control caught"] = finding.control
     return found
 
 
 def summary_lines(finding: Finding, *, is_explored: bool = False, brief: bool = False) -> list[str]:
-    """An exploration's begin with its answer."""
-    if brief:
-        said = [str(note) for note in finding.notes if note.topic in ("proof.fails", "reading.omitted")]
-        said += [f"{name}: {value}" for name, value in measures(finding).items() if name == "ranges"]
-        return [f"{finding.id}: {finding.label}", *(f"  {line}" for line in said if finding.verdict != "refuted")]
-    lines, asked = [meaning(finding)], story.plain(answer(finding)) if is_explored else ""
-    if finding.verdict == "unchecked" and finding.label == finding.verdict:
-        lines = [finding.reason or lines[0]]
-    if finding.question:
-        lines.append(f"read as: {finding.question.reading}")
-    lines += story.as_lines(story.counterexample(finding))
-    if finding.question and finding.example:
-        lines.append(story.plain(ruling_out(finding.question)))
-    if finding.verdict != "refuted":
-        lines += [*finding.scopes, *(f"{name}: {value}" for name, value in measures(finding).items())]
-    elif quotation := finding.claim.quotation:
-        lines += filter(None, [f"It stands in {quotation.place}.", finding.claim.reading])
-    lines += [best_value(each) for each in finding.constants if each.searched and not asked]
-    return [f"{finding.id}: {finding.label}{asked and '. ' + asked}", *(f"  {line}" for line in lines)]
+    """Give a finding as the terminal shows it.
+
+    The first line of an exploration has its answer. A ``brief`` summary has little more than the first line.
+    """
+    asked = story.plain(answer(finding)) if is_explored else ""
+    headline = f"{finding.id}: {finding.label}. {asked}" if asked else f"{finding.id}: {finding.label}"
+    lines = list(_essentials(finding) if brief else _details(finding))
+    if not (asked or brief):
+        lines += _best_values(finding)
+    return [headline, *(f"  {line}" for line in lines)]
 
 
 def tally(findings: Sequence[Finding]) -> str:
-    """A test of a repair accuses no one, so it is counted apart."""
-    verdicts = Counter(each.verdict for each in findings if not each.claim.use_of).most_common()
-    tests = sum(bool(each.claim.use_of) for each in findings)
-    apart = [f"{number_of(tests, 'test')} of a repair"] if tests else []
-    return ", ".join([*(f"{count} {verdict}" for verdict, count in verdicts), *apart])
+    """Count the verdicts. A test of a repair accuses no one, so it is counted apart."""
+    verdicts = Counter(finding.verdict for finding in findings if not finding.claim.use_of)
+    counts = [f"{count} {verdict}" for verdict, count in verdicts.most_common()]
+    if tests := len(findings) - verdicts.total():
+        counts.append(f"{number_of(tests, 'test')} of a repair")
+    return ", ".join(counts)
+
+
+def _essentials(finding: Finding) -> Iterator[str]:
+    if finding.verdict != "refuted":
+        yield from (str(said) for said in finding.notes if said.topic in _ALWAYS_SAID)
+        if ranges := measures(finding).get("ranges"):
+            yield f"ranges: {ranges}"
+
+
+def _details(finding: Finding) -> Iterator[str]:
+    # A claim that was declared as unchecked has the author's own words as its reason.
+    yield finding.reason if finding.label == "unchecked" and finding.reason else meaning(finding)
+    if finding.question:
+        yield f"read as: {finding.question.reading}"
+    yield from story.as_lines(story.counterexample(finding))
+    if finding.question and finding.example:
+        yield story.plain(ruling_out(finding.question))
+    if finding.verdict != "refuted":
+        yield from finding.scopes
+        yield from (f"{name}: {value}" for name, value in measures(finding).items())
+    elif finding.claim.quotation:
+        yield str(note("reading.place", place=finding.claim.quotation.place))
+        if finding.claim.reading:
+            yield finding.claim.reading
+
+
+def _best_values(finding: Finding) -> list[str]:
+    return [_best_value(constant) for constant in finding.constants if constant.searched]
+
+
+def _best_value(constant: Constant) -> str:
+    best, nearest = ("largest", "smallest") if constant.larger_is_stronger else ("smallest", "largest")
+    proved, refuted = (decimal(value) if value else "none" for value in (constant.proved, constant.refuted))
+    found = f"{best} proved {proved}, {nearest} refuted {refuted}"
+    return f"The constant {constant.name}: printed {decimal(constant.printed)}, {found}."
+
+
+def _span(low: float, high: float) -> str:
+    first, last = f"{low:.4g}", f"{high:.4g}"
+    return first if first == last else f"{first} to {last}"

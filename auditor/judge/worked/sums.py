@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import NamedTuple
 
 from auditor.claims.claim import Claim, with_constants
 from auditor.claims.typesetting import as_printed, as_typed
 from auditor.judge.details import WorkedSum
-from auditor.judge.typeset import Typeset
+from auditor.judge.typeset import Part, Typeset, typeset
 from auditor.numbers.polynomials import Monomial, Polynomial
 from auditor.oracles.bellman import IS_LAST, IS_UNVISITED
 from auditor.oracles.certificate import CheckedCase
@@ -15,129 +16,163 @@ from auditor.oracles.checker import Factor, Mean, Proof, Split, Square, Sum, Sum
 from auditor.terms.expressions import Expression, parts
 from auditor.terms.names import latex_of_name, latex_of_text
 from auditor.terms.notation import to_latex
-from auditor.theory.conditions import Condition
 
 SHOWN = 3
 
-_USUAL = {"Phat": r"\hat P", "rhat": r"\hat r", "V*": "V^{*}", "p": r"\mathbb{E}", "(H-h-1)": "(H-h-1)"}
-_BRANCHES = {IS_LAST: ("h < H - 1", "h = H - 1"), IS_UNVISITED: (r"N \ge 1", "N = 0")}
+_LATEX_OF_ATOMS = {"Phat": r"\hat P", "rhat": r"\hat r", "V*": "V^{*}", "p": r"\mathbb{E}", "(H-h-1)": "(H-h-1)"}
+_BRANCHES = {
+    (IS_LAST, False): Typeset(text="h < H - 1", latex="h < H - 1"),
+    (IS_LAST, True): Typeset(text="h = H - 1", latex="h = H - 1"),
+    (IS_UNVISITED, False): Typeset(text="N >= 1", latex=r"N \ge 1"),
+    (IS_UNVISITED, True): Typeset(text="N = 0", latex="N = 0"),
+}
+# The oracle gives each half of an equation these names for its sides.
+_HALF_OF_AN_EQUATION = ("left", "right")
+
+
+class _Leaf(NamedTuple):
+    """A sum in the proof of a case. It holds where the ``splits`` that lead to it are at least 0."""
+
+    case: CheckedCase
+    splits: tuple[Polynomial, ...]
+    proof: Sum
 
 
 def worked_sums(claim: Claim, agent: str | None, cases: Sequence[CheckedCase]) -> list[WorkedSum]:
-    """The longest few, which hold the argument. The others are edge cases of a line or two."""
-    sums = [(case, *found) for case in cases for found in _sums(case.proof, ())]
-    longest = sorted(sums, key=lambda each: -len(each[2].summands))[:SHOWN]
-    return [_Writer(claim, agent, case).worked(splits, proof) for case, splits, proof in longest if proof.summands]
+    """Typeset the few longest sums, which hold the argument. The others are edge cases of a line or two."""
+    leaves = [leaf for case in cases for leaf in _leaves(case, case.proof, ()) if leaf.proof.summands]
+    longest = sorted(leaves, key=lambda leaf: -len(leaf.proof.summands))[:SHOWN]
+    return [_Writer(claim, agent, leaf).worked_sum() for leaf in longest]
 
 
-def _sums(proof: Proof, splits: tuple[Polynomial, ...]) -> Iterator[tuple[tuple[Polynomial, ...], Sum]]:
+def _leaves(case: CheckedCase, proof: Proof, splits: tuple[Polynomial, ...]) -> Iterator[_Leaf]:
     if isinstance(proof, Split):
-        yield from _sums(proof.above, (*splits, proof.on))
-        yield from _sums(proof.below, (*splits, -proof.on))
+        yield from _leaves(case, proof.above, (*splits, proof.on))
+        yield from _leaves(case, proof.below, (*splits, -proof.on))
     else:
-        yield splits, proof
+        yield _Leaf(case, splits, proof)
 
 
 def _relations(claim: Claim) -> Iterator[Expression]:
-    yield from (each.relation for each in with_constants(claim.statements, claim.constants))
-    yield from (each for lemma in claim.lemmas for each in _relations(lemma))
+    """Give what a claim states, and what its lemmas state."""
+    for statement in with_constants(claim.statements, claim.constants):
+        yield statement.relation
+    for lemma in claim.lemmas:
+        yield from _relations(lemma)
 
 
 class _Writer:
-    def __init__(self, claim: Claim, agent_name: str | None, case: CheckedCase) -> None:
-        self._claim, self._case, self._translation = claim, case, case.translation
-        agent = next((each for each in claim.agents if each.name == agent_name), None)
+    """Typesets one sum, with the names that the claim has for its atoms."""
+
+    def __init__(self, claim: Claim, agent_name: str | None, leaf: _Leaf) -> None:
+        self._claim, self._leaf, self._translation = claim, leaf, leaf.case.translation
         self._event = claim.event.statements if claim.event else ()
-        written = [part for each in (*claim.statements, *claim.assumptions, *self._event) for part in each.parts]
-        written = [
-            as_printed(claim, agent.expand(e) if agent else e)
-            for e in (*written, *([agent.q_formula] if agent else []))
-        ]
+        statements = (*claim.statements, *claim.assumptions, *self._event)
+        written = [part for statement in statements for part in statement.parts]
+        if agent := next((agent for agent in claim.agents if agent.name == agent_name), None):
+            written = [agent.expand(formula) for formula in (*written, agent.q_formula)]
         # The outermost spelling of a term is its name, if it has one.
-        typed = {each.term: each for each in [*parts(*written)][::-1]}
-        meanings = self._translation.atoms.meanings.items()
-        self._names = {str(each): to_latex(each) for each in typed.values() if each.op in ("symbol", "definition")}
-        self._names |= {atom: _enclosed(typed[term]) for atom, term in meanings if "#" in atom and term in typed}
+        typed = {part.term: part for part in reversed([*parts(*(as_printed(claim, formula) for formula in written))])}
+        self._names = {str(part): to_latex(part) for part in typed.values() if part.op in ("symbol", "definition")}
+        for atom, term in self._translation.atoms.meanings.items():
+            if "#" in atom and term in typed:
+                self._names[atom] = _enclosed(typed[term])
 
-    def worked(self, splits: Sequence[Polynomial], proof: Sum) -> WorkedSum:
-        translation, claim = self._translation, self._claim
-        goal = Polynomial.of(-1) if proof.contradictory else translation.obligation().goal
-        where = [_BRANCHES[relation][choice] for relation, choice in translation.made.items() if relation in _BRANCHES]
-        branches = [*(premise for premise, source in translation.premises.items() if source == "this case"), *splits]
-        case = Typeset(
-            text=", ".join([*(each.replace(r"\ge", ">=") for each in where), *(f"{each} >= 0" for each in branches)]),
-            latex=r",\ ".join([*where, *(rf"{self._polynomial(each)} \ge 0" for each in branches)]),
-        )
-        own = as_typed(self._case.goal, [each.relation for each in claim.statements])
+    def worked_sum(self) -> WorkedSum:
+        condition, proof = self._leaf.case.goal, self._leaf.proof
+        goal = Polynomial.of(-1) if proof.contradictory else self._translation.obligation().goal
+        own = as_typed(condition, [statement.relation for statement in self._claim.statements])
         return WorkedSum(
-            statement=Typeset.of(as_printed(claim, own)) if own is not None else self._auxiliary(self._case.goal),
-            case=case if case.text else "",
-            goal=Typeset(text=str(goal), latex=self._polynomial(goal)),
-            terms=[
-                (self._summand(e), " and ".join(dict.fromkeys(self._reasons(e.factors))) or "signs")
-                for e in proof.summands
-            ],
-            is_auxiliary=own is None and self._case.goal.names != ("left", "right"),
+            statement=self._auxiliary_statement() if own is None else typeset(self._claim, own),
+            case=self._case(),
+            goal=self._polynomial(goal),
+            terms=[(self._summand(summand), self._why_not_negative(summand)) for summand in proof.summands],
+            is_auxiliary=own is None and condition.names != _HALF_OF_AN_EQUATION,
         )
 
-    def _auxiliary(self, goal: Condition) -> Typeset:
-        if (typed := as_typed(goal, _relations(self._claim))) is not None:
+    def _auxiliary_statement(self) -> Typeset:
+        condition = self._leaf.case.goal
+        typed = as_typed(condition, _relations(self._claim))
+        if typed is not None:
             return Typeset.of(typed)
-        text = "the other half of an equation" if goal.names == ("left", "right") else str(goal)
+        text = "the other half of an equation" if condition.names == _HALF_OF_AN_EQUATION else str(condition)
         return Typeset(text=text, latex=rf"\text{{{latex_of_text(text)}}}")
 
+    def _case(self) -> Part:
+        conditions = [_BRANCHES[branch] for branch in self._translation.made.items() if branch in _BRANCHES]
+        assumed = [premise for premise, source in self._translation.premises.items() if source == "this case"]
+        for side in map(self._polynomial, (*assumed, *self._leaf.splits)):
+            conditions.append(Typeset(text=f"{side.text} >= 0", latex=rf"{side.latex} \ge 0"))
+        return _joined(conditions, ", ", r",\ ") if conditions else ""
+
     def _summand(self, summand: Summand) -> Typeset:
-        weight = Polynomial({summand.powers: summand.weight})
-        text, latex = ([self._factor(each, in_latex) for each in summand.factors] for in_latex in (False, True))
-        is_one = bool(text) and str(weight) == "1"
-        return Typeset(
-            text=" ".join([str(weight), *text][is_one:]), latex=" ".join([self._polynomial(weight), *latex][is_one:])
-        )
+        weight = self._polynomial(Polynomial({summand.powers: summand.weight}))
+        factors = list(map(self._factor, summand.factors))
+        return _joined(factors if factors and weight.text == "1" else [weight, *factors])
 
-    def _factor(self, factor: Factor, in_latex: bool) -> str:
+    def _factor(self, factor: Factor) -> Typeset:
         if isinstance(factor, Mean):
-            inner = " ".join(self._factor(each, in_latex) for each in factor.factors)
-            return rf"{self._atom(factor.measure)}\left[{inner}\right]" if in_latex else f"{factor.measure}[{inner}]"
-        base = factor.root if isinstance(factor, Square) else factor
-        shown = rf"\left({self._polynomial(base)}\right)" if in_latex else f"({base})"
-        return shown + "^2" * isinstance(factor, Square)
+            inner = _joined(list(map(self._factor, factor.factors)))
+            latex = rf"{self._atom(factor.measure)}\left[{inner.latex}\right]"
+            return Typeset(text=f"{factor.measure}[{inner.text}]", latex=latex)
+        base, power = (factor.root, "^2") if isinstance(factor, Square) else (factor, "")
+        shown = self._polynomial(base)
+        return Typeset(text=f"({shown.text}){power}", latex=rf"\left({shown.latex}\right){power}")
 
-    def _reasons(self, factors: Sequence[Factor]) -> Iterator[str]:
-        """The oracle numbers the event's comparisons, and a reader sees its statements."""
-        numbers = [number for number, each in enumerate(self._event, 1) for _ in each.conditions()]
-        for each in factors:
-            if isinstance(each, Mean):
-                yield from self._reasons(each.factors)
+    def _why_not_negative(self, summand: Summand) -> str:
+        return " and ".join(dict.fromkeys(self._sources(summand.factors))) or "signs"
+
+    def _sources(self, factors: Sequence[Factor]) -> Iterator[str]:
+        """Give the oracle's name for each factor's source. It numbers the event's comparisons, not its statements."""
+        statement_numbers = [number for number, part in enumerate(self._event, 1) for _ in part.conditions()]
+        for factor in factors:
+            if isinstance(factor, Mean):
+                yield from self._sources(factor.factors)
+            elif isinstance(factor, Square):
+                yield "a square"
             else:
-                source = "a square" if isinstance(each, Square) else self._translation.premises.get(each, "this case")
+                source = self._translation.premises.get(factor, "this case")
                 source = source.replace("an earlier lemma", "a statement shown before")
-                yield re.sub(r"(?<=part )\d+", lambda match: str(numbers[int(match[0]) - 1]), source)
+                yield re.sub(r"(?<=part )\d+", lambda match: str(statement_numbers[int(match[0]) - 1]), source)
 
-    def _polynomial(self, polynomial: Polynomial) -> str:
-        ordered = sorted(polynomial, key=lambda each: each[1] < 0)
-        signed = "".join(f" {'-' if weight < 0 else '+'} {self._monomial(m, abs(weight))}" for m, weight in ordered)
-        return signed.removeprefix(" + ").strip() or "0"
+    def _polynomial(self, polynomial: Polynomial) -> Typeset:
+        positive_first = sorted(polynomial, key=lambda term: term[1] < 0)
+        latex = "".join(
+            f" {'-' if weight < 0 else '+'} {self._monomial(powers, abs(weight))}" for powers, weight in positive_first
+        )
+        return Typeset(text=str(polynomial), latex=latex.removeprefix(" + ").strip() or "0")
 
-    def _monomial(self, powers: Monomial, size: Fraction) -> str:
-        def product(number: int, sign: int) -> str:
-            atoms = ((self._atom(atom), power * sign) for atom, power in powers if power * sign > 0)
-            factors = [atom if power == 1 else f"{{{atom}}}^{{{power}}}" for atom, power in atoms]
-            return " ".join([str(number)] * (number != 1) + factors) or "1"
-
-        above, below = product(size.numerator, 1), product(size.denominator, -1)
+    def _monomial(self, powers: Monomial, weight: Fraction) -> str:
+        above = self._product(weight.numerator, [(atom, power) for atom, power in powers if power > 0])
+        below = self._product(weight.denominator, [(atom, -power) for atom, power in powers if power < 0])
         return above if below == "1" else rf"\frac{{{above}}}{{{below}}}"
 
+    def _product(self, number: int, powers: Sequence[tuple[str, int]]) -> str:
+        factors = [self._atom(atom) if power == 1 else f"{{{self._atom(atom)}}}^{{{power}}}" for atom, power in powers]
+        return " ".join(factors if factors and number == 1 else [str(number), *factors])
+
     def _atom(self, atom: str) -> str:
-        """A mean is spelled as P[V'^2 r], where a prime marks the next step."""
+        """Put an atom into LaTeX. A mean is spelled as P[V'^2 r], where a prime marks the next step."""
 
         def token(match: re.Match[str]) -> str:
-            name = match["name"].rstrip("'")
-            known = _USUAL.get(name) or self._names.get(name)
-            known = known or (r"\max_a Q" if name.startswith("max_a") else latex_of_name(name.replace("#", " ")))
-            known = known if name == match["name"] else f"{{{known}}}'"
-            return f"{{{known}}}^{{{match['power']}}}" if match["power"] else f"{known} "
+            latex = self._name(match["name"].rstrip("'"))
+            if match["name"].endswith("'"):
+                latex = f"{{{latex}}}'"
+            return f"{{{latex}}}^{{{match['power']}}}" if match["power"] else f"{latex} "
 
         return re.sub(r"(?P<name>[^\s\[\]^]+)(\^(?P<power>-?\d+))?", token, atom.replace(" * ", " "))
+
+    def _name(self, name: str) -> str:
+        if known := _LATEX_OF_ATOMS.get(name) or self._names.get(name):
+            return known
+        return r"\max_a Q" if name.startswith("max_a") else latex_of_name(name.replace("#", " "))
+
+
+def _joined(formulas: Sequence[Typeset], in_text: str = " ", in_latex: str = " ") -> Typeset:
+    return Typeset(
+        text=in_text.join(formula.text for formula in formulas),
+        latex=in_latex.join(formula.latex for formula in formulas),
+    )
 
 
 def _enclosed(formula: Expression) -> str:

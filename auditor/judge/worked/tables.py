@@ -1,18 +1,23 @@
-"""The MDP, the history and the tables of a counterexample, as tables for a reader."""
+"""The MDP, the history and the quantities of a counterexample, as tables for a reader.
+
+A function that takes ``omitted`` adds a note to it for each part that is too long to show.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import groupby
 from string import ascii_uppercase
-from typing import TypeAlias, TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from auditor.claims.claim import Claim
 from auditor.judge.typeset import Grid, Part, typeset
-from auditor.mdp.model import MDP, Pair
-from auditor.notes import verbatim
+from auditor.mdp.model import MDP
+from auditor.mdp.stages import Pair
+from auditor.notes import Note, note, several
 from auditor.numbers.arithmetic import show
 from auditor.replay.outcome import FailingCell
 from auditor.replay.tables import Tables
@@ -23,180 +28,213 @@ from auditor.theory import counts, definitions
 from auditor.theory.history import Episode, History
 from auditor.theory.instance import DYNAMICS, MODEL_INPUTS
 
-MOST_ROWS, WIDEST, MOST_EPISODES, LONGEST_ORDER, MOST_REPEATS = 40, 42, 20, 60, 4
+MOST_ROWS = 40
+MOST_EPISODES = 20
+# A history's order is spelled out if it takes at most so many letters.
+LONGEST_ORDER = 60
+# A step that repeats more often is written once, with its count.
+MOST_REPEATS = 4
+# Widths in characters: of a number that is not rounded, of a column at the least, and of a table that fits a phone.
+LONGEST_NUMBER = 9
+NARROWEST_COLUMN = 6
+WIDEST_TABLE = 42
 
 T = TypeVar("T")
-Place: TypeAlias = tuple[list[str], tuple[int, ...]]
 
-_KEYS = {Axis.STEP: "step", Axis.STATE: "state", Axis.ACTION: "action", Axis.SUCCESSOR: "next"}
+_HEADINGS = {Axis.STEP: "step", Axis.STATE: "state", Axis.ACTION: "action", Axis.SUCCESSOR: "next"}
+
+
+class _Place(NamedTuple):
+    """A cell of a table. Its ``label`` has the numbers that a reader sees, one for each axis of the table."""
+
+    label: list[str]
+    step: int
+    state: int
+    action: int
+    edge: int
 
 
 def readable(value: str, *, short: bool = True) -> str:
-    """
+    """Round a long number, unless it is not to be ``short``.
+
     >>> readable("625/4"), readable("0.333333333333333"), readable("12345678/7654321"), readable("nan")
     ('625/4', '0.333333', '1.6129', 'undefined')
     """
-    if not re.fullmatch(r"-?[\d.]+(/\d+|e[-+]?\d{1,2})?", value):
-        return "undefined" if value == "nan" else value
-    return f"{float(Fraction(value)):.6g}" if short and len(value) > 9 else value
+    if value == "nan":
+        return "undefined"
+    if short and len(value) > LONGEST_NUMBER and re.fullmatch(r"-?[\d.]+(/\d+|e[-+]?\d{1,2})?", value):
+        return f"{float(Fraction(value)):.6g}"
+    return value
 
 
-def model(mdp: MDP) -> list[Grid]:
-    """Actions that are all alike share a row, and so do states."""
+def mdp_table(mdp: MDP) -> Grid:
+    """List an MDP's rewards and moves. Actions that are all alike share a row, and so do states."""
+    head: list[Part] = ["step", "state", "action", "reward", "next state"]
     rows: list[list[Part]] = []
-    for step, stage in enumerate(mdp.stages):
-        is_last = mdp.is_layered and step + 1 == mdp.horizon
-        for state, row in _distinct(stage.pairs):
-            rows += (
-                [
-                    *[str(step)] * mdp.is_layered,
-                    state,
-                    action,
-                    _rewards(pair),
-                    "end" if is_last else _law(pair.successors),
-                ]
-                for action, pair in _distinct(row)
-                if not pair.is_forbidden
-            )
-    head: list[Part] = [*["step"] * mdp.is_layered, "state", "action", "reward", "next state"]
-    has_chances = any("(" in str(cell) for row in rows for cell in row) or len(mdp.start) > 1
-    caption = f"The MDP, which starts in state {_law(mdp.start)}.{' Chances are in brackets.' * has_chances}"
+    for number, stage in enumerate(mdp.stages):
+        for state, pairs in _distinct(stage.pairs):
+            for action, pair in _distinct(pairs):
+                if not pair.is_forbidden:
+                    successors = "end" if mdp.stage_after(number) is None else _distribution(pair.successors)
+                    rows.append([str(number), state, action, _rewards(pair), successors])
+    if not mdp.is_layered:
+        head, rows = head[1:], [row[1:] for row in rows]
+    caption = [note("table.mdp", start=_distribution(mdp.start))]
+    if len(mdp.start) > 1 or any("(" in str(cell) for row in rows for cell in row):
+        caption.append(note("table.chances"))
     if mdp.has_forbidden_actions:
-        caption += " An action that a state lacks stands for its last one."
-    return [Grid(caption=verbatim(caption), head=head, rows=rows, keys=len(head) - 2)]
+        caption.append(note("table.missing-actions"))
+    return Grid(caption=several(caption), head=head, rows=rows, keys=len(head) - 2)
 
 
 def _distinct(items: Sequence[T]) -> list[tuple[str, T]]:
-    is_one = len(items) > 1 and len(set(items)) == 1
-    return [("any", items[0])] if is_one else [(str(place), each) for place, each in enumerate(items)]
+    if len(items) > 1 and len(set(items)) == 1:
+        return [("any", items[0])]
+    return [(str(place), item) for place, item in enumerate(items)]
 
 
-def _law(outcomes: Sequence[tuple[object, Fraction]]) -> str:
-    return ", ".join(f"{outcome}" + f" ({chance})" * (chance != 1) for outcome, chance in outcomes)
+def _distribution(outcomes: Sequence[tuple[object, Fraction]]) -> str:
+    return ", ".join(f"{outcome}" if chance == 1 else f"{outcome} ({chance})" for outcome, chance in outcomes)
 
 
 def _rewards(pair: Pair) -> str:
-    laws = zip(pair.successors, pair.coupled, strict=False)
-    return "; ".join(f"{_law(law)} into {to}" for (to, _), law in laws) or _law(pair.rewards)
+    if not pair.coupled:
+        return _distribution(pair.rewards)
+    by_successor = zip(pair.successors, pair.coupled, strict=True)
+    return "; ".join(f"{_distribution(rewards)} into {successor}" for (successor, _), rewards in by_successor)
 
 
-def path_of(episode: Episode, mdp: MDP) -> str:
-    steps = groupby(f"({move.state}, {move.action}, {move.reward})" for move in episode)
-    runs = ((step, len(list(repeats))) for step, repeats in steps)
-    moves = (f"{step} {n} times" if n > MOST_REPEATS else " ".join([step] * n) for step, n in runs)
-    return " ".join(moves) + f" to {episode[-1].successor}" * (not mdp.is_layered)
-
-
-def episodes(history: History, mdp: MDP, omitted: list[str]) -> tuple[Grid, str]:
-    """The distinct episodes, each under a letter, and their order."""
+def episodes_table(history: History, mdp: MDP, omitted: list[Note]) -> tuple[Grid, Note]:
+    """List the commonest episodes of a history and its last one, each under a letter, and say their order."""
     times, chances = history.counts(), history.chances(mdp)
     last = int(history.places(history.length - 1, history.length)[0])
     played = [place for place, count in enumerate(times) if count]
-    shown = sorted({*sorted(played, key=lambda place: -times[place])[: MOST_EPISODES - 1], last})
-    letters = dict(zip(shown, ascii_uppercase, strict=False))
+    commonest = sorted(played, key=lambda place: -times[place])[: MOST_EPISODES - 1]
+    letters = dict(zip(sorted({*commonest, last}), ascii_uppercase, strict=False))
     rows: list[list[Part]] = [
-        [letters[place], path_of(history.episodes[place], mdp), f"{times[place]:,}", readable(str(chances[place]))]
-        for place in shown
+        [letter, _path(history.episodes[place], mdp), f"{times[place]:,}", readable(str(chances[place]))]
+        for place, letter in letters.items()
     ]
-    caption = "Its episodes. Each step is a state, an action and a reward."
-    grid = Grid(caption=verbatim(caption), head=["episode", "steps", "times", "chance"], rows=rows)
-    if len(shown) < len(played):
-        omitted.append(f"{len(played) - len(shown):,} rarer episodes")
-    if len(shown) < len(played) or sum(len(pattern) for pattern, _ in history.blocks) > LONGEST_ORDER:
-        omitted.append("the order of the episodes")
-        return grid, f"The last is {letters[last]}."
-    spelled = ((" ".join(letters[place] for place in pattern), repeats) for pattern, repeats in history.blocks)
-    order = ", then ".join(
-        word if n == 1 else f"{f'({word})' if ' ' in word else word} {n:,} times" for word, n in spelled
-    )
-    return grid, f"The order is {order}." if history.length > 1 else ""
+    grid = Grid(caption=note("table.episodes"), head=["episode", "steps", "times", "chance"], rows=rows)
+    unlisted = len(played) - len(letters)
+    if unlisted:
+        omitted.append(note("omitted.episodes", count=unlisted))
+    if unlisted or sum(len(pattern) for pattern, _ in history.blocks) > LONGEST_ORDER:
+        omitted.append(note("omitted.order"))
+        return grid, note("order.last", letter=letters[last])
+    if history.length == 1:
+        return grid, several([])
+    blocks = [_block([letters[place] for place in pattern], repeats) for pattern, repeats in history.blocks]
+    return grid, note("order.whole", blocks=blocks)
 
 
-def quantities(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, omitted: list[str]) -> list[Grid]:
-    """Every table that these formulas read, as it stands where they fail."""
-    tables, read = cell.sheet.tables, set(canonical.inputs_of(*cell.sheet.condition.parts))
+def _path(episode: Episode, mdp: MDP) -> str:
+    words = []
+    for step, repeats in groupby(f"({move.state}, {move.action}, {move.reward})" for move in episode):
+        steps = list(repeats)
+        words += [f"{step} {len(steps)} times"] if len(steps) > MOST_REPEATS else steps
+    if not mdp.is_layered:
+        words.append(f"to {episode[-1].successor}")
+    return " ".join(words)
+
+
+def _block(letters: Sequence[str], repeats: int) -> str | Note:
+    episodes = " ".join(letters)
+    if repeats == 1:
+        return episodes
+    return note("order.repeated", episodes=episodes if len(letters) == 1 else f"({episodes})", times=repeats)
+
+
+def quantity_tables(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, omitted: list[Note]) -> list[Grid]:
+    """List every named table that these formulas read, as it stands where they fail."""
+    tables = cell.sheet.tables
     assert tables
-    groups: dict[Axis, list[Expression]] = {}
-    for each in dict.fromkeys(found for formula in formulas for found in _tables_in(formula)):
-        if set(canonical.inputs_of(each.term)) <= read | MODEL_INPUTS:
-            groups.setdefault(tables.layout.axes(each.term.axes), []).append(each)
+    known = MODEL_INPUTS | set(canonical.inputs_of(*cell.sheet.condition.parts))
+    by_axes = defaultdict[Axis, list[Expression]](list)
+    for quantity in dict.fromkeys(found for formula in formulas for found in _named_tables(formula, set())):
+        if set(canonical.inputs_of(quantity.term)) <= known:
+            by_axes[tables.layout.axes(quantity.term.axes)].append(quantity)
     grids = []
-    for axes, group in groups.items():
-        places = _near(list(_places(tables, axes)), cell)
+    for axes, quantities in by_axes.items():
+        everywhere = list(_places(tables, axes))
+        places = _near(everywhere, cell)
         if len(places) > MOST_ROWS:
-            omitted.append(f"the tables {', '.join(map(str, group))}")
+            omitted.append(note("omitted.tables", names=list(map(str, quantities))))
             continue
-        keys: list[Part] = [word for axis, word in _KEYS.items() if axes & axis]
-        entries = {each: [_entry(cell, each, place) for _, place in places] for each in group}
-        for columns in _side_by_side(entries, WIDEST - sum(len(str(each)) + 1 for each in keys)):
+        keys = [heading for axis, heading in _HEADINGS.items() if axes & axis]
+        entries = {quantity: [_entry(cell, quantity, place) for place in places] for quantity in quantities}
+        for columns in _side_by_side(entries, WIDEST_TABLE - sum(len(key) + 1 for key in keys)):
             rows: list[list[Part]] = [
-                [*label, *(entries[each][row] for each in columns)] for row, (label, _) in enumerate(places)
+                [*place.label, *(entries[quantity][row] for quantity in columns)] for row, place in enumerate(places)
             ]
-            when = (
-                "As they stand in the episode that fails"
-                if any(e.term.axes & Axis.EPISODE for e in columns)
-                else "The tables"
-            )
-            part = ", around the cell that fails" * (len(places) < len(list(_places(tables, axes))))
-            grids.append(
-                Grid(
-                    caption=verbatim(f"{when}{part}."),
-                    head=[*keys, *(typeset(claim, each) for each in columns)],
-                    rows=rows,
-                    keys=len(keys),
-                )
-            )
+            head: list[Part] = [*keys, *(typeset(claim, quantity) for quantity in columns)]
+            caption = _caption(columns, is_whole=len(places) == len(everywhere))
+            grids.append(Grid(caption=caption, head=head, rows=rows, keys=len(keys)))
     return grids
 
 
+def _caption(columns: Sequence[Expression], *, is_whole: bool) -> Note:
+    where = "" if is_whole else note("table.around")
+    if any(quantity.term.axes & Axis.EPISODE for quantity in columns):
+        return note("table.of-the-episode", where=where)
+    return note("table.static", where=where)
+
+
 def _side_by_side(entries: Mapping[Expression, list[str]], room: int) -> list[list[Expression]]:
-    """As many columns to a table as fit a phone."""
-    tables, left = list[list[Expression]](), 0
-    for name, column in entries.items():
-        if (width := max(6, *map(len, column)) + 1) > left:
-            tables, left = [*tables, []], room
-        tables[-1].append(name)
+    """Share the columns out among tables, so that those of each fit into so many characters."""
+    tables: list[list[Expression]] = []
+    left = 0
+    for quantity, column in entries.items():
+        width = max(NARROWEST_COLUMN, *map(len, column)) + 1
+        if width > left:
+            tables.append([])
+            left = room
+        tables[-1].append(quantity)
         left -= width
     return tables
 
 
-def _tables_in(formula: Expression, seen: set[Expression] | None = None) -> Iterator[Expression]:
-    """Those with a name of their own. The MDP's are shown with it."""
-    seen = set() if seen is None else seen
+def _named_tables(formula: Expression, seen: set[Expression]) -> Iterator[Expression]:
+    """Find the tables in a formula that have a name of their own. The MDP's own are shown with it, and not here."""
     if formula in seen:
         return
     seen.add(formula)
-    term, is_name = formula.term, formula.op == "symbol" or (formula.op == "definition" and len(formula.args) == 1)
-    is_table = term.axes & CELL and not term.axes & (Axis.OPEN | Axis.UPDATING) and term.sort != "truth"
-    if is_name and formula is not definitions.per_visit:
-        yield from [formula] if is_table and term not in DYNAMICS else []
-        yield from [definitions.empirical_probability] if formula is counts.arrivals else []
+    is_a_name = formula.op == "symbol" or (formula.op == "definition" and len(formula.args) == 1)
+    if is_a_name and formula is not definitions.per_visit:
+        term = formula.term
+        is_a_table = term.axes & CELL and not term.axes & (Axis.OPEN | Axis.UPDATING) and term.sort != "truth"
+        if is_a_table and term not in DYNAMICS:
+            yield formula
+        if formula is counts.arrivals:
+            yield definitions.empirical_probability
         if formula.op == "symbol" or not (formula.value.listed or formula is definitions.mean_reward):
             return
-    for each in formula.args:
-        yield from _tables_in(each, seen)
+    for part in formula.args:
+        yield from _named_tables(part, seen)
 
 
-def _places(tables: Tables, axes: Axis) -> Iterator[Place]:
-    """Each cell's label, and its step, state, action and edge."""
+def _places(tables: Tables, axes: Axis) -> Iterator[_Place]:
     layout = tables.layout
     for step in layout.steps(axes):
         for position in np.ndindex(layout.index(axes, step).shape):
             state, action, edge = layout.cell(axes, step, position)
-            numbers = zip(_KEYS, (step, state, action, layout.edges(step).successors[edge]), strict=True)
-            yield [str(number) for axis, number in numbers if axes & axis], (step, state, action, edge)
+            numbers = zip(_HEADINGS, (step, state, action, layout.edges(step).successors[edge]), strict=True)
+            yield _Place([str(number) for axis, number in numbers if axes & axis], step, state, action, edge)
 
 
-def _near(places: list[Place], cell: FailingCell) -> list[Place]:
-    """All of them if they are few. Otherwise this step and the next, and then this state alone."""
+def _near(places: list[_Place], cell: FailingCell) -> list[_Place]:
+    """Keep all the places if they are few. Otherwise keep the failing step and the next, and then only its state."""
     step, state = cell.sheet.step, cell.position[0]
     if len(places) > MOST_ROWS:
-        places = [each for each in places if each[1][0] in (step, step + 1)] or places
-    return [each for each in places if each[1][1] == state] if len(places) > MOST_ROWS else places
+        places = [place for place in places if place.step in (step, step + 1)] or places
+    if len(places) > MOST_ROWS:
+        places = [place for place in places if place.state == state]
+    return places
 
 
-def _entry(cell: FailingCell, table: Expression, place: tuple[int, ...]) -> str:
+def _entry(cell: FailingCell, quantity: Expression, place: _Place) -> str:
     assert cell.sheet.tables
-    values = cell.sheet.tables.at(table.term, place[0])
-    index = (cell.index[0], *place[1:])
-    return readable(show(values[tuple(at * (size > 1) for at, size in zip(index, values.shape, strict=True))]))
+    values = cell.sheet.tables.at(quantity.term, place.step)
+    index = (cell.index[0], place.state, place.action, place.edge)
+    # A quantity that does not depend on an axis has a single entry along it.
+    return readable(show(values[tuple(at if size > 1 else 0 for at, size in zip(index, values.shape, strict=True))]))
