@@ -38,7 +38,7 @@ def _formulas(relations: Iterable[Term]) -> list["Formula"]:
     for relation in relations:
         if not relation.axes and all(_is_plain(part) for part in canonical.walk(relation)):
             with suppress(Declined):
-                formulas.append(translated(relation, meaning.Cell()))
+                formulas.append(translated(relation))
     return formulas
 
 

@@ -1,54 +1,67 @@
-"""The formulas of the logic. Equal ones are one object, and every operation is total: 1/0 is 0.
+"""The formulas of the logic, and the normal form in which they are kept.
 
-Numbers are kept multiplied out, and sums are split by linearity, so formulas that differ by such algebra are equal.
-A bound variable is its distance from its binder, so nothing that is put into a formula can be captured.
+Three things hold of every formula:
+
+- Equal formulas are one object, so ``is`` compares them.
+- It is in normal form. Numbers are multiplied out and sums are split by linearity, so formulas that differ by such
+  algebra are equal. Each function here that makes a formula says which identities it uses, and all of them are trusted.
+- A bound variable has no name. It is its distance from its binder (a de Bruijn index), so nothing that is put into a
+  formula can be captured.
+
+Every operation is total: 1/0 is 0. The normal form of a sum binds a variable, and putting in a value normalises again,
+so the two halves of this module call each other.
 """
 
+import math
 import zlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, partial, reduce
 from itertools import count
+from operator import attrgetter
 from typing import Any, NoReturn, TypeAlias, Union, final
 from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, SIGNATURES, TRUTH, Sort, all_in_words, fits, in_words
 from auditor.numbers.exact import typed
 from auditor.terms.operators import Declined
 
 MOST_PRODUCTS = 20_000
+"""Multiplying out one product may give at most so many terms."""
+_CACHE_SIZE = 1 << 17
 
-REAL, INTEGER, TRUTH, HISTORY = "real", "integer", "truth", "history"
-Sort: TypeAlias = "str | tuple[Sort, ...]"
-"""A function's sort lists those of its arguments, and then that of its value."""
 Like: TypeAlias = Union["Formula", int, float, str, Fraction]
-
-# The sorts of each operator's operands, and then of its value.
-SIGNATURES: dict[str, tuple[Sort, ...]] = {
-    **dict.fromkeys(["inv", "exp", "log", "sqrt"], (REAL, REAL)),
-    **dict.fromkeys(["min", "max"], (REAL, REAL, REAL)),
-    **dict.fromkeys(["nonnegative", "positive", "zero"], (REAL, TRUTH)),
-    "pi": (REAL,),
-    "floor": (REAL, INTEGER),
-    "indicator": (TRUTH, INTEGER),
-    "not": (TRUTH, TRUTH),
-    "implies": (TRUTH, TRUTH, TRUTH),
-    "sum": ((INTEGER, REAL), INTEGER, REAL),
-    "same": (HISTORY, HISTORY, TRUTH),
-    "empty": (HISTORY,),
-    "length": (HISTORY, INTEGER),
-    "entry": (HISTORY, INTEGER, INTEGER),
-    "prefix": (HISTORY, INTEGER, HISTORY),
-    "extend": (HISTORY, INTEGER, HISTORY),
-}
-_CACHED = 1 << 17
+"""A formula, or a number that stands for one."""
 
 
 @final
 @dataclass(frozen=True, eq=False, repr=False)
 class Formula:
-    """``loose`` has a bit for each variable that is bound outside. ``key`` orders formulas, alike in every process."""
+    """An operator with its operands. Make one with Python's operators and the functions of this module.
+
+    Attributes
+    ----------
+    op, args, value
+        An operator of `SIGNATURES` has its operands in ``args``, and no value. The other operators are these:
+
+        - "variable": a free variable. The value is its name and its origin.
+        - "bound": a bound variable. The value is its distance from its binder.
+        - "product": a monomial, with its factors in order. That of no factors is 1.
+        - "polynomial": a sum of monomials in order. The value has their rational coefficients.
+        - "and": a conjunction. That of no parts is true.
+        - "function": its one operand is its body. Its sort says how many variables it binds.
+        - "call": a variable or a recursion, and then the arguments at which it is read.
+        - "all": its one operand is a function, which is true at all arguments.
+        - "recursion": its base and its step; see `recursion`.
+    free
+        Its free variables.
+    loose
+        A bit for each variable that it reads and that is bound outside it. The lowest bit is for the nearest.
+    key
+        The number by which operands are ordered. It is the same in every process.
+    """
 
     op: str
     args: tuple["Formula", ...]
@@ -65,9 +78,14 @@ class Formula:
         left, right = list(summands(self)), list(summands(lift(other)))
         if len(left) * len(right) > MOST_PRODUCTS:
             raise Declined("a product with so many terms")
-        return polynomial((_times(m, n), a * b) for m, a in left for n, b in right)
+        return polynomial(
+            (_times(left_monomial, right_monomial), left_coefficient * right_coefficient)
+            for left_monomial, left_coefficient in left
+            for right_monomial, right_coefficient in right
+        )
 
-    __radd__, __rmul__ = __add__, __mul__
+    __radd__ = __add__
+    __rmul__ = __mul__
 
     def __neg__(self) -> "Formula":
         return self * -1
@@ -85,7 +103,10 @@ class Formula:
         return lift(other) / self
 
     def __pow__(self, power: int) -> "Formula":
-        return reduce(Formula.__mul__ if power >= 0 else Formula.__truediv__, [self] * abs(power), ONE)
+        result = ONE
+        for _ in range(abs(power)):
+            result = result * self if power > 0 else result / self
+        return result
 
     def __abs__(self) -> "Formula":
         return apply("max", self, -self)
@@ -103,7 +124,10 @@ class Formula:
         return lift(other) < self
 
     def equals(self, other: Like) -> "Formula":
-        return apply("same", self, other) if self.sort == HISTORY else apply("zero", self - other)
+        """That two numbers, or two histories, are equal."""
+        if self.sort == HISTORY:
+            return apply("same", self, other)
+        return apply("zero", self - other)
 
     def __invert__(self) -> "Formula":
         return apply("not", self)
@@ -115,66 +139,117 @@ class Formula:
         return ~(~self & ~other)
 
     def __rshift__(self, other: "Formula") -> "Formula":
+        """``p >> q`` says that p implies q."""
         return apply("implies", self, other)
 
     def __call__(self, *operands: Like) -> "Formula":
-        args = _checked(self.sort, tuple(map(lift, operands)))
-        return (
-            _moved(self.args[0], 0, args, 0) if self.op == "function" else _make("call", (self, *args), self.sort[-1])
-        )
+        """The value of a function. If it has a body, that is the body with the operands put in."""
+        args = tuple(map(lift, operands))
+        _check_operands(self.value[0] if self.op == "variable" else "this formula", self.sort, args)
+        if self.op == "function":
+            return _with_bound_values(self.args[0], 0, args, 0)
+        return _make("call", (self, *args), self.sort[-1])
 
     def __bool__(self) -> NoReturn:
         raise DeclarationError("Python cannot say whether a formula is true; write x.equals(y), &, | and ~")
 
 
+# Making a formula
+
 _INTERNED: WeakValueDictionary[tuple[Any, ...], Formula] = WeakValueDictionary()
-_UNUSED = count()
 
 
 def _make(op: str, args: tuple[Formula, ...], sort: Sort, value: Any = None) -> Formula:
-    if (found := _INTERNED.get(name := (op, value, sort, args))) is None:
-        loose = reduce(int.__or__, (arg.loose for arg in args), 1 << value if op == "bound" else 0)
-        free = frozenset[Formula]().union(*(arg.free for arg in args))
-        key = hash((zlib.crc32(f"{op}{value}{sort}".encode()), *(arg.key for arg in args)))
-        loose >>= len(sort) - 1 if op == "function" else 0
-        found = _INTERNED[name] = Formula(op, args, value, sort, free, loose, key)
-        if op == "variable":
-            object.__setattr__(found, "free", frozenset([found]))
-    return found
+    """The one formula with these parts. The caller has checked their sorts, and put them in normal form."""
+    parts = (op, value, sort, args)
+    formula = _INTERNED.get(parts)
+    if formula is not None:
+        return formula
+    loose = 1 << value if op == "bound" else 0
+    for arg in args:
+        loose |= arg.loose
+    loose >>= _variables_bound_by(op, sort)
+    free = frozenset[Formula]().union(*[arg.free for arg in args])
+    key = hash((zlib.crc32(f"{op}{value}{sort}".encode()), *[arg.key for arg in args]))
+    formula = _INTERNED[parts] = Formula(op, args, value, sort, free, loose, key)
+    if op == "variable":  # it is free in itself, which cannot be said before it exists
+        object.__setattr__(formula, "free", frozenset([formula]))
+    return formula
 
 
-def fits(sort: Sort, wanted: Sort) -> bool:
-    if isinstance(sort, tuple) and isinstance(wanted, tuple):
-        return sort[:-1] == wanted[:-1] and fits(sort[-1], wanted[-1])
-    return sort == wanted or (sort, wanted) == (INTEGER, REAL)
+def _variables_bound_by(op: str, sort: Sort) -> int:
+    return len(sort) - 1 if op == "function" else 0
 
 
-def _checked(signature: Sort, args: tuple[Formula, ...]) -> tuple[Formula, ...]:
-    if isinstance(signature, str) or len(args) != len(signature) - 1 or not all(map(fits, _sorts(args), signature)):
-        raise DeclarationError(
-            f"{_sorts(args)} was given where {signature[:-1] if isinstance(signature, tuple) else 'nothing'} is needed"
-        )
-    return args
+def _sorts(args: Iterable[Formula]) -> list[Sort]:
+    return [arg.sort for arg in args]
 
 
-def _sorts(args: Iterable[Formula]) -> tuple[Sort, ...]:
-    return tuple(arg.sort for arg in args)
+def _in_order(args: Iterable[Formula]) -> tuple[Formula, ...]:
+    return tuple(sorted(args, key=attrgetter("key")))
+
+
+def _check_operands(name: str, signature: Sort, args: Sequence[Formula]) -> None:
+    given = _sorts(args)
+    if isinstance(signature, str):
+        raise DeclarationError(f"{name} is {in_words(signature)}, and not a function of {all_in_words(given)}")
+    if len(given) != len(signature) - 1 or not all(map(fits, given, signature)):
+        raise DeclarationError(f"{name} takes {all_in_words(signature[:-1])}, but was given {all_in_words(given)}")
 
 
 def variable(name: str, sort: Sort = REAL, origin: str = "") -> Formula:
-    """Variables of one name differ if their ``origin`` does."""
+    """A free variable. Two of one name are different if their sorts or their origins are."""
     return _make("variable", (), sort, (name, origin))
 
 
 def lift(value: Like) -> Formula:
-    return value if isinstance(value, Formula) else polynomial([(ONE, value if type(value) is int else typed(value))])
+    """A formula as it is, or a number as a formula. A float stands for the decimal that it prints as."""
+    if isinstance(value, Formula):
+        return value
+    return polynomial([(ONE, value if type(value) is int else typed(value))])
+
+
+def apply(op: str, *operands: Like) -> Formula:
+    """An operator of `SIGNATURES` at its operands, in normal form."""
+    args, signature = tuple(map(lift, operands)), SIGNATURES[op]
+    _check_operands(op, signature, args)
+    if op in _NORMAL_FORMS:
+        return _NORMAL_FORMS[op](*args)
+    return _make(op, args, signature[-1])
+
+
+def composed(op: str, args: Sequence[Formula], coefficients: Any = None) -> Formula:
+    """Any operator that binds no variable, at these operands, in normal form. Only a polynomial has coefficients."""
+    match op:
+        case "polynomial":
+            return polynomial(
+                (monomial, outer * inner)
+                for arg, outer in zip(args, coefficients, strict=True)
+                for monomial, inner in summands(arg)
+            )
+        case "product":
+            return math.prod(args, start=ONE)
+        case "call":
+            return args[0](*args[1:])
+        case "and":
+            return conjunction(args)
+        case "all":
+            return universal(*args)
+        case "recursion":
+            return recursion(*args)
+    return apply(op, *args)
+
+
+# The normal form of numbers
 
 
 def summands(number: Formula) -> Iterable[tuple[Formula, Any]]:
-    """Each monomial, with its coefficient."""
+    """Each monomial of a number, with its coefficient."""
     if number.sort not in (REAL, INTEGER):
-        raise DeclarationError(f"a formula of the sort {number.sort} stands where a number is needed")
-    return zip(number.args, number.value, strict=True) if number.op == "polynomial" else [(number, 1)]
+        raise DeclarationError(f"{in_words(number.sort)} stands where a number is needed")
+    if number.op == "polynomial":
+        return zip(number.args, number.value, strict=True)
+    return [(number, 1)]
 
 
 def factors(monomial: Formula) -> tuple[Formula, ...]:
@@ -182,93 +257,186 @@ def factors(monomial: Formula) -> tuple[Formula, ...]:
 
 
 def constant(number: Formula) -> Fraction | None:
-    parts = dict(summands(number))
-    return Fraction(parts.get(ONE, 0)) if parts.keys() <= {ONE} else None
+    """The value of a number, if it is a plain rational."""
+    coefficients = dict(summands(number))
+    return Fraction(coefficients.get(ONE, 0)) if coefficients.keys() <= {ONE} else None
 
 
 def polynomial(parts: Iterable[tuple[Formula, Any]]) -> Formula:
-    added: dict[Formula, Any] = {}
+    """The sum of monomials times rationals. Like monomials are collected, and those that cancel are dropped."""
+    collected: dict[Formula, Any] = {}
     for monomial, coefficient in parts:
-        added[monomial] = added.get(monomial, 0) + coefficient
-    args = _ordered(each for each in added if added[each])
-    coefficients = tuple(int(c) if (c := added[each]).denominator == 1 else c for each in args)
-    is_whole = REAL not in _sorts(args) and all(isinstance(each, int) for each in coefficients)
-    return args[0] if coefficients == (1,) else _make("polynomial", args, INTEGER if is_whole else REAL, coefficients)
+        collected[monomial] = collected.get(monomial, 0) + coefficient
+    monomials = _in_order([monomial for monomial in collected if collected[monomial] != 0])
+    coefficients, sort = [], INTEGER
+    for monomial in monomials:
+        coefficient = collected[monomial]
+        is_whole = coefficient.denominator == 1
+        coefficients.append(int(coefficient) if is_whole else coefficient)
+        if not is_whole or monomial.sort == REAL:
+            sort = REAL
+    if coefficients == [1]:
+        return monomials[0]
+    return _make("polynomial", monomials, sort, tuple(coefficients))
 
 
-def _ordered(args: Iterable[Formula]) -> tuple[Formula, ...]:
-    return tuple(sorted(args, key=lambda each: each.key))
+def _sort_of_all(numbers: Iterable[Formula]) -> Sort:
+    return REAL if REAL in _sorts(numbers) else INTEGER
 
 
-@lru_cache(_CACHED)
+@lru_cache(_CACHE_SIZE)
 def _times(left: Formula, right: Formula) -> Formula:
-    again = (each for each in factors(right) if each.op != "indicator" or each not in factors(left))
-    args = _ordered([*factors(left), *again])
-    return args[0] if len(args) == 1 else _make("product", args, REAL if REAL in _sorts(args) else INTEGER)
+    """The product of two monomials. An indicator times itself is itself."""
+    known = factors(left)
+    added = [factor for factor in factors(right) if factor.op != "indicator" or factor not in known]
+    args = _in_order([*known, *added])
+    return args[0] if len(args) == 1 else _make("product", args, _sort_of_all(args))
+
+
+def _inverse(number: Formula) -> Formula:
+    """1/0 = 0, 1/(x y) = (1/x) (1/y), and 1/(1/x) = x. Since 1/0 is 0, the last two hold at 0 too."""
+    parts = list(summands(number))
+    if not parts:
+        return lift(0)
+    if len(parts) > 1:
+        return _make("inv", (number,), REAL)
+    ((monomial, coefficient),) = parts
+    inverse = ONE
+    for factor in factors(monomial):
+        inverse *= factor.args[0] if factor.op == "inv" else _make("inv", (factor,), REAL)
+    return inverse * Fraction(1, coefficient)
+
+
+def _extreme(op: str, first: Formula, second: Formula) -> Formula:
+    """A minimum or a maximum does not depend on the order of its operands."""
+    return _make(op, _in_order([first, second]), _sort_of_all([first, second]))
+
+
+def _indicator(condition: Formula) -> Formula:
+    """That of true is 1, and that of false is 0."""
+    if condition is TRUE:
+        return lift(1)
+    if condition is FALSE:
+        return lift(0)
+    return _make("indicator", (condition,), INTEGER)
+
+
+def _sum(term: Formula, length: Formula) -> Formula:
+    """A sum is linear, so it is split into one for each monomial of its term."""
+    if term.op != "function":
+        raise DeclarationError("the term of a sum must be written out, as in series(n, lambda i: f(i))")
+    (body,) = term.args
+    total = lift(0)
+    for monomial, coefficient in summands(body):
+        total += _sum_of_monomial(monomial, length) * coefficient
+    return total
+
+
+def _sum_of_monomial(monomial: Formula, length: Formula) -> Formula:
+    """The factors that do not read the index stand before the sum. A sum of n ones is max(n, 0)."""
+    reading = [factor for factor in factors(monomial) if factor.loose & 1]
+    others = [factor for factor in factors(monomial) if not factor.loose & 1]
+    inside = reduce(_times, reading, ONE)
+    # These leave the binder. They do not read its index, so any value for that will do.
+    outside = math.prod([_with_bound_values(factor, 0, (ONE,), 0) for factor in others], start=ONE)
+    if inside is ONE:
+        return outside * apply("max", length, 0)
+    term = _make("function", (inside,), (INTEGER, inside.sort))
+    return outside * _make("sum", (term, length), inside.sort)
+
+
+# The normal form of relations
+
+
+def _truth(holds: bool) -> Formula:
+    return TRUE if holds else FALSE
+
+
+def _nonnegative(number: Formula) -> Formula:
+    """This and the next two are decided at once for a plain rational."""
+    value = constant(number)
+    return _make("nonnegative", (number,), TRUTH) if value is None else _truth(value >= 0)
+
+
+def _positive(number: Formula) -> Formula:
+    value = constant(number)
+    return _make("positive", (number,), TRUTH) if value is None else _truth(value > 0)
+
+
+def _zero(number: Formula) -> Formula:
+    """x = 0 and -x = 0 are one formula, whose first coefficient is positive."""
+    value = constant(number)
+    if value is not None:
+        return _truth(value == 0)
+    _, first_coefficient = next(iter(summands(number)))
+    return _make("zero", (-number if first_coefficient < 0 else number,), TRUTH)
+
+
+def _negation(statement: Formula) -> Formula:
+    """Two negations cancel."""
+    return statement.args[0] if statement.op == "not" else _make("not", (statement,), TRUTH)
+
+
+def _implication(premise: Formula, conclusion: Formula) -> Formula:
+    """A true premise is dropped, and a false one implies anything."""
+    if premise is TRUE:
+        return conclusion
+    if premise is FALSE:
+        return TRUE
+    return _make("implies", (premise, conclusion), TRUTH)
 
 
 def conjunction(parts: Iterable[Formula]) -> Formula:
-    args = tuple(dict.fromkeys(each for part in parts for each in conjuncts(part)))
-    _checked((TRUTH,) * (len(args) + 1), args)
-    return FALSE if FALSE in args else args[0] if len(args) == 1 else _make("and", args, TRUTH)
+    """That all the parts hold. It is flat, has no part twice, and is false if a part is."""
+    args = tuple(dict.fromkeys([conjunct for part in parts for conjunct in conjuncts(part)]))
+    for arg in args:
+        if arg.sort != TRUTH:
+            raise DeclarationError(f"{in_words(arg.sort)} stands where a relation is needed")
+    if FALSE in args:
+        return FALSE
+    return args[0] if len(args) == 1 else _make("and", args, TRUTH)
 
 
 def conjuncts(statement: Formula) -> tuple[Formula, ...]:
     return statement.args if statement.op == "and" else (statement,)
 
 
-def apply(op: str, *operands: Like) -> Formula:
-    args, sort = _checked(SIGNATURES[op], tuple(map(lift, operands))), SIGNATURES[op][-1]
-    if op in ("nonnegative", "positive", "zero") and (value := constant(args[0])) is not None:
-        return TRUE if {"nonnegative": value >= 0, "positive": value > 0, "zero": value == 0}[op] else FALSE
-    match op, args:
-        case "zero", [number] if next(iter(summands(number)))[1] < 0:
-            args = (-number,)
-        case "not", [inner] if inner.op == "not":
-            return inner.args[0]
-        case "implies", [premise, conclusion] if premise in (TRUE, FALSE):
-            return conclusion if premise is TRUE else TRUE
-        case "indicator", [condition] if condition in (TRUE, FALSE):
-            return lift(int(condition is TRUE))
-        case "min" | "max", _:
-            args, sort = _ordered(args), REAL if REAL in _sorts(args) else INTEGER
-        case "inv", [number] if len(parts := list(summands(number))) <= 1:
-            return sum((_inverse(monomial) * Fraction(1, c) for monomial, c in parts), lift(0))
-        case "sum", [term, length]:
-            return sum((_sum(monomial, length) * c for monomial, c in summands(term.args[0])), lift(0))
-    return _make(op, args, sort)
+_NORMAL_FORMS: dict[str, Callable[..., Formula]] = {
+    "inv": _inverse,
+    "min": partial(_extreme, "min"),
+    "max": partial(_extreme, "max"),
+    "indicator": _indicator,
+    "sum": _sum,
+    "nonnegative": _nonnegative,
+    "positive": _positive,
+    "zero": _zero,
+    "not": _negation,
+    "implies": _implication,
+}
+"""Any other operator of `SIGNATURES` stays as it is written."""
 
 
-def _inverse(monomial: Formula) -> Formula:
-    inverses = (each.args[0] if each.op == "inv" else _make("inv", (each,), REAL) for each in factors(monomial))
-    return reduce(Formula.__mul__, inverses, ONE)
+# Binding variables, and putting in values
 
-
-def _sum(monomial: Formula, length: Formula) -> Formula:
-    """The factors that do not read the index stand before the sum."""
-    inner = reduce(_times, (each for each in factors(monomial) if each.loose & 1), ONE)
-    outer = reduce(
-        Formula.__mul__, (_moved(each, 0, (ONE,), 0) for each in factors(monomial) if not each.loose & 1), ONE
-    )
-    term = _make("function", (inner,), (INTEGER, inner.sort))
-    return outer * (apply("max", length, 0) if inner is ONE else _make("sum", (term, length), inner.sort))
-
-
-def _bound(distance: int, sort: Sort = INTEGER) -> Formula:
-    return _make("bound", (), sort, distance)
+_SERIALS = count()
 
 
 def function(sorts: Sequence[Sort], body: Callable[..., Like]) -> Formula:
-    variables = [variable("", sort, f"unused {next(_UNUSED)}") for sort in sorts]
-    return abstracted(variables, lift(body(*variables)))
+    """The function with arguments of these sorts, whose value is what ``body`` makes of them."""
+    fresh = [variable("", sort, f"unused {next(_SERIALS)}") for sort in sorts]
+    return abstracted(fresh, lift(body(*fresh)))
 
 
 def abstracted(variables: Sequence[Formula], body: Formula) -> Formula:
-    @lru_cache(None)
-    def visit(each: Formula, depth: int) -> Formula:
-        if each.free.isdisjoint(variables):
-            return each
-        return _bound(depth + variables.index(each), each.sort) if each in variables else _descend(each, depth, visit)
+    """The body as a function of these free variables. The first of them becomes the nearest bound variable."""
+
+    @cache
+    def visit(part: Formula, depth: int) -> Formula:
+        if part.free.isdisjoint(variables):
+            return part
+        if part in variables:
+            return _make("bound", (), part.sort, depth + variables.index(part))
+        return _with_operands_visited(part, depth, visit)
 
     return _make("function", (visit(body, 0),), (*_sorts(variables), body.sort))
 
@@ -281,98 +449,67 @@ def universal(predicate: Formula) -> Formula:
 
 
 def recursion(base: Formula, step: Formula) -> Formula:
-    """The f with f(n, *x) = base(*x) for n <= 0, and otherwise step(g, n, *x), where g(*y) is f(n - 1, *y)."""
-    own = step.sort[0]
-    if not (fits(base.sort, own) and fits(step.sort, (own, INTEGER, *own)) and own[-1] in (REAL, INTEGER)):
-        raise DeclarationError("the two parts of a recursion do not fit each other")
-    return _make("recursion", (base, step), (INTEGER, *own))
+    """The f with f(n, *x) = base(*x) for n <= 0, and otherwise step(g, n, *x), where g(*y) is f(n - 1, *y).
 
-
-def rebuilt(old: Formula, args: Sequence[Formula]) -> Formula:
-    match old.op:
-        case "polynomial":
-            return polynomial((m, a * b) for arg, a in zip(args, old.value, strict=True) for m, b in summands(arg))
-        case "product":
-            return reduce(Formula.__mul__, args, ONE)
-        case "function":
-            return _make("function", tuple(args), (*old.sort[:-1], args[0].sort))
-        case "call":
-            return args[0](*args[1:])
-        case "and":
-            return conjunction(args)
-        case "all":
-            return universal(*args)
-    return recursion(*args) if old.op == "recursion" else apply(old.op, *args)
-
-
-def _descend(old: Formula, depth: int, visit: Callable[[Formula, int], Formula]) -> Formula:
-    inside = depth + (len(old.sort) - 1 if old.op == "function" else 0)
-    args = tuple(visit(arg, inside) for arg in old.args)
-    return old if args == old.args else rebuilt(old, args)
-
-
-@lru_cache(_CACHED)
-def _moved(old: Formula, depth: int, values: tuple[Formula, ...], shift: int) -> Formula:
-    """The nearest variables that are bound beyond ``depth`` take these values, and the others move by ``shift``."""
-    if not old.loose >> depth:
-        return old
-    if old.op != "bound":
-        return _descend(old, depth, lambda arg, inside: _moved(arg, inside, values, shift))
-    if old.value - depth < len(values):
-        return _moved(values[old.value - depth], 0, (), depth)
-    return _bound(old.value - len(values) + shift, old.sort)
+    The step can read f only at n - 1, so exactly one such f exists, and defining it cannot make the logic inconsistent.
+    """
+    earlier = step.sort[0]
+    if not fits(base.sort, earlier):
+        raise DeclarationError(f"the base of a recursion is {in_words(base.sort)}, and must be {in_words(earlier)}")
+    if not fits(step.sort, (earlier, INTEGER, *earlier)):
+        raise DeclarationError("the step of a recursion must take the recursion, an integer, and the base's arguments")
+    if earlier[-1] not in (REAL, INTEGER):
+        raise DeclarationError("the value of a recursion must be a number")
+    return _make("recursion", (base, step), (INTEGER, *earlier))
 
 
 def substitution(replacements: Mapping[Formula, Formula]) -> Callable[[Formula], Formula]:
-    """All at once."""
+    """The function that puts each new formula in the place of its old one, all at once."""
     for old, new in replacements.items():
-        if new.loose or old.loose or not fits(new.sort, old.sort):
-            raise DeclarationError(f"a formula of the sort {new.sort} cannot stand for one of the sort {old.sort}")
+        if old.loose or new.loose:
+            raise DeclarationError("a formula with a variable that is bound outside it cannot be substituted")
+        if not fits(new.sort, old.sort):
+            raise DeclarationError(f"{in_words(new.sort)} cannot stand for {in_words(old.sort)}")
     done = dict(replacements)
 
-    def visit(each: Formula, _: int = 0) -> Formula:
-        if each not in done:
-            done[each] = _descend(each, 0, visit) if any(old.free <= each.free for old in replacements) else each
-        return done[each]
+    def visit(part: Formula, _depth: int = 0) -> Formula:
+        if part not in done:
+            may_change = any(old.free <= part.free for old in replacements)
+            done[part] = _with_operands_visited(part, 0, visit) if may_change else part
+        return done[part]
 
     return visit
 
 
-def where(condition: Formula, then: Like, otherwise: Like) -> Formula:
-    return apply("indicator", condition) * (lift(then) - otherwise) + otherwise
+@lru_cache(_CACHE_SIZE)
+def _with_bound_values(part: Formula, depth: int, values: tuple[Formula, ...], shift: int) -> Formula:
+    """A part of a function's body, with values for the function's variables.
+
+    The part stands under ``depth`` variables that are bound inside the body, and those stay. The next ones take the
+    values. Those that are bound further out come nearer by the number of values, and then move away by ``shift``.
+    """
+    if not part.loose >> depth:
+        return part
+    if part.op != "bound":
+        return _with_operands_visited(part, depth, lambda arg, inner: _with_bound_values(arg, inner, values, shift))
+    place = part.value - depth
+    if place < len(values):  # the value comes under `depth` more binders, so its own loose variables move away
+        return _with_bound_values(values[place], 0, (), depth)
+    return _make("bound", (), part.sort, part.value - len(values) + shift)
 
 
-def Min(first: Like, second: Like) -> Formula:
-    return apply("min", first, second)
+def _with_operands_visited(old: Formula, depth: int, visit: Callable[[Formula, int], Formula]) -> Formula:
+    """The same operator at what ``visit`` makes of each operand and of the number of variables bound around it."""
+    inner = depth + _variables_bound_by(old.op, old.sort)
+    args = tuple([visit(arg, inner) for arg in old.args])
+    if args == old.args:
+        return old
+    if old.op == "function":
+        return _make("function", args, (*old.sort[:-1], args[0].sort))
+    return composed(old.op, args, old.value)
 
 
-def Max(first: Like, second: Like) -> Formula:
-    return apply("max", first, second)
-
-
-def series(length: Like, term: Callable[[Formula], Like]) -> Formula:
-    """The sum from 0 to length - 1."""
-    return apply("sum", function([INTEGER], term), length)
-
-
-def forall(*ranges_and_body: Any) -> Formula:
-    """A range is a sort, or a number n for the integers from 0 to n - 1. The body may give a list of relations."""
-    *ranges, body = ranges_and_body
-
-    def restricted(*values: Formula) -> Formula:
-        within = (between(value, size) for value, size in zip(values, ranges, strict=True) if not isinstance(size, str))
-        return conjunction(within) >> (found if isinstance(found := body(*values), Formula) else conjunction(found))
-
-    return (
-        universal(function([each if isinstance(each, str) else INTEGER for each in ranges], restricted))
-        if ranges
-        else restricted()
-    )
-
-
-def between(index: Formula, size: Like) -> Formula:
-    return (index >= 0) & (index < size)
-
-
-ONE, TRUE = _make("product", (), INTEGER), _make("and", (), TRUTH)
-FALSE, EMPTY = _make("not", (TRUE,), TRUTH), _make("empty", (), HISTORY)
+ONE = _make("product", (), INTEGER)
+TRUE = _make("and", (), TRUTH)
+FALSE = _make("not", (TRUE,), TRUTH)
+EMPTY = _make("empty", (), HISTORY)

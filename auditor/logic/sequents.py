@@ -1,12 +1,17 @@
-"""The rules. A `Sequent` comes only from the functions of this module."""
+"""The rules of the logic. A `Sequent` comes only from the functions of this module.
 
-from collections.abc import Iterable, Mapping, Sequence
+``G |- p`` is the sequent with the hypotheses G and the conclusion p. Stored proofs hold the name of each rule and the
+order of its arguments, so neither may change.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import InitVar, dataclass
 from typing import Any, final
 
-from auditor.logic import smt_oracle
+from auditor.logic import enclosures, smt_oracle
 from auditor.logic.axioms import AXIOMS
-from auditor.logic.formulas import TRUTH, Formula, abstracted, conjunction, function, substitution, universal
+from auditor.logic.formulas import Formula, abstracted, conjunction, function, substitution, universal
+from auditor.logic.sorts import TRUTH, in_words
 
 _KEY = object()
 
@@ -20,7 +25,8 @@ class NotDerived(Exception):
 class Sequent:
     """For all values of the free variables, the conclusion holds if the hypotheses do.
 
-    ``origin`` is the rule that made it, and that rule's arguments.
+    ``axioms`` and ``oracles`` name all that its derivation rests on. ``origin`` is the name of the rule that made it,
+    followed by that rule's arguments.
     """
 
     key: InitVar[object]
@@ -35,89 +41,143 @@ class Sequent:
             raise TypeError("a Sequent comes only from a rule")
 
 
-def _derived(
-    conclusion: Formula,
-    origin: tuple[Any, ...],
-    *parents: Sequent,
-    hypotheses: Iterable[Formula] | None = None,
-    axiom: str = "",
-    oracle: str = "",
-) -> Sequent:
-    _require(conclusion.sort == TRUTH and not conclusion.loose, "a statement must be true or false")
-    kept = (
-        frozenset[Formula]().union(*(each.hypotheses for each in parents))
-        if hypotheses is None
-        else frozenset(hypotheses)
-    )
-    axioms = frozenset(filter(None, [axiom])).union(*(each.axioms for each in parents))
-    oracles = frozenset(filter(None, [oracle])).union(*(each.oracles for each in parents))
-    return Sequent(_KEY, kept, conclusion, axioms, oracles, origin)
-
-
-def _require(condition: bool, cause: str) -> None:
-    if not condition:
-        raise NotDerived(cause)
-
-
 def axiom(name: str) -> Sequent:
-    _require(name in AXIOMS, f"there is no axiom {name}")
-    return _derived(AXIOMS[name], ("axiom", name), axiom=name)
+    """For the axiom p of this name, infer |- p."""
+    if name not in AXIOMS:
+        raise NotDerived(f"there is no axiom {name}")
+    return _derived([], AXIOMS[name], origin=("axiom", name), axioms=[name])
 
 
 def assume(statement: Formula) -> Sequent:
-    return _derived(statement, ("assume", statement), hypotheses=[statement])
+    """Infer p |- p."""
+    return _derived([statement], statement, origin=("assume", statement))
 
 
 def discharge(known: Sequent, premises: Sequence[Formula]) -> Sequent:
-    rest = known.hypotheses.difference(premises)
-    return _derived(conjunction(premises) >> known.conclusion, ("discharge", known, premises), known, hypotheses=rest)
+    """From G |- q, infer G' |- (p1 and ... and pn) implies q, where G' is G without the premises p1 to pn."""
+    hypotheses = known.hypotheses.difference(premises)
+    conclusion = conjunction(premises) >> known.conclusion
+    return _derived(hypotheses, conclusion, origin=("discharge", known, premises), parents=[known])
 
 
 def modus_ponens(implication: Sequent, premises: Sequence[Sequent]) -> Sequent:
-    whole, premise = implication.conclusion, conjunction(each.conclusion for each in premises)
-    _require(whole.op == "implies" and whole.args[0] is premise, "these are not the premises")
-    return _derived(whole.args[1], ("modus_ponens", implication, premises), implication, *premises)
+    """From G |- (p1 and ... and pn) implies q, and from each Gi |- pi, infer G, G1, ..., Gn |- q."""
+    if implication.conclusion.op != "implies":
+        raise NotDerived("the statement is not an implication")
+    needed, conclusion = implication.conclusion.args
+    if conjunction(premise.conclusion for premise in premises) is not needed:
+        raise NotDerived("the premises that were given are not those of the implication")
+    parents = [implication, *premises]
+    origin = ("modus_ponens", implication, premises)
+    return _derived(_hypotheses_of(parents), conclusion, origin=origin, parents=parents)
 
 
 def generalise(known: Sequent, variables: Sequence[Formula]) -> Sequent:
-    _require(
-        all(each.op == "variable" and isinstance(each.sort, str) for each in variables), "only variables are bound"
-    )
-    _require(all(each.free.isdisjoint(variables) for each in known.hypotheses), "a hypothesis mentions the variable")
-    return _derived(universal(abstracted(variables, known.conclusion)), ("generalise", known, variables), known)
+    """From G |- p, with x not free in G, infer G |- for all x, p. There may be several variables x."""
+    for variable in variables:
+        if variable.op != "variable":
+            raise NotDerived("only a variable can be bound")
+        name, _ = variable.value
+        if not isinstance(variable.sort, str):
+            raise NotDerived(f"{name} is a function, and 'for all' does not range over functions")
+        for hypothesis in known.hypotheses:
+            if variable in hypothesis.free:
+                raise NotDerived(f"{name} is free in a hypothesis, so the statement may not hold for all its values")
+    conclusion = universal(abstracted(variables, known.conclusion))
+    return _derived(known.hypotheses, conclusion, origin=("generalise", known, variables), parents=[known])
 
 
 def specialise(known: Sequent, values: Sequence[Formula]) -> Sequent:
-    _require(known.conclusion.op == "all", "the statement is not about all values")
-    return _derived(known.conclusion.args[0](*values), ("specialise", known, values), known)
+    """From G |- for all x, p(x), infer G |- p(v), for values v that fit the sorts of the variables x."""
+    if known.conclusion.op != "all":
+        raise NotDerived("the statement is not about all values")
+    (predicate,) = known.conclusion.args
+    return _derived(known.hypotheses, predicate(*values), origin=("specialise", known, values), parents=[known])
 
 
 def instantiate(known: Sequent, values: Mapping[Formula, Formula]) -> Sequent:
-    _require(all(each.op == "variable" for each in values), "only variables take values")
-    put = substitution(values)
-    return _derived(put(known.conclusion), ("instantiate", known, values), known, hypotheses=map(put, known.hypotheses))
+    """From G(x) |- p(x), infer G(v) |- p(v), for values v that fit the sorts of the free variables x.
+
+    A variable may be a function here.
+    """
+    for variable in values:
+        if variable.op != "variable":
+            raise NotDerived("only a variable can be given a value")
+    with_values = substitution(values)
+    conclusion = with_values(known.conclusion)
+    hypotheses = map(with_values, known.hypotheses)
+    return _derived(hypotheses, conclusion, origin=("instantiate", known, values), parents=[known])
 
 
 def unfold(call: Formula) -> Sequent:
-    """The value of a recursion, at the start or after one more step."""
-    _require(call.op == "call" and call.args[0].op == "recursion", "only a recursion unfolds")
-    defined, n, *others = call.args
-    base, step = defined.args
-    earlier = function(defined.sort[1:-1], lambda *values: defined(n - 1, *values))
-    both = ((n <= 0) >> call.equals(base(*others))) & ((n > 0) >> call.equals(step(earlier, n, *others)))
-    return _derived(both, ("unfold", call))
+    """For the value f(n, x) of a recursion, infer its two equations, with no hypotheses:
+
+    |- (n <= 0 implies f(n, x) = base(x)) and (n > 0 implies f(n, x) = step(g, n, x)), where g(y) is f(n - 1, y).
+    """
+    if call.op != "call" or call.args[0].op != "recursion":
+        raise NotDerived("only the value of a recursion can be unfolded")
+    recursion, n, *others = call.args
+    base, step = recursion.args
+    earlier = function(recursion.sort[1:-1], lambda *values: recursion(n - 1, *values))
+    at_the_start = (n <= 0) >> call.equals(base(*others))
+    after_a_step = (n > 0) >> call.equals(step(earlier, n, *others))
+    return _derived([], at_the_start & after_a_step, origin=("unfold", call))
 
 
 def arithmetic(goal: Formula, premises: Sequence[Sequent], multiplying: bool) -> Sequent:
-    denied = [~goal, *(each.conclusion for each in premises)]
-    _require(smt_oracle.is_impossible(denied, multiplying), "arithmetic does not show it")
-    return _derived(goal, ("arithmetic", goal, premises, multiplying), *premises, oracle="z3")
+    """From each Gi |- pi, infer G1, ..., Gn |- q, if z3 finds that the pi and the negation of q cannot all hold.
+
+    `smt_text` says what z3 is told, with and without ``multiplying``.
+    """
+    denial = [~goal, *(premise.conclusion for premise in premises)]
+    if not smt_oracle.is_impossible(denial, multiplying):
+        raise NotDerived("arithmetic does not show it")
+    origin = ("arithmetic", goal, premises, multiplying)
+    return _derived(_hypotheses_of(premises), goal, origin=origin, parents=premises, oracles=["z3"])
 
 
 def enclose(number: Formula) -> Sequent:
-    if (ends := smt_oracle.enclosure(number)) is None:
-        raise NotDerived("Arb cannot compute it")
-    return _derived((number >= ends[0]) & (number <= ends[1]), ("enclose", number), oracle="Arb")
+    """For a number x with no variables, infer |- a <= x <= b, where a and b are rationals that Arb finds around x."""
+    ends = enclosures.enclosure(number)
+    if ends is None:
+        raise NotDerived("Arb cannot compute the number")
+    low, high = ends
+    return _derived([], (number >= low) & (number <= high), origin=("enclose", number), oracles=["Arb"])
 
 
-RULES = (axiom, assume, discharge, modus_ponens, generalise, specialise, instantiate, unfold, arithmetic, enclose)
+RULES: dict[str, Callable[..., Sequent]] = {
+    "axiom": axiom,
+    "assume": assume,
+    "discharge": discharge,
+    "modus_ponens": modus_ponens,
+    "generalise": generalise,
+    "specialise": specialise,
+    "instantiate": instantiate,
+    "unfold": unfold,
+    "arithmetic": arithmetic,
+    "enclose": enclose,
+}
+"""Every rule, by its name in a stored proof. Replay calls nothing else."""
+
+
+def _hypotheses_of(sequents: Iterable[Sequent]) -> frozenset[Formula]:
+    return frozenset[Formula]().union(*(sequent.hypotheses for sequent in sequents))
+
+
+def _derived(
+    hypotheses: Iterable[Formula],
+    conclusion: Formula,
+    *,
+    origin: tuple[Any, ...],
+    parents: Sequence[Sequent] = (),
+    axioms: Iterable[str] = (),
+    oracles: Iterable[str] = (),
+) -> Sequent:
+    """The sequent that a rule infers. It rests on these axioms and oracles, and on all those of its parents."""
+    if conclusion.sort != TRUTH:
+        raise NotDerived(f"a statement must be true or false, and this is {in_words(conclusion.sort)}")
+    if conclusion.loose:
+        raise NotDerived("the statement has a bound variable that nothing binds")
+    all_axioms = frozenset(axioms).union(*(parent.axioms for parent in parents))
+    all_oracles = frozenset(oracles).union(*(parent.oracles for parent in parents))
+    return Sequent(_KEY, frozenset(hypotheses), conclusion, all_axioms, all_oracles, origin)

@@ -1,4 +1,4 @@
-"""Theorems. Only the functions of this module make one, and `proved` means that one of them has."""
+"""Theorems. `proved` means that one of the four functions of this module has made one, and nothing else can."""
 
 from collections.abc import Sequence
 from dataclasses import InitVar, dataclass
@@ -14,9 +14,15 @@ from auditor.theory.problem import Problem
 
 _KEY = object()
 
-# What the translations take as known about each function. Arb needs none of it, since it computes them.
-_AXIOMS = {"exp": ("exp",), "log": ("exp", "log"), "pow": ("exp", "log"), "sqrt": ("roots",), "floor": ("floor",)}
-_AXIOMS["floor_log2"] = (*_AXIOMS["log"], "floor")
+_AXIOMS_OF_ORACLES = {
+    "exp": ("exp",),
+    "log": ("exp", "log"),
+    "pow": ("exp", "log"),
+    "sqrt": ("roots",),
+    "floor": ("floor",),
+    "floor_log2": ("exp", "log", "floor"),
+}
+"""For each operator, the axioms that state what the oracles take as known of it. Arb computes, and needs none."""
 
 
 @final
@@ -38,45 +44,48 @@ class Theorem:
             raise TypeError("a Theorem comes only from by_rules, by_certificate, by_z3 or by_arb")
 
 
-def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
-    """Raises `Invalid` at the first obligation that the derivation does not meet."""
-    oracles = ("moments",) if problem.space is POINTS else ("moments", "Bellman")
-    return Theorem(_KEY, problem, oracles, _axioms(problem), verify(problem, derivation))
-
-
-def by_z3(problem: Problem, effort: int = 1) -> Theorem:
-    """Raises `NoProof`. ``effort`` multiplies the steps that z3 may take."""
-    z3_oracle.decide(_about_numbers(problem), effort)
-    return Theorem(_KEY, problem, ("z3",), _axioms(problem))
-
-
-def by_arb(problem: Problem, boxes: int) -> Theorem:
-    """Raises `NoProof`, at the latest after so many boxes."""
-    arb_oracle.decide(_about_numbers(problem), boxes)
-    return Theorem(_KEY, problem, ("Arb",))
-
-
 def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem:
-    """Raises `NotDerived` unless these are the claim's own formulas, and rest on its own premises alone."""
+    """The theorem that two sequents establish: that the problem holds, and that it is defined.
+
+    Raises `NotDerived` unless they conclude the formulas of its goal, and rest on the goal's hypotheses alone.
+    """
     if problem.unstated:
         raise NotDerived(problem.unstated)
     goal = goal_of(problem)
-    if conclusion.conclusion is not goal.conclusion or defined.conclusion is not goal.defined:
+    if conclusion.conclusion is not goal.conclusion:
         raise NotDerived("the proof is of another statement")
-    if conclusion.hypotheses - {*goal.hypotheses, *goal.of_the_run} or defined.hypotheses - {
-        *goal.hypotheses,
-        IS_PLAYED,
-    }:
+    if defined.conclusion is not goal.defined:
+        raise NotDerived("the proof shows that another statement is defined")
+    if not conclusion.hypotheses <= {*goal.hypotheses, *goal.of_the_run}:
         raise NotDerived("the proof assumes something that the claim does not")
+    if not defined.hypotheses <= {*goal.hypotheses, IS_PLAYED}:
+        raise NotDerived("the proof that the claim is defined assumes something that is not known before the run")
     oracles, axioms = conclusion.oracles | defined.oracles, conclusion.axioms | defined.axioms
     return Theorem(_KEY, problem, tuple(sorted(oracles)), tuple(sorted(axioms)))
 
 
-def _about_numbers(problem: Problem) -> Problem:
+def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
+    """The theorem that a polynomial certificate shows. Raises `Invalid` at the first obligation that it misses."""
+    cases = verify(problem, derivation)
+    oracles = ("moments",) if problem.space is POINTS else ("moments", "Bellman")
+    return Theorem(_KEY, problem, oracles, _axioms_of_oracles(problem), cases)
+
+
+def by_z3(problem: Problem, effort: int = 1) -> Theorem:
+    """The theorem that z3 decides. ``effort`` multiplies the steps that it may take. Raises `NoProof`."""
     if problem.space is not POINTS:
         raise NoProof
-    return problem
+    z3_oracle.decide(problem, effort)
+    return Theorem(_KEY, problem, ("z3",), _axioms_of_oracles(problem))
 
 
-def _axioms(problem: Problem) -> tuple[str, ...]:
-    return tuple(sorted({axiom for each in problem.subterms for axiom in _AXIOMS.get(each.op, ())}))
+def by_arb(problem: Problem, boxes: int) -> Theorem:
+    """The theorem that Arb shows by covering the domain with at most so many boxes. Raises `NoProof`."""
+    if problem.space is not POINTS:
+        raise NoProof
+    arb_oracle.decide(problem, boxes)
+    return Theorem(_KEY, problem, ("Arb",))
+
+
+def _axioms_of_oracles(problem: Problem) -> tuple[str, ...]:
+    return tuple(sorted({axiom for term in problem.subterms for axiom in _AXIOMS_OF_ORACLES.get(term.op, ())}))

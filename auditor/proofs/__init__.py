@@ -1,44 +1,23 @@
 """Proofs in the logic. The modules of this package are the library of lemmas that they can cite."""
 
-from auditor.logic.axioms import exp, floor, log, prefix, sqrt
-from auditor.logic.formulas import (
-    HISTORY,
-    INTEGER,
-    REAL,
-    TRUE,
-    TRUTH,
-    Formula,
-    Like,
+from auditor.logic.formulas import TRUE, Formula, Like, constant, function, lift, variable
+from auditor.logic.notation import (
     Max,
     Min,
     between,
-    constant,
+    exp,
+    floor,
+    fold,
     forall,
-    function,
-    lift,
+    indicator,
+    log,
+    prefix,
     series,
-    variable,
+    sqrt,
     where,
 )
-from auditor.logic.runs import (
-    A,
-    E,
-    H,
-    O,
-    P,
-    S,
-    W,
-    chance,
-    fold,
-    indicator,
-    largest,
-    layer,
-    least,
-    moment,
-    paid,
-    r,
-    start,
-)
+from auditor.logic.runs import A, E, H, O, P, S, W, chance, largest, layer, least, moment, paid, r, start
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.claims import ClaimProof
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value, square

@@ -1,8 +1,9 @@
 """Hoeffding's lemma with its sharp constant, for a variable between 0 and 1."""
 
-from auditor.logic.axioms import exp, floor, log
-from auditor.logic.formulas import INTEGER, REAL, Formula, Like, Max, forall, series, variable
+from auditor.logic.formulas import Formula, Like, variable
+from auditor.logic.notation import Max, exp, floor, forall, log, series
 from auditor.logic.runs import O
+from auditor.logic.sorts import INTEGER, REAL
 from auditor.proofs.models import averaged, within
 from auditor.proofs.numbers import exp_below_geometric, exp_of_log, exp_of_sum, exp_rises
 from auditor.tactics.facts import Fact, Reason, product, same_value, square

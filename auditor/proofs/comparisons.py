@@ -9,23 +9,23 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import product as pairs
 
+from auditor.logic.cells import Cell
 from auditor.logic.formulas import (
-    INTEGER,
     ONE,
     Formula,
     conjunction,
     factors,
-    forall,
     lift,
     polynomial,
-    series,
     substitution,
     summands,
     variable,
 )
-from auditor.logic.meaning import Cell, Meaning
+from auditor.logic.meaning import Meaning
+from auditor.logic.notation import forall, series
 from auditor.logic.runs import A, H, S
 from auditor.logic.sequents import NotDerived
+from auditor.logic.sorts import INTEGER
 from auditor.proofs.extremes import attained, extreme, never_passed
 from auditor.proofs.models import averaged
 from auditor.tactics.facts import Fact, Reason, axiom, product

@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from auditor.logic import runs
-from auditor.logic.axioms import exp, log, sqrt
-from auditor.logic.formulas import HISTORY, INTEGER, REAL, Formula, Like, forall, series, variable, where
-from auditor.logic.runs import A, E, H, O, P, S, action_of, chance, indicator, next_chance, paid, r, state_of, to
+from auditor.logic.formulas import Formula, Like, variable
+from auditor.logic.notation import exp, forall, indicator, log, series, sqrt, where
+from auditor.logic.runs import A, E, H, O, P, S, action_of, chance, next_chance, paid, r, state_of, to
+from auditor.logic.sorts import HISTORY, INTEGER, REAL
 from auditor.proofs.episodes import (
     RUN,
     N,

@@ -6,25 +6,10 @@ j is the number of episodes that are over, and h a step of the next one.
 from collections.abc import Callable
 
 from auditor.logic import runs
-from auditor.logic.axioms import entry, length, prefix
-from auditor.logic.formulas import EMPTY, HISTORY, INTEGER, REAL, Formula, Like, Max, between, forall, series, variable
-from auditor.logic.runs import (
-    A,
-    E,
-    H,
-    O,
-    P,
-    S,
-    W,
-    action_of,
-    indicator,
-    moment,
-    next_chance,
-    policy,
-    start,
-    state_of,
-    to,
-)
+from auditor.logic.formulas import EMPTY, Formula, Like, variable
+from auditor.logic.notation import Max, between, entry, forall, indicator, length, prefix, series
+from auditor.logic.runs import A, E, H, O, P, S, W, action_of, moment, next_chance, policy, start, state_of, to
+from auditor.logic.sorts import HISTORY, INTEGER, REAL
 from auditor.proofs.models import averaged, is_pair, mdp
 from auditor.proofs.probability import Chances, Table, earlier, so_far
 from auditor.proofs.reading import Reader

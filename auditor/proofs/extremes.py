@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from auditor.logic.formulas import Formula, Like, forall, lift
-from auditor.logic.runs import fold
+from auditor.logic.formulas import Formula, Like, lift
+from auditor.logic.notation import fold, forall
 from auditor.proofs.sums import best_index, maximum, minimum
 from auditor.tactics.facts import Fact, Reason
 from auditor.tactics.proof import Proof

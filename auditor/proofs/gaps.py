@@ -2,9 +2,10 @@
 
 from collections.abc import Callable
 
-from auditor.logic.axioms import exp, log
-from auditor.logic.formulas import HISTORY, INTEGER, TRUE, Formula, Like, Max, Min, forall, series, variable
-from auditor.logic.runs import E, H, S, indicator, moment
+from auditor.logic.formulas import TRUE, Formula, Like, variable
+from auditor.logic.notation import Max, Min, exp, forall, indicator, log, series
+from auditor.logic.runs import E, H, S, moment
+from auditor.logic.sorts import HISTORY, INTEGER
 from auditor.proofs.deviations import C, odds
 from auditor.proofs.episodes import RUN, action, any_run, over_steps, state, successor
 from auditor.proofs.models import mean, moments, next_step, variance, within

@@ -1,8 +1,9 @@
 """Hoeffding's lemma and Azuma's inequality, for a variable between -C and C."""
 
-from auditor.logic.axioms import exp, floor, log
-from auditor.logic.formulas import HISTORY, INTEGER, REAL, Formula, Min, forall, series, variable
+from auditor.logic.formulas import Formula, variable
+from auditor.logic.notation import Min, exp, floor, forall, log, series
 from auditor.logic.runs import O
+from auditor.logic.sorts import HISTORY, INTEGER, REAL
 from auditor.proofs.martingales import C, X, rate
 from auditor.proofs.models import averaged
 from auditor.proofs.numbers import exp_below_geometric, exp_below_parabola, exp_of_log, exp_of_sum, exp_rises

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from itertools import permutations
 
-from auditor.logic.formulas import INTEGER, Formula, conjuncts, substitution, summands
+from auditor.logic.formulas import Formula, conjuncts, substitution, summands
 from auditor.logic.sequents import NotDerived
+from auditor.logic.sorts import INTEGER
 from auditor.proofs.numbers import exp_of_sum, log_tangent
 from auditor.proofs.sums import last_term
 from auditor.tactics.facts import Fact, Reason, definition

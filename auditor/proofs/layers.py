@@ -1,8 +1,10 @@
 """Runs in a layered MDP, where each state has a step of its own. So an episode visits a pair at most once."""
 
 from auditor.logic import runs
-from auditor.logic.formulas import INTEGER, Formula, between, forall, variable
-from auditor.logic.runs import A, E, H, S, indicator, layer, moment
+from auditor.logic.formulas import Formula, variable
+from auditor.logic.notation import between, forall, indicator
+from auditor.logic.runs import A, E, H, S, layer, moment
+from auditor.logic.sorts import INTEGER
 from auditor.proofs.episodes import N, action, any_run, counted_run, is_at, moves, over_steps, state
 from auditor.proofs.pigeonhole import by_potential, over_pairs, potential
 from auditor.proofs.stopping import Stop, tally_starts, tally_step

@@ -3,9 +3,10 @@
 X is a function of the history and the next outcome, and v bounds its second moment.
 """
 
-from auditor.logic.axioms import exp, floor, log, prefix, sqrt
-from auditor.logic.formulas import HISTORY, INTEGER, REAL, TRUTH, Formula, Like, forall, variable
-from auditor.logic.runs import O, W, indicator
+from auditor.logic.formulas import Formula, Like, variable
+from auditor.logic.notation import exp, floor, forall, indicator, log, prefix, sqrt
+from auditor.logic.runs import O, W
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.numbers import (
     by_squares,
     exp_below_geometric,

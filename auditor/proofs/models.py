@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from auditor.logic import runs
-from auditor.logic.formulas import INTEGER, REAL, Formula, Like, between, conjuncts, forall, lift, series, variable
-from auditor.logic.runs import A, H, O, P, S, chance, indicator, largest, least, paid, r, to
+from auditor.logic.formulas import Formula, Like, conjuncts, lift, variable
+from auditor.logic.notation import between, forall, indicator, series
+from auditor.logic.runs import A, H, O, P, S, chance, largest, least, paid, r, to
+from auditor.logic.sorts import INTEGER, REAL
 from auditor.proofs.reading import Reader
 from auditor.proofs.sums import best_index, jensen, maximum, single_term, swapped
 from auditor.tactics.facts import Fact, Reason, definition, product, square

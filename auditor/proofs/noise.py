@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 
 from auditor.logic import runs
-from auditor.logic.axioms import entry, log, prefix
-from auditor.logic.formulas import HISTORY, INTEGER, REAL, TRUTH, Formula, forall, series, variable
-from auditor.logic.runs import E, H, O, S, W, action_of, indicator, moment, next_chance, state_of, to
+from auditor.logic.formulas import Formula, variable
+from auditor.logic.notation import entry, forall, indicator, log, prefix, series
+from auditor.logic.runs import E, H, O, S, W, action_of, moment, next_chance, state_of, to
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.episodes import RUN, action, any_run, clock, on_time, over_steps, state, successor
 from auditor.proofs.martingales import bernstein
 from auditor.proofs.models import mean, mean_by_outcome, next_mean, next_step, variance, within

@@ -1,7 +1,9 @@
 """Lemmas about exp, log and roots."""
 
-from auditor.logic.axioms import exp, log, sqrt, taylor, taylor_term
-from auditor.logic.formulas import INTEGER, Formula, Like, forall, lift, variable
+from auditor.logic.axioms import taylor, taylor_term
+from auditor.logic.formulas import Formula, Like, lift, variable
+from auditor.logic.notation import exp, forall, log, sqrt
+from auditor.logic.sorts import INTEGER
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value, square
 from auditor.tactics.proof import Proof, lemma
 

@@ -3,23 +3,10 @@
 from collections.abc import Callable
 from functools import partial
 
-from auditor.logic.axioms import log, sqrt
-from auditor.logic.formulas import (
-    INTEGER,
-    REAL,
-    TRUE,
-    TRUTH,
-    Formula,
-    Like,
-    Max,
-    Min,
-    between,
-    forall,
-    lift,
-    series,
-    variable,
-)
-from auditor.logic.runs import A, E, H, S, indicator, moment
+from auditor.logic.formulas import TRUE, Formula, Like, lift, variable
+from auditor.logic.notation import Max, Min, between, forall, indicator, log, series, sqrt
+from auditor.logic.runs import A, E, H, S, moment
+from auditor.logic.sorts import INTEGER, REAL, TRUTH
 from auditor.proofs.episodes import action, counted_run, over_steps, state
 from auditor.proofs.models import is_pair
 from auditor.proofs.numbers import by_squares, log_of_product, log_rises, log_tangent

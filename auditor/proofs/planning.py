@@ -1,7 +1,8 @@
 """The values of an agent that plans by value iteration, and of its policy."""
 
 from auditor.logic import runs
-from auditor.logic.formulas import Formula, forall
+from auditor.logic.formulas import Formula
+from auditor.logic.notation import forall
 from auditor.logic.runs import A, E, H, S, moment
 from auditor.proofs.episodes import counted_run
 from auditor.proofs.models import V_star, bellman, next_mean

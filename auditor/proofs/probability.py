@@ -8,28 +8,11 @@ from functools import partial
 from typing import NamedTuple
 
 from auditor.errors import DeclarationError
-from auditor.logic.axioms import entry, exp, extend, length, log, prefix
-from auditor.logic.formulas import (
-    EMPTY,
-    HISTORY,
-    INTEGER,
-    REAL,
-    TRUE,
-    TRUTH,
-    Formula,
-    Like,
-    abstracted,
-    between,
-    forall,
-    function,
-    lift,
-    series,
-    summands,
-    variable,
-    where,
-)
-from auditor.logic.runs import Expect, O, Prob, W, indicator
+from auditor.logic.formulas import EMPTY, TRUE, Formula, Like, abstracted, function, lift, summands, variable
+from auditor.logic.notation import between, entry, exp, extend, forall, indicator, length, log, prefix, series, where
+from auditor.logic.runs import Expect, O, Prob, W
 from auditor.logic.sequents import generalise
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.numbers import exp_of_log, exp_of_sum
 from auditor.proofs.sums import last_term, swapped
 from auditor.tactics.facts import Fact, Reason, axiom, definition, same_value

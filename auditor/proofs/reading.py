@@ -6,10 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from auditor.claims.claim import Claim, Event, with_constants
-from auditor.logic.formulas import INTEGER, Formula, Like, conjunction, function, lift, substitution, variable
-from auditor.logic.goals import greedy, stated
-from auditor.logic.meaning import Cell, Meaning
+from auditor.errors import DeclarationError
+from auditor.logic.cells import Cell
+from auditor.logic.formulas import Formula, Like, conjunction, function, lift, substitution, variable
+from auditor.logic.meaning import Meaning
 from auditor.logic.runs import H, W, state_of
+from auditor.logic.sorts import INTEGER
+from auditor.logic.statements import greedy, stated
 from auditor.tactics.facts import of_sort
 from auditor.tactics.printing import Printer, Shown
 from auditor.terms import canonical
@@ -21,6 +24,8 @@ from auditor.theory.agent import Agent
 from auditor.theory.conditions import conditions_of, statements_of
 from auditor.theory.indexing import CELLS, Indexer
 from auditor.theory.run_state import Q_VALUE, VALUE
+
+_AXES = {"h": Axis.STEP, "s": Axis.STATE, "a": Axis.ACTION, "y": Axis.SUCCESSOR}
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,45 +43,61 @@ class Reader:
     indexer: Indexer | None = None
 
     def __call__(self, value: Expr, *symbols: Expr) -> Formula:
-        """It is a function of the ``symbols`` too, which come first."""
+        """The expression as a function of the ``symbols``, and then of its indices."""
         term = self._term(value)
-        names = ["j"] * bool(term.axes & Axis.EPISODE) + self.meaning.indices(term.axes)
-        ranging = [each.bound for each in CELLS.values() if each.bound in canonical.free_inputs(term)]
-        bound = [*(each.term for each in symbols), *ranging]
+        axes = self.meaning.indices(term.axes)
+        ranging = [span.bound for span in CELLS.values() if span.bound in canonical.free_inputs(term)]
+        bound = [*(symbol.term for symbol in symbols), *ranging]
 
         def at(*values: Formula) -> Formula:
-            cell = Cell.of(names, values[len(bound) :], bound=dict(zip(bound, values, strict=False)))
-            return self._put(self.meaning(term, cell.in_episode(cell.j) if "j" in names else cell))
+            of_bound, indices = values[: len(bound)], values[len(bound) :]
+            cell = Cell.of(axes, indices).binding(dict(zip(bound, of_bound, strict=True)))
+            if Axis.EPISODE in axes:
+                cell = cell.in_episode(cell.episodes_before)
+            return self._put(self.meaning(term, cell))
 
-        return function([*(each.sort for each in bound), *[INTEGER] * len(names)], at) if bound or names else at()
+        sorts = [*(symbol.sort for symbol in bound), *(INTEGER for _ in axes)]
+        return function(sorts, at) if sorts else at()
 
     def at(self, value: Expr, j: Like | None = None, **indices: Like) -> Formula:
-        """By name, so that indices that it does not have can be given too. ``b`` is the history before the episode."""
-        c = Cell() if j is None else Cell().in_episode(lift(j))
-        c = replace(c, **{name: lift(each) for name, each in indices.items()})  # type: ignore[arg-type]
-        return self._put(self.meaning(self._term(value), replace(c, run=c.b) if "b" in indices else c))
+        """The expression after ``j`` episodes, at the step ``h``, state ``s``, action ``a`` and next state ``y``.
+
+        It may be given indices that it does not have. ``b`` is the history before the episode, if not the run's own.
+        """
+        if unknown := indices.keys() - {*_AXES, "b"}:
+            raise DeclarationError(f"{min(unknown)} is no index; the indices are j, h, s, a, y and b")
+        letters = [letter for letter in indices if letter != "b"]
+        cell = Cell.of([_AXES[letter] for letter in letters], [lift(indices[letter]) for letter in letters])
+        if j is not None:
+            cell = cell.in_episode(lift(j))
+        if "b" in indices:
+            cell = replace(cell, history=indices["b"], run=indices["b"])
+        return self._put(self.meaning(self._term(value), cell))
 
     def statement(self, claim: Claim | Event | Expr) -> Formula:
         """What a claim, an event or some relations assert in each episode and cell, with their constants."""
         is_declared = isinstance(claim, Claim | Event)
         statements = with_constants(claim.statements, claim.constants) if is_declared else statements_of(claim)
-        conditions = conditions_of(each.map(self.agent.expand) if self.agent else each for each in statements)
-        return self._put(conjunction(stated(self.meaning, each) for each in conditions))
+        conditions = conditions_of(typed.map(self.agent.expand) if self.agent else typed for typed in statements)
+        return self._put(conjunction(stated(self.meaning, typed) for typed in conditions))
 
     @cached_property
     def greedy(self) -> Formula:
+        """That the policy takes an action with the agent's largest Q."""
         return self._put(greedy(self.meaning))
 
     @cached_property
     def printer(self) -> Printer:
-        """It calls the standard tables by their names."""
+        """A printer of formulas that calls the standard tables by their names."""
         cell = dict.fromkeys("jhsay", variable("any", INTEGER))
-        values = [definitions.optimal_value, definitions.policy_value, *[quantities.value] * bool(self.agent)]
+        values = [definitions.optimal_value, definitions.policy_value]
+        if self.agent:
+            values.append(quantities.value)
         tables: dict[Formula, Shown] = {state_of(W).args[0]: ("state", lambda args: args[1:])}
-        for each in values:
-            tables[self.at(each, **cell).args[0]] = str(each), lambda args: [*args[2:-1], H - args[0], args[-1]]
-        for each in (counts.visits, counts.arrivals, counts.reward_total):
-            tables[self.at(each, **cell).args[0]] = str(each), lambda args: args[1:]
+        for value in values:
+            tables[self.at(value, **cell).args[0]] = str(value), lambda args: [*args[2:-1], H - args[0], args[-1]]
+        for count in (counts.visits, counts.arrivals, counts.reward_total):
+            tables[self.at(count, **cell).args[0]] = str(count), lambda args: args[1:]
         return Printer(tables)
 
     def unknown(self, symbol: Expr) -> Formula:
@@ -85,12 +106,14 @@ class Reader:
 
     @cached_property
     def meaning(self) -> Meaning:
-        if self.own_meaning or not self.agent:
-            return self.own_meaning or Meaning()
+        """The claim's own translation if there is one, and otherwise one with the agent's constants, V and Q."""
+        if self.own_meaning:
+            return self.own_meaning
+        if not self.agent:
+            return Meaning()
         plan, constants = self.agent.plan, self.agent.constant_values
-        numbers = {
-            each: canonical.term(constants[str(each)]) for each in canonical.inputs_of(*plan) if str(each) in constants
-        }
+        named = [symbol for symbol in canonical.inputs_of(*plan) if str(symbol) in constants]
+        numbers = {symbol: canonical.term(constants[str(symbol)]) for symbol in named}
         return Meaning({**numbers, VALUE: plan.value, Q_VALUE: plan.q_value}, self.agent.layered)
 
     def _term(self, value: Expr) -> Term:
@@ -99,6 +122,9 @@ class Reader:
 
     @cached_property
     def _put(self) -> Callable[[Formula], Formula]:
-        return substitution(
-            {(known := self.unknown(each)): of_sort(known.sort, value) for each, value in self.values.items()}
-        )
+        """Puts the ``values`` in the place of their symbols."""
+        replacements = {}
+        for symbol, value in self.values.items():
+            unknown = self.unknown(symbol)
+            replacements[unknown] = of_sort(unknown.sort, value)
+        return substitution(replacements)

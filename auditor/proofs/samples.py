@@ -1,8 +1,9 @@
 """Independent samples from one law."""
 
-from auditor.logic.axioms import entry, length
-from auditor.logic.formulas import INTEGER, REAL, Formula, between, forall, series, variable
-from auditor.logic.runs import O, W, indicator
+from auditor.logic.formulas import Formula, variable
+from auditor.logic.notation import between, entry, forall, indicator, length, series
+from auditor.logic.runs import O, W
+from auditor.logic.sorts import INTEGER, REAL
 from auditor.proofs.sums import single_term, swapped
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof, lemma

@@ -9,26 +9,10 @@ from functools import partial
 from typing import NamedTuple
 
 from auditor.logic import runs
-from auditor.logic.axioms import log, prefix
-from auditor.logic.formulas import (
-    HISTORY,
-    INTEGER,
-    REAL,
-    TRUE,
-    TRUTH,
-    Formula,
-    Like,
-    apply,
-    between,
-    forall,
-    function,
-    lift,
-    recursion,
-    series,
-    variable,
-    where,
-)
-from auditor.logic.runs import E, H, S, W, action_of, fold, indicator, moment, state_of
+from auditor.logic.formulas import TRUE, Formula, Like, apply, function, lift, recursion, variable
+from auditor.logic.notation import between, fold, forall, indicator, log, prefix, series, where
+from auditor.logic.runs import E, H, S, W, action_of, moment, state_of
+from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.deviations import C, odds
 from auditor.proofs.episodes import (
     RUN,

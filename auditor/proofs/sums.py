@@ -2,22 +2,9 @@
 
 from collections.abc import Callable
 
-from auditor.logic.axioms import sqrt
-from auditor.logic.formulas import (
-    INTEGER,
-    REAL,
-    Formula,
-    Like,
-    between,
-    forall,
-    function,
-    lift,
-    recursion,
-    series,
-    variable,
-    where,
-)
-from auditor.logic.runs import fold, indicator
+from auditor.logic.formulas import Formula, Like, function, lift, recursion, variable
+from auditor.logic.notation import between, fold, forall, indicator, series, sqrt, where
+from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, square
 from auditor.tactics.matching import instance
 from auditor.tactics.proof import Proof, lemma

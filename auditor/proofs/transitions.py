@@ -3,9 +3,10 @@
 from functools import partial
 
 from auditor.logic import runs
-from auditor.logic.axioms import log, sqrt
-from auditor.logic.formulas import INTEGER, Formula, Max, between, forall, series, variable, where
-from auditor.logic.runs import A, E, H, P, S, indicator, next_chance, to
+from auditor.logic.formulas import Formula, variable
+from auditor.logic.notation import Max, between, forall, indicator, log, series, sqrt, where
+from auditor.logic.runs import A, E, H, P, S, next_chance, to
+from auditor.logic.sorts import INTEGER
 from auditor.proofs.deviations import C, a, at_the_pair, delta, s, value
 from auditor.proofs.episodes import (
     RUN,

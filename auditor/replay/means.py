@@ -21,12 +21,11 @@ from auditor.replay.runner import NotPlayed, Runner, Undecided
 from auditor.replay.tallies import LEVEL, critical_count
 from auditor.replay.witness import MdpCase, Tally
 from auditor.terms import canonical
-from auditor.terms.axes import Axis
+from auditor.terms.axes import Axis, cell_axes
 from auditor.terms.canonical import ACTION, STATE, STEP, Term
 from auditor.theory.conditions import Condition
 from auditor.theory.history import Episode, History, Step
 from auditor.theory.instance import Instance
-from auditor.theory.layout import cell_axes
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import POLICY
 from auditor.theory.streams import derive

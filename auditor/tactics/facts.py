@@ -7,20 +7,9 @@ from typing import Any, TypeAlias, Union
 
 from auditor.errors import DeclarationError
 from auditor.logic import sequents
-from auditor.logic.formulas import (
-    REAL,
-    TRUTH,
-    Formula,
-    Like,
-    Sort,
-    apply,
-    conjunction,
-    conjuncts,
-    function,
-    lift,
-    variable,
-)
+from auditor.logic.formulas import Formula, Like, apply, conjunction, conjuncts, function, lift, variable
 from auditor.logic.sequents import Sequent, arithmetic, assume, discharge, instantiate, modus_ponens, specialise
+from auditor.logic.sorts import REAL, TRUTH, Sort
 from auditor.tactics import laws
 from auditor.tactics.closing import COMPARISONS
 from auditor.tactics.matching import asserted

@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
-from auditor.logic.axioms import exp, log, o, sqrt, t, w, x, y
+from auditor.logic.axioms import o, t, w, x, y
 from auditor.logic.formulas import ONE, Formula, Like, conjunction, constant, factors, lift, variable
+from auditor.logic.notation import exp, log, sqrt
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, axiom, enclose, instantiate
 
 z = variable("z")

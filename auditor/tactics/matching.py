@@ -5,8 +5,9 @@ from functools import lru_cache
 from itertools import permutations
 from typing import TypeAlias
 
-from auditor.logic.formulas import Formula, fits, polynomial, substitution, summands, variable
+from auditor.logic.formulas import Formula, polynomial, substitution, summands, variable
 from auditor.logic.sequents import Sequent, assume, discharge, specialise
+from auditor.logic.sorts import fits
 
 Binding: TypeAlias = dict[Formula, Formula]
 

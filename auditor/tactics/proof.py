@@ -11,22 +11,10 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from auditor.errors import DeclarationError
-from auditor.logic.formulas import (
-    INTEGER,
-    REAL,
-    Formula,
-    Like,
-    Sort,
-    abstracted,
-    between,
-    conjunction,
-    conjuncts,
-    forall,
-    lift,
-    series,
-    variable,
-)
+from auditor.logic.formulas import Formula, Like, abstracted, conjunction, conjuncts, lift, variable
+from auditor.logic.notation import between, forall, series
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise, modus_ponens
+from auditor.logic.sorts import INTEGER, REAL, Sort
 from auditor.tactics.closing import close, matched
 from auditor.tactics.facts import Fact, Reason, axiom
 from auditor.tactics.matching import asserted, instance

@@ -6,20 +6,18 @@ A row of either table names its operands by their places in the tables. A binder
 import base64
 import json
 import lzma
-import math
 from fractions import Fraction
 from functools import cache, lru_cache
 from typing import Any
 
-from auditor.logic import formulas, smt_oracle
-from auditor.logic.formulas import ONE, Formula, Sort, abstracted, conjunction, polynomial, summands, variable
+from auditor.logic import smt_oracle
+from auditor.logic.formulas import Formula, abstracted, composed, variable
 from auditor.logic.sequents import RULES, NotDerived, Sequent
+from auditor.logic.sorts import Sort
 from auditor.oracles.certificate import Trace
 from auditor.terms.operators import Declined
 
 MOST_BYTES = 200_000_000
-
-_RULES = {rule.__name__: rule for rule in RULES}
 
 
 def record(*ends: Sequent) -> Trace:
@@ -94,7 +92,7 @@ def replay(trace: Trace) -> tuple[list[Sequent], int]:
         for op, args, value in rows:
             built.append(_formula(op, [built[each] for each in args], value))
         for rule, *arguments in steps:
-            derived.append(_RULES[rule](*loaded(arguments)))
+            derived.append(RULES[rule](*loaded(arguments)))
         return [derived[each] for each in ends], len(steps)
     except (NotDerived, Declined) as error:
         raise NotDerived(f"at step {len(derived) + 1:,}, {error}") from None
@@ -109,17 +107,8 @@ def _formula(op: str, args: list[Formula], value: Any) -> Formula:
         case "function":
             return abstracted(args[1:], args[0])
         case "polynomial":
-            return polynomial(
-                (m, a * Fraction(c)) for arg, c in zip(args, value, strict=True) for m, a in summands(arg)
-            )
-        case "product":
-            return math.prod(args, start=ONE)
-        case "call":
-            return args[0](*args[1:])
-        case "and":
-            return conjunction(args)
-    builders: dict[str, Any] = {"all": formulas.universal, "recursion": formulas.recursion}
-    return builders[op](*args) if op in builders else formulas.apply(op, *args)
+            return composed(op, args, list(map(Fraction, value)))
+    return composed(op, args)
 
 
 def _sort(stored: Any) -> Sort:

@@ -14,7 +14,7 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
-from auditor.terms.axes import CELL, EDGE, NODE, Axis
+from auditor.terms.axes import CELL, EDGE, NODE, Axis, in_order
 from auditor.terms.operators import OPERATORS, POINTWISE, Sort
 
 Values: TypeAlias = Literal["real", "integer", "probability"]
@@ -206,6 +206,11 @@ def axes_of(terms: Iterable[Term]) -> Axis:
     return reduce(lambda axes, each: axes | each.axes, terms, Axis.NONE)
 
 
+def indices_of(axes: Axis) -> list[Term]:
+    """The step, state, action and next state among these axes, in order."""
+    return [_INDICES[axis] for axis in in_order(axes & CELL)]
+
+
 def term(operand: Operand) -> Term:
     if isinstance(operand, Term):
         return operand
@@ -395,10 +400,23 @@ def unfold(recursion: Term) -> Term:
     return substitute(recursion.args[-1], {SELF: recursion})
 
 
-TRUE, ENDLESS = apply("le", 0, 0), term(math.inf)
-SELF, PREVIOUS, RECEIVED = make("self"), make("previous"), make("received")
-STEP, STATE, ACTION, SUCCESSOR = (
-    variable(name, axes, "integer")
-    for name, axes in (("h", Axis.STEP), ("s", Axis.STATE), ("a", Axis.ACTION), ("s'", EDGE))
-)
+ZERO = term(0)
+ONE = term(1)
+TRUE = apply("le", 0, 0)
+ENDLESS = term(math.inf)
+
+SELF = make("self")
+"""Inside a recursion over the steps, the recursion itself."""
+PREVIOUS = make("previous")
+"""In the update of a table, the entry that it replaces."""
+RECEIVED = make("received")
+"""In the update of a table, the reward of the step."""
+
+STEP = variable("h", Axis.STEP, "integer")
+STATE = variable("s", Axis.STATE, "integer")
+ACTION = variable("a", Axis.ACTION, "integer")
+SUCCESSOR = variable("s'", EDGE, "integer")
+_INDICES = {Axis.STEP: STEP, Axis.STATE: STATE, Axis.ACTION: ACTION, Axis.SUCCESSOR: SUCCESSOR}
+
 LAW = variable("p", Axis.SUCCESSOR, "probability")
+"""The distribution under which means are taken and samples are drawn, unless a claim names another."""

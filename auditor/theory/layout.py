@@ -1,24 +1,13 @@
 """Where each cell of an MDP sits in a flat table. The kernel and the plain runner share this order."""
 
 from collections.abc import Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from auditor.mdp.model import MDP, Integers, RewardLaw
-from auditor.terms.axes import CELL, EDGE, PAIR, Axis
-
-
-@cache
-def cell_axes(axes: Axis, layered: bool) -> Axis:
-    """The axes that index a table: an action belongs to a state, and a layered state to a step."""
-    axes &= CELL
-    if axes & Axis.SUCCESSOR:
-        axes |= EDGE
-    if axes & Axis.ACTION:
-        axes |= PAIR
-    return axes | Axis.STEP if layered and axes & Axis.STATE else axes
+from auditor.terms.axes import Axis, cell_axes
 
 
 class Edges(NamedTuple):

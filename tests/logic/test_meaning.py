@@ -11,8 +11,9 @@ import pytest
 import auditor as a
 from auditor.agents import azar, eqo, ucbvi_shaped
 from auditor.logic import runs
-from auditor.logic.formulas import HISTORY, INTEGER, abstracted, variable
+from auditor.logic.formulas import abstracted, variable
 from auditor.logic.goals import goal_of
+from auditor.logic.sorts import HISTORY, INTEGER
 from auditor.mdp import families
 from auditor.mdp.draws import seeded
 from auditor.numbers.arithmetic import FLOATS

@@ -8,9 +8,10 @@ from math import prod
 import pytest
 
 from auditor import DeclarationError
+from auditor.logic import enclosures, notation, runs, sequents, smt_text
 from auditor.logic import formulas as f
-from auditor.logic import runs, sequents, smt_oracle
-from auditor.logic.axioms import AXIOMS, entry, exp, log, sqrt
+from auditor.logic.axioms import AXIOMS
+from auditor.logic.notation import entry, exp, log, sqrt
 from tests.soundness import derivations
 from tests.soundness.valuation import WINDOWS, valuation
 
@@ -40,34 +41,41 @@ def test_no_axiom_mentions_a_run():
 def test_random_derivations_are_true_and_use_every_rule():
     found = [derivations.mistakes(seed) for seed in SEEDS]
     assert [wrong for wrong, _ in found if wrong] == []
-    assert set().union(*(used for _, used in found)) == {rule.__name__ for rule in sequents.RULES} - {"enclose"}
+    assert set().union(*(used for _, used in found)) == set(sequents.RULES) - {"enclose"}
+
+
+def generalise_whatever_is_assumed(known, variables):
+    conclusion = f.universal(f.abstracted(variables, known.conclusion))
+    return sequents._derived(known.hypotheses, conclusion, origin=("generalise",))
+
+
+def modus_ponens_from_any_premises(implication, premises):
+    if implication.conclusion.op != "implies":
+        raise sequents.NotDerived
+    hypotheses = implication.hypotheses.union(*(premise.hypotheses for premise in premises))
+    return sequents._derived(hypotheses, implication.conclusion.args[1], origin=("modus_ponens",))
 
 
 @pytest.mark.parametrize(
     ("module", "name", "fault"),
     [
-        (sequents, "_require", lambda *_: None),
+        (sequents, "generalise", generalise_whatever_is_assumed),
+        (sequents, "modus_ponens", modus_ponens_from_any_premises),
         (
             sequents,
             "substitution",
             lambda values: lambda formula: formula if formula.op == "positive" else f.substitution(values)(formula),
         ),
-        (smt_oracle, "_COMPARISONS", {"nonnegative": ">", "positive": ">", "zero": "="}),
-        (f, "_sum", lambda monomial, length: f.lift(length)),
+        (smt_text, "_COMPARISONS", {"nonnegative": ">", "positive": ">", "zero": "="}),
+        (f, "_sum_of_monomial", lambda monomial, length: f.lift(length)),
     ],
 )
 def test_a_planted_fault_is_noticed(monkeypatch, module, name, fault):
-    def is_noticed(seed):
-        try:
-            return bool(derivations.mistakes(seed)[0])
-        except (IndexError, TypeError):  # a rule without its check may be given nonsense
-            return False
-
-    caches = (smt_oracle._declaration, f._moved)
+    caches = (smt_text._definition, f._with_bound_values)
     monkeypatch.setattr(module, name, fault)
     try:
         [each.cache_clear() for each in caches]
-        assert any(map(is_noticed, SEEDS))
+        assert any(derivations.mistakes(seed)[0] for seed in SEEDS)
     finally:
         [each.cache_clear() for each in caches]
 
@@ -75,7 +83,7 @@ def test_a_planted_fault_is_noticed(monkeypatch, module, name, fault):
 @pytest.mark.parametrize("number", [log(2), exp(1) - 1 / sqrt(f.lift(3)), log(log(30)) * exp(-5)])
 def test_an_enclosure_holds_its_number_closely(number):
     assert valuation({})(sequents.enclose(number).conclusion)
-    low, high = smt_oracle.enclosure(number)
+    low, high = enclosures.enclosure(number)
     assert high - low <= Fraction(2, 10**9)
 
 
@@ -99,7 +107,8 @@ def test_an_integer_takes_no_real_value():
 def test_a_value_is_never_captured():
     table = f.variable("table", ("integer", "real"))
     known = sequents.instantiate(
-        sequents.assume(f.series(3, lambda i: table(i) * i).equals(x)), {table: f.function(["integer"], lambda _: n)}
+        sequents.assume(notation.series(3, lambda i: table(i) * i).equals(x)),
+        {table: f.function(["integer"], lambda _: n)},
     )
     assert valuation({"n": 5, "x": 15})(known.conclusion)
 
@@ -116,7 +125,7 @@ def test_prob_and_expect_agree_with_enumeration(steps):
     value = valuation({"law": law, "O": 3})
 
     def total(w):
-        return f.series(steps, lambda t: entry(w, t))
+        return notation.series(steps, lambda t: entry(w, t))
 
     assert value(runs.Expect(lambda w: total(w) ** 2, table, steps)) == sum(chance(w) * sum(w) ** 2 for w in histories)
     assert value(runs.Prob(lambda w: total(w) >= 3, table, steps)) == sum(chance(w) for w in histories if sum(w) >= 3)

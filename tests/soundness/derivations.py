@@ -7,7 +7,7 @@ from fractions import Fraction
 from typing import Any, NamedTuple
 
 from auditor.logic import formulas as f
-from auditor.logic import sequents
+from auditor.logic import notation, sequents
 from tests.soundness.valuation import valuation
 
 X, Y, N, M = (f.variable(name, sort) for name, sort in zip("xynm", ["real"] * 2 + ["integer"] * 2, strict=True))
@@ -43,7 +43,7 @@ def whole(rng, depth):
 
 
 def _size(rng):
-    return _combined(lambda n: f.Min(n, 4), lambda n: min(n, 4), whole(rng, 1))
+    return _combined(lambda n: notation.Min(n, 4), lambda n: min(n, 4), whole(rng, 1))
 
 
 def _binding(rng, body):
@@ -54,7 +54,7 @@ def _binding(rng, body):
 
 def _sum(rng, depth):
     (term, meaning), size = _binding(rng, number_(rng, depth - 1)), _size(rng)
-    return Built(f.series(size.formula, term), lambda at: sum(meaning(at, i) for i in range(size.meaning(at))))
+    return Built(notation.series(size.formula, term), lambda at: sum(meaning(at, i) for i in range(size.meaning(at))))
 
 
 def _recursion(rng, depth):
@@ -83,9 +83,9 @@ def number_(rng, depth):
             lambda: _combined(lambda a, b: a - b / 2, lambda a, b: a - Fraction(b, 2), a, b),
             lambda: _combined(lambda a, b: a * b, lambda a, b: a * b, a, b),
             lambda: _combined(lambda a, b: a / b, lambda a, b: Fraction(a, b) if b else 0, a, b),
-            lambda: _combined(f.Min, min, a, b),
-            lambda: _combined(f.Max, max, a, b),
-            lambda: _combined(f.where, lambda c, a, b: a if c else b, relation(rng, depth - 1), a, b),
+            lambda: _combined(notation.Min, min, a, b),
+            lambda: _combined(notation.Max, max, a, b),
+            lambda: _combined(notation.where, lambda c, a, b: a if c else b, relation(rng, depth - 1), a, b),
             lambda: _sum(rng, depth),
             lambda: _recursion(rng, depth),
         ]
@@ -101,7 +101,9 @@ def relation(rng, depth):
                 _combined(lambda a, b: a & b, lambda a, b: a and b, a, b),
                 _combined(lambda a, b: a | b, lambda a, b: a or b, a, b),
                 _combined(lambda a, b: a >> b, lambda a, b: b or not a, a, b),
-                Built(f.forall(size.formula, test), lambda at: all(meaning(at, i) for i in range(size.meaning(at)))),
+                Built(
+                    notation.forall(size.formula, test), lambda at: all(meaning(at, i) for i in range(size.meaning(at)))
+                ),
             ]
         )
     a, b = number_(rng, depth), number_(rng, 0)

@@ -8,7 +8,8 @@ from typing import TypeAlias
 from auditor.claims.constructors import built
 from auditor.errors import InputError
 from auditor.judge.jobs import job_for
-from auditor.logic.formulas import INTEGER, Formula, summands
+from auditor.logic.formulas import Formula, summands
+from auditor.logic.sorts import INTEGER
 from auditor.notes import Note, note
 from auditor.proofs import Reader
 from auditor.replay.witness import PointCase

@@ -1,11 +1,10 @@
 """Terms as Python expressions in the step h, the state s, the action a and the successor or atom y."""
 
 from auditor.terms import canonical
-from auditor.terms.axes import Axis
+from auditor.terms.axes import Axis, cell_axes
 from auditor.terms.canonical import Term
 from auditor.terms.operators import PARTIAL, POINTWISE
 from auditor.theory import run_state as run
-from auditor.theory.layout import cell_axes
 from auditor.theory.problem import Problem
 
 _INDICES = {Axis.STEP: "h", Axis.STATE: "s", Axis.ACTION: "a", Axis.SUCCESSOR: "y"}

@@ -13,11 +13,10 @@ from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import is_tabulated
 from auditor.simulate.compile.shape import LANES, Shape
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, NODE, Axis
+from auditor.terms.axes import CELL, NODE, Axis, cell_axes
 from auditor.terms.canonical import ACTION, PREVIOUS, RECEIVED, TRUE, Term
 from auditor.terms.operators import LOGICAL, POINTWISE, Declined
 from auditor.theory import run_state as run
-from auditor.theory.layout import cell_axes
 
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 

@@ -6,10 +6,9 @@ from typing import Literal, NamedTuple
 
 from auditor.simulate.compile.phase import Phase
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, NODE, Axis
+from auditor.terms.axes import CELL, NODE, Axis, cell_axes
 from auditor.terms.canonical import Term
 from auditor.terms.operators import POINTWISE
-from auditor.theory.layout import cell_axes
 
 _WITHIN_A_NODE = POINTWISE | {"over_actions", "over_successors", "argmax"}
 _SWEEPS = ("over_states", "over_first_layer", "over_visits")
