@@ -19,6 +19,7 @@ L = named("L", log(5 * S * A * episodes * H / delta))
 
 
 def _bernstein(span: Expr) -> Expr:
+    """The bonus of UCBVI-BF, for next values that range over ``span``."""
     doubt = Min(100**2 * span**3 * S**2 * A * L**2 / Max(node_visits, 1), span**2)
     spread = Max(empirical_variance(next_step), 0)
     return sqrt(8 * L * spread * per_visit) + 14 * span * L * per_visit / 3 + sqrt(8 * Phat(doubt) * per_visit)

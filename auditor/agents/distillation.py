@@ -5,26 +5,26 @@ A predictor learns to copy a fixed random network on the visited pairs, and its 
 
 import numpy as np
 
-from auditor.agents.empirical import compiled
+from auditor.agents.compiling import compiled
 from auditor.agents.shaped_learner import ShapedLearner
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.python_agents import python_agent
 from auditor.simulate.recordings import Trajectory
 
-HIDDEN, OUTPUTS = 16, 4
+HIDDEN = 16
+OUTPUTS = 4
 
 
 class Distilled(ShapedLearner):
     """Both networks have one hidden layer. Their input is the state and the action, each one-hot."""
 
     def __init__(self, rewards: Floats, shaping: Floats, ties: str, rng: np.random.Generator, rate: float) -> None:
-        super().__init__(rewards, shaping, 1, 1, ties, rng, practical=True)
-        self.ceiling, self.rate = np.full(self.ceiling.shape, np.inf), rate
-        target, self.network = (
-            (rng.normal(size=(sum(rewards.shape), HIDDEN)), rng.normal(size=(HIDDEN, OUTPUTS)) / np.sqrt(HIDDEN))
-            for _ in range(2)
-        )
-        self.targets = _outputs(*target, len(rewards))
+        super().__init__(rewards, shaping, beta=1, delta=1, ties=ties, rng=rng, practical=True)
+        self.ceiling = np.full(self.ceiling.shape, np.inf)  # only the bonus is shaped
+        self.rate = rate
+        n_states, n_actions = rewards.shape
+        self.targets = _outputs(*_random_network(rng, n_states + n_actions), n_states)
+        self.network = _random_network(rng, n_states + n_actions)
         self.first_error = self._errors().mean()
 
     def novelty(self) -> Floats:
@@ -35,12 +35,18 @@ class Distilled(ShapedLearner):
         _descend(*self.network, self.targets, trajectory.states, trajectory.actions, self.rate)
 
     def _errors(self) -> Floats:
+        """How far the predictor is from the fixed network; shape (state, action)."""
         return np.asarray(np.sqrt(((_outputs(*self.network, len(self.targets)) - self.targets) ** 2).sum(axis=2)))
+
+
+def _random_network(rng: np.random.Generator, n_inputs: int) -> tuple[Floats, Floats]:
+    """The weights of the two layers."""
+    return rng.normal(size=(n_inputs, HIDDEN)), rng.normal(size=(HIDDEN, OUTPUTS)) / np.sqrt(HIDDEN)
 
 
 @compiled
 def _outputs(first: Floats, second: Floats, n_states: int) -> Floats:
-    """Shape (state, action, output)."""
+    """What the network with these layers gives at each pair; shape (state, action, output)."""
     outputs = np.zeros((n_states, len(first) - n_states, OUTPUTS))
     for state, action, unit in np.ndindex(n_states, len(first) - n_states, HIDDEN):
         hidden = max(first[state, unit] + first[n_states + action, unit], 0)

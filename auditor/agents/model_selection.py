@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from auditor.agents.empirical import compiled
+from auditor.agents.compiling import compiled
 from auditor.agents.shaped_learner import ShapedLearner
 from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import python_agent
@@ -18,22 +18,36 @@ from auditor.simulate.recordings import Trajectory
 
 
 class Master:
+    """An agent that lets one of several learners play each episode. A subclass says which."""
+
     def __init__(
-        self, rewards: Floats, shaping: Floats, episodes: int, delta: float, ties: str, rng: np.random.Generator,
-        candidates: float, practical: float,
-    ) -> None:  # fmt: skip
-        self.rng, self.delta, self.episodes, self.horizon, self.chosen = rng, delta, episodes, len(shaping), 0
+        self,
+        rewards: Floats,
+        shaping: Floats,
+        episodes: int,
+        delta: float,
+        ties: str,
+        rng: np.random.Generator,
+        candidates: float,
+        practical: float,
+    ) -> None:
+        self.rng, self.delta, self.episodes = rng, delta, episodes
+        self.horizon = len(shaping)
         self.betas = 2.0 ** np.arange(max(round(candidates), 1))
         self.learners = [ShapedLearner(rewards, shaping, beta, delta, ties, rng, practical) for beta in self.betas]
+        self.chosen = 0
         self.begin(len(self.betas))
 
     def begin(self, count: int) -> None:
+        """Set up what the master keeps about its ``count`` learners."""
         raise NotImplementedError
 
     def choose(self) -> int:
+        """The number of the learner that plays next."""
         raise NotImplementedError
 
     def update(self, share_won: float) -> None:
+        """Learn from the chosen learner's return, as a share of the horizon."""
         raise NotImplementedError
 
     def plan(self) -> dict[str, Any]:
@@ -46,6 +60,8 @@ class Master:
 
 
 class Corral(Master):
+    """It draws the learner. When a learner's chance falls to a new low, its learning rate rises."""
+
     def begin(self, count: int) -> None:
         self.chances, self.rates = np.full(count, 1 / count), np.full(count, math.sqrt(count / self.episodes))
         self.floors = self.chances / 2
@@ -56,7 +72,8 @@ class Corral(Master):
     def update(self, share_won: float) -> None:
         stepped = log_barrier_step(self.chances, self.rates, self.chosen, (1 - share_won) / self.chances[self.chosen])
         self.chances = stepped + (1 / len(stepped) - stepped) / self.episodes
-        if (fallen := self.chances < self.floors).any():
+        fallen = self.chances < self.floors
+        if fallen.any():
             self.floors[fallen] = self.chances[fallen] / 2
             self.rates[fallen] *= math.exp(1 / math.log(self.episodes + 1))
 
@@ -74,7 +91,8 @@ class Balancing(Master):
         self.plays[self.chosen] += 1
         self.won[self.chosen] += share_won
         plays = np.maximum(self.plays, 1)
-        means, noise = self.won / plays, np.sqrt(math.log(2 * len(plays) * self.episodes / self.delta) / (2 * plays))
+        means = self.won / plays
+        noise = np.sqrt(math.log(2 * len(plays) * self.episodes / self.delta) / (2 * plays))
         self.active &= means + noise + self.betas / np.sqrt(plays) >= (means - noise)[self.active].max()
 
 
@@ -86,8 +104,8 @@ def log_barrier_step(chances: Floats, rates: Floats, chosen: int, loss: float) -
     low, high = min(loss, 0.0), max(loss, 0.0)
     for _ in range(50):
         shift, total = (low + high) / 2, 0.0
-        for each in range(len(chances)):
-            total += 1 / max(inverses[each] - rates[each] * shift, 1e-300)
+        for learner in range(len(chances)):
+            total += 1 / max(inverses[learner] - rates[learner] * shift, 1e-300)
         low, high = (shift, high) if total < 1 else (low, shift)
     stepped: Floats = 1 / (inverses - rates * low)
     return stepped / float(stepped.sum())

@@ -6,15 +6,18 @@ other two terms only in a restatement.
 
 import math
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from auditor.agents.empirical import GENERAL, Learner, Model, compiled, counted, empty_model, greedy, in_forms, moments
+from auditor.agents.compiling import compiled
+from auditor.agents.empirical import PAID, SUCCESSORS, VISITS, Model, counted, empty_model, moments, widened
+from auditor.agents.planning import GENERAL, Learner, Limits, Workspace, greedy, in_forms
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.recordings import Trajectory
 
-C1, C2, C3 = 460 / 9, 2 * math.sqrt(2), 544 / 9
+C1 = 460 / 9
+C2 = 2 * math.sqrt(2)
+C3 = 544 / 9
 
 
 class Mvp(Learner):
@@ -23,43 +26,39 @@ class Mvp(Learner):
     is_stale = True
 
     @cached_property
-    def frozen(self) -> list[Any]:
-        """A model's arrays, with the mean reward since the last refresh in place of the sum of squares."""
-        return list(empty_model(*self.shape[1:]))
+    def frozen(self) -> Model:
+        """Each pair's part of the model, as it stood at the pair's last refresh."""
+        return empty_model(*self.shape[1:])
 
-    def plan(self) -> dict[str, Any]:
+    @cached_property
+    def frozen_rewards(self) -> Floats:
+        """The mean reward between each pair's last two refreshes; shape (state, action)."""
+        return np.zeros(self.shape[1:])
+
+    def update(self) -> None:
         if self.is_stale:
-            limits = self.reward_span, self.spans, self.caps
-            _plan(
-                tuple(self.frozen),
-                math.log(2 / self.delta),
-                self.scale,
-                *limits,
-                self.ties,
-                self.q,
-                self.upper,
-                self.policy,
-            )
+            logarithm = math.log(2 / self.delta)
+            _plan(self.frozen, self.frozen_rewards, logarithm, self.scale, self.limits, self.workspace)
         self.is_stale = False
-        return self.tables
 
     def observe(self, trajectory: Trajectory) -> None:
         states, actions, rewards = trajectory
         last_refresh = self.episodes * self.shape[0] / 2
         while len(actions):
-            stop = _until_refresh(self.model[0], states, actions, last_refresh)
+            stop = _until_refresh(self.model[VISITS], states, actions, last_refresh)
             self.model = counted(self.model, states[: stop + 2], actions[: stop + 1], rewards[: stop + 1])
             if stop < len(actions):
                 self._refresh((states[stop], actions[stop]))
             states, actions, rewards = states[stop + 1 :], actions[stop + 1 :], rewards[stop + 1 :]
 
     def _refresh(self, pair: tuple[int, int]) -> None:
-        frozen, model, self.is_stale = self.frozen, self.model, True
-        frozen[2][pair] = (model[1][pair] - frozen[1][pair]) / (model[0][pair] - frozen[0][pair])
-        for part in (4, 5):
-            frozen[part] = np.pad(frozen[part], ((0, 0), (0, 0), (0, model[part].shape[2] - frozen[part].shape[2])))
-        for part in (0, 1, 3, 4, 5):
-            frozen[part][pair] = model[part][pair]
+        model = self.model
+        frozen = self.frozen = widened(self.frozen, model[SUCCESSORS].shape[2])
+        new_visits = model[VISITS][pair] - frozen[VISITS][pair]
+        self.frozen_rewards[pair] = (model[PAID][pair] - frozen[PAID][pair]) / new_visits
+        for old, new in zip(frozen, model, strict=True):
+            old[pair] = new[pair]
+        self.is_stale = True
 
 
 @compiled
@@ -75,21 +74,21 @@ def _until_refresh(visits: Floats, states: Integers, actions: Integers, last_ref
 
 
 @compiled
-def _plan(
-    frozen: Model, iota: float, scale: float, reward_span: float, spans: Floats, caps: Floats, ties: Integers,
-    q: Floats, values: Floats, policy: Integers,
-) -> None:  # fmt: skip
+def _plan(frozen: Model, rewards: Floats, logarithm: float, scale: float, limits: Limits, workspace: Workspace) -> None:
+    """Optimistic value iteration on the frozen estimates."""
+    reward_span, spans, caps = limits
+    ties, q, values, _, policy = workspace
     for step in range(len(q) - 1, -1, -1):
         for state in range(q.shape[1]):
             for action in range(q.shape[2]):
-                onward, _, spread, _, _ = moments(frozen, state, action, values, values, step)
-                reward, rate = frozen[2][state, action], iota / max(frozen[0][state, action], 1)
-                bonus = C1 * math.sqrt(spread * rate) + C2 * math.sqrt(max(reward_span * reward * rate, 0))
+                onward, _, variance, _, _ = moments(frozen, state, action, values, values, step)
+                reward, visits = rewards[state, action], frozen[VISITS][state, action]
+                rate = logarithm / max(visits, 1)
+                bonus = C1 * math.sqrt(variance * rate) + C2 * math.sqrt(max(reward_span * reward * rate, 0))
                 bonus += C3 * max(spans[step], 1) * rate
-                estimate = min(reward + onward + scale * bonus, caps[step])
-                q[step, state, action] = estimate if frozen[0][state, action] else caps[step]
-            policy[step, state] = greedy(q, step, state, ties)
-            values[step, state] = q[step, state, policy[step, state]]
+                q[step, state, action] = min(reward + onward + scale * bonus, caps[step]) if visits else caps[step]
+            best = greedy(q, step, state, ties)
+            policy[step, state], values[step, state] = best, q[step, state, best]
 
 
 mvp, mvp_general, mvp_uniform = in_forms("mvp", Mvp, published=GENERAL)

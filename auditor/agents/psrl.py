@@ -6,7 +6,7 @@ sample, under noise of a known ``scale``, where the paper has a normal-gamma pri
 
 import numpy as np
 
-from auditor.agents.empirical import compiled
+from auditor.agents.compiling import compiled
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.python_agents import python_agent
 from auditor.simulate.recordings import Trajectory
@@ -22,7 +22,7 @@ class Psrl:
         self.weights, self.paid = np.ones((2, n_states, n_actions))
 
     def draw(self) -> tuple[Floats, Floats]:
-        """Transitions and mean rewards."""
+        """Draw the transitions and the mean rewards from the posterior."""
         masses = self.rng.standard_gamma(self.concentrations)
         rewards = self.rng.normal(self.paid / self.weights, self.scale / np.sqrt(self.weights))
         return masses / masses.sum(axis=2, keepdims=True), rewards
@@ -39,6 +39,7 @@ class Psrl:
 
 @compiled
 def _optimal_policy(transitions: Floats, rewards: Floats, horizon: int) -> Integers:
+    """Backward induction, compiled, since there is a new MDP to solve in every episode."""
     n_states, n_actions = rewards.shape
     rows = transitions.reshape(-1, n_states)
     pairs, successors = np.nonzero(rows > NEGLIGIBLE)

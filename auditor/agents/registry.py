@@ -13,9 +13,13 @@ from auditor.theory.agent import Agent
 
 @cache
 def known_agents() -> dict[str, Agent]:
-    names = (found.name for found in pkgutil.iter_modules(agents.__path__, f"{agents.__name__}."))
-    values = (value for name in names for value in vars(importlib.import_module(name)).values())
-    return dict(sorted({value.name: value for value in values if isinstance(value, Agent)}.items()))
+    """Every agent that a module of this package defines, in the order of their names."""
+    found = {}
+    for listed in pkgutil.iter_modules(agents.__path__, f"{agents.__name__}."):
+        for value in vars(importlib.import_module(listed.name)).values():
+            if isinstance(value, Agent):
+                found[value.name] = value
+    return dict(sorted(found.items()))
 
 
 def load_agent(name: str) -> Agent:

@@ -20,12 +20,13 @@ M2 = named("M2", Phat(shaping**2), "M_2")
 
 
 def _bonus(first_log: Expr) -> Expr:
+    """Eq 1, with this logarithm under the root."""
     estimate = 16 * beta * sqrt(M2 * first_log * per_visit) + 12 * beta * Vmax * Lt * per_visit
     return named("b", where(N > 0, Min(estimate, 2 * beta * Vmax), 2 * beta * Vmax))
 
 
 bonus = _bonus(L0)
-"""Eq 1."""
+"""Eq 1 as printed."""
 
 ucbvi_shaped = Agent(
     "ucbvi-shaped",

@@ -4,30 +4,32 @@ The radii are the paper's. The finite-horizon form and its two caps are our choi
 """
 
 import math
-from typing import Any
 
 import numpy as np
 
-from auditor.agents.empirical import Learner, Model, compiled, greedy, in_forms, inlined
-from auditor.mdp.model import Floats, Integers
+from auditor.agents.compiling import compiled, inlined
+from auditor.agents.empirical import PAID, VISITS, Model
+from auditor.agents.planning import Learner, Limits, Workspace, greedy, in_forms
+from auditor.mdp.model import Floats
 
 
 class Ucrl2(Learner):
     def radii(self) -> tuple[Floats, Floats]:
-        """For the rewards and the transitions. Time counts steps, not episodes."""
+        """The radii of the confidence sets of the rewards and of the transitions. Time counts steps, not episodes."""
         horizon, n_states, n_actions = self.shape
-        time, roots = self.played * horizon + 1, self.scale / np.sqrt(np.maximum(self.model[0], 1))
+        time = self.played * horizon + 1
         of_rewards = math.sqrt(3.5 * math.log(2 * n_states * n_actions * time / self.delta))
-        return of_rewards * roots, math.sqrt(14 * n_states * math.log(2 * n_actions * time / self.delta)) * roots
+        of_moves = math.sqrt(14 * n_states * math.log(2 * n_actions * time / self.delta))
+        per_pair = self.scale / np.sqrt(np.maximum(self.model[VISITS], 1))
+        return of_rewards * per_pair, of_moves * per_pair
 
-    def plan(self) -> dict[str, Any]:
-        _plan(self.model, *self.radii(), self.reward_span, self.caps, self.ties, self.q, self.upper, self.policy)
-        return self.tables
+    def update(self) -> None:
+        _plan(self.model, *self.radii(), self.limits, self.workspace)
 
 
 @inlined
 def _best_mean(model: Model, state: int, action: int, values: Floats, best: float, movable: float) -> float:
-    """Move mass to the best state, taking it from the worst successors first."""
+    """The mean next value, once ``movable`` mass has gone from the worst successors to the best state."""
     visits, _, _, n_seen, successors, arrivals = model
     if movable >= 1 or visits[state, action] == 0:
         return best
@@ -36,7 +38,8 @@ def _best_mean(model: Model, state: int, action: int, values: Floats, best: floa
         value, worse = values[successors[state, action, place]], 0.0
         for other in range(n_seen[state, action]):
             rival = values[successors[state, action, other]]
-            worse += arrivals[state, action, other] * (rival < value or (rival == value and other < place))
+            if rival < value or (rival == value and other < place):
+                worse += arrivals[state, action, other]
         chance = arrivals[state, action, place] / visits[state, action]
         moved = min(max(movable - worse / visits[state, action], 0), chance)
         mean += (chance - moved) * value + moved * best
@@ -44,11 +47,11 @@ def _best_mean(model: Model, state: int, action: int, values: Floats, best: floa
 
 
 @compiled
-def _plan(
-    model: Model, reward_radii: Floats, radii: Floats, reward_span: float, caps: Floats, ties: Integers,
-    q: Floats, values: Floats, policy: Integers,
-) -> None:  # fmt: skip
-    rewards = np.minimum(model[1] / np.maximum(model[0], 1) + reward_span * reward_radii, reward_span)
+def _plan(model: Model, reward_radii: Floats, radii: Floats, limits: Limits, workspace: Workspace) -> None:
+    """Extended value iteration: each pair takes the best reward and the best transitions in its confidence sets."""
+    reward_span, _, caps = limits
+    ties, q, values, _, policy = workspace
+    rewards = np.minimum(model[PAID] / np.maximum(model[VISITS], 1) + reward_span * reward_radii, reward_span)
     for step in range(len(q) - 1, -1, -1):
         onward, best = values[step + 1], values[step + 1].max()
         for state in range(q.shape[1]):

@@ -20,6 +20,8 @@ CHECKPOINTS = 24
 
 
 class Outcomes(Record):
+    """The results of a batch. ``episodes`` are the checkpoints, and the other lists have an entry for each run."""
+
     episodes: list[int]
     regret: list[list[float]]
     visits: list[list[float]]
@@ -34,7 +36,7 @@ class Batch:
 
     @property
     def key(self) -> str | None:
-        """None for a user's Python agent, whose code can change unseen."""
+        """The name of its results in the cache. None for a user's Python agent, whose code can change unseen."""
         code = self.agent.identity if isinstance(self.agent, PythonAgent) else ""
         if code is None:
             return None
@@ -43,24 +45,32 @@ class Batch:
 
 
 def outcomes_of(batch: Batch, *, fresh: bool = False) -> Outcomes:
-    path = (key := batch.key) and cache_folder() / "runs" / f"{key}.json"
-    if path and not fresh:
+    """The results of a batch, from the cache unless they are to be ``fresh``."""
+    key = batch.key
+    if key is None:
+        return _played(batch)
+    path = cache_folder() / "runs" / f"{key}.json"
+    if not fresh:
         with suppress(InputError):
             return read_record(path, Outcomes, "runs", 1)
+    outcomes = _played(batch)
+    with suppress(InputError):
+        write_json(path, {"format": "runs/1", **outcomes.model_dump()}, depth=0)
+    return outcomes
+
+
+def _played(batch: Batch) -> Outcomes:
     from auditor.simulate.simulation import REGRET, simulate  # declaring an experiment must not import numba
 
-    if not batch.instance.mdp.is_layered:  # so that compiling is not timed; a layered MDP is too slow to set up twice
+    # A short run first, so that compiling is not timed. A layered MDP is too slow to set up twice.
+    if not batch.instance.mdp.is_layered:
         simulate(batch.agent, batch.instance.with_parameters({EPISODES: Fraction(2)}), batch.seeds)
-    length, began = batch.instance.episodes, time.process_time()
-    episodes = sorted({max(length * (place + 1) // CHECKPOINTS, 1) for place in range(CHECKPOINTS)})
-    result = simulate(batch.agent, batch.instance, batch.seeds, checkpoints=episodes)
-    if not np.isfinite(result.readings[REGRET]).all():
-        raise InputError(f"the regret of {batch.agent.name} is undefined with {batch.instance.describe()}")
+    length = batch.instance.episodes
+    checkpoints = sorted({max(length * (place + 1) // CHECKPOINTS, 1) for place in range(CHECKPOINTS)})
+    began = time.process_time()
+    result = simulate(batch.agent, batch.instance, batch.seeds, checkpoints=checkpoints)
     seconds = [(time.process_time() - began) / len(batch.seeds)] * len(batch.seeds)
-    found = Outcomes(
-        episodes=episodes, regret=result.readings[REGRET].tolist(), visits=result.visits.tolist(), seconds=seconds
-    )
-    if path:
-        with suppress(InputError):
-            write_json(path, {"format": "runs/1", **found.model_dump()}, depth=0)
-    return found
+    regret = result.readings[REGRET]
+    if not np.isfinite(regret).all():
+        raise InputError(f"the regret of {batch.agent.name} is undefined with {batch.instance.describe()}")
+    return Outcomes(episodes=checkpoints, regret=regret.tolist(), visits=result.visits.tolist(), seconds=seconds)

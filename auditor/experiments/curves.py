@@ -21,6 +21,8 @@ Answer: TypeAlias = bool | None
 """None where the interval allows either answer."""
 
 CONFIDENCE = 0.95
+# Two means that differ by less than this share of their size are not told apart, even where the runs do not vary.
+ROUNDING = 1e-9
 
 
 @dataclass(frozen=True)
@@ -60,16 +62,24 @@ class Curves:
 
 
 def half_width(values: Floats) -> Floats:
-    """Of Student's interval for the mean along the first axis."""
+    """Half the width of Student's interval for the mean along the first axis."""
     if len(values) < 2:
         return np.zeros(values.shape[1:])
-    return np.asarray(
-        stats.t.ppf((1 + CONFIDENCE) / 2, len(values) - 1) * values.std(axis=0, ddof=1) / np.sqrt(len(values))
-    )
+    return np.asarray(_quantile(len(values) - 1) * values.std(axis=0, ddof=1) / np.sqrt(len(values)))
+
+
+def _quantile(degrees_of_freedom: float) -> float:
+    return float(stats.t.ppf((1 + CONFIDENCE) / 2, degrees_of_freedom))
+
+
+def _rounded(number: float, digits: int) -> float:
+    """The number to so many significant digits."""
+    return float(f"{number:.{digits}g}")
 
 
 def with_interval(values: Floats) -> str:
-    return f"{float(f'{values.mean():.4g}'):g} ± {float(f'{half_width(values):.2g}'):g}"
+    """The mean of some values and its interval, as text."""
+    return f"{_rounded(values.mean(), 4):g} ± {_rounded(float(half_width(values)), 2):g}"
 
 
 def lower_than(left: Floats, right: Floats) -> Answer:
@@ -78,16 +88,21 @@ def lower_than(left: Floats, right: Floats) -> Answer:
     >>> lower_than(np.array([1.0, 2, 3]), np.array([8.0, 9, 9])), lower_than(np.array([1.0, 5]), np.array([2.0, 6]))
     (True, None)
     """
-    difference, noises = right.mean() - left.mean(), [each.var(ddof=1) / len(each) for each in (left, right)]
-    margin = 1e-9 * max(abs(left.mean()), abs(right.mean()))
-    if sum(noises):
-        freedom = sum(noises) ** 2 / (noises[0] ** 2 / (len(left) - 1) + noises[1] ** 2 / (len(right) - 1))
-        margin += stats.t.ppf((1 + CONFIDENCE) / 2, freedom) * np.sqrt(sum(noises))
+    difference = right.mean() - left.mean()
+    left_noise, right_noise = left.var(ddof=1) / len(left), right.var(ddof=1) / len(right)
+    noise = left_noise + right_noise
+    margin = ROUNDING * max(abs(left.mean()), abs(right.mean()))
+    if noise:
+        freedom = noise**2 / (left_noise**2 / (len(left) - 1) + right_noise**2 / (len(right) - 1))
+        margin += _quantile(freedom) * np.sqrt(noise)
     return None if abs(difference) <= margin else bool(difference > 0)
 
 
 def all_hold(answers: Sequence[Answer]) -> Answer:
-    return False if False in answers else None if None in answers else True
+    """False if one answer is, and otherwise None if one is open."""
+    if False in answers:
+        return False
+    return None if None in answers else True
 
 
 def compared(best: Curves, others: Sequence[Curves]) -> Answer:
@@ -96,14 +111,14 @@ def compared(best: Curves, others: Sequence[Curves]) -> Answer:
 
 
 def figure(title: str, curves: Mapping[str, Curves]) -> Plot:
-    """Mean regret, with a band for its interval."""
-
-    def series(name: str, each: Curves) -> Series:
-        means, widths = each.regret.mean(axis=0), half_width(each.regret)
-        points = [(float(episode), float(f"{mean:.5g}")) for episode, mean in zip(each.episodes, means, strict=True)]
-        return Series(name=name, points=points, margins=[float(f"{width:.3g}") for width in widths])
-
-    return Plot(title=title, x="episode", y="regret", series=[series(*each) for each in curves.items()])
+    """A plot of the mean regret of each set of curves, with a band for its interval."""
+    series = []
+    for name, runs in curves.items():
+        means = zip(runs.episodes, runs.regret.mean(axis=0), strict=True)
+        points = [(float(episode), _rounded(mean, 5)) for episode, mean in means]
+        margins = [_rounded(width, 3) for width in half_width(runs.regret)]
+        series.append(Series(name=name, points=points, margins=margins))
+    return Plot(title=title, x="episode", y="regret", series=series)
 
 
 def visit_map(title: str, maze: Maze, curves: Curves) -> HeatMap:

@@ -32,7 +32,8 @@ from auditor.theory.run_state import POLICY, Q_VALUE, VALUE
 if TYPE_CHECKING:
     from auditor.simulate.session import Session
 
-MOST_RECORDED_CELLS, MOST_SECONDS_AN_EPISODE = 30_000_000, 60
+MOST_RECORDED_CELLS = 30_000_000
+MOST_SECONDS_AN_EPISODE = 60
 OFFERED = ("n_states", "n_actions", "horizon", "episodes", "delta", "seed", "rng", "rewards", "shaping", "ties")
 
 _BUILT_IN = {"delta": q.delta, "beta": q.beta}
@@ -62,7 +63,8 @@ class PythonAgent(Agent):
     @property
     def identity(self) -> str | None:
         """What its runs depend on, beside the engine. None for a user's code, which can change unseen."""
-        if not (module := getattr(self.code, "__module__", "")).startswith("auditor."):
+        module = getattr(self.code, "__module__", "")
+        if not module.startswith("auditor."):
             return None
         meanings = [self.expand(symbol).term.digest for symbol in self.definitions]
         return repr([module, self.code.__qualname__, self.defaults, meanings])
@@ -70,14 +72,21 @@ class PythonAgent(Agent):
     def run(
         self, instance: Instance, seed: int, stops: Sequence[int], sink: Callable[[Recording], object], *, values: bool
     ) -> None:
-        """Whatever goes wrong in the agent's code is an error that names the agent and the episode."""
+        """Make one run, and hand it to ``sink`` in chunks. One ends at each of the ``stops``.
+
+        Whatever goes wrong in the agent's code becomes an error that names the agent and the episode.
+        """
         from auditor.simulate.session import Session  # declaring an agent must not import numba
 
         session = Session(instance, seed, stops, sink, values=values)
         seconds, limit = allowed(MOST_SECONDS_AN_EPISODE), None
         try:
             with _seeded_globally(seed), progress_limit(seconds, lambda: session.played) as limit, suppress(Finished):
-                (self._lend_environment if self.owns_loop else self._drive)(session, self._arguments(session, seed))
+                arguments = self._arguments(session, seed)
+                if self.owns_loop:
+                    self._lend_environment(session, arguments)
+                else:
+                    self._drive(session, arguments)
         except KeyboardInterrupt:
             raise
         except BaseException as error:
@@ -107,25 +116,33 @@ class PythonAgent(Agent):
         self.code(AuditedEnv(session), **arguments)
 
     def _arguments(self, session: "Session", seed: int) -> dict[str, Any]:
-        instance, (horizon, n_states, n_actions) = session.instance, session.shape
-        parameters = {name_of(symbol): exact(value) for symbol, value in self.defaults.items()} | dict(
-            instance.parameters
-        )
-        offered: dict[str, Any] = {name: float(value) for name, value in parameters.items()} | {
-            "n_states": n_states, "n_actions": n_actions, "horizon": horizon, "episodes": instance.episodes,
-            "seed": seed % 2**32, "rng": np.random.default_rng([seed, 2]), "ties": instance.ties,
-        }  # fmt: skip
+        """The keywords that the agent's code names, with their values. Tables are made only if it names them."""
+        instance = session.instance
+        horizon, n_states, n_actions = session.shape
+        defaults = {name_of(symbol): exact(value) for symbol, value in self.defaults.items()}
+        offered: dict[str, Any] = {name: float(value) for name, value in {**defaults, **instance.parameters}.items()}
+        offered |= {
+            "n_states": n_states,
+            "n_actions": n_actions,
+            "horizon": horizon,
+            "episodes": instance.episodes,
+            "seed": seed % 2**32,
+            "rng": np.random.default_rng([seed, 2]),
+            "ties": instance.ties,
+        }
         wanted = inspect.signature(self.code).parameters
         if "rewards" in wanted:
             if instance.mdp.is_layered:
                 raise InputError("it asks for one table of rewards, and this MDP has one for each step")
             offered["rewards"] = instance.mdp.stage(0).mean_rewards.copy()
         if "shaping" in wanted:
-            rows = instance.mdp.shaping_or_optimum
-            offered["shaping"] = np.array([[*map(float, row), *[0.0] * (n_states - len(row))] for row in rows])
-        for symbol in (each for each in self.definitions if name_of(each) in wanted):
-            values = Tables(FLOATS, instance).flat(self.expand(symbol).term, NODE | PAIR)
-            offered[name_of(symbol)] = values.reshape(-1, n_states, n_actions)[:horizon]
+            offered["shaping"] = np.zeros((horizon, n_states))
+            for step, row in enumerate(instance.mdp.shaping_or_optimum):
+                offered["shaping"][step, : len(row)] = row  # a layer may have fewer states than the widest
+        for symbol in self.definitions:
+            if name_of(symbol) in wanted:
+                values = Tables(FLOATS, instance).flat(self.expand(symbol).term, NODE | PAIR)
+                offered[name_of(symbol)] = values.reshape(-1, n_states, n_actions)[:horizon]
         return {name: value for name, value in offered.items() if name in wanted}
 
 
@@ -148,29 +165,29 @@ def library_agent(name: str, train: Callable[..., Any], **parameters: Number) ->
 
 
 def recording(plan: PythonPlan, instance: Instance, seed: int) -> Recording:
-    """A whole run. Controls and replays ask for the same one again, so recent ones are kept."""
+    """A whole run. Planted errors and replays ask for the same one again, so recent short ones are kept."""
     cells = instance.episodes * instance.layout.size(Q_VALUE.axes)
     if cells > MOST_RECORDED_CELLS:
         raise InputError(f"a Python agent's run has {cells:,} values, above the limit of {MOST_RECORDED_CELLS:,}")
-    record = _recorded if cells <= MOST_RECORDED_CELLS // 100 else _recorded.__wrapped__
-    seen = {
-        EPISODES,
-        *inspect.signature(plan.agent.code).parameters,
-        *(instance.parameters if plan.agent.definitions else ()),
-    }
-    parameters = {name: value for name, value in instance.parameters.items() if name in seen}
-    return record(plan.agent, _Same(replace(instance, parameters=parameters)), seed)
+    if not plan.agent.definitions:  # runs that differ only in parameters that the code cannot see are the same run
+        seen = {EPISODES, *inspect.signature(plan.agent.code).parameters}
+        instance = replace(instance, parameters={name: v for name, v in instance.parameters.items() if name in seen})
+    if cells > MOST_RECORDED_CELLS // 100:
+        return _record(plan.agent, instance, seed)
+    return _kept_recording(plan.agent, _InstanceKey(instance), seed)
 
 
 def _rerun(plan: PythonPlan, instance: Instance, seed: int, episodes: int) -> tuple[History, dict[Term, Array]]:
+    """The first episodes of a run, and those of the policy, V and Q that the agent announced."""
     recorded = recording(plan, instance, seed)
     tables = zip((POLICY, VALUE, Q_VALUE), recorded.plans, strict=True)
-    return History.traced(instance.layout, recorded.trace[:episodes]), {t: each for t, each in tables if each.shape[1]}
+    announced = {term: table for term, table in tables if table.shape[1]}
+    return History.traced(instance.layout, recorded.trace[:episodes]), announced
 
 
 @dataclass(frozen=True)
-class _Same:
-    """An instance as a key."""
+class _InstanceKey:
+    """An instance that can be hashed, although it holds dicts."""
 
     instance: Instance
 
@@ -179,32 +196,39 @@ class _Same:
 
 
 @lru_cache(maxsize=96)
-def _recorded(agent: PythonAgent, key: _Same, seed: int) -> Recording:
+def _kept_recording(agent: PythonAgent, key: _InstanceKey, seed: int) -> Recording:
+    return _record(agent, key.instance, seed)
+
+
+def _record(agent: PythonAgent, instance: Instance, seed: int) -> Recording:
     chunks: list[list[Any]] = []
-    agent.run(key.instance, seed, (), lambda chunk: chunks.append([each.copy() for each in chunk]), values=True)
+    agent.run(instance, seed, (), lambda chunk: chunks.append([table.copy() for table in chunk]), values=True)
     return Recording._make(map(np.concatenate, zip(*chunks, strict=True)))
 
 
 def _declare(name: str, code: Callable[..., Any], parameters: Mapping[str, Number], *, owns_loop: bool) -> PythonAgent:
     if not (isinstance(name, str) and callable(code)):
         raise DeclarationError("an agent needs a name, and then a class or a function")
-    wanted = list(inspect.signature(code).parameters.values())[owns_loop:]
-    for each in wanted:
-        is_required = each.default is each.empty and each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-        if is_required and each.name not in (*OFFERED, *parameters):
-            raise DeclarationError(
-                f"the agent {name} needs {each.name}; pass {each.name}=..., or rename it to one of {', '.join(OFFERED)}"
-            )
-    for unknown in parameters.keys() - {each.name for each in wanted}:
-        raise DeclarationError(f"the agent {name} has no parameter {unknown}")
-    assumes = [q.delta > 0, q.delta <= 1] if any(each.name == "delta" for each in wanted) else []
+    wanted = list(inspect.signature(code).parameters.values())
+    if owns_loop:  # its first argument is the environment
+        wanted = wanted[1:]
+    for keyword in wanted:
+        is_variadic = keyword.kind in (keyword.VAR_KEYWORD, keyword.VAR_POSITIONAL)
+        if keyword.default is keyword.empty and not is_variadic and keyword.name not in (*OFFERED, *parameters):
+            fix = f"pass {keyword.name}=..., or rename it to one of {', '.join(OFFERED)}"
+            raise DeclarationError(f"the agent {name} needs {keyword.name}; {fix}")
+    names = {keyword.name for keyword in wanted}
+    for parameter in parameters:
+        if parameter not in names:
+            raise DeclarationError(f"the agent {name} has no parameter {parameter}")
+    assumes = [q.delta > 0, q.delta <= 1] if "delta" in names else []
     defaults = {_BUILT_IN.get(parameter, reals(parameter)): value for parameter, value in parameters.items()}
     return PythonAgent(name, code=code, owns_loop=owns_loop, defaults=defaults, assumes=assumes)
 
 
 @contextmanager
 def _seeded_globally(seed: int) -> Iterator[None]:
-    """Many agents draw from the global generators, and a run has to repeat from its seed all the same."""
+    """Seed the global generators for a while. Many agents draw from them, and a run has to repeat from its seed."""
     python_state, numpy_state = random.getstate(), np.random.get_state()
     random.seed(seed)
     np.random.seed(seed % 2**32)
@@ -222,7 +246,7 @@ def _explain(error: BaseException) -> str:
 
 
 def _place(error: BaseException) -> str:
-    """The innermost line that is not the engine's."""
+    """The file and line of the innermost frame that is not the engine's, in brackets."""
     engine = Path(__file__).parents[1]
     frames = [
         frame for frame in traceback.extract_tb(error.__traceback__) if engine not in Path(frame.filename).parents

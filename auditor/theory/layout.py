@@ -1,4 +1,4 @@
-"""Where each cell of an MDP sits in a flat table. The kernel and the plain runner share this order."""
+"""Where each cell of an MDP sits in a flat table. The simulator and the exact replay share this order."""
 
 from collections.abc import Sequence
 from functools import cached_property
@@ -21,22 +21,28 @@ class Edges(NamedTuple):
 
 
 class Layout:
-    """Tables over steps or states include the layer after the last decision."""
+    """The sizes of an MDP's flat tables, and the positions in them.
+
+    Tables over steps or states include the layer after the last decision.
+    """
 
     def __init__(self, mdp: MDP) -> None:
         self.mdp = mdp
         steps = np.arange(mdp.horizon + 1)
         self.first_node = np.cumsum([0, *(mdp.layer_size(step) for step in steps.tolist())])
-        self.first_state = self.first_node if mdp.is_layered else np.zeros_like(self.first_node)
-        self.first_edge = np.cumsum([0, *(len(p.successors) for p in mdp.flat)])
+        self.first_edge = np.cumsum([0, *(len(pair.successors) for pair in mdp.flat)])
         self.widest_row = int(np.diff(self.first_edge).max())
         self.successors = np.concatenate([stage.edge_successors for stage in mdp.stages])
-        self.edge_shift = steps * (0 if mdp.is_layered else len(self.successors))
+        # Where a step's states start among the MDP's, and what to add to an edge in a table over the steps.
+        if mdp.is_layered:
+            self.first_state, self.edge_shift = self.first_node, np.zeros_like(steps)
+        else:
+            self.first_state, self.edge_shift = np.zeros_like(self.first_node), steps * len(self.successors)
         self._edges: dict[int, Edges] = {}
 
     @cached_property
     def payouts(self) -> list[RewardLaw]:
-        """The laws of the rewards: one for a pair, or one for each of its edges if the two are coupled."""
+        """The distributions of the rewards: one for a pair, or one for each of its edges if the two are coupled."""
         return [law for pair in self.mdp.flat for law in pair.coupled or [pair.rewards]]
 
     @cached_property
@@ -86,12 +92,12 @@ class Layout:
         return states * n_actions + np.arange(n_actions)[:, None] if axes & Axis.ACTION else states
 
     def edges(self, step: int) -> Edges:
-        number = step if self.mdp.is_layered else 0
+        number = self.mdp.stage_number(step)
         if number not in self._edges:
-            stage = self.mdp.stage(number)
-            widths = np.diff(stage.first_edge)
-            states, actions = np.divmod(np.repeat(np.arange(len(widths)), widths), self.mdp.n_actions)
-            first, widths = (each.reshape(-1, self.mdp.n_actions) for each in (stage.first_edge[:-1], widths))
+            stage, n_actions = self.mdp.stages[number], self.mdp.n_actions
+            states, actions = np.divmod(stage.edge_pairs, n_actions)
+            first = stage.first_edge[:-1].reshape(-1, n_actions)
+            widths = np.diff(stage.first_edge).reshape(-1, n_actions)
             self._edges[number] = Edges(states, actions, stage.edge_successors, first, widths)
         return self._edges[number]
 

@@ -9,11 +9,11 @@ from scipy.optimize import linprog
 from auditor import MDP, Trajectory, python_agent
 from auditor.agents import practical
 from auditor.agents.distillation import Distilled
-from auditor.agents.empirical import GENERAL, PUBLISHED, UNIFORM, greedy, tie_state
 from auditor.agents.euler import Euler
 from auditor.agents.model_selection import Balancing, Corral, log_barrier_step
 from auditor.agents.mvp import Mvp
 from auditor.agents.orlc import Orlc
+from auditor.agents.planning import GENERAL, PUBLISHED, UNIFORM, greedy, tie_state
 from auditor.agents.psrl import Psrl, _optimal_policy
 from auditor.agents.registry import known_agents
 from auditor.agents.shaped_learner import ShapedLearner
