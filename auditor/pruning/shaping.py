@@ -1,13 +1,11 @@
-"""Changing the shaping of an MDP or an instance."""
+"""Changing the shaping of an MDP, and the names of its two parameters in an instance."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
 
 from auditor.mdp.model import MDP
 from auditor.terms.expressions import name_of
 from auditor.theory import quantities as q
-from auditor.theory.instance import Instance
 
 BETA = name_of(q.beta)
 GAP = name_of(q.gap)
@@ -23,11 +21,3 @@ def scaled_shaping(mdp: MDP, factor: Fraction) -> MDP:
     if mdp.shaping is None:
         return mdp
     return replace(mdp, shaping=tuple(tuple(value * factor for value in row) for row in mdp.shaping))
-
-
-def retuned(instance: Instance, values: Mapping[str, Fraction]) -> Instance:
-    """The instance with other parameters. A new beta other than 0 rescales the shaping, so their product stays."""
-    changed = instance.with_parameters(values)
-    if not values.get(BETA) or instance.mdp.shaping is None:
-        return changed
-    return replace(changed, mdp=scaled_shaping(instance.mdp, instance.parameters[BETA] / values[BETA]))

@@ -25,7 +25,7 @@ EPISODES, BETA, GAP = name_of(q.episodes), name_of(q.beta), name_of(q.gap)
 
 @dataclass(frozen=True)
 class Instance:
-    """``tables`` holds the entries of free tables, in the order of `Layout`."""
+    """An MDP with values for a claim's parameters. ``tables`` has those of free tables, in the order of `Layout`."""
 
     mdp: MDP
     parameters: Mapping[str, Fraction] = field(default_factory=dict)
@@ -34,8 +34,7 @@ class Instance:
 
     @cached_property
     def layout(self) -> Layout:
-        found: Layout = self.mdp.kept(Layout, lambda: Layout(self.mdp))
-        return found
+        return self.mdp.kept(Layout, lambda: Layout(self.mdp))
 
     @property
     def episodes(self) -> int:
@@ -68,24 +67,26 @@ class Instance:
             known = list(_MODEL_TABLES[table](self))
         elif not table.axes:
             known = [self._parameter(table.value.name)]
-        elif not table.value.own or (name := table.value.name) not in self.tables:
-            raise DeclarationError(f"the table {table} has no values; give it some in the claim's domain")
         else:
-            size, known = self.size(table), list(self.tables[name])
-            if len(known) not in (
-                size,
-                max(size, self.layout.size(table.axes)),
-            ):  # witness/1 has a row after the last step
-                raise InputError(f"the table {name} has {len(known)} entries, not {size}")
-            del known[size:]
+            known = self._free_entries(table)
         return np.array(known + [0] * (self.layout.size(table.axes) - len(known)), dtype=object)
 
     def kept(self, key: object, terms: Sequence[Term], compute: Callable[[], Any]) -> Any:
-        """What follows from these terms is kept with a large MDP, for other instances that agree on them."""
-        read = [each for each in inputs_of(*terms) if each not in _MODEL_TABLES]
-        if self.layout.size(CELL) <= MOST_CELLS_NOT_KEPT or any(each.axes for each in read):
+        """Cache a result that depends only on these terms with a large MDP, for other instances that agree on them."""
+        read = [symbol for symbol in inputs_of(*terms) if symbol not in _MODEL_TABLES]
+        if self.layout.size(CELL) <= MOST_CELLS_NOT_KEPT or any(symbol.axes for symbol in read):
             return compute()
-        return self.mdp.kept((key, *terms, *(self.parameters.get(each.value.name) for each in read)), compute)
+        return self.mdp.kept((key, *terms, *(self.parameters.get(symbol.value.name) for symbol in read)), compute)
+
+    def _free_entries(self, table: Term) -> list[Fraction | int]:
+        name, size = table.value.name, self.size(table)
+        if not table.value.own or name not in self.tables:
+            raise DeclarationError(f"the table {table} has no values; give it some in the claim's domain")
+        given = self.tables[name]
+        with_last_row = max(size, self.layout.size(table.axes))  # witness/1 has a row after the last step
+        if len(given) not in (size, with_last_row):
+            raise InputError(f"the table {name} has {len(given)} entries, not {size}")
+        return list(given[:size])
 
     def _parameter(self, name: str) -> Fraction:
         if name not in self.parameters:
@@ -97,12 +98,12 @@ _Entries: TypeAlias = Callable[[Instance], Sequence[Fraction | int]]
 
 
 def _by_pair(entry: Callable[[Pair], Fraction | int]) -> _Entries:
-    """Layers often are one object."""
+    """A table with an entry for each pair. Many layers are often one object, which is then read only once."""
 
     def entries(instance: Instance) -> list[Fraction | int]:
         distinct = {id(stage): stage for stage in instance.mdp.stages}
         rows = {key: list(map(entry, stage.flat)) for key, stage in distinct.items()}
-        return [each for stage in instance.mdp.stages for each in rows[id(stage)]]
+        return [value for stage in instance.mdp.stages for value in rows[id(stage)]]
 
     return entries
 
@@ -113,20 +114,20 @@ def _start_row(instance: Instance) -> list[Fraction | int]:
 
 
 _MODEL_TABLES: dict[Term, _Entries] = {
-    lower(q.n_states): lambda i: [i.mdp.n_states],
-    lower(q.n_actions): lambda i: [i.mdp.n_actions],
-    lower(q.horizon): lambda i: [i.mdp.horizon],
-    lower(q.step): lambda i: range(i.mdp.horizon + 1),
-    lower(q.state): lambda i: [state for stage in i.mdp.stages for state in range(len(stage.pairs))],
-    lower(q.action): lambda i: list(range(i.mdp.n_actions)) * i.mdp.n_states,
-    lower(q.successor): lambda i: i.layout.successors.tolist(),
-    lower(q.probability): lambda i: [chance for pair in i.mdp.flat for _, chance in pair.successors],
+    lower(q.n_states): lambda instance: [instance.mdp.n_states],
+    lower(q.n_actions): lambda instance: [instance.mdp.n_actions],
+    lower(q.horizon): lambda instance: [instance.mdp.horizon],
+    lower(q.step): lambda instance: range(instance.mdp.horizon + 1),
+    lower(q.state): lambda instance: [state for stage in instance.mdp.stages for state in range(len(stage.pairs))],
+    lower(q.action): lambda instance: list(range(instance.mdp.n_actions)) * instance.mdp.n_states,
+    lower(q.successor): lambda instance: instance.layout.successors.tolist(),
+    lower(q.probability): lambda instance: [chance for pair in instance.mdp.flat for _, chance in pair.successors],
     lower(q.reward): _by_pair(lambda pair: pair.mean_reward),
     lower(q.least_reward): _by_pair(lambda pair: min(pair.rewards)[0]),
     lower(q.largest_reward): _by_pair(lambda pair: max(pair.rewards)[0]),
     lower(q.support): _by_pair(lambda pair: len(pair.successors)),
     lower(q.start_probability): _start_row,
-    lower(q.shaping): lambda i: [entry for row in i.mdp.shaping_or_optimum for entry in row],
+    lower(q.shaping): lambda instance: [entry for row in instance.mdp.shaping_or_optimum for entry in row],
 }
 
 SIZES = frozenset(map(lower, (q.n_states, q.n_actions, q.horizon)))
