@@ -106,3 +106,18 @@ def test_a_maze_pays_for_every_step_after_the_shortest_path(maze, distance):
 
 def test_a_bandit_pays_its_whole_horizon_once():
     assert solve(MDP.load("bandit:3", horizon=8), exact=True).value == 6
+
+
+def test_both_forms_say_where_the_moves_of_a_stage_lead():
+    stationary = families.riverswim(3, 4)
+    layered = stationary.layered()
+    assert (stationary.stage_after(0), stationary.steps_per_stage) == (0, 4)
+    assert ([layered.stage_after(number) for number in range(4)], layered.steps_per_stage) == ([1, 2, 3, None], 1)
+    assert layered.n_choices == stationary.n_choices == 4 * 3 * 2
+    assert layered.layered() is layered
+
+
+def test_a_family_and_a_reader_give_the_public_class():
+    built, loaded = families.riverswim(3, 12), MDP.load("riverswim:3")
+    assert type(built) is type(loaded) is type(loaded.layered()) is MDP
+    assert built == loaded
