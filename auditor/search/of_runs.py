@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 
 from auditor.search.evidence import Evidence, Job
-from auditor.search.growth import study_growth
-from auditor.search.scaling import study_scaling
 from auditor.search.studies.always import search_histories
 from auditor.search.studies.high_probability import observe_failures, search_failure_rates
 from auditor.search.studies.in_the_mean import search_means
+from auditor.search.studies.orders import study_order
+from auditor.search.studies.sublinear import study_sublinearity
 from auditor.theory import kinds
 
 _SEARCHES: dict[kinds.Quantifier, Callable[[Job], Iterable[Evidence]]] = {
@@ -15,8 +15,8 @@ _SEARCHES: dict[kinds.Quantifier, Callable[[Job], Iterable[Evidence]]] = {
     kinds.WITH_HIGH_PROBABILITY: search_failure_rates,
     kinds.OFTEN_FAILS: observe_failures,
     kinds.IN_THE_MEAN: search_means,
-    kinds.UP_TO_A_CONSTANT: lambda job: [study_scaling(job)],
-    kinds.SUBLINEARLY: lambda job: [study_growth(job)],
+    kinds.UP_TO_A_CONSTANT: lambda job: [study_order(job)],
+    kinds.SUBLINEARLY: lambda job: [study_sublinearity(job)],
 }
 
 

@@ -9,7 +9,7 @@ from auditor import E, Var, audit, exp, horizon, inequality, log, optimal_value,
 from auditor.judge.examination import examine
 from auditor.replay.witness import PointCase, Witness
 from auditor.search.evidence import Budget
-from auditor.search.tracks import Reading, Track
+from auditor.search.studies.tracks import Reading, Track
 
 x, y, z = a.reals("x y z")
 n, i = a.integers("n i")

@@ -1,3 +1,29 @@
-"""What the searches among MDPs, and along families of them, have to say."""
+"""What the studies of big-O claims and of sublinear regret have to say."""
 
-SENTENCES: dict[str, str] = {}
+SENTENCES = {
+    "order.unmeasured": "With {instance}, the measured side is undefined, or too large for a float.",
+    "order.never-positive": "No instance gave the stated order a positive value.",
+    "order.nothing-measured": "The measured side is never positive along {count} families.",
+    "order.grows": (
+        "From {instance}, with {direction}, the implied constant rises from {first:.3g} to {last:.3g} at "
+        "t = {size:.6g}, with a steady log-log slope of {slope:+.2f}."
+    ),
+    "order.stays-below": (
+        "The implied constant stays below {largest:.3g} along {count} families, with the median of its runs at each "
+        "size. The steepest log-log slopes at the largest sizes are {slopes:; }."
+    ),
+    "order.slope": "{slope:+.2f} with {direction}",
+    "order.pole": "With {direction}, the order is no longer positive at t = {size:g}.",
+    "order.own-family": "It does not outgrow each term along the claim's own {family}.",
+    "order.still-rising": "With {direction} it is still rising, but not steadily enough to say.",
+    "order.nothing-caught": "No smaller order in {sizes: or } was caught.",
+    "sublinear.no-instance": "No instance met the assumptions.",
+    "sublinear.worst": (
+        "The worst of {count} instances is {instance}, ties: {ties}. Over the last three doublings, the loss per "
+        "episode is {rates:, }."
+    ),
+    "sublinear.exploring": (
+        "The agent still rates those actions above V*, so it may be exploring; pass more `episodes`."
+    ),
+    "sublinear.planted-passes": "{agent} would have passed too.",
+}
