@@ -48,12 +48,16 @@ def rounded(numbers: Numbers, place: int) -> Iterator[Instance]:
     """Round the number at one place to ever finer grids, as long as that makes it easier to read."""
     values = list(numbers.values)
     old = values[place]
-    candidates = {Fraction(0), Fraction(1), *(round(old / grain) * grain for grain in GRAINS)}
-    for _, value in sorted((intricacy([value]), value) for value in candidates):
-        if intricacy([value]) >= intricacy([old]):
-            return
-        if simpler := numbers.put([*values[:place], value, *values[place + 1 :]]):
-            yield simpler
+    roundings = (round(old / grain) * grain for grain in GRAINS)
+    for value in simpler(old, [Fraction(0), Fraction(1), Fraction(old // 2), *roundings]):
+        if instance := numbers.put([*values[:place], value, *values[place + 1 :]]):
+            yield instance
+
+
+def simpler(old: Fraction, values: Iterable[Fraction]) -> list[Fraction]:
+    """List the values that are easier to read than the old one, the easiest first."""
+    ranked = sorted({(intricacy([value]), value) for value in values})
+    return [value for digits, value in ranked if digits < intricacy([old])]
 
 
 def intricacy(values: Iterable[Fraction]) -> float:

@@ -83,6 +83,8 @@ class MdpSpace:
             yield shrinks.with_fewer_steps(self.job, case)
             yield shrinks.with_fewer_states(self.job, case)
             yield shrinks.with_fewer_actions(self.job, case)
+        for name, values in self.values.items():
+            yield (self.retuned(case, {name: value}) for value in shrinks.simpler(case.parameters[name], values))
         for numbers in self._numbers(case):
             for place in range(len(numbers.values)):
                 yield shrinks.rounded(numbers, place)
@@ -90,7 +92,8 @@ class MdpSpace:
     def size(self, case: Instance) -> tuple[float, ...]:
         mdp = case.mdp
         numbers = [value for numbers in self._numbers(case) for value in numbers.values]
-        return mdp.n_states * mdp.n_actions * mdp.horizon, len(numbers), shrinks.intricacy(numbers)
+        intricacy = shrinks.intricacy([*numbers, *(case.parameters[name] for name in self.values)])
+        return mdp.n_states * mdp.n_actions * mdp.horizon, len(numbers), intricacy
 
     def key(self, case: Instance) -> Hashable:
         mdp = case.mdp
