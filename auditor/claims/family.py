@@ -31,10 +31,15 @@ class Family:
             raise DeclarationError(f"the family {self.name} needs at least {FEWEST_SIZES} positive sizes that rise")
 
     def instance(self, size: int) -> Instance:
+        """Make the member of this size, with only the values that it brings."""
         match self.member(size):
             case MDP() as mdp, Mapping() as values if EPISODES in map(name_of, values):
-                parameters = {name_of(each): exact(value) for each, value in values.items() if not lower(each).axes}
-                tables = {name_of(each): tuple(_flat(value)) for each, value in values.items() if lower(each).axes}
+                parameters, tables = {}, {}
+                for symbol, value in values.items():
+                    if lower(symbol).axes:
+                        tables[name_of(symbol)] = tuple(_flat(value))
+                    else:
+                        parameters[name_of(symbol)] = exact(value)
                 return Instance(mdp, parameters, tables)
         raise DeclarationError(f"a member of the family {self.name} is a pair, such as (mdp, {{episodes: 1000}})")
 

@@ -1,6 +1,6 @@
-"""Random choices that either a seeded generator or Hypothesis can make.
+"""Random choices, which a seeded generator, the search or Hypothesis can make.
 
-A recipe is a function of a `Draw`. Lower draws mean simpler results, so Hypothesis can shrink any recipe.
+A recipe is a function of a `Draw`. Lower draws mean simpler results, so the result of any recipe can be shrunk.
 """
 
 from collections.abc import Callable, Sequence
@@ -32,7 +32,7 @@ def fraction(draw: Draw, grain: int = 4) -> Fraction:
 
 
 def state_law(draw: Draw, n_states: int, support: int, grain: int = 4) -> StateLaw:
-    """A law on exactly ``support`` of the states, with weights from 1 to ``grain``."""
+    """Draw a distribution on exactly ``support`` of the states, with weights from 1 to ``grain``."""
     if support >= n_states:
         chosen = list(range(n_states))
     else:

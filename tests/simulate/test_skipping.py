@@ -29,8 +29,11 @@ from auditor import (
 from auditor.agents.eqo import constant_bonus
 from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
+from auditor.judge.jobs import job_for
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.runner import Runner
+from auditor.search.evidence import Budget
+from auditor.search.spaces.mdps.space import MdpSpace
 from auditor.search.spaces.runs import trials
 from auditor.simulate import skipping
 from auditor.simulate.block import Block
@@ -119,7 +122,8 @@ def test_a_violation_behind_skipped_episodes_is_found_at_its_first_episode_and_r
     monkeypatch.setattr(skipping, "FEWEST_EPISODES", 1000)
     coin = Domain([MDP.from_tables([[[1]]], [[COIN]], 1)], episodes=30_000, ties=["first"])
     claim = invariant("d.few", agent=constant_bonus, on=coin, holds=visits <= 12_345)
-    trial = trials.run_trial(claim.problems[0], claim.domain.draw(min, claim.problems[0], 30_000), [0])
+    instance = MdpSpace(job_for(claim, claim.problems[0], Budget()), 30_000).draw(min)
+    trial = trials.run_trial(claim.problems[0], instance, [0])
     assert (trial.skipped > 0.3, trial.readings.violated_at.tolist()) == (True, [12_347])
     finding = audit(claim)
     assert (finding.verdict, finding.example.episodes) == ("refuted", 12_347)

@@ -15,10 +15,13 @@ from hypothesis import strategies as st
 import auditor as a
 from auditor.agents.registry import load_agent
 from auditor.experiments.setups import set_up
+from auditor.judge.jobs import job_for
 from auditor.mdp.model import MDP
 from auditor.numbers.arithmetic import FLOATS
 from auditor.project.packs.pack import installed_packs
 from auditor.replay.runner import Runner
+from auditor.search.evidence import Budget
+from auditor.search.spaces.mdps.space import MdpSpace
 from auditor.search.spaces.runs.monitors import monitors
 from auditor.simulate import block as blocks
 from auditor.simulate.block import Block
@@ -124,7 +127,8 @@ RUN_CLAIMS = [
 @pytest.mark.parametrize("claim", RUN_CLAIMS, ids=lambda claim: claim.id)
 def test_tuning_changes_no_bit_of_a_claims_readings(claim):
     problem = claim.problems[-1]
-    instance = claim.domain.draw(random.Random(claim.id).randint, problem, 3000).with_parameters(problem.constants)
+    space = MdpSpace(job_for(claim, problem, Budget()), 3000)
+    instance = space.draw(random.Random(claim.id).randint).with_parameters(problem.constants)
     watched, results = monitors(problem.conditions, problem.event, problem.plan), []
     for block in short_and_long(problem.plan, instance, watched):
         block.advance(3000)

@@ -75,7 +75,7 @@ def test_one_reader_of_numbers(place):
 
 
 def test_a_domain_only_guides_the_search_so_it_takes_any_float():
-    assert float(Domain(values={x: [1 / 3]}).ladders["x"][0]) == 1 / 3
+    assert float(Domain(values={x: [1 / 3]}).named["x"][0]) == 1 / 3
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,6 @@ from auditor.search.evidence import Job
 from auditor.search.hooks import Numbers
 from auditor.search.spaces.mdps import moves
 from auditor.search.spaces.mdps.changes import retuned
-from auditor.search.spaces.mdps.old_widening import Widened as OldWidened
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.theory import quantities as q
@@ -36,7 +35,7 @@ UNUSUAL_MDPS = (_any_small_mdp, recipes.rare_events)
 
 
 @dataclass(frozen=True, eq=False)
-class Widened(OldWidened):
+class Widened(Domain):
     """In this domain, whatever the ``premise`` reads may change.
 
     The parameters in ``held`` keep their values, and with ``holds_mdp`` so does the MDP.
