@@ -13,7 +13,8 @@ from auditor.numbers.exact import brief
 from auditor.project.settings import Profile, Settings
 from auditor.report.describing import describe
 
-_TEST = ContextVar[tuple[Profile, Callable[[Finding], object]]]("test", default=("standard", id))
+# The default profile, and what is told of each finding. The pytest plugin sets both.
+_TEST = ContextVar[tuple[Profile, Callable[[Finding], object]]]("test", default=("standard", lambda finding: None))
 
 
 @contextmanager

@@ -42,7 +42,15 @@ def several(notes: Sequence[Note]) -> Note:
 
 
 def _read(stored: object) -> object:
-    return verbatim(stored) if isinstance(stored, str) else stored
+    """Take a sentence as it stands, and refuse a stored note that no sentence fits."""
+    if isinstance(stored, str):
+        return verbatim(stored)
+    if isinstance(stored, dict):
+        try:
+            str(Note.model_validate(stored))
+        except (LookupError, TypeError) as error:
+            raise ValueError("no sentence fits this note") from error
+    return stored
 
 
 def _written(stored: Note, as_data: SerializerFunctionWrapHandler, info: SerializationInfo) -> Any:

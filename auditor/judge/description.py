@@ -1,4 +1,4 @@
-"""A claim as a reader sees it. `auditor.report.describing` makes the description, and attaches it to a finding."""
+"""A claim as a reader sees it. `auditor.report.describing` makes it from the declaration."""
 
 from typing import final
 
@@ -10,13 +10,15 @@ from auditor.schema import Record
 
 
 class Assertion(Record):
+    """A formula that ``holds`` wherever those that are ``given`` do."""
+
     holds: Typeset
     given: list[Typeset] = Field(default_factory=list)
 
 
 @final
 class Citation(Record):
-    """``statements`` counts the numbered ones: all if the paper ``is_read`` from LaTeX, or else those declared."""
+    """A paper. ``statements`` counts its numbered ones: all if it ``is_read`` from LaTeX, or else those declared."""
 
     title: str
     citation: str
@@ -98,7 +100,7 @@ class Description(Record):
 
     @property
     def is_printed(self) -> bool:
-        """A repair, and a use made of one and an altered claim are the auditor's own statements."""
+        """Whether it is the paper's own statement. A repair, a use made of one and an altered claim are not."""
         return not (self.repairs or self.use_of or self.altered)
 
     @property

@@ -1,4 +1,4 @@
-"""What a finding may have beside its verdict: a worked example or proof, the best constants, a map, a run."""
+"""What a finding may have beside its verdict: a worked example or proof, the best constants, a map and a run."""
 
 from typing import Any
 
@@ -53,7 +53,10 @@ class Example(Record):
 
 
 class Question(Record):
-    """The simplest ``premises`` that rule a counterexample out. They ``suffice`` if no other was found under them."""
+    """A ``reading`` of a paper that its author has to confirm, and the simplest ``premises`` under which it may hold.
+
+    They rule its counterexample out. ``suffices`` says that a search under them found no other.
+    """
 
     reading: str
     premises: list[Typeset]
@@ -76,7 +79,7 @@ class WorkedSum(Record):
 class Constant(Record):
     """A named constant: as printed, the best value that is proved, and the nearest to that which is refuted.
 
-    The best is the smallest, unless a ``larger_is_stronger``.
+    The best value is the smallest, or the largest if ``larger_is_stronger``. It is known only if ``searched``.
     """
 
     name: str

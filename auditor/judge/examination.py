@@ -1,10 +1,9 @@
 """The audit of one claim: gather evidence, decide, work out the details, and write the finding."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from auditor.claims.claim import Claim
-from auditor.experiments import Lab
 from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Exhibit, Result
 from auditor.judge.inquiry import Inquiry
@@ -26,9 +25,12 @@ from auditor.search.evidence import Budget, Evidence, Obstacle
 from auditor.search.figures import Plot
 from auditor.search.replaying import needs_enclosing
 
+if TYPE_CHECKING:
+    from auditor.experiments import Lab
+
 
 def examine(
-    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: Lab | None = None, mdp: MDP | None = None
+    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: "Lab | None" = None, mdp: MDP | None = None
 ) -> Result:
     """Audit a claim. ``stored`` has its exhibits from an earlier audit.
 
@@ -42,7 +44,7 @@ def examine(
 
 
 def investigate(
-    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: Lab | None = None, is_on_own_mdp: bool = False
+    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: "Lab | None" = None, is_on_own_mdp: bool = False
 ) -> Dossier:
     """Gather the evidence on each of a claim's problems, and decide."""
     inquiries = [

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Flag, auto
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from auditor.errors import InputError
-from auditor.experiments import Lab
 from auditor.judge.finding import Exhibit
 from auditor.judge.provers.solver import ask_solver
 from auditor.logic.theorem import Theorem
@@ -17,6 +17,9 @@ from auditor.search.kinds import glance
 from auditor.search.replaying import replay
 from auditor.theory.kinds import POINTS
 from auditor.theory.problem import Problem
+
+if TYPE_CHECKING:
+    from auditor.experiments import Lab
 
 # A proof needs a search beside it: to meet the premises, and to catch a prover that is wrong.
 GUARDING_SHARE = 0.15
@@ -40,7 +43,7 @@ class Inquiry:
     job: Job
     aim: Aim = Aim.VERDICT
     stored: Sequence[Exhibit] = ()
-    lab: Lab | None = None
+    lab: "Lab | None" = None
     is_on_own_mdp: bool = False
     evidence: list[Evidence] = field(default_factory=list)
 

@@ -7,8 +7,6 @@ from typing import NamedTuple, TypeAlias
 from auditor.judge import own_mdp, repairs
 from auditor.judge.inquiry import GUARDING_SHARE, Aim, Inquiry
 from auditor.judge.provers.boxes import bisect_boxes
-from auditor.judge.provers.certify import certify
-from auditor.judge.reproduction import reproduce
 from auditor.logic.theorem import Theorem
 from auditor.notes import verbatim
 from auditor.oracles.certificate import Trace
@@ -91,7 +89,13 @@ def _needs_the_full_search(inquiry: Inquiry) -> bool:
     return not (_quick_search_is_enough(inquiry) or _short_search_is_enough(inquiry))
 
 
-# What each strategy runs. The rules and the compiler take long to import, so only a strategy that runs loads them.
+# What each strategy runs. What takes long to import is loaded only by the strategy that needs it.
+
+
+def _experiment(inquiry: Inquiry) -> Found:
+    from auditor.judge.reproduction import reproduce
+
+    return reproduce(inquiry)
 
 
 def _stored_counterexample(inquiry: Inquiry) -> Found:
@@ -123,6 +127,8 @@ def _solvers_proof(inquiry: Inquiry) -> Found:
 
 
 def _certificate(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.certify import certify
+
     yield certify(inquiry.job, inquiry.stored_derivation)
 
 
@@ -155,7 +161,7 @@ _VERDICT, _PROOF, _COUNTEREXAMPLE = Aim.VERDICT, Aim.PROOF, Aim.COUNTEREXAMPLE
 
 STRATEGIES = (
     # What may make all else needless.
-    Strategy(_VERDICT, lambda inquiry: inquiry.job.claim.procedure, reproduce),
+    Strategy(_VERDICT, lambda inquiry: inquiry.job.claim.procedure, _experiment),
     Strategy(_VERDICT, lambda inquiry: inquiry.is_on_own_mdp, own_mdp.check_fit),
     Strategy(_VERDICT, lambda inquiry: inquiry.stored_refutation, _stored_counterexample),
     Strategy(_VERDICT, lambda inquiry: inquiry.is_about_points, _quick_counterexample),

@@ -2,13 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.files import read_json
-from auditor.judge.provers.written_proofs import checked
 from auditor.judge.worked.example import plain_example, worked_example
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_certificate
@@ -19,7 +18,7 @@ from auditor.project.packs.targets import select_one
 from auditor.project.stored import certificate_file
 from auditor.project.stored.witness_file import read_witness
 from auditor.replay.outcome import Outcome, Violation
-from auditor.replay.witness import Case, Tally
+from auditor.replay.witness import Case, Tally, Witness
 from auditor.report import story
 from auditor.search.evidence import refuting
 from auditor.search.replaying import replay
@@ -27,51 +26,54 @@ from auditor.tactics.derivations import derive
 from auditor.theory.problem import Problem
 
 
-@dataclass(frozen=True)
-class Replay:
-    """``stands`` says that a witness violates its claim, or that a certificate proves it."""
+class Replay(NamedTuple):
+    """The answer of `auditor replay`. ``stands`` says that the file does refute its claim, or does prove it."""
 
     id: str
     stands: bool
-    lines: list[str] = field(default_factory=list)
+    lines: list[str]
     violation: Violation | None = None
 
 
 def replay_file(path: Path, draft: Path | None = None) -> Replay:
+    """Check a counterexample or a stored proof again. ``draft`` declares its claim, if that is not installed."""
     data = read_json(path)
-    is_certificate = isinstance(data, dict) and str(data.get("format")).startswith(certificate_file.KIND)
-    return (_certificate if is_certificate else _witness)(path, draft)
+    if isinstance(data, dict) and str(data.get("format")).startswith(certificate_file.KIND):
+        return _replay_proof(certificate_file.read_certificate(path), draft)
+    witness = read_witness(path)
+    try:
+        return _replay_counterexample(witness, draft)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 @contextmanager
 def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[tuple[Claim | None, Sequence[Problem]]]:
-    """What a file carries never stands in for an installed claim."""
-    installed = any(id in pack.claims for pack in installed_packs() if id.startswith(f"{pack.name}."))
-    if not (installed or carried or draft):
-        raise InputError(f"{id} is not installed; name the file that declares it with --file")
-    if installed or draft:
+    """Give the declared claim and its problems. Only if there is none do those that the file ``carried`` count."""
+    is_installed = any(id in pack.claims for pack in installed_packs() if id.startswith(f"{pack.name}."))
+    if is_installed or draft:
         pack, claim = select_one(id, draft)
         with pack.running():
             yield claim, claim.problems
-    else:
+    elif carried:
         yield None, carried
+    else:
+        raise InputError(f"{id} is not installed; name the file that declares it with --file")
 
 
-def _witness(path: Path, draft: Path | None) -> Replay:
-    witness = read_witness(path)
-    try:
-        with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as (claim, problems):
-            problem = next((each for each in problems if each.agent == witness.agent), None)
-            if problem is None:
-                raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
-            outcome = replay(problem, witness.case)
-            lines = _told(claim, problem, witness.case, outcome)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+def _replay_counterexample(witness: Witness, draft: Path | None) -> Replay:
+    with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as (claim, problems):
+        problem = next((problem for problem in problems if problem.agent == witness.agent), None)
+        if problem is None:
+            raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
+        outcome = replay(problem, witness.case)
+        details = _told(claim, problem, witness.case, outcome)
     if witness.fingerprint not in (None, problem.fingerprint):
-        lines.append("The claim has changed since this witness was found. It is replayed as it is now.")
-    miss = f"This is no counterexample: {outcome.detail or 'the claim holds'}."
-    lines = [f"{witness.claim}:", *(f"  {line}" for line in lines), "It fails here." if outcome.violation else miss]
+        details.append("The claim has changed since this counterexample was found. It is replayed as it is now.")
+    ending = "It fails here."
+    if not outcome.violation:
+        ending = f"This is no counterexample: {outcome.detail or 'the claim holds'}."
+    lines = [f"{witness.claim}:", *(f"  {line}" for line in details), ending]
     return Replay(witness.claim, bool(outcome.violation), lines, outcome.violation)
 
 
@@ -84,36 +86,38 @@ def _told(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -
     return list(story.as_lines(blocks))
 
 
-def _certificate(path: Path, draft: Path | None) -> Replay:
-    certificate = certificate_file.read_certificate(path)
-    with _problems(certificate.claim, list((certificate.problems or {}).values()), draft) as (_, problems):
-        return _verified(certificate, problems)
+def _replay_proof(certificate: Certificate, draft: Path | None) -> Replay:
+    id, lines = certificate.claim, []
+    with _problems(id, list((certificate.problems or {}).values()), draft) as (_, problems):
+        for problem in problems:
+            subject = f"{id}, for {problem.agent}" if problem.agent else id
+            try:
+                lines.append(f"{subject}: {_checked(problem, certificate)}")
+            except (Invalid, NotDerived) as error:
+                return Replay(id, False, [f"{subject}: the certificate proves nothing: {error}"])
+    return Replay(id, True, lines)
 
 
-def _verified(certificate: Certificate, problems: Sequence[Problem]) -> Replay:
-    lines = []
-    for problem in problems:
-        subject = certificate.claim + (f", for {problem.agent}" if problem.agent else "")
-        try:
-            if problem.agent not in certificate.derivations:
-                raise Invalid("it has no derivation for this agent")
-            lines.append(f"{subject}: {_checked(problem, certificate.derivations[problem.agent], certificate)}")
-        except (Invalid, NotDerived) as error:
-            return Replay(certificate.claim, False, [f"{subject}: the certificate proves nothing: {error}"])
-    return Replay(certificate.claim, True, lines)
-
-
-def _checked(problem: Problem, derivation: Derivation | Trace, certificate: Certificate) -> str:
-    """The first format named atoms and ordered cases by digests that have moved. Such a proof is found again."""
+def _checked(problem: Problem, certificate: Certificate) -> str:
+    """Check the proof of one problem, and say what was checked. Raises `Invalid` or `NotDerived`."""
+    derivation = certificate.derivations.get(problem.agent)
+    if derivation is None:
+        raise Invalid("it has no derivation for this agent")
     if isinstance(derivation, Trace):
-        return f"all {checked(problem, derivation)[1]:,} steps follow the rules, and end in the claim."
+        from auditor.judge.provers.written_proofs import checked  # it imports the library of lemmas
+
+        _, steps = checked(problem, derivation)
+        return f"all {steps:,} steps follow the rules, and end in the claim."
     try:
-        return f"in all {len(by_certificate(problem, derivation).cases)} cases, the terms add up exactly."
+        return _adds_up(problem, derivation)
     except Invalid:
+        # The first format named atoms and ordered cases by digests that have since moved.
         follows_digests = "#" in repr(derivation.goals) or any(len(goal.cases) > 1 for goal in derivation.goals)
-        if not (certificate.is_of_first_format and follows_digests and (again := derive(problem, derivation.lemmas))):
+        again = derive(problem, derivation.lemmas) if certificate.is_of_first_format and follows_digests else None
+        if again is None:
             raise
-    cases = by_certificate(problem, again).cases
-    return (
-        f"its sums are in the first format, so it was proved anew; in all {len(cases)} cases, the terms add up exactly."
-    )
+    return f"its sums are in the first format, so it was proved anew; {_adds_up(problem, again)}"
+
+
+def _adds_up(problem: Problem, derivation: Derivation) -> str:
+    return f"in all {len(by_certificate(problem, derivation).cases)} cases, the terms add up exactly."
