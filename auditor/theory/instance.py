@@ -20,7 +20,7 @@ from auditor.theory.layout import Layout
 Ties: TypeAlias = Literal["first", "last", "random"]
 
 MOST_CELLS_NOT_KEPT = 2000
-EPISODES, BETA, GAP = name_of(q.episodes), name_of(q.beta), name_of(q.gap)
+EPISODES = name_of(q.episodes)
 
 
 @dataclass(frozen=True)
@@ -42,15 +42,6 @@ class Instance:
 
     def with_parameters(self, values: Mapping[str, Fraction]) -> "Instance":
         return replace(self, parameters={**self.parameters, **values})
-
-    def retuned(self, values: Mapping[str, Fraction]) -> "Instance":
-        """With other parameters. A new beta divides the shaping, which keeps their product above V*."""
-        instance = self.with_parameters(values)
-        if BETA not in values or self.mdp.shaping is None:
-            return instance
-        factor = self._parameter(BETA) / values[BETA]
-        shaping = tuple(tuple(value * factor for value in row) for row in self.mdp.shaping)
-        return replace(instance, mdp=replace(self.mdp, shaping=shaping))
 
     def describe(self) -> str:
         mdp = self.mdp
