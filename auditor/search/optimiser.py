@@ -11,7 +11,8 @@ from auditor.search.space import Attempt, C, Growth, R, Space, Tried
 
 # A score above this is a near tie, such as 0 <= 0, which often says nothing of where a claim fails.
 NEAR_TIE = -0.02
-LARGE = 3
+TIE = 1e-9
+MUCH_LARGER = 3
 LEAST_RISE = 1e-12
 BISECTIONS = 10
 
@@ -66,11 +67,10 @@ class _Optimiser(Generic[C, R]):
         summits = []
         for start in best_of_each_size(space, small or self._tried, effort.moved_starts):
             summits.append((yield from climb(space, self._attempt, start, effort.moves, self._draw)))
-        del summits[effort.grown_summits :]
-        if effort.moves_when_grown and (large := _best_of_the_large(space, self._tried)):
-            summits.append((yield from climb(space, self._attempt, large, effort.moves_when_grown, self._draw)))
-        for summit in summits:
+        for summit in summits[: effort.grown_summits]:
             yield from follow(space.grow(summit.case), self._attempt)
+        if effort.moves_when_grown:
+            yield from self._along_a_ridge(max((space.size(found.case)[0] for found in small), default=0))
         for closer_look in effort.rounds:
             yield from filter(None, map(self._attempt, closer_look(list(self._tried))))
 
@@ -103,6 +103,20 @@ class _Optimiser(Generic[C, R]):
         for start in starts:
             yield from follow(self._space.grow(start), self._attempt)
 
+    def _along_a_ridge(self, size: float) -> Iterator[Tried[C, R]]:
+        """The worst numbers change as a case grows. So climb and grow in turn, for as long as the summits get higher."""
+        space, height = self._space, -math.inf
+        while size > 0:
+            larger = (found for found in self._tried if space.size(found.case)[0] >= MUCH_LARGER * size)
+            start = max(filter(_has_room, larger), key=lambda found: found.score, default=None)
+            if start is None:
+                return
+            summit = yield from climb(space, self._attempt, start, self._effort.moves_when_grown, self._draw)
+            if summit.score <= height + LEAST_RISE:
+                return
+            size, height = space.size(summit.case)[0], summit.score
+            yield from follow(space.grow(summit.case), self._attempt)
+
 
 def _favouring_simple(draw: Draw) -> Draw:
     """Half of the choices are among the three simplest, since slips often show in the simplest cases."""
@@ -114,7 +128,7 @@ def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int)
     ranked = sorted(tried, key=lambda found: (not found.is_informative, -found.score))
     by_size: dict[float, Tried[C, R]] = {}
     for found in ranked if count > 1 else ():
-        if found.is_informative and found.score < NEAR_TIE:
+        if _has_room(found):
             by_size.setdefault(space.size(found.case)[0], found)
     distinct: dict[Hashable, Tried[C, R]] = {}
     for found in (*ranked[:1], *by_size.values(), *ranked):
@@ -123,12 +137,13 @@ def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int)
     return list(distinct.values())
 
 
-def _best_of_the_large(space: Space[C], tried: Iterable[Tried[C, R]]) -> Tried[C, R] | None:
-    """Give the best of the cases that have grown several times larger than any that was drawn."""
-    sized = [(space.size(found.case)[0], found) for found in tried if found.is_informative]
-    usual = max((size for size, found in sized if found.choices is not None), default=0)
-    large = [found for size, found in sized if size > LARGE * usual]
-    return max(large, key=lambda found: found.score, default=None)
+def _has_room(tried: Tried[C, R]) -> bool:
+    return tried.is_informative and -math.inf < tried.score < NEAR_TIE
+
+
+def _height(tried: Tried[C, R]) -> tuple[bool, bool, float]:
+    """A tie has the best score short of failing, but no slope leads on from it. So a climb keeps away from ties."""
+    return tried.is_informative, abs(tried.score) > TIE, tried.score
 
 
 def climb(
@@ -143,7 +158,7 @@ def climb(
         helpful = None
         if moved is not None and (found := attempt(moved)):
             yield found
-            if (found.is_informative, found.score) >= (best.is_informative, best.score):
+            if _height(found) >= _height(best):
                 helpful = choices if found.score > best.score else None
                 best = found
     return best

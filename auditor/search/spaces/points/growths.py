@@ -12,7 +12,7 @@ from auditor.terms.canonical import Term
 
 MAGNITUDES = [10**power for power in (0, 1, 3, 9, 27, 81, 250)]
 TERMS = [4**power for power in range(9)]
-COPIES = [1, 2, 4, 16, 64, 256, 1000]
+COPIES = [1, 4, 16, 64, 256, 1000]
 MOST_SPLIT_OUTCOMES = 1024
 
 

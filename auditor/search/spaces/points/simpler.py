@@ -43,10 +43,12 @@ def simpler_distributions(weights: Sequence[Fraction]) -> Iterator[tuple[Fractio
         return
     for grain in _GRAINS:
         yield rounded_distribution(weights, grain)
-        yield rounded_distribution([weight and max(weight, Fraction(1, grain)) for weight in weights], grain)
+        yield rounded_distribution(weights, grain, keeps_outcomes=True)
 
 
-def rounded_distribution(weights: Sequence[Any], grain: int) -> tuple[Fraction, ...]:
-    """Give multiples of 1/grain that add up to 1."""
+def rounded_distribution(weights: Sequence[Any], grain: int, *, keeps_outcomes: bool = False) -> tuple[Fraction, ...]:
+    """Give multiples of 1/grain that add up to 1. With ``keeps_outcomes``, a rare outcome is rounded up."""
+    if keeps_outcomes:
+        weights = [weight and max(weight, sum(weights) / grain * 6 / 5) for weight in weights]
     totals = [round(sum(weights[:place]) / sum(weights) * grain) for place in range(len(weights) + 1)]
     return tuple(Fraction(after - before, grain) for before, after in pairwise(totals))

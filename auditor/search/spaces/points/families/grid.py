@@ -120,13 +120,13 @@ class Grid:
         return family.sort == "integer" if family else name in self._integers
 
     @cached_property
-    def last_indices(self) -> dict[tuple[str, int], int]:
-        """The largest index of each family along each of its axes."""
-        last: dict[tuple[str, int], int] = {}
+    def indices(self) -> dict[tuple[str, int], set[int]]:
+        """The indices that each family has along each of its axes."""
+        indices: dict[tuple[str, int], set[int]] = {}
         for family, place in self.places.values():
             for axis, index in enumerate(place):
-                last[family, axis] = max(index, last.get((family, axis), index))
-        return last
+                indices.setdefault((family, axis), set()).add(index)
+        return indices
 
     def cells(self, spans: Sequence[Span], at: Indices) -> Iterator[Indices]:
         """Go through the values of these indices."""

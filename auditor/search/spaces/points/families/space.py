@@ -1,6 +1,6 @@
 """The space of points at which a claim has families of numbers."""
 
-from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 from typing import Any
@@ -50,7 +50,8 @@ class FamilySpace(PointSpace):
             groups.append(self.sizes)
         for names in groups:
             least = min(case.values[name] for name in names)
-            yield Growth([size for size in SIZES if size > least], partial(self._larger, case, names))
+            for copied in [max] if self.key(case) in self._patterns else [max, min]:
+                yield Growth([size for size in SIZES if size > least], partial(self._larger, case, names, copied))
         yield from self.magnitudes(case)
 
     def shrink(self, case: PointCase) -> Iterator[Iterable[PointCase]]:
@@ -89,18 +90,21 @@ class FamilySpace(PointSpace):
         filled = Filling(self.grid(numbers), self.numbers, numbers, chooser).values()
         return PointCase(self.numbers.with_roots(filled))
 
-    def _larger(self, start: PointCase, names: Sequence[str], size: int) -> PointCase | None:
-        """A drawn case goes on in its own patterns. In any other, the last entries repeat."""
+    def _larger(
+        self, start: PointCase, names: Sequence[str], copied: Callable[[set[int]], int], size: int
+    ) -> PointCase | None:
+        """A drawn case goes on in its own patterns. In any other, a new index copies the last or the first one."""
         numbers = self.numbers.settled({**start.values, **dict.fromkeys(names, Fraction(size))})
         factor = (size / max(min(start.values[name] for name in names), 1)) ** len(names)
         if len(start.values) * factor > MOST_ENTRIES or len(self.grid(numbers).places) > MOST_ENTRIES:
             return None
         if patterns := self._patterns.get(self.key(start)):
             return self._filled(numbers, patterns)
-        last, grid = self.grid(start.values).last_indices, self.grid(numbers)
+        indices, grid = self.grid(start.values).indices, self.grid(numbers)
         values = dict(start.values)
         for name, (family, place) in grid.places.items():
-            nearest = (min(index, last.get((family, axis), index)) for axis, index in enumerate(place))
+            old = [indices.get((family, axis), {index}) for axis, index in enumerate(place)]
+            nearest = [index if index in had else copied(had) for index, had in zip(place, old, strict=True)]
             values.setdefault(name, start.values.get(grid.keys[family].at(nearest), Fraction(0)))
         return self._filled(numbers, Kept(values, tight=True))
 
@@ -116,8 +120,8 @@ class FamilySpace(PointSpace):
         yield {**case.values, size: case.values[size] // 2}
         less = {**case.values, size: case.values[size] - 1}
         yield less
-        grid, shorter = self.grid(case.values), self.grid(self.numbers.settled(less)).last_indices
-        measured = {axis: last for axis, last in grid.last_indices.items() if shorter.get(axis, last) < last}
+        grid, shorter = self.grid(case.values), self.grid(self.numbers.settled(less)).indices
+        measured = {axis: max(had) for axis, had in grid.indices.items() if max(shorter.get(axis, had)) < max(had)}
         for back in range(1, min(int(case.values[size]), 1 + MOST_INDICES_DROPPED)):
             values = {name: value for name, value in less.items() if not place_of(name)}
             for name, (family, place) in grid.places.items():

@@ -25,6 +25,8 @@ NEWTON_STEPS = 7
 SOLVED_WITHIN = 1e-11
 # A weight is 0 if its coordinate is this far below the largest in its row.
 WIDEST_GAP = 0.55
+# Unless a premise says that it is positive.
+LEAST_WEIGHT = 1e-7
 # The imaginary part by which a slope is read off, which is exact for an equation that is linear in pieces.
 _NUDGE = 1e-40
 
@@ -159,8 +161,9 @@ class Batch(OnDemand):
         for place, name in enumerate(row.names):
             for bar in self._readable(layout.bars.get(name, ())):
                 shares[place] = np.where(bar > 0, -np.inf, shares[place])
+        is_positive = any(is_strict and is_upper is False for is_upper, is_strict, _ in layout.limits.get(first, ()))
         below = (shares.max(axis=0) - shares) / WIDEST_GAP
-        weights = np.where(below < 1, 10 ** (-DECADES * below), 0)
+        weights = np.where(below < 1, 10 ** (-DECADES * below), LEAST_WEIGHT if is_positive else 0)
         weights = float(row.total) * weights / weights.sum(axis=0)
         if first in layout.twins and first not in layout.bars:
             with suppress(Blocked):

@@ -147,7 +147,7 @@ def _as_fractions(layout: Layout, floats: Mapping[str, Any], digits: int) -> Val
     values |= {name: Fraction(round(value)) for name, value in floats.items() if layout.is_whole(name)}
     for names, total in layout.rows.values():
         if sum(weights := [floats[name] for name in names]) > 0:
-            shares = rounded_distribution(weights, 10**digits)
+            shares = rounded_distribution(weights, 10**digits, keeps_outcomes=digits > 1)
             values |= {name: total * share for name, share in zip(names, shares, strict=True)}
     for vector in {variable.value.name for variable in layout.variables.values() if variable.axes}:
         values[vector] = tuple(values.pop(at_outcome(vector, outcome)) for outcome in range(N_OUTCOMES))
