@@ -29,6 +29,11 @@ class SampleSpace(PointSpace):
     def __init__(self, problem: Problem) -> None:
         super().__init__(Numbers(problem, size_steps=SIZE_STEPS if fixed_sample_sizes(problem) else ()))
 
+    def move(self, case: PointCase, draw: Draw) -> PointCase | None:
+        """No outcome loses all its weight, since a bound may need at least two."""
+        moved = super().move(case, draw)
+        return moved if moved and all(weights_of(moved)) else None
+
     def is_tight_after_a_move(self, draw: Draw) -> bool:
         return True
 
