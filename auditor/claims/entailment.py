@@ -18,22 +18,24 @@ else:
 
 
 def follows(goal: Term, facts: Iterable[Term]) -> bool:
-    """By arithmetic on plain numbers. False means only that this does not show it."""
+    """Whether the facts imply the goal by arithmetic on plain numbers. False means only that this does not show it."""
     known = [part for fact in facts for part in canonical.operands_of("and", fact)]
     if goal in known:
         return True
     floors = (part.args[0] for part in canonical.walk(goal, *known) if part.op == "floor")
     known += [(floor(number) <= number) & (number < floor(number) + 1) for number in floors]
-    if not (denial := _formulas([~goal])):
+    denial = _formulas([~goal])
+    if not denial:
         return False
     statements = [*denial, *_formulas(known)]
     if smt_oracle.is_impossible(statements, multiplying=False):
         return True
-    return any(map(_is_a_product, canonical.walk(goal, *known))) and smt_oracle.is_impossible(statements, True)
+    has_products = any(map(_is_a_product, canonical.walk(goal, *known)))
+    return has_products and smt_oracle.is_impossible(statements, multiplying=True)
 
 
 def _formulas(relations: Iterable[Term]) -> list["Formula"]:
-    """Of those that are about plain, finite numbers."""
+    """The formulas of those relations that are about plain, finite numbers."""
     translated, formulas = meaning.Meaning(of_a_law=True), []
     for relation in relations:
         if not relation.axes and all(_is_plain(part) for part in canonical.walk(relation)):

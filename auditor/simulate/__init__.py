@@ -1,1 +1,1 @@
-"""LaneStates in floats: the compiled kernel, and agents that are Python code."""
+"""Runs in floats: the compiled kernel, and agents that are Python code."""

@@ -12,6 +12,7 @@ from auditor.replay.tables import Tables
 from auditor.simulate import kernel, phasing
 from auditor.simulate.compile.emitter import NEUTRAL
 from auditor.simulate.compile.memory import PAYMENTS, TRACE
+from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.routines import Routine, compile_routine
 from auditor.simulate.compile.shape import LANES, Shape
 from auditor.simulate.world import Steering, build_world
@@ -33,13 +34,18 @@ MOST_EXACT_CELLS = 2000
 # Compiling for one MDP takes about a second, which pays once episodes times cells reach this.
 WORK_TO_TUNE = 300_000_000
 
+# The kernel skips the work of filling an array that has no rows.
+NO_TABLE = np.zeros((0, LANES))
 NO_RECORD = np.zeros((0, 0, 0), dtype=np.uint64)
 
 _ALIGNMENT = 64
 
 
 class Block:
-    """``monitors`` are terms with one value an episode, and `read` gives their latest values."""
+    """One run for each seed. ``monitors`` are terms with one value an episode, and `read` gives their latest values.
+
+    Without a plan, it only monitors episodes that were played elsewhere.
+    """
 
     def __init__(
         self,
@@ -52,22 +58,29 @@ class Block:
         self.instance, self.n_runs, self.played = instance, len(seeds), 0
         self._layout = layout = instance.layout
         self._cells = layout.size(CELL)
+        self._episodes_per_call = CELLS_PER_CALL // self._cells + 1
         self._exact, self._rounded = Tables(BALLS, instance), Tables(FLOATS, instance)
-        self._tables: dict[Term, Array] = {}
+        if steering:
+            self._world = build_world(layout, steering)
+        else:
+            self._world = instance.kept("world", [], lambda: build_world(layout, None))
+        self._sizes = np.array([layout.mdp.horizon, layout.widest_row])
+        self._tables: dict[Term, Array] = {
+            TRACE: _aligned_zeros(3 * layout.mdp.horizon, np.uint64),
+            PAYMENTS: self._world.rewards,
+        }
         self._targets = {term: canonical.variable(f"monitor {i}", Axis.EPISODE) for i, term in enumerate(monitors)}
-        watched = {target: term for term, target in self._targets.items()}
-        planned = plan.assignments(instance.ties) if plan else {}
+
         is_long = instance.episodes * self._cells >= WORK_TO_TUNE
-        self._shape, self._sizes = Shape.of(layout, unrolled=is_long), np.array([layout.mdp.horizon, layout.widest_row])
+        self._shape = Shape.of(layout, unrolled=is_long)
+        planned = plan.assignments(instance.ties) if plan else {}
+        updating, for_updates = phasing.updating([*planned.values(), *monitors], layout)
+        monitored = {target: term for term, target in self._targets.items()} | for_updates
+        arrange = phasing.tuned if is_long and plan else phasing.apart
+        planning, monitoring = arrange(planned, monitored, self._shape)
         self._routines: list[Routine] = []
         self._arguments: list[Integers] = []
-        self._world = (
-            build_world(layout, steering) if steering else instance.kept("world", [], lambda: build_world(layout, None))
-        )
-        arrange = phasing.tuned if is_long and plan else phasing.apart
-        self._tables |= {TRACE: _aligned_zeros(3 * layout.mdp.horizon, np.uint64), PAYMENTS: self._world.rewards}
-        updates, needed = phasing.updating([*planned.values(), *monitors], layout)
-        self._link(*arrange(planned, {**watched, **needed}, self._shape), updates)
+        self._link(planning, monitoring, updating)
         self._runs = self._start(np.resize(np.array(seeds, dtype=np.uint64), LANES))
 
     @property
@@ -76,19 +89,20 @@ class Block:
         return np.zeros(self.n_runs)
 
     def advance(self, until: int) -> None:
+        """Play up to this episode."""
         for _ in self.stretches(until):
             pass
 
     def stretches(self, until: int) -> Iterator[int]:
         """Advance a fraction of a second at a time, and yield how many episodes each stretch had."""
         while self.played < until:
-            episodes = min(until - self.played, CELLS_PER_CALL // self._cells + 1)
+            episodes = min(until - self.played, self._episodes_per_call)
             kernel.advance(self._world, self._runs, self._calls, episodes, NO_RECORD, 0)
             self.played += episodes
             yield episodes
 
     def read(self, monitor: Term) -> Floats:
-        """Shape (run,)."""
+        """The latest value of a monitor in each run."""
         return self._table(self._targets[monitor])[0, : self.n_runs].copy()
 
     def table(self, table: Term) -> Floats:
@@ -105,9 +119,9 @@ class Block:
         self.played += episodes
         return History.traced(self._layout, trace)
 
-    def _link(self, *routines: phasing.Phases) -> None:
+    def _link(self, *routines: Sequence[Phase]) -> None:
         """Compile these routines, and list each with its argument in `_calls`."""
-        self._routines += [compile_routine(phases, self._shape) for phases in routines]
+        self._routines += [compile_routine(tuple(phases), self._shape) for phases in routines]
         self._check_memory()
         self._arguments += map(self._addresses, self._routines[len(self._arguments) :])
         calls = zip(self._routines, self._arguments, strict=True)
@@ -115,28 +129,30 @@ class Block:
 
     def _check_memory(self) -> None:
         tables = {table for routine in self._routines for table in routine.tables}
-        needed = sum(self._layout.size(t.axes) * 8 * (1 if t.is_static else LANES) for t in tables)
+        needed = sum(8 * self._layout.size(table.axes) * (1 if table.is_static else LANES) for table in tables)
         if needed > MAX_TABLE_BYTES:
             limit = MAX_TABLE_BYTES // 2**30
             raise InputError(f"a run on this MDP needs {needed / 2**30:.1f} GB, above the limit of {limit} GB")
 
-    def _table(self, table: Term) -> Floats:
+    def _table(self, table: Term) -> Array:
+        """The storage of a table, which is made when it is first asked for."""
         if table not in self._tables:
-            if table.is_static:
-                self._tables[table] = self._fixed(table)
-            else:
-                dtype = np.int32 if table is run.POLICY else np.float64
-                self._tables[table] = _aligned_zeros(self._layout.size(table.axes), dtype)
-                if table.op == "running":
-                    self._tables[table][: self._layout.decided(table.axes)] = NEUTRAL[table.value]
-                elif table.rule and table.rule.initial is not canonical.term(0):
-                    decided = self._layout.decided(table.axes)
-                    self._tables[table][:decided] = self._fixed(table.rule.initial, table.axes)[:decided, None]
+            self._tables[table] = self._fixed(table) if table.is_static else self._initial(table)
         return self._tables[table]
 
+    def _initial(self, table: Term) -> Floats:
+        """A table that varies, as it stands before the first episode."""
+        entries = _aligned_zeros(self._layout.size(table.axes), np.int32 if table is run.POLICY else np.float64)
+        if table.op == "running":
+            entries[: self._layout.decided(table.axes)] = NEUTRAL[table.value]
+        elif table.rule and table.rule.initial is not canonical.term(0):
+            decided = self._layout.decided(table.axes)
+            entries[:decided] = self._fixed(table.rule.initial, table.axes)[:decided, None]
+        return entries
+
     def _fixed(self, table: Term, axes: Axis = Axis.NONE) -> Floats:
-        """A comparison is made exactly in an MDP of any size, since rounding would change more than a last digit."""
-        is_exact = self._cells <= MOST_EXACT_CELLS or any(each.op in LOGICAL for each in canonical.walk(table))
+        """A static table. One that compares is always exact, since rounding would change more than a last digit."""
+        is_exact = self._cells <= MOST_EXACT_CELLS or any(part.op in LOGICAL for part in canonical.walk(table))
         tables = self._exact if is_exact else self._rounded
         found = self.instance.kept(
             ("floats", axes), [table], lambda: tables.arithmetic.floats(tables.flat(table, axes)[0])
@@ -144,22 +160,29 @@ class Block:
         return np.ascontiguousarray(found)
 
     def _addresses(self, routine: Routine) -> Integers:
+        """The argument of a routine: the addresses of the layout's arrays, and then of its tables."""
         layout = self._layout
         arrays = [self._sizes, layout.first_node, layout.first_edge, layout.successors, layout.edge_shift]
         return np.array([array.ctypes.data for array in (*arrays, *map(self._table, routine.tables))])
 
-    def _start(self, seeds: kernel.Words) -> kernel.LaneStates:
-        """The kernel skips the work of filling a table that has no rows."""
-        priority = self._tables.get(run.PRIORITY, np.zeros((0, LANES)))
-        tables = [self._table(run.EPISODE), priority, self._table(run.POLICY), self._table(run.START_STATE)]
-        self._table(run.START_STATE)[:] = self._world.start_states[0]
-        horizon, world = self.instance.mdp.horizon, self._world
-        starts, moves, pays = map(kernel.is_drawn, (world.starts, world.moves, world.pays))
-        n_draws = starts + horizon * (moves + pays)
-        counters, draws, states = (_aligned_zeros(n, np.uint64) for n in (n_draws, n_draws, 1))
-        trace = self._tables[TRACE]
-        counters[:] = streams.counters(seeds, n_draws)
-        return kernel.LaneStates._make([seeds, counters, draws, states[0], trace.reshape(horizon, 3, LANES), *tables])
+    def _start(self, seeds: kernel.Words) -> kernel.Runs:
+        world = self._world
+        draws_start, draws_move, draws_reward = map(kernel.is_drawn, (world.starts, world.moves, world.pays))
+        n_draws = draws_start + world.horizon * (draws_move + draws_reward)
+        runs = kernel.Runs(
+            seeds=seeds,
+            streams=_aligned_zeros(n_draws, np.uint64),
+            draws=_aligned_zeros(n_draws, np.uint64),
+            states=_aligned_zeros(1, np.uint64)[0],
+            trace=self._tables[TRACE].reshape(world.horizon, 3, LANES),
+            episode=self._table(run.EPISODE),
+            priority=self._tables.get(run.PRIORITY, NO_TABLE),
+            policy=self._table(run.POLICY),
+            start_state=self._table(run.START_STATE),
+        )
+        runs.streams[:] = streams.counters(seeds, n_draws)
+        runs.start_state[:] = world.start_states[0]
+        return runs
 
 
 def _aligned_zeros(n_cells: int, dtype: DTypeLike) -> Array:

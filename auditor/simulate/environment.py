@@ -44,7 +44,8 @@ class AuditedEnv(gymnasium.Env):  # type: ignore[misc]
         return self._state, {}
 
     def step(self, action: Any) -> tuple[int, float, bool, bool, dict[str, Any]]:
-        self._trial_steps += self._read is None
+        if self._read is None:
+            self._trial_steps += 1
         if self._step == self.horizon or self._trial_steps > MOST_TRIAL_STEPS:
             raise InputError(f"it must call env.{'reset()' if self._read else 'watch(...)'} before env.step(...)")
         if not 0 <= int(action) < self.action_space.n:

@@ -7,8 +7,7 @@ import numpy as np
 from auditor.errors import InputError
 from auditor.mdp.model import Floats
 from auditor.simulate import kernel
-from auditor.simulate.block import Block
-from auditor.simulate.compile.shape import LANES
+from auditor.simulate.block import NO_TABLE, Block
 from auditor.simulate.python_agents import PythonPlan, recording
 from auditor.simulate.recordings import Recording
 from auditor.simulate.skipping import fastest_block
@@ -29,7 +28,8 @@ class Follower(Block):
         self._used = canonical.inputs_of(*monitors)
 
     def follow(self, chunk: Recording) -> None:
-        tables = [self._table(t) if t in self._used else np.zeros((0, LANES)) for t in (run.VALUE, run.Q_VALUE)]
+        """Monitor the next episodes."""
+        tables = [self._table(table) if table in self._used else NO_TABLE for table in (run.VALUE, run.Q_VALUE)]
         for name, table, given in zip("VQ", tables, (chunk.v, chunk.q), strict=True):
             if len(table) and not given.shape[1]:
                 raise InputError(f"the claim is about the agent's {name}, and its plan has none")
@@ -38,7 +38,7 @@ class Follower(Block):
 
 
 class RecordedBlock:
-    """LaneStates of a Python agent, with the interface of a `Block`."""
+    """Runs of a Python agent, with the interface of a `Block`."""
 
     def __init__(self, plan: PythonPlan, instance: Instance, monitors: Sequence[Term], seeds: Sequence[int]) -> None:
         self._plan, self._instance, self._seeds, self._monitors = plan, instance, seeds, monitors
@@ -64,6 +64,7 @@ class RecordedBlock:
 def start_runs(
     plan: Plan, instance: Instance, monitors: Sequence[Term], seeds: Sequence[int], steering: Steering | None = None
 ) -> Block | RecordedBlock:
+    """The kind of block that suits the agent. A Python agent is not steered."""
     if isinstance(plan, PythonPlan):
         return RecordedBlock(plan, instance, monitors, seeds)
     if steering:

@@ -18,6 +18,8 @@ def _row_of(word: int) -> Any:
 
 
 def _call(context: Any, routine: Any, argument: Any) -> Any:
+    """Call the compiled routine at an address."""
+
     def generate(context: Any, builder: Any, signature: Any, args: Any) -> None:
         kind = ir.FunctionType(ir.VoidType(), [args[1].type])
         builder.call(builder.inttoptr(args[0], kind.as_pointer()), [args[1]])

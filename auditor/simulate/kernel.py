@@ -23,7 +23,8 @@ from auditor.theory.streams import DRAW_BITS, INCREMENT
 F = TypeVar("F", bound=Callable[..., Any])
 Words: TypeAlias = NDArray[uint64]
 
-PLAN, MONITOR, UPDATE = 0, 1, 2  # the routines
+# The places of the routines in the list that the loop is given.
+PLAN, MONITOR, UPDATE = range(3)
 
 
 class Laws(NamedTuple):
@@ -40,6 +41,8 @@ class Laws(NamedTuple):
 
 
 class World(NamedTuple):
+    """An MDP, in the order of its `Layout`."""
+
     horizon: int
     n_actions: uint64
     first_node: Words
@@ -55,7 +58,9 @@ class World(NamedTuple):
     steered: bool
 
 
-class LaneStates(NamedTuple):
+class Runs(NamedTuple):
+    """The state of the runs of one block, one in each lane."""
+
     seeds: Words
     streams: Words  # the state of each lane's generator at each draw of the next episode
     draws: Words
@@ -68,6 +73,7 @@ class LaneStates(NamedTuple):
 
 
 def inlined(function: F) -> F:
+    """Compile a function into its callers."""
     return cast(F, numba.njit(function, forceinline=True, error_model="numpy", _nrt=False))
 
 
@@ -76,12 +82,12 @@ _mix = inlined(streams.mix)
 
 @inlined
 def run(routines: Integers, which: int) -> None:
-    """Each row of ``routines`` has the address of one, and that of its argument."""
+    """Call a routine. Each row of ``routines`` has the address of one, and that of its argument."""
     call(routines[which, 0], routines[which, 1])
 
 
 @inlined
-def _draw_bits(runs: LaneStates) -> None:
+def _draw_bits(runs: Runs) -> None:
     """All the draws of an episode at once. If the start is drawn, it has already used the first."""
     for row in range(len(runs.draws)):
         draw_row(runs.streams.ctypes.data, runs.draws.ctypes.data, row, uint64(len(runs.draws)) * INCREMENT)
@@ -105,6 +111,7 @@ def _drawn(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
 
 @inlined
 def _most_owed(laws: Laws, law: Any, bits: Any, lane: int) -> Any:
+    """The outcome of a steered run: the one that is furthest behind its share."""
     chosen = laws.first[law]
     for outcome in range(laws.first[law], laws.first[law + uint64(1)]):
         laws.owed[outcome, lane] += laws.weights[outcome, lane]
@@ -122,15 +129,17 @@ def is_drawn(laws: Laws) -> bool:
 _is_drawn = inlined(is_drawn)
 
 
-def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[World, LaneStates], None], ...]:
+def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[World, Runs], None], ...]:
+    """The functions that start and play an episode, given how to choose an outcome of a law."""
+
     @inlined
-    def start(world: World, runs: LaneStates) -> None:
+    def start(world: World, runs: Runs) -> None:
         for lane in range(LANES):
             bits = _mix(runs.streams[0, lane]) >> uint64(64 - DRAW_BITS)
             runs.start_state[0, lane] = np.int64(world.start_states[outcome(world.starts, uint64(0), bits, lane)])
 
     @inlined
-    def play(world: World, runs: LaneStates) -> None:
+    def play(world: World, runs: Runs) -> None:
         draws, trace, draw = runs.draws.flat, runs.trace.flat, int(_is_drawn(world.starts))
         for lane in range(LANES):
             runs.states[lane] = np.int64(runs.start_state[0, lane])
@@ -163,8 +172,8 @@ def _player(outcome: Callable[[Laws, Any, Any, int], Any]) -> tuple[Callable[[Wo
 
 
 @inlined
-def _draw_priorities(runs: LaneStates) -> None:
-    """Lanes are the inner loop, so that the table is written in order."""
+def _draw_priorities(runs: Runs) -> None:
+    """Draw the priorities that break ties. Lanes are the inner loop, so that the table is written in order."""
     keys = runs.states  # free until the episode is played
     for lane in range(LANES):
         keys[lane] = _mix(uint64(runs.episode[0, lane]) * INCREMENT ^ runs.seeds[lane])
@@ -174,11 +183,11 @@ def _draw_priorities(runs: LaneStates) -> None:
             runs.priority.flat[_at(choice, lane)] = np.int64(bits >> uint64(12))
 
 
-def _advance(world: World, runs: LaneStates, routines: Integers, episodes: int, record: Words, lane: int) -> None:
+def _advance(world: World, runs: Runs, routines: Integers, episodes: int, record: Words, lane: int) -> None:
     """Play more episodes. If ``record`` has rows, one lane's traces are copied into it."""
     for row in range(episodes):
-        for each in range(LANES):
-            runs.episode[0, each] += 1
+        for every_lane in range(LANES):
+            runs.episode[0, every_lane] += 1
         if len(runs.priority):
             _draw_priorities(runs)
         if _is_drawn(world.starts) and world.steered:
@@ -193,14 +202,15 @@ def _advance(world: World, runs: LaneStates, routines: Integers, episodes: int, 
             _play(world, runs)
         run(routines, MONITOR)
         run(routines, UPDATE)
-        for step in range(world.horizon if len(record) else 0):
-            for part in (PAIR, EDGE, PAYMENT):
-                record[row, step, part] = runs.trace[step, part, lane]
+        if len(record):
+            for step in range(world.horizon):
+                for part in (PAIR, EDGE, PAYMENT):
+                    record[row, step, part] = runs.trace[step, part, lane]
 
 
 def _follow(
     world: World,
-    runs: LaneStates,
+    runs: Runs,
     routines: Integers,
     policy: Any,
     v: Floats,
@@ -220,8 +230,9 @@ def _follow(
                 runs.policy[first + state, 0] = policy[row, step, state]
                 if len(values):
                     values[first + state, 0] = v[row, step, state]
-                for action in range(n_actions if len(q_values) else 0):
-                    q_values[(first + state) * n_actions + action, 0] = q[row, step, state, action]
+                if len(q_values):
+                    for action in range(n_actions):
+                        q_values[(first + state) * n_actions + action, 0] = q[row, step, state, action]
             for part in (PAIR, EDGE, PAYMENT):
                 for lane in range(LANES):
                     runs.trace[step, part, lane] = traces[row, step, part]

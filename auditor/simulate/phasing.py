@@ -1,6 +1,6 @@
 """What an episode computes before it is played, and what after."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from typing import TypeAlias
 
@@ -18,12 +18,14 @@ from auditor.theory import quantities as q
 from auditor.theory import run_state as run
 from auditor.theory.layout import Layout
 
-Assignments: TypeAlias = Mapping[Term, Term]
+Assignments: TypeAlias = dict[Term, Term]
+"""Tables, each with the term that is written into it."""
 Phases: TypeAlias = tuple[Phase, ...]
 
+# Rows are wide if the pairs have more successors than this on average.
 WIDE_ROW = 5
 
-_DEAR = frozenset({"inv", "sqrt", "log", "exp", "pow"})
+_COSTLY = frozenset({"inv", "sqrt", "log", "exp", "pow"})
 _UP_TO_DATE_IN = canonical.variable("up to date in", Axis.EPISODE)
 
 _ARRIVED = canonical.over("over_successors", "add", run.ARRIVALS)
@@ -36,7 +38,7 @@ def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments
 
     An update that reads more of the run than its own entry is worked out beside the monitors, and then copied in.
     """
-    tables = dict.fromkeys([*_ALWAYS_KEPT, *(each for each in canonical.inputs_of(*roots) if each.rule)])
+    tables = dict.fromkeys([*_ALWAYS_KEPT, *(table for table in canonical.inputs_of(*roots) if table.rule)])
     updates = {table: canonical.written(table).args[1] for table in tables}
     copied = {
         table: canonical.written(table)
@@ -57,13 +59,13 @@ def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments
 
 def apart(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Phases, Phases]:
     """The plan and then the monitors. This compiles fastest, as every claim about an agent shares the first."""
-    planned, monitors = (_cheapened(each, shape.layered) for each in (planned, monitors))
-    return _in_turn(planned, monitors, [])
+    return _in_turn(_cheapened(planned, shape.layered), _cheapened(monitors, shape.layered), [])
 
 
 def _in_turn(planned: Assignments, monitors: Assignments, before: Sequence[Phase]) -> tuple[Phases, Phases]:
     read, given = {run.VALUE, run.POLICY, *canonical.inputs_of(*monitors.values())}, _given_by(before)
-    return (*before, Phase(_those(planned, read), given=given)), (Phase(tuple(monitors.items()), given=given),)
+    planning, monitoring = Phase(_those(planned, read), given=given), Phase(tuple(monitors.items()), given=given)
+    return (*before, planning), (monitoring,)
 
 
 def tuned(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Phases, Phases]:
@@ -71,17 +73,12 @@ def tuned(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Ph
 
     Monitors share the planner's pass unless they need the trajectory, and what changes seldom is computed seldom.
     """
-    layered = shape.layered
-    # In a layered MDP, keeping watch over every pair would cost as much as looking.
-    relations = {} if layered else watch.relations_in(monitors.values())
-    watched = {cheapest(first, layered): truth for first, truth in relations.items()}
-    planned, monitors = _cheapened(planned, layered), _cheapened(monitors, layered)
+    as_declared = monitors
+    planned, monitors = _cheapened(planned, shape.layered), _cheapened(monitors, shape.layered)
     roots = [*planned.values(), *monitors.values()]
     before = _by_epoch(roots)
-    if layered:
-        before += _by_visit(roots)
-    elif watched:
-        before += watch.phases(watched, _given_by(before))
+    # In a layered MDP, keeping watch over every pair would cost as much as looking.
+    before += _by_visit(roots) if shape.layered else _by_watch(as_declared, _given_by(before))
     # Wide rows keep a whole layer of values in registers, and without AVX-512 there is room for one layer.
     if shape.rows and width_for(shape) < LANES and len(shape.chances) > WIDE_ROW * len(shape.rows):
         return _in_turn(planned, monitors, before)
@@ -96,19 +93,21 @@ def tuned(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Ph
 
 def _by_epoch(roots: Sequence[Term]) -> list[Phase]:
     """A schedule that reads the episode only after rounding it is computed anew when the rounded number changes."""
-    everything = canonical.walk(*roots)
-    epochs = {t for t in everything if t.op in ROUNDING and _is_number(t) and run.changes_only_with(t, {run.EPISODE})}
+    epochs = set(filter(_is_epoch, canonical.walk(*roots)))
     slow = canonical.outermost(roots, lambda term: _is_number(term) and run.changes_only_with(term, epochs))
-    if not (slow := [term for term in slow if _is_dear(term)]):
+    slow = list(filter(_is_costly, slow))
+    if not slow:
         return []
-    seen = {canonical.variable(f"seen {t.digest}", Axis.EPISODE): t for t in canonical.walk(*slow) if t in epochs}
+    read = (term for term in canonical.walk(*slow) if term in epochs)
+    seen = {canonical.variable(f"seen {epoch.digest}", Axis.EPISODE): epoch for epoch in read}
     changed = reduce(Term.__or__, (~last.equals(now) for last, now in seen.items()), run.EPISODE <= 1)
     return [Phase((*_own_tables(slow), *seen.items()), only_if=changed)]
 
 
 def _by_visit(roots: Sequence[Term]) -> list[Phase]:
     """An episode changes the counts of only H pairs of a layered MDP, and with them what is derived from these."""
-    if not (derived := _own_tables(filter(_is_dear, canonical.outermost(roots, is_about_one_pair)))):
+    derived = _own_tables(filter(_is_costly, canonical.outermost(roots, is_about_one_pair)))
+    if not derived:
         return []
     return [
         Phase(derived, only_if=~_UP_TO_DATE_IN.equals(run.EPISODE)),  # at the start, and after skipping ahead
@@ -116,16 +115,28 @@ def _by_visit(roots: Sequence[Term]) -> list[Phase]:
     ]
 
 
+def _by_watch(monitors: Assignments, given: frozenset[Term]) -> list[Phase]:
+    """A relation about the counts is not looked at while bounds show that it cannot become true."""
+    relations = watch.relations_in(monitors.values())
+    watched = {cheapest(first, layered=False): truth for first, truth in relations.items()}
+    return watch.phases(watched, given) if watched else []
+
+
+def _is_epoch(term: Term) -> bool:
+    return term.op in ROUNDING and _is_number(term) and run.changes_only_with(term, {run.EPISODE})
+
+
 def _is_number(term: Term) -> bool:
+    """Whether it has one value an episode."""
     return not term.is_static and not term.axes & CELL
 
 
-def _is_dear(term: Term) -> bool:
-    return any(each.op in _DEAR and not each.is_static for each in canonical.walk(term))
+def _is_costly(term: Term) -> bool:
+    return any(part.op in _COSTLY and not part.is_static for part in canonical.walk(term))
 
 
 def _is_known_before_playing(term: Term) -> bool:
-    """Of the terms with cells, only those count that have to be kept in a table anyway."""
+    """Whether the planner's pass can compute it. A term with cells counts only if it is kept in a table anyway."""
     if term.is_static or term.axes & Axis.OPEN:
         return False
     if term.axes & CELL and term.op not in ("backward", "running") and term not in run.PLAN:
@@ -141,9 +152,10 @@ def _those(planned: Assignments, tables: set[Term]) -> tuple[tuple[Term, Term], 
     return tuple((table, term) for table, term in planned.items() if table in tables)
 
 
-def _own_tables(each: Iterable[Term]) -> tuple[tuple[Term, Term], ...]:
-    return tuple((term, term) for term in each)
+def _own_tables(terms: Iterable[Term]) -> tuple[tuple[Term, Term], ...]:
+    return tuple((term, term) for term in terms)
 
 
 def _given_by(phases: Iterable[Phase]) -> frozenset[Term]:
+    """The terms that these phases leave in tables of their own."""
     return frozenset(term for phase in phases for table, term in phase.outputs if table is term)

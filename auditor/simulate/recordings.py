@@ -29,7 +29,7 @@ class Recording(NamedTuple):
         return [self.policy, self.v, self.q]
 
     def part(self, first: int, stop: int) -> "Recording":
-        return Recording._make(each[first:stop] for each in self)
+        return Recording._make(table[first:stop] for table in self)
 
 
 class Finished(BaseException):

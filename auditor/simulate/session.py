@@ -9,18 +9,25 @@ import numpy as np
 from auditor.errors import InputError
 from auditor.mdp.model import Floats, Integers
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
+from auditor.simulate.distributions import Chances, Distributions, first_outcomes
 from auditor.simulate.jit import cached
 from auditor.simulate.recordings import Finished, Recording, Trajectory
 from auditor.theory.instance import Instance
 
-CELLS_PER_CHUNK, LARGEST_VALUE = 500_000, 1e150
+CELLS_PER_CHUNK = 500_000
+# An infinite value of V or Q is taken to be this large.
+LARGEST_VALUE = 1e150
 
 # A plain tuple, since numba takes several times as long to recognise a named one on each call.
 _World: TypeAlias = tuple[int, Integers, Integers, Floats, Integers, Integers, Integers, Floats, Floats]
 
 
 class Session:
-    """``sink`` gets the episodes in chunks, and one ends at each of the ``stops``. It must copy what it keeps."""
+    """It draws what the agent sees. Each episode is an `announce`, then a `play` or the single moves, and a `finish`.
+
+    ``sink`` gets the episodes in chunks, and one ends at each of the ``stops``. It must copy what it keeps. V and Q are
+    recorded only with ``values``.
+    """
 
     def __init__(
         self, instance: Instance, seed: int, stops: Sequence[int], sink: Callable[[Recording], object], *, values: bool
@@ -30,19 +37,19 @@ class Session:
         self.shape = (mdp.horizon, max(len(stage.pairs) for stage in mdp.stages), mdp.n_actions)
         self._stops, self._sink, self._row = sorted({*stops, instance.episodes}, reverse=True), sink, 0
         self._draws, self._tie_draws = np.random.default_rng([seed, 0]), np.random.default_rng([seed, 1])
-        pairs = mdp.flat
+        drawn = Distributions.of(layout)
         self._world = (
             mdp.n_actions,
             layout.first_state,
             layout.first_edge,
-            _cumulative([pair.successors for pair in pairs]),
+            _cumulative(drawn.moves),
             layout.successors,
             layout.payout_of_edge,
-            np.cumsum([0, *map(len, layout.payouts)]),
-            _cumulative(layout.payouts),
-            np.array([float(value) for law in layout.payouts for value, _ in law]),
+            first_outcomes(drawn.pays),
+            _cumulative(drawn.pays),
+            drawn.rewards,
         )
-        self._start_chances, self._start_states = _cumulative([mdp.start])[:-1], [state for state, _ in mdp.start]
+        self._start_chances, self._start_states = _cumulative(drawn.starts)[:-1], drawn.start_states
         self._size = max(1, min(CELLS_PER_CHUNK // int(np.prod(self.shape)), instance.episodes))
         self._chunk: Recording | None = None
         self._uniforms = np.zeros((0, 2 * mdp.horizon + 1))
@@ -50,14 +57,13 @@ class Session:
 
     def announce(self, plan: Any) -> None:
         """Record what the agent means to do in this episode."""
-        tables = _tables(plan, self.shape, self._greedy, self._values)
+        tables = _, v, q = self._tables_of(plan)
         if self._chunk is None:
-            rooms = [
-                (self._size, *self.shape[:n]) if t is not None else (self._size, 0, 0, 0)[: n + 1]
-                for t, n in zip(tables, (2, 2, 3), strict=True)
-            ]
             self._chunk = Recording(
-                np.zeros(rooms[0], dtype=np.int32), np.zeros(rooms[1]), np.zeros(rooms[2]), self._trace
+                policy=np.zeros((self._size, *self.shape[:2]), dtype=np.int32),
+                v=np.zeros((self._size, 0, 0) if v is None else (self._size, *v.shape)),
+                q=np.zeros((self._size, 0, 0, 0) if q is None else (self._size, *q.shape)),
+                trace=self._trace,
             )
         for table, store in zip(tables, self._chunk.plans, strict=True):
             if (table is None) != (not store.shape[1]):
@@ -66,18 +72,19 @@ class Session:
                 store[self._row] = table
 
     def start(self) -> int:
+        """The first state of this episode."""
         if self.played >= self.instance.episodes:
             raise Finished
         if not len(self._uniforms):
             self._uniforms = self._draws.random((self._size, self._uniforms.shape[1]))
-        return self._start_states[int(self._start_chances.searchsorted(self._uniforms[0, -1], "right"))]
+        return int(self._start_states[self._start_chances.searchsorted(self._uniforms[0, -1], "right")])
 
     def move(self, step: int, state: int, action: int) -> tuple[int, float]:
         """Take one action, which replaces the announced one at this step and state."""
         if self._chunk:
             self._chunk.policy[self._row, step, state] = action
-        moved = _move(self._world, self._uniforms[0], self._trace[self._row], step, state, action)
-        return int(moved[0]), float(moved[1])
+        successor, reward = _move(self._world, self._uniforms[0], self._trace[self._row], step, state, action)
+        return int(successor), float(reward)
 
     def play(self) -> Trajectory:
         """Play the announced policy for a whole episode."""
@@ -86,54 +93,59 @@ class Session:
         return Trajectory(*_play(self._world, self._uniforms[0], trace, policy, start))
 
     def finish(self) -> None:
+        """End the episode, and hand the chunk over if it is complete."""
         assert self._chunk
         self.played, self._row, self._uniforms = self.played + 1, self._row + 1, self._uniforms[1:]
         if self._row == self._size or self.played == self._stops[-1]:
             self._sink(self._chunk.part(0, self._row))
             self._stops, self._row = [stop for stop in self._stops if stop > self.played], 0
 
+    def _tables_of(self, plan: Any) -> tuple[Integers, Floats | None, Floats | None]:
+        """The policy, V and Q of a plan, which is Q, a policy, or a mapping with any of "policy", "v" and "q"."""
+        if not isinstance(plan, Mapping):
+            plan = {"policy" if np.ndim(plan) == 2 else "q": plan}
+        if not plan.keys() <= {"policy", "v", "q"} or not plan.keys() & {"policy", "q"}:
+            raise InputError('its plan needs "q" or "policy", and may also have "v"')
+        needs_q = self._values or "policy" not in plan
+        q = _checked_values("Q", plan["q"], self.shape) if needs_q and "q" in plan else None
+        policy = _checked_policy(plan["policy"], self.shape) if "policy" in plan else self._greedy(np.asarray(q))
+        if not self._values:
+            return policy, None, None
+        if "v" in plan:
+            return policy, _checked_values("V", plan["v"], self.shape[:2]), q
+        return policy, None if q is None else q.max(axis=2), q
+
     def _greedy(self, q: Floats) -> Integers:
+        if self.instance.ties == "last":
+            return np.asarray(q.shape[2] - 1 - q[..., ::-1].argmax(axis=2))
         if self.instance.ties == "random":
             q = (q == q.max(axis=2, keepdims=True)) + self._tie_draws.random(q.shape)
-        return np.asarray(
-            q.shape[2] - 1 - q[..., ::-1].argmax(axis=2) if self.instance.ties == "last" else q.argmax(axis=2)
-        )
+        return np.asarray(q.argmax(axis=2))
 
 
-def _tables(
-    plan: Any, shape: tuple[int, int, int], greedy: Callable[[Floats], Integers], values: bool
-) -> tuple[Integers, Floats | None, Floats | None]:
-    """A plan is Q, a policy, or a mapping with any of "policy", "v" and "q"."""
-    if not isinstance(plan, Mapping):
-        plan = {"policy" if np.ndim(plan) == 2 else "q": plan}
-    if not plan.keys() <= {"policy", "v", "q"} or not plan.keys() & {"policy", "q"}:
-        raise InputError('its plan needs "q" or "policy", and may also have "v"')
-    needs_q = "q" in plan and (values or "policy" not in plan)
-    q = _checked("Q", plan["q"], shape) if needs_q else None
-    policy = np.asarray(plan["policy"]) if "policy" in plan else greedy(np.asarray(q))
-    if "policy" in plan and (policy.shape != shape[:2] or policy.dtype.kind not in "iu"):
+def _checked_policy(table: Any, shape: tuple[int, int, int]) -> Integers:
+    policy = np.asarray(table)
+    if policy.shape != shape[:2] or policy.dtype.kind not in "iu":
         raise InputError(f"its policy has shape {policy.shape} and type {policy.dtype}, not {shape[:2]} and integers")
-    if "policy" in plan and not _within(policy, shape[2]):
+    if not _within(policy, shape[2]):
         raise InputError(f"its policy has an action outside 0 to {shape[2] - 1}")
-    if not values:
-        return policy, None, None
-    return policy, _checked("V", plan["v"], shape[:2]) if "v" in plan else None if q is None else q.max(axis=2), q
+    return policy
 
 
-def _checked(name: str, table: Any, shape: tuple[int, ...]) -> Floats:
-    """A table may include the step after the last. An infinite value is a very large one."""
+def _checked_values(name: str, table: Any, shape: tuple[int, ...]) -> Floats:
+    """V or Q as finite floats, without the step after the last, which the agent may include."""
     values = np.asarray(table, dtype=np.float64)
     if values.shape[1:] != shape[1:] or values.shape[:1] not in (shape[:1], (shape[0] + 1,)):
         raise InputError(f"its {name} has shape {values.shape}, not {shape}")
     if abs(values).max() <= LARGEST_VALUE:
         return values[: shape[0]]
-    for index in np.argwhere(np.isnan(values)):
-        raise InputError(f"its {name} is NaN at {tuple(index.tolist())}")
+    if np.isnan(values).any():
+        raise InputError(f"its {name} is NaN at {tuple(np.argwhere(np.isnan(values))[0].tolist())}")
     return np.clip(values[: shape[0]], -LARGEST_VALUE, LARGEST_VALUE)
 
 
-def _cumulative(laws: Sequence[Sequence[tuple[Any, Any]]]) -> Floats:
-    return np.array([float(total) for law in laws for total in accumulate(chance for _, chance in law)])
+def _cumulative(chances: Chances) -> Floats:
+    return np.array([float(total) for law in chances for total in accumulate(law)])
 
 
 def _within_limits(policy: Any, n_actions: int) -> bool:

@@ -41,9 +41,11 @@ def run_seeds(seed: int, runs: int) -> list[int]:
 
 
 def margin_monitors(agent: Agent) -> dict[str, Term]:
-    """Each is the least margin so far, over all steps and states."""
+    """The least margin of optimism so far, in any step and state, and of quasi-optimism if the agent has a slack."""
     above = q.value - definitions.optimal_value
-    margins = {"optimism": above} | ({} if agent.slack is None else {"quasi_optimism": above + agent.slack})
+    margins = {"optimism": above}
+    if agent.slack is not None:
+        margins["quasi_optimism"] = above + agent.slack
     return {
         name: canonical.over("running", "min", canonical.over_cells("min", agent.expand(margin).term))
         for name, margin in margins.items()
@@ -61,18 +63,20 @@ def simulate(
     skip: bool = False,
     on_progress: Callable[[int], object] = int,
 ) -> Simulation:
-    """Monitors are read at the checkpoints and at the end. One that needs a V or Q that the agent lacks is left out.
+    """Run the agent once for each seed, and read the monitors at the checkpoints and at the end.
 
+    A monitor that needs a V or Q that the agent lacks is left out.
     ``on_progress`` gets episodes summed over runs. ``skip`` allows skip-ahead, which may overshoot a checkpoint.
     """
     instance, stops = instance.with_parameters(agent.constant_values), sorted({*checkpoints, instance.episodes})
     if isinstance(agent, PythonAgent):
         return _joined([_follow(agent, instance, seed, monitors, stops, on_progress) for seed in seeds])
+    start = fastest_block if skip else Block
     compiling, stopped = threading.Lock(), threading.Event()
 
     def play(group: Sequence[int]) -> Simulation:
         with compiling:
-            block = (fastest_block if skip else Block)(agent.plan, instance, monitors, group)
+            block = start(agent.plan, instance, monitors, group)
         rows = []
         for stop in stops:
             for episodes in block.stretches(stop):
@@ -82,9 +86,10 @@ def simulate(
             rows.append([block.read(monitor) for monitor in monitors])
         return _summary(block, monitors, rows)
 
+    groups = [seeds[first : first + LANES] for first in range(0, len(seeds), LANES)]
     with ThreadPoolExecutor(jobs) as pool:  # the kernel releases the interpreter's lock
         try:
-            return _joined(list(pool.map(play, (seeds[i : i + LANES] for i in range(0, len(seeds), LANES)))))
+            return _joined(list(pool.map(play, groups)))
         finally:
             stopped.set()
 
@@ -97,20 +102,24 @@ def _follow(
     stops: Sequence[int],
     on_progress: Callable[[int], object],
 ) -> Simulation:
-    kept, followers, rows = list(monitors), list[Follower](), []
+    """One run of a Python agent. Its first chunk of episodes shows which monitors can be kept."""
+    follower: Follower | None = None
+    rows = []
 
     def follow(chunk: Recording) -> None:
-        if not followers:
+        nonlocal follower, monitors
+        if follower is None:
             missing = {table for table, given in ((VALUE, chunk.v), (Q_VALUE, chunk.q)) if not given.shape[1]}
-            kept[:] = [each for each in monitors if missing.isdisjoint(canonical.inputs_of(each))]
-            followers.append(Follower(instance, kept))
-        followers[0].follow(chunk)
+            monitors = [monitor for monitor in monitors if missing.isdisjoint(canonical.inputs_of(monitor))]
+            follower = Follower(instance, monitors)
+        follower.follow(chunk)
         on_progress(len(chunk.policy))
-        if followers[0].played in stops:
-            rows.append([followers[0].read(monitor) for monitor in kept])
+        if follower.played in stops:
+            rows.append([follower.read(monitor) for monitor in monitors])
 
     agent.run(instance, seed, stops, follow, values=not {VALUE, Q_VALUE}.isdisjoint(canonical.inputs_of(*monitors)))
-    return _summary(followers[0], kept, rows)
+    assert follower
+    return _summary(follower, monitors, rows)
 
 
 def _summary(block: Block, monitors: Sequence[Term], rows: list[list[Floats]]) -> Simulation:

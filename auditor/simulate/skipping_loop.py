@@ -13,13 +13,20 @@ from auditor.simulate import kernel
 from auditor.simulate.compile.memory import EDGE, PAIR, PAYMENT
 from auditor.simulate.compile.shape import LANES
 from auditor.simulate.jit import cached
-from auditor.simulate.kernel import LaneStates, Words, World, inlined, run
+from auditor.simulate.kernel import Runs, Words, World, inlined, run
 
-# A stretch costs about as much as SHORTEST ordinary episodes. A run that cannot skip tries again after PATIENCE.
-SHORTEST, PATIENCE = 32, 256
-GROWTH, RETREAT, LONGEST_SHARE = 1.2, 0.6, 1 / 128
+# A stretch costs about as much as this many ordinary episodes.
+SHORTEST = 32
+# A run that cannot skip tries again after so many episodes.
+PATIENCE = 256
+# The next stretch is so many times as long after one that was certified, and after one that was not.
+GROWTH = 1.2
+RETREAT = 0.6
+# A stretch is at most this share of the run so far.
+LONGEST_SHARE = 1 / 128
 
-CHECK, CREDIT = 3, 4  # the routines after the kernel's
+# The places of two more routines, after the kernel's.
+CHECK, CREDIT = 3, 4
 
 
 class Multinomials(NamedTuple):
@@ -31,7 +38,11 @@ class Multinomials(NamedTuple):
 
 
 class Skips(NamedTuple):
-    """Tables have shape (cell, lane). ``crowd`` counts the episodes in each state, at this step and the next."""
+    """What skipping needs beside the state of the runs. Tables have shape (cell, lane).
+
+    ``wished`` is the length of the next stretch to try. ``crowd`` counts a stretch's episodes in each state, at this
+    step and the next.
+    """
 
     last_episode: int
     active: Floats
@@ -66,18 +77,20 @@ def _is_full(log: Log) -> bool:
 
 
 @inlined
-def _pair(world: World, runs: LaneStates, step: int, state: int, lane: int) -> int:
+def _pair(world: World, runs: Runs, step: int, state: int, lane: int) -> int:
     action = np.int64(runs.policy[np.int64(world.first_node[step]) + state, lane])
     return int((np.int64(world.first_state[step]) + state) * np.int64(world.n_actions) + action)
 
 
 @inlined
-def _propose(world: World, runs: LaneStates, skips: Skips, lane: int) -> bool:
+def _propose(world: World, runs: Runs, skips: Skips, lane: int) -> bool:
     """Choose a span, and give each pair room for a visit at every step at which the policy can reach it."""
     played = runs.episode[0, lane]
-    wished = skips.wished[0, lane] or SHORTEST * (played % PATIENCE == 0)
-    span = np.floor(min(wished, played * LONGEST_SHARE, skips.last_episode - played - 1)) * skips.active[0, lane]
-    if span < SHORTEST:
+    wished = skips.wished[0, lane]
+    if not wished and played % PATIENCE == 0:
+        wished = SHORTEST
+    span = np.floor(min(wished, played * LONGEST_SHARE, skips.last_episode - played - 1))
+    if span < SHORTEST or not skips.active[0, lane]:
         skips.span[0, lane] = skips.wished[0, lane] = 0
         return False
     skips.span[0, lane], skips.room[:, lane], skips.crowd[0] = span, 0, 0
@@ -97,6 +110,7 @@ def _propose(world: World, runs: LaneStates, skips: Skips, lane: int) -> bool:
 
 @inlined
 def _split(split: Multinomials, law: int, count: int, generator: Any) -> range:
+    """Share so many draws of a law among its outcomes, and return those."""
     first, last = split.first[law], split.first[law + 1] - 1
     for outcome in range(first, last):
         split.counts[outcome] = generator.binomial(count, split.chances[outcome])
@@ -107,6 +121,7 @@ def _split(split: Multinomials, law: int, count: int, generator: Any) -> range:
 
 @inlined
 def _first_left(split: Multinomials, law: int) -> int:
+    """The first outcome of a law that has draws left."""
     outcome = int(split.first[law])
     while not split.counts[outcome]:
         outcome += 1
@@ -114,7 +129,7 @@ def _first_left(split: Multinomials, law: int) -> int:
 
 
 @inlined
-def _log_step(world: World, runs: LaneStates, skips: Skips, lane: int, log: Log, row: int, step: int) -> None:
+def _log_step(world: World, runs: Runs, skips: Skips, lane: int, log: Log, row: int, step: int) -> None:
     """Share out one step's outcomes among the rows from this one on. Episodes that part ways get a new row."""
     while row < log.used[0] and not _is_full(log):
         trace = log.traces[row]
@@ -136,7 +151,7 @@ def _log_step(world: World, runs: LaneStates, skips: Skips, lane: int, log: Log,
 
 
 @inlined
-def _draw(world: World, runs: LaneStates, skips: Skips, lane: int, generator: Any, log: Log) -> None:
+def _draw(world: World, runs: Runs, skips: Skips, lane: int, generator: Any, log: Log) -> None:
     """Add a stretch to the counts. The log gets episodes with these counts: any order of them is a history."""
     first_row = log.used[0]
     skips.crowd[0] = 0
@@ -169,7 +184,8 @@ def _draw(world: World, runs: LaneStates, skips: Skips, lane: int, generator: An
 
 
 @inlined
-def _skip(world: World, runs: LaneStates, skips: Skips, routines: Integers, generators: Any, log: Log) -> None:
+def _skip(world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, log: Log) -> None:
+    """Check each lane's proposed stretch, draw those that are certified, and add them to the monitors' totals."""
     run(routines, CHECK)
     skips.by_start[:] = 0
     for lane in range(LANES):
@@ -187,7 +203,7 @@ def _skip(world: World, runs: LaneStates, skips: Skips, routines: Integers, gene
 
 
 def _advance(
-    world: World, runs: LaneStates, skips: Skips, routines: Integers, generators: Any, until: int, work: int, log: Log
+    world: World, runs: Runs, skips: Skips, routines: Integers, generators: Any, until: int, work: int, log: Log
 ) -> None:
     """Stop once an active run has played an ordinary episode at or after ``until``, or after about ``work`` of them.
 
@@ -199,6 +215,7 @@ def _advance(
             proposed |= _propose(world, runs, skips, lane)
         if proposed:
             _skip(world, runs, skips, routines, generators, log)
+            work -= SHORTEST
         steps, left, recorded = PATIENCE, until, 0
         for lane in range(LANES):
             if skips.active[0, lane]:
@@ -213,7 +230,9 @@ def _advance(
         kernel.advance(world, runs, routines, steps, rows, recorded)
         log.repeats[log.used[0] : log.used[0] + steps] = 1
         log.used[0] += len(rows)
-        work = 0 if steps == left else work - steps - SHORTEST * proposed
+        if steps == left:
+            return
+        work -= steps
 
 
 advance = cached(_advance, nogil=True, error_model="numpy")

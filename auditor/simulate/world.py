@@ -1,13 +1,13 @@
 """An MDP as the arrays that the kernel samples from."""
 
-from collections.abc import Callable, Sequence
-from fractions import Fraction
-from typing import Any, TypeAlias
+from collections.abc import Callable
+from typing import TypeAlias
 
 import numpy as np
 
 from auditor.mdp.model import Floats
 from auditor.simulate.compile.shape import LANES
+from auditor.simulate.distributions import Chances, Distributions, first_outcomes
 from auditor.simulate.kernel import Laws, World
 from auditor.theory.layout import Layout
 from auditor.theory.streams import alias_tables
@@ -17,28 +17,27 @@ Steering: TypeAlias = Callable[[Floats, int], Floats]
 
 
 def build_world(layout: Layout, steering: Steering | None) -> World:
-    mdp = layout.mdp
-    pairs = mdp.flat
+    mdp, drawn = layout.mdp, Distributions.of(layout)
     return World(
         horizon=mdp.horizon,
         n_actions=np.uint64(mdp.n_actions),
         first_node=layout.first_node.astype(np.uint64),
         first_state=layout.first_state.astype(np.uint64),
-        starts=_laws([mdp.start], steering),
-        start_states=np.array([state for state, _ in mdp.start], dtype=np.uint64),
-        moves=_laws([pair.successors for pair in pairs], steering),
+        starts=_laws(drawn.starts, steering),
+        start_states=drawn.start_states.astype(np.uint64),
+        moves=_laws(drawn.moves, steering),
         successors=layout.successors.astype(np.uint64),
-        pays=_laws(layout.payouts, steering),
+        pays=_laws(drawn.pays, steering),
         payout_of_edge=layout.payout_of_edge.astype(np.uint64),
         is_coupled=layout.is_coupled,
-        rewards=np.array([float(value) for law in layout.payouts for value, _ in law]),
+        rewards=drawn.rewards,
         steered=steering is not None,
     )
 
 
-def _laws(laws: Sequence[Sequence[tuple[Any, Fraction]]], steering: Steering | None) -> Laws:
-    first = np.cumsum([0, *map(len, laws)])
-    chances = np.array([float(chance) for law in laws for _, chance in law])
+def _laws(exact: Chances, steering: Steering | None) -> Laws:
+    first = first_outcomes(exact)
+    chances = np.array([float(chance) for law in exact for chance in law])
     weights = np.ones((len(chances) if steering else 0, LANES))
     if steering:
         for law in np.flatnonzero(np.diff(first) > 1):

@@ -1,1 +1,1 @@
-"""Ways to do less work in a long run. Each may decline any term."""
+"""Bounds on what the next episodes can bring, which let a run leave out work."""

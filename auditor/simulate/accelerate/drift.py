@@ -11,7 +11,8 @@ from auditor.theory import quantities as q
 from auditor.theory import run_state as run
 from auditor.theory.instance import SIZES
 
-_PER_VISIT, _CHANCE = lower(definitions.per_visit), lower(q.probability)
+_PER_VISIT = lower(definitions.per_visit)
+_CHANCE = lower(q.probability)
 _REWARDS = Bounds(lower(q.least_reward), lower(q.largest_reward))
 
 
@@ -23,10 +24,10 @@ class Leeway(NamedTuple):
 
 
 class _Side(NamedTuple):
-    """After n more visits, a sum of samples is bounded on one side by ``now + n * each``."""
+    """After n more visits, a sum of samples is bounded on one side by ``now + n * per_sample``."""
 
     now: Term
-    each: Term
+    per_sample: Term
 
 
 class Drift(Intervals):
@@ -38,41 +39,43 @@ class Drift(Intervals):
     def __init__(self, span: Term, room: Term, leeway: Leeway | None = None) -> None:
         super().__init__({*SIZES, _CHANCE, run.EPISODE, run.VISITS, run.ARRIVALS})
         self._room, self._leeway = room, leeway
-        paid = canonical.extreme("min", [0, _REWARDS.low]), canonical.extreme("max", [0, _REWARDS.high])
         self.known |= {
             run.EPISODE: Bounds(run.EPISODE + 1, run.EPISODE + span),
             run.VISITS: Bounds(run.VISITS, run.VISITS + room),
             run.ARRIVALS: Bounds(run.ARRIVALS, run.ARRIVALS + room),
             run.NODE_VISITS: Bounds(run.NODE_VISITS, run.NODE_VISITS + span),
-            run.REWARD_TOTAL: Bounds(*(run.REWARD_TOTAL + room * each for each in paid)),
+            run.REWARD_TOTAL: Bounds(*(run.REWARD_TOTAL + room * paid for paid in with_zero(_REWARDS))),
         }
 
     def derive(self, term: Term) -> Bounds:
         """A sum of samples over their number is a mean, which moves far less than its two factors do."""
         factors = canonical.operands_of("mul", term)
-        for factor in factors if _PER_VISIT in factors else ():
-            if sides := self._sides(factor):
-                factors.remove(factor)
-                factors.remove(_PER_VISIT)
-                rest, mean = canonical.multiply(factors), self._mean(sides)
-                return self.product((rest, self.of(rest)), (factor, mean)) if factors else mean
+        if _PER_VISIT in factors:
+            factors.remove(_PER_VISIT)
+            for total in factors:
+                if sides := self._sides(total):
+                    factors.remove(total)
+                    rest, mean = canonical.multiply(factors), self._mean(sides)
+                    return self.product((rest, self.of(rest)), (total, mean)) if factors else mean
         return super().derive(term)
 
     def _mean(self, sides: list[_Side]) -> Bounds:
         """Each bound is monotone in the number of new visits, and so is furthest out with none or with all."""
         share = canonical.apply("inv", canonical.extreme("max", [1, run.VISITS + self._room]))
-        return self.hull(*([now * _PER_VISIT, (now + self._room * each) * share] for now, each in sides))
+        lows, highs = ([now * _PER_VISIT, (now + self._room * per_sample) * share] for now, per_sample in sides)
+        return self.hull(lows, highs)
 
     def _sides(self, total: Term) -> list[_Side] | None:
+        """The lower and the upper side of a sum of samples, or None if the term is no such sum."""
         if total is run.REWARD_TOTAL:
             if self._leeway:
                 return [_Side(total + self._leeway.rewards * sign, lower(q.reward)) for sign in (-1, 1)]
-            return [_Side(total, each) for each in _REWARDS]
+            return [_Side(total, reward) for reward in _REWARDS]
         if total is run.ARRIVALS and self._leeway:
             return [_Side(total + self._leeway.arrivals * sign, _CHANCE) for sign in (-1, 1)]
-        factors = (
-            canonical.operands_of("mul", total.args[0]) if (total.op, total.value) == ("over_successors", "add") else []
-        )
+        if (total.op, total.value) != ("over_successors", "add"):
+            return None
+        factors = canonical.operands_of("mul", total.args[0])
         if run.ARRIVALS not in factors:
             return None
         factors.remove(run.ARRIVALS)
@@ -80,12 +83,18 @@ class Drift(Intervals):
         return [self._side_of_sum(low, -1), self._side_of_sum(high, 1)]
 
     def _side_of_sum(self, values: Term, sign: int) -> _Side:
+        """One side of the sum of these values over a pair's arrivals: the lower for sign -1, and the upper for 1."""
         now = _over_edges("add", run.ARRIVALS * values)
         if not self._leeway:
             return _Side(now, _over_edges("min" if sign < 0 else "max", values))
         # A pair's arrivals stray by amounts that add up to 0, so only differences between the values count.
         error = _over_edges("add", self._leeway.arrivals * (values - _over_edges("min", values)))
         return _Side(now + error * sign, _over_edges("add", _CHANCE * values))
+
+
+def with_zero(bounds: Bounds) -> Bounds:
+    """Widen the bounds on an amount so that they also cover its not being added at all."""
+    return Bounds(canonical.extreme("min", [0, bounds.low]), canonical.extreme("max", [0, bounds.high]))
 
 
 def _over_edges(reducer: Reducer, values: Term) -> Term:

@@ -22,15 +22,22 @@ NEVER = math.inf
 # Bounds cost about four looks, so they are tried at most once in this many episodes.
 PATIENCE = 8
 # At a boldness of 1, a count N may grow by GROWTH N + ROOM sqrt(N), and stray from its expectation by STRAY sqrt(N).
-GROWTH, ROOM, STRAY = 1 / 8, 4, 2
-BOLDER, WARIER, LEAST_BOLDNESS = 9 / 8, 1 / 2, 1 / 1024
+GROWTH = 1 / 8
+ROOM = 4
+STRAY = 2
+# The boldness is multiplied by the first of these when the bounds show calm, and by the second when they do not.
+BOLDER = 9 / 8
+WARIER = 1 / 2
+LEAST_BOLDNESS = 1 / 1024
 
-AWAKE, _ASLEEP_UNTIL, _NEXT_TRY, _BOLDNESS = (
-    canonical.variable(name, Axis.EPISODE) for name in ("awake", "asleep until", "next try", "boldness")
-)
-_MOST_VISITS, _STRAY, _REWARD_ERROR_THEN = (
-    canonical.variable(name, PAIR | Axis.EPISODE) for name in ("most visits", "stray", "reward error then")
-)
+AWAKE = canonical.variable("awake", Axis.EPISODE)
+_NEXT_TRY = canonical.variable("next try", Axis.EPISODE)
+_BOLDNESS = canonical.variable("boldness", Axis.EPISODE)
+# The limits within which the last bounds hold, and where the counts stood when they were worked out.
+_ASLEEP_UNTIL = canonical.variable("asleep until", Axis.EPISODE)
+_MOST_VISITS = canonical.variable("most visits", PAIR | Axis.EPISODE)
+_STRAY = canonical.variable("stray", PAIR | Axis.EPISODE)
+_REWARD_ERROR_THEN = canonical.variable("reward error then", PAIR | Axis.EPISODE)
 _ARRIVAL_ERROR_THEN = canonical.variable("arrival error then", EDGE | Axis.EPISODE)
 
 _ARRIVAL_ERROR = ARRIVALS - lower(q.probability) * VISITS
@@ -48,25 +55,22 @@ def is_about_counts(term: Term) -> bool:
 
 
 def relations_in(monitors: Iterable[Term]) -> dict[Term, Term]:
-    """Each `first_episode` that can be left to the watch and is dear enough to be worth it, with its relation."""
+    """Each `first_episode` that can be left to the watch and is costly enough to be worth it, with its relation."""
     firsts = filter(_is_first_episode, canonical.walk(*monitors))
     return {first: _relation(first) for first in firsts if _can_sleep(_relation(first))}
 
 
 def phases(watched: Mapping[Term, Term], given: frozenset[Term]) -> list[Phase]:
-    """They keep the tables of the ``watched`` terms up to date."""
+    """The phases that keep the ``watched`` terms up to date: wake if need be, look, and try to sleep again."""
     boldness = where(_BOLDNESS > 0, _BOLDNESS, 1)
     root = canonical.apply("sqrt", VISITS)
-    span, room = (
-        canonical.apply("floor", boldness * each) for each in (EPISODE * GROWTH, VISITS * GROWTH + root * ROOM)
-    )
+    span = canonical.apply("floor", boldness * (EPISODE * GROWTH))
+    room = canonical.apply("floor", boldness * (VISITS * GROWTH + root * ROOM))
     stray = boldness * root * STRAY
     drift = Drift(span, room, _leeway(stray))
     calm = all_of((first < NEVER) | ~drift.of(truth).high for first, truth in watched.items())
-    bolder, warier = (
-        canonical.extreme("min", [boldness * BOLDER, 1]),
-        canonical.extreme("max", [boldness * WARIER, LEAST_BOLDNESS]),
-    )
+    bolder = canonical.extreme("min", [boldness * BOLDER, 1])
+    warier = canonical.extreme("max", [boldness * WARIER, LEAST_BOLDNESS])
     bounded = {
         _MOST_VISITS: VISITS + room,
         _STRAY: stray,
@@ -88,7 +92,7 @@ def _leeway(stray: Term) -> Leeway:
 
 
 def _is_out_of_bounds() -> Term:
-    """A sure reward strays only by rounding."""
+    """That the run has left the limits of the last bounds. A sure reward strays only by rounding, and is left out."""
     leeway = _leeway(_STRAY)
     excesses = [
         VISITS - _MOST_VISITS,
@@ -96,7 +100,7 @@ def _is_out_of_bounds() -> Term:
         where(_REWARD_RANGE > 0, abs(_REWARD_ERROR - _REWARD_ERROR_THEN) - leeway.rewards, 0),
         EPISODE - _ASLEEP_UNTIL,
     ]
-    return canonical.extreme("max", [canonical.over_cells("max", each) for each in excesses]) > 0
+    return canonical.extreme("max", [canonical.over_cells("max", excess) for excess in excesses]) > 0
 
 
 def _relation(first: Term) -> Term:
@@ -108,7 +112,7 @@ def _is_first_episode(term: Term) -> bool:
 
 
 def _can_sleep(truth: Term) -> bool:
-    if not is_about_counts(truth) or not any(each.axes & CELL and not each.is_static for each in canonical.walk(truth)):
+    if not is_about_counts(truth) or not any(part.axes & CELL and not part.is_static for part in canonical.walk(truth)):
         return False
     try:
         Drift(_ASLEEP_UNTIL, _MOST_VISITS).of(truth)

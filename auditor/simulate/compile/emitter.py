@@ -21,18 +21,19 @@ from auditor.theory import run_state as run
 NEUTRAL = {"add": 0.0, "min": math.inf, "max": -math.inf}
 
 # Unless its total is stored now and then, the compiler leaves an unrolled sweep to the end, and spills its operands.
-_PIN, _PINNED_EVERY = canonical.variable("pin", Axis.EPISODE), 4
+_PIN = canonical.variable("pin", Axis.EPISODE)
+_PINNED_EVERY = 4
 
 
 def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Term]]:
     """A function that runs the phases in turn, and the tables that it needs."""
     memory = Memory(Loops(shape, name))
     for phase in phases:
-        # A phase that seldom runs is not worth the time that unrolling takes.
-        memory.loops.shape = shape if phase.only_if is TRUE else shape.rolled
         if phase.only_if is TRUE:
+            memory.loops.shape = shape
             _Emitter(phase, memory).write()
         else:
+            memory.loops.shape = shape.rolled  # a phase that seldom runs is not worth the time that unrolling takes
             guard = _Emitter(Phase(((phase.only_if, phase.only_if),)), memory)
             with memory.loops.if_any(guard.value(phase.only_if, memory.loops.root)):
                 _Emitter(phase, memory).write()
@@ -40,40 +41,47 @@ def emit(phases: Sequence[Phase], shape: Shape, name: str) -> tuple[str, list[Te
 
 
 class _Emitter:
-    """A value is written when it is first asked for. If that takes a pass, the whole pass is written."""
+    """Writes the code of one phase. A value is written when it is first asked for, along with its whole pass."""
 
     def __init__(self, phase: Phase, memory: Memory) -> None:
         self._phase, self._memory, self._loops = phase, memory, memory.loops
         self._root = self._loops.root
         self._loops.forget()
         self._pinned_every = _PINNED_EVERY if self._loops.width == LANES else 1
-        self._passes = Passes(phase, layered=self._loops.shape.layered)
+        self._passes = Passes(phase, self._loops.shape)
         self._filled, self._filling = set(phase.given), set[Term]()
         self._edge_loops: list[dict[Term, list[Term]]] = [{}]
 
     def write(self) -> None:
-        """Numbers are stored last, so that one may be computed from what its table held before."""
-        numbers = {t: self.value(term, self._root) for t, term in self._phase.outputs if not t.axes & CELL}
+        """Write the whole phase. Numbers are stored last, so that one may be computed from what its table held."""
+        numbers = {table: self.value(term, self._root) for table, term in self._phase.outputs if not table.axes & CELL}
         for term in self._passes.tables:
             if term not in self._filled:
                 self._write_pass(self._passes.of[term])
         for table, value in numbers.items():
             self._memory.store(table, self._root, value)
-        for edge in self._visited_edges() if self._phase.updates else ():
+        if self._phase.updates:
+            self._write_updates()
+
+    def _write_updates(self) -> None:
+        for edge in self._visited_edges():
             for table, update in self._phase.updates:
-                if (amount := run.amount_added(update)) is None:
+                amount = run.amount_added(update)
+                if amount is None:
                     self._update(table, update, edge)
                 else:
                     self._memory.add(table, edge, self.value(amount, edge))
 
     def value(self, term: Term, scope: Scope) -> Value:
+        """The value of a term in a scope. It is written once, in the outermost scope that fixes its axes."""
         term = self._passes.meanings.get(term, term)
-        scope = scope.outer(cell_axes(term.axes, self._loops.shape.layered))
+        scope = scope.outer(self._loops.shape.axes(term.axes))
         if term not in scope.known:
             scope.known[term] = self._obtain(term, scope)
         return scope.known[term]
 
     def _obtain(self, term: Term, scope: Scope) -> Value:
+        """Load a value if a table has it, and otherwise compute it, here or in a pass of its own."""
         if term.op == "const":
             return self._loops.constant(term.value)
         if term is ACTION and isinstance(scope.action, int):
@@ -112,7 +120,7 @@ class _Emitter:
                 return self._argmax(term, scope)
             case "over_successors":
                 group = self._edge_loops[-1].get(term, [term])
-                self._reduce({each: each.args[0] for each in group}, scope, self._loops.edges(scope))
+                self._reduce({total: total.args[0] for total in group}, scope, self._loops.edges(scope))
                 return scope.known[term]
             case "running":
                 updated = lanes.apply(term.value, self._load(term, scope), self.value(term.args[0], scope))
@@ -140,22 +148,25 @@ class _Emitter:
         value = self._memory.load(self._passes.tables.get(term, [term])[0], self._place(term, scope))
         return self._loops.lanes(scope).apply("lt", self._loops.constant(0), value) if term.op in LOGICAL else value
 
-    def _write_pass(self, each: Pass) -> None:
-        tables, summands = self._passes.members(each)
-        if each.over == "visited pairs":
+    def _write_pass(self, one: Pass) -> None:
+        tables, summands = self._passes.members(one)
+        if one.over == "visited pairs":
             self._fill(tables, summands, self._visited_pairs(backwards=True))
-        elif each.over == "first layer":
+        elif one.over == "first layer":
             self._fill(tables, summands, self._loops.states(self._root.inner(Axis.STEP)))
         else:
-            if hoisted := self._passes.same_at_every_step(each, self._filled):
+            if hoisted := self._passes.same_at_every_step(one, self._filled):
                 self._fill(hoisted, {}, self._loops.nodes(Axis.STATE))
-            self._fill(tables, summands, self._loops.nodes(each.axes))
+            self._fill(tables, summands, self._loops.nodes(one.axes))
 
     def _fill(self, tables: Sequence[Term], summands: Mapping[Term, Term], nodes: Iterable[Scope]) -> None:
+        """Write one loop over the nodes, which fills these tables and makes these sweeps."""
+
         def after_the_tables() -> Iterator[Scope]:
             for node in nodes:
                 for term in tables:
-                    for cell in [node] if node.is_scattered else self._loops.cells(node, term.axes):
+                    cells = [node] if node.is_scattered else self._loops.cells(node, term.axes)
+                    for cell in cells:
                         self.value(term, cell)
                 yield node
 
@@ -167,6 +178,7 @@ class _Emitter:
         self._filled.update(tables)
 
     def _reduce(self, summands: Mapping[Term, Term], scope: Scope, cells: Iterable[Scope]) -> None:
+        """Make several reductions in one loop over the cells, and leave their values in the scope."""
         totals = {term: self._loops.variable(scope, self._start(term, scope)) for term in summands}
         for cell in cells:
             for term, total in totals.items():
@@ -181,21 +193,25 @@ class _Emitter:
         scope.known |= {term: scope.builder.load(total) for term, total in totals.items()}
 
     def _start(self, reduction: Term, scope: Scope) -> Value:
+        """What a reduction starts from. Rewriting may have given it that as a second operand."""
+        if len(reduction.args) > 1:
+            return self.value(reduction.args[1], scope)
         # Adding to -0.0 changes no bit, so the compiler drops the first addition of an unrolled sum.
-        _, *seed = reduction.args
-        return self.value(seed[0], scope) if seed else self._loops.constant(NEUTRAL[reduction.value] or -0.0)
+        return self._loops.constant(NEUTRAL[reduction.value] or -0.0)
 
     def _visited_pairs(self, *, backwards: bool) -> Iterator[Scope]:
         for step in self._loops.steps(backwards=backwards):
             yield self._loops.visited_pair(step, self._memory.traced(PAIR, step))
 
     def _next(self, value: Term, scope: Scope) -> Value:
+        """A value at the end of an edge. Plain arithmetic on tables is done there, and needs no table itself."""
         if value.op in POINTWISE and not value.is_static and value not in self._passes.tables:
             args = [self._next(arg, scope) if arg.axes & NODE else self.value(arg, scope) for arg in value.args]
             return self._loops.lanes(scope).apply(value.op, *args)
         return self.value(value, self._loops.following(scope))
 
     def _played(self, masked: Term, scope: Scope) -> Value:
+        """A value at the policy's action, chosen among those at every action."""
         chosen, amount, _ = masked.args
         first, *others = self._loops.actions(scope)
         value = self.value(amount, first)
@@ -206,19 +222,26 @@ class _Emitter:
     def _argmax(self, term: Term, scope: Scope) -> Value:
         lanes, b = self._loops.lanes(scope), scope.builder
         tolerance = self.value(run.TIE_TOLERANCE, scope)
-        first, *others = self._loops.actions(scope)[:: -1 if term.value == "last" else 1]
-        best = [self._loops.constant(first.action), *(self.value(arg, first) for arg in term.args)]
-        for inner in others:
-            mine = [self._loops.constant(inner.action), *(self.value(arg, inner) for arg in term.args)]
-            better = lanes.apply("lt", b.fadd(best[1], tolerance), mine[1])
+        actions = self._loops.actions(scope)
+        first, *others = reversed(actions) if term.value == "last" else actions
+
+        def candidate(pair: Scope) -> list[Value]:
+            """An action, its value and, under random ties, its priority."""
+            return [self._loops.constant(pair.action), *(self.value(arg, pair) for arg in term.args)]
+
+        best = candidate(first)
+        for pair in others:
+            mine = candidate(pair)
+            (_, best_value, *best_priority), (_, value, *priority) = best, mine
+            is_better = lanes.apply("lt", b.fadd(best_value, tolerance), value)
             if term.value == "random":
-                tied = lanes.apply("le", b.fsub(best[1], tolerance), mine[1])
-                better = b.or_(better, b.and_(tied, lanes.apply("lt", best[2], mine[2])))
-            best = [b.select(better, new, old) for new, old in zip(mine, best, strict=True)]
+                is_tied = lanes.apply("le", b.fsub(best_value, tolerance), value)
+                is_better = b.or_(is_better, b.and_(is_tied, lanes.apply("lt", *best_priority, *priority)))
+            best = [b.select(is_better, new, old) for new, old in zip(mine, best, strict=True)]
         return best[0]
 
     def _write_steps(self, written: Term) -> None:
-        """The table itself has to stay as it is until the episode is over, so a copy of it takes the updates."""
+        """Store what each step writes. The table must stay as it is until the episode is over, so a copy is updated."""
         table, update = written.args
         latest = canonical.make("input", value=replace(table.value, name=f"latest for {written.digest}"))
         for edge in self._visited_edges():
@@ -227,7 +250,8 @@ class _Emitter:
 
     def _update(self, table: Term, update: Term, edge: Scope) -> Value:
         edge = replace(edge, known={PREVIOUS: self._memory.load(table, edge)})
-        self._memory.store(table, edge, entry := self.value(update, edge))
+        entry = self.value(update, edge)
+        self._memory.store(table, edge, entry)
         return entry
 
     def _visited_edges(self) -> Iterator[Scope]:

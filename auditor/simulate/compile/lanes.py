@@ -6,7 +6,8 @@ that has a fused multiply-add. One without it rounds twice there, since emulatin
 
 import math
 import struct
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -17,10 +18,10 @@ INDEX, DOUBLE = ir.IntType(64), ir.DoubleType()
 
 _EXPONENT = 0x7FF << 52
 _LOG_TERMS = 11  # the next term of the series is below 1e-18
-_COMPARISONS = {"lt": "<", "le": "<=", "eq": "=="}
 
 
 def gathered(builder: ir.IRBuilder, numbers: Sequence[Value]) -> Value:
+    """The vector with these numbers in its lanes."""
     vector = ir.Constant(ir.VectorType(numbers[0].type, len(numbers)), ir.Undefined)
     for lane, number in enumerate(numbers):
         vector = builder.insert_element(vector, number, INDEX(lane))
@@ -28,6 +29,7 @@ def gathered(builder: ir.IRBuilder, numbers: Sequence[Value]) -> Value:
 
 
 def _word(number: float) -> int:
+    """The bits of a float."""
     return int(struct.unpack("q", struct.pack("d", number))[0])
 
 
@@ -45,14 +47,29 @@ class Lanes:
 
     def apply(self, op: str, *args: Value) -> Value:
         b = self.builder
-        if op in _COMPARISONS:
-            return b.fcmp_ordered(_COMPARISONS[op], *args)
-        direct = {"add": b.fadd, "mul": b.fmul, "and": b.and_, "or": b.or_, "not": b.not_, "where": b.select}
-        if op in direct:
-            return direct[op](*args)
-        if op in ("abs", "floor", "exp", "pow"):
-            return self._intrinsic("fabs" if op == "abs" else op, *args)
-        return getattr(self, f"_{op}")(*args)
+        operations: dict[str, Callable[..., Value]] = {
+            "add": b.fadd,
+            "mul": b.fmul,
+            "inv": self._inv,
+            "sqrt": self._sqrt,
+            "log": self._log,
+            "exp": partial(self._intrinsic, "exp"),
+            "pow": partial(self._intrinsic, "pow"),
+            "times_pi": self._times_pi,
+            "abs": partial(self._intrinsic, "fabs"),
+            "floor": partial(self._intrinsic, "floor"),
+            "floor_log2": self._floor_log2,
+            "min": self._min,
+            "max": self._max,
+            "where": b.select,
+            "lt": partial(b.fcmp_ordered, "<"),
+            "le": partial(b.fcmp_ordered, "<="),
+            "eq": partial(b.fcmp_ordered, "=="),
+            "and": b.and_,
+            "or": b.or_,
+            "not": b.not_,
+        }
+        return operations[op](*args)
 
     def _times_pi(self, value: Value) -> Value:
         return self.builder.fmul(value, self.constant(math.pi))

@@ -45,6 +45,7 @@ class Scope:
 
     @property
     def is_scattered(self) -> bool:
+        """Whether each lane is at a cell of its own."""
         return isinstance(self.state, tuple)
 
     def inner(self, axis: Axis, **indices: Any) -> "Scope":
@@ -55,7 +56,8 @@ class Scope:
         return self.parent.outer(axes) if self.parent and not axes & ~self.parent.axes else self
 
     def of_lane(self, lane: int) -> "Scope":
-        return replace(self, **{name: each[lane] for name, each in vars(self).items() if isinstance(each, tuple)})
+        """Where one lane of a scattered scope is."""
+        return replace(self, **{name: index[lane] for name, index in vars(self).items() if isinstance(index, tuple)})
 
 
 def _index(value: Any) -> Value:
@@ -90,6 +92,7 @@ class Loops:
         self.horizon = self._layout(self.root, "sizes", 0)
 
     def finish(self) -> str:
+        """The text of the routine."""
         self._entry.branch(self._body)
         self.root.builder.ret_void()
         return str(self.module)
@@ -112,6 +115,7 @@ class Loops:
         return branch
 
     def variable(self, scope: Scope, initial: Value) -> Value:
+        """The address of a new variable."""
         slot = self._entry.alloca(initial.type)
         scope.builder.store(initial, slot)
         return slot
@@ -130,7 +134,7 @@ class Loops:
 
     def position(self, scope: Scope, axes: Axis) -> Any:
         """Where the scope's cell sits in a table with these axes; the compiled twin of `Layout.index`."""
-        axes, b = cell_axes(axes, self.shape.layered), scope.builder
+        axes, b = self.shape.axes(axes), scope.builder
         if axes & Axis.SUCCESSOR:
             shift = self._layout(scope, "edge_shift", scope.step) if axes & Axis.STEP else 0
             return b.add(_index(scope.edge), _index(shift))
@@ -144,9 +148,13 @@ class Loops:
 
     def nodes(self, axes: Axis) -> Iterator[Scope]:
         """Over the steps, last first, and the states, as far as a table with these axes has them."""
-        axes = cell_axes(axes, self.shape.layered)
-        for scope in self.steps(backwards=True) if axes & Axis.STEP else [self.root]:
-            yield from self.states(scope) if axes & Axis.STATE else [scope]
+        axes = self.shape.axes(axes)
+        steps = self.steps(backwards=True) if axes & Axis.STEP else [self.root]
+        for step in steps:
+            if axes & Axis.STATE:
+                yield from self.states(step)
+            else:
+                yield step
 
     def steps(self, *, backwards: bool) -> Iterator[Scope]:
         for builder, count in self._loop(self.root, self.horizon):
@@ -154,11 +162,10 @@ class Loops:
             yield self.root.inner(Axis.STEP, builder=builder, step=step)
 
     def states(self, scope: Scope) -> Iterator[Scope]:
-        if self.shape.rows is None:
+        size: Any = self.shape.n_states
+        if size is None:
             following = self._first_node(scope, scope.builder.add(_index(scope.step), INDEX(1)))
             size = scope.builder.sub(following, self._first_node(scope, scope.step))
-        else:
-            size = len(self.shape.rows) // self.shape.n_actions
         for builder, state in self._loop(scope, size):
             yield scope.inner(Axis.STATE, builder=builder, state=state)
 
@@ -183,8 +190,13 @@ class Loops:
 
     def cells(self, node: Scope, axes: Axis) -> Iterator[Scope]:
         """Over the actions and successors of one node, as far as a table with these axes has them."""
-        for scope in self.actions(node) if axes & (Axis.ACTION | Axis.SUCCESSOR) else [node]:
-            yield from self.edges(scope) if axes & Axis.SUCCESSOR else [scope]
+        if axes & Axis.SUCCESSOR:
+            for pair in self.actions(node):
+                yield from self.edges(pair)
+        elif axes & Axis.ACTION:
+            yield from self.actions(node)
+        else:
+            yield node
 
     def visited_pair(self, step: Scope, pairs: tuple[Value, ...]) -> Scope:
         """Where each lane was at a step, from the positions of their pairs."""
@@ -214,7 +226,7 @@ class Loops:
         return first, b.sub(stop, first)
 
     def _scattered_edges(self, scope: Scope) -> Iterator[Scope]:
-        """A lane whose pair has no more edges stays at its first."""
+        """Over the edges of each lane's own pair. A lane whose pair has no more edges stays at its first."""
         firsts, counts = zip(*(self._row(scope.of_lane(lane)) for lane in range(self.width)), strict=True)
         counts = tuple(map(_index, counts))
         widths = gathered(scope.builder, counts)
@@ -226,15 +238,16 @@ class Loops:
             yield inner
 
     def _layout(self, scope: Scope, name: str, position: Any) -> Value:
+        """Load an entry of one of the `LAYOUT_ARRAYS`."""
         address = self.element(scope, LAYOUT_ARRAYS.index(name), INDEX, position)
         loaded = scope.builder.load(address, typ=INDEX)
         loaded.set_metadata("invariant.load", self.module.add_metadata([]))
         return loaded
 
     def _first_node(self, scope: Scope, step: Any) -> Value:
-        if self.shape.rows is None:
+        if self.shape.n_states is None:
             return self._layout(scope, "first_node", step)
-        return scope.builder.mul(_index(step), INDEX(len(self.shape.rows) // self.shape.n_actions))
+        return scope.builder.mul(_index(step), INDEX(self.shape.n_states))
 
     def _loop(self, scope: Scope, stop: Any) -> Iterator[tuple[ir.IRBuilder, Any]]:
         """A loop that runs at least once. With a length that is known now, it is unrolled."""

@@ -15,7 +15,7 @@ from auditor.theory.run_state import POLICY
 
 TRACE = variable("trace", Axis.EPISODE, "integer")
 """The positions of each step's pair, edge and payment, which the kernel writes as it plays."""
-PAIR, EDGE, PAYMENT = 0, 1, 2
+PAIR, EDGE, PAYMENT = range(3)
 PAYMENTS = variable("payments")
 """The reward of each payment."""
 
@@ -65,7 +65,7 @@ class Memory:
             b.store(value, self._address(table, scope))
 
     def add(self, table: Term, scope: Scope, amount: Value) -> None:
-        """Along a trajectory. Lane by lane, this is quicker than gathering the entries and scattering them again."""
+        """Add to the entries along a trajectory. Lane by lane, this is quicker than gathering and scattering them."""
         b = scope.builder
         for lane, address in enumerate(self._by_lane(table, scope)):
             b.store(b.fadd(b.load(address, typ=DOUBLE), b.extract_element(amount, INDEX(lane))), address)
@@ -80,6 +80,7 @@ class Memory:
         )
 
     def received(self, step: Scope) -> Value:
+        """The reward that each lane was paid at a step."""
         places = [self.loops.element(step, self._array(PAYMENTS), DOUBLE, at) for at in self.traced(PAYMENT, step)]
         return gathered(step.builder, [step.builder.load(place, typ=DOUBLE) for place in places])
 
@@ -90,6 +91,7 @@ class Memory:
         return replace(scope, step=b.select(is_after, step, b.and_(step, INDEX(1))))
 
     def _by_lane(self, table: Term, scope: Scope) -> list[Value]:
+        """The address of each lane's entry, in a scattered scope."""
         cells = [self._address(table, scope.of_lane(lane)) for lane in range(self.loops.width)]
         if table.is_static:
             return cells
@@ -99,6 +101,7 @@ class Memory:
         return self.loops.element(scope, self._array(table), _cell(table), self.loops.position(scope, table.axes))
 
     def _array(self, table: Term) -> int:
+        """The place of a table's address in the routine's argument."""
         if table not in self.tables:
             self.tables.append(table)
         return len(LAYOUT_ARRAYS) + self.tables.index(table)

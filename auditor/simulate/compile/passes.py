@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from auditor.simulate.compile.phase import Phase
+from auditor.simulate.compile.shape import Shape
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, NODE, Axis, cell_axes
 from auditor.terms.canonical import Term
@@ -23,10 +24,14 @@ class Pass(NamedTuple):
 
 
 class Passes:
-    """Whatever can be computed in one pass is, so that a value is used while it is still in a register."""
+    """Whatever can be computed in one pass is, so that a value is used while it is still in a register.
 
-    def __init__(self, phase: Phase, *, layered: bool) -> None:
-        self._phase, self._layered, self.meanings = phase, layered, dict(phase.meanings)
+    ``tables`` has the terms that are stored in every cell, each with the tables that it goes into. ``of`` gives the
+    pass of each of those, and of each sweep, which is a reduction over nodes or visits.
+    """
+
+    def __init__(self, phase: Phase, shape: Shape) -> None:
+        self._phase, self._shape, self.meanings = phase, shape, dict(phase.meanings)
         self._depths: dict[Term, int] = {}
         self.tables: dict[Term, list[Term]] = {}
         for table, term in phase.outputs:
@@ -35,24 +40,24 @@ class Passes:
                 self.tables.setdefault(term, [term] if term.op == "running" and table is not term else []).append(table)
         self._outputs = set(self.tables)
         needed = list(self._reached([term for _, term in phase.outputs]))
-        for term in needed:
-            for kept in _kept_for(term) if self.operands(term) else ():
+        for term in filter(self.operands, needed):
+            for kept in _kept_for(term):
                 if kept.axes & CELL and self.operands(kept):
                     self.tables.setdefault(kept, [kept])
         sweeps = [term for term in needed if term.op in _SWEEPS and self.operands(term)]
         self.of = {term: self._pass(term) for term in (*self.tables, *sweeps)}
 
-    def members(self, each: Pass) -> tuple[list[Term], dict[Term, Term]]:
+    def members(self, one: Pass) -> tuple[list[Term], dict[Term, Term]]:
         """The tables that a pass fills, and its sweeps, each with what it reduces."""
-        members = [term for term, own in self.of.items() if own == each]
+        members = [term for term, own in self.of.items() if own == one]
         summands = {term: term.args[0] for term in members if term not in self.tables}
         return [term for term in members if term in self.tables], summands
 
-    def same_at_every_step(self, each: Pass, filled: Container[Term]) -> list[Term]:
+    def same_at_every_step(self, one: Pass, filled: Container[Term]) -> list[Term]:
         """What is better tabulated before a pass over the steps than computed in it."""
-        if self._layered or not each.axes & Axis.STEP:
+        if self._shape.layered or not one.axes & Axis.STEP:
             return []
-        tables, summands = self.members(each)
+        tables, summands = self.members(one)
         inline = self._inline(tables, summands.values(), filled)
         read = [operand for term in inline if term.axes & Axis.STEP for operand in self.operands(term)]
         return [term for term in dict.fromkeys(read) if term in inline and not term.axes & Axis.STEP]
@@ -85,8 +90,9 @@ class Passes:
         def visit(term: Term) -> Iterator[Term]:
             if term not in seen:
                 seen.add(term)
-                for operand in () if term in closed else self.operands(term):
-                    yield from visit(operand)
+                if term not in closed:
+                    for operand in self.operands(term):
+                        yield from visit(operand)
                 yield term
 
         for root in roots:
@@ -95,7 +101,7 @@ class Passes:
     @cached_property
     def rolling(self) -> frozenset[Term]:
         """The recursions of which only two steps are needed at a time, so that they stay in the first-level cache."""
-        recursions = {term for term in self.tables if term.op == "backward" and not self._layered} - self._outputs
+        recursions = {term for term in self.tables if term.op == "backward" and not self._shape.layered} - self._outputs
         for reader, own in self.of.items():
             if own.over != "first layer":
                 read = self._reached(self.operands(reader), stop=self.of)
@@ -119,21 +125,23 @@ class Passes:
         return inline
 
     def _pass(self, term: Term) -> Pass:
-        is_sweep = term.op in _SWEEPS
-        axes = cell_axes((term.args[0] if is_sweep else term).axes, self._layered) & NODE
-        axes = NODE if term.op == "over_visits" else axes
-        depth = self._depth(term) - is_sweep
+        depth = self._depth(term)
         if term.op == "over_first_layer":
-            return Pass("first layer", NODE, depth)
-        if self._phase.visited_only or term.op == "over_visits":
-            return Pass("visited pairs", axes, depth)
-        return Pass("nodes", axes, depth)
+            return Pass("first layer", NODE, depth - 1)
+        if term.op == "over_visits":
+            return Pass("visited pairs", NODE, depth - 1)
+        if term.op == "over_states":
+            term, depth = term.args[0], depth - 1
+        return Pass("visited pairs" if self._phase.visited_only else "nodes", self._shape.axes(term.axes) & NODE, depth)
 
     def _depth(self, term: Term) -> int:
+        """How many sweeps must be made in turn to compute a term, counting itself if it is one."""
+        if not self.operands(term):
+            return 0
         if term not in self._depths:
             # A recursion is left folded here, or it would be its own operand.
-            args = [self.meanings.get(arg, arg) for arg in term.args] if self.operands(term) else []
-            self._depths[term] = max(map(self._depth, args), default=0) + bool(args and term.op in _SWEEPS)
+            deepest = max(self._depth(self.meanings.get(arg, arg)) for arg in term.args)
+            self._depths[term] = deepest + 1 if term.op in _SWEEPS else deepest
         return self._depths[term]
 
 
@@ -142,4 +150,4 @@ def _kept_for(term: Term) -> Iterator[Term]:
     if term.op == "backward" or (term.op == "running" and term.axes & CELL):
         yield term
     if term.op == "next":
-        yield from canonical.outermost(term.args, lambda each: each.op not in POINTWISE)
+        yield from canonical.outermost(term.args, lambda part: part.op not in POINTWISE)

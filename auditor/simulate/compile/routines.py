@@ -26,6 +26,7 @@ class Routine:
 
 @lru_cache(maxsize=256)
 def compile_routine(phases: tuple[Phase, ...], shape: Shape) -> Routine:
+    """The machine code that runs these phases in turn."""
     code, tables = emit(phases, shape, _NAME)
     machine = target_machine()
     module = llvm.parse_assembly(code)

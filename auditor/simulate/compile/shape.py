@@ -2,11 +2,14 @@
 
 from dataclasses import dataclass
 
-from auditor.theory.layout import Layout
+from auditor.terms.axes import Axis
+from auditor.theory.layout import Layout, cell_axes
 
+# So many runs are played side by side.
 LANES = 8
 
-MOST_UNROLLED_EDGES, WIDEST_UNROLLED_ROW = 1000, 8
+MOST_UNROLLED_EDGES = 1000
+WIDEST_UNROLLED_ROW = 8
 
 # Actions are always unrolled, so a search keeps below this many.
 MANY_ACTIONS = 64
@@ -40,6 +43,16 @@ class Shape:
         chances = tuple(float(chance) for pair in mdp.flat for _, chance in pair.successors)
         return cls(mdp.n_actions, False, support, rows, chances, tuple(float(pair.mean_reward) for pair in mdp.flat))
 
+    def axes(self, axes: Axis) -> Axis:
+        """The axes that index a table with these axes."""
+        return cell_axes(axes, self.layered)
+
+    @property
+    def n_states(self) -> int | None:
+        """The number of states, if the loop over them is unrolled."""
+        return None if self.rows is None else len(self.rows) // self.n_actions
+
     @property
     def rolled(self) -> "Shape":
+        """The same with loops over the states, which compiles faster."""
         return Shape(self.n_actions, self.layered, self.support)
