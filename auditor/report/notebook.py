@@ -9,17 +9,12 @@ from auditor.report.pages.page import environment
 
 
 def as_html(shown: object) -> str:
-    return (
-        environment()
-        .get_template("notebook.html")
-        .render(
-            known={},
-            page=None,
-            kind=shown.kind if isinstance(shown, Claim | Finding) else None,
-            finding=shown if isinstance(shown, Finding) else None,
-            name=shown.id if isinstance(shown, Claim | Finding) else None,
-            claim=describe(shown) if isinstance(shown, Claim) else shown.claim if isinstance(shown, Finding) else None,
-            mdp=shown if isinstance(shown, MDP) else None,
-            drawn=mdp_diagram(shown) if isinstance(shown, MDP) else None,
-        )
-    )
+    """Draw a claim, a finding or an MDP."""
+    values: dict[str, object] = {"known": {}, "page": None, "claim": None, "finding": None, "mdp": None}
+    if isinstance(shown, Claim):
+        values |= {"name": shown.id, "kind": shown.kind, "claim": describe(shown)}
+    elif isinstance(shown, Finding):
+        values |= {"name": shown.id, "kind": shown.kind, "claim": shown.claim, "finding": shown}
+    elif isinstance(shown, MDP):
+        values |= {"mdp": shown, "drawn": mdp_diagram(shown)}
+    return environment().get_template("notebook.html").render(values)

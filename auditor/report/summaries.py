@@ -8,7 +8,7 @@ from auditor.report.wording import meaning, summary_lines, tally
 
 
 def junit(audit: Findings) -> str:
-    """A test fails exactly if its claim makes the audit fail, so a pinned refutation passes."""
+    """An audit as JUnit XML. A test fails exactly if its claim makes the audit fail, so a pinned refutation passes."""
     complaints = {line.partition(": ")[0]: line for line in audit.drift}
     known = {finding.id: finding for finding in audit.findings}
     root = ElementTree.Element("testsuites")
@@ -31,16 +31,18 @@ def junit(audit: Findings) -> str:
 
 
 def markdown(audit: Findings) -> str:
+    """An audit as Markdown: how it differs from the lock, and the claims that do not stand."""
     lines = [f"## Audit: {'needs attention' if audit.drift else 'as expected'}", ""]
     lines += [f"{tally(audit.findings)}.", ""]
     if audit.drift:
         lines += [*(f"- {_escaped(line)}" for line in audit.drift), ""]
     if audit.accept:
         lines += ["To accept these changes:", "", f"    {' '.join(audit.accept.splitlines())}", ""]
-    notable = [each for each in audit.findings if not each.stands and not each.claim.parent]
+    notable = [finding for finding in audit.findings if not finding.stands and not finding.claim.parent]
     if notable:
         lines += ["| Claim | Verdict | Meaning |", "|---|---|---|"]
-        lines += [f"| {' | '.join(map(_escaped, (f.id, f.label, meaning(f))))} |" for f in notable]
+        for finding in notable:
+            lines.append(f"| {_escaped(finding.id)} | {_escaped(finding.label)} | {_escaped(meaning(finding))} |")
     return "\n".join(lines).rstrip() + "\n"
 
 
@@ -49,5 +51,5 @@ def _escaped(text: str) -> str:
 
 
 def _printable(text: str) -> str:
-    """XML has no way to write most control characters."""
-    return "".join(each if each.isprintable() or each == "\n" else "?" for each in text)
+    """Replace control characters, most of which XML cannot have."""
+    return "".join(character if character.isprintable() or character == "\n" else "?" for character in text)

@@ -48,10 +48,11 @@ def _printed(expression: "Expression", in_latex: bool) -> tuple[str, Binding]:
         word, sign = _SERIES[expression.value]
         template = sign + r"_{#2=#3}^{#4}\left(#1\right)" if in_latex else f"{word}(#1 for #2 from #3 to #4)"
         return _filled(template, [_printed(arg, in_latex)[0] for arg in args]), _binding_of(template, in_latex)
-    return _operation(op, [_printed(arg, in_latex) for arg in args], in_latex)
+    return operation(op, [_printed(arg, in_latex) for arg in args], in_latex)
 
 
-def _operation(op: str, operands: Sequence[tuple[str, Binding]], in_latex: bool) -> tuple[str, Binding]:
+def operation(op: str, operands: Sequence[tuple[str, Binding]], in_latex: bool) -> tuple[str, Binding]:
+    """Print an operator of the table around its printed operands, with brackets where they are needed."""
     operator = OPERATORS[op]
     template = (operator.latex if in_latex else operator.text) or f"{op}(#*)"
     needs = {"div": (), "pow": (Binding.ATOM, Binding.ENCLOSED)}.get(op, operator.needs) if in_latex else operator.needs

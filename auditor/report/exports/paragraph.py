@@ -1,7 +1,7 @@
 """A counterexample as a LaTeX paragraph for a review. It needs amsmath and amssymb."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.judge.finding import Finding
 from auditor.judge.typeset import Grid, Part
@@ -9,7 +9,16 @@ from auditor.report import story, wording
 from auditor.report.answers import refutes_the_unaltered
 from auditor.terms.names import latex_of_text
 
-ROWS_A_TABLE, LONGEST_CELL, LONGEST_UNBROKEN = 25, 24, 60
+# A longer table is split, since LaTeX does not break one across pages.
+ROWS_A_TABLE = 25
+# In characters: a longer cell is wrapped, and a longer formula may be broken.
+LONGEST_CELL = 24
+LONGEST_UNBROKEN = 60
+# As shares of the line: a table, the gap between columns, a character, and the narrowest wrapped column.
+_TABLE_WIDTH = 0.94
+_GAP = 0.035
+_CHARACTER = 0.015
+_NARROWEST = 0.15
 
 
 def to_paragraph(finding: Finding) -> str:
@@ -30,7 +39,7 @@ def _blocks(finding: Finding) -> Iterator[story.Block]:
         yield story.prose("Our reading of the statement is:" if claim.quotation else "The statement is:")
     yield from story.statement(claim, finding.kind)
     yield from story.setting(claim)
-    yield story.prose(claim.reading, " " * bool(claim.reading), wording.meaning(finding))
+    yield story.prose(f"{claim.reading} {wording.meaning(finding)}".lstrip())
     yield from story.counterexample(finding)
     if finding.question:
         yield story.prose(*wording.ruling_out(finding.question))
@@ -43,19 +52,21 @@ def _block(block: story.Block) -> str:
         return _table(block)
     if isinstance(block, story.Prose):
         return _parts(block.parts)
-    return rf"\begin{{quote}}\raggedright {f'({block.number}) ' * bool(block.number)}{_parts(block.parts)}\end{{quote}}"
+    number = f"({block.number}) " if block.number else ""
+    return rf"\begin{{quote}}\raggedright {number}{_parts(block.parts)}\end{{quote}}"
 
 
 def _parts(parts: Iterable[Part]) -> str:
-    return "".join(_breakable_text(each) if isinstance(each, str) else f"${_breakable(each.latex)}$" for each in parts)
+    return "".join(_breakable_text(part) if isinstance(part, str) else f"${_breakable(part.latex)}$" for part in parts)
 
 
 def _breakable_text(text: str) -> str:
+    """Escape text, and let a long number break after every twenty digits."""
     return re.sub(r"(\d{20})(?=\d)", r"\1\\allowbreak{}", latex_of_text(text))
 
 
 def _breakable(latex: str) -> str:
-    r"""TeX breaks no line between \left and \right, nor after a comma."""
+    r"""Let a long formula break where TeX would not: between \left and \right, and after a comma."""
     if len(latex) <= LONGEST_UNBROKEN:
         return latex
     latex = re.sub(r"\\left(?![a-zA-Z])", r"\\bigl", re.sub(r"\\right(?![a-zA-Z])", r"\\bigr", latex))
@@ -63,31 +74,27 @@ def _breakable(latex: str) -> str:
 
 
 def _table(grid: Grid) -> str:
-    """The columns that have long entries share the width of the page."""
+    """Typeset a grid. The columns that have long entries share what the others leave of the line."""
     lengths = [max(len(story.plain([cell])) for cell in column) for column in zip(grid.head, *grid.rows, strict=True)]
-    long = [each > LONGEST_CELL for each in lengths]
-    width = (0.94 - sum(0.035 + 0.015 * each for each in lengths if each <= LONGEST_CELL)) / max(sum(long), 1) - 0.035
-    columns = "".join(rf"p{{{max(width, 0.15):.2f}\linewidth}}" if each else "l" for each in long)
-
-    def row(cells: list[Part], depth: int = 0) -> str:
-        shown = (
-            r"\raggedright " * is_long + r"\quad " * depth * (place == 1) + f"{{{_parts([cell])}}}"
-            for place, (cell, is_long) in enumerate(zip(cells, long, strict=True))
-        )
-        return " & ".join(shown) + r" \tabularnewline"
-
-    rows = [row(each, depth) for each, depth in zip(grid.rows, grid.depths or [0] * len(grid.rows), strict=True)]
-    tables = (
-        "\n".join(
-            [
-                rf"\begin{{tabular}}{{{columns}}}",
-                row(grid.head) + r" \hline",
-                *rows[first : first + ROWS_A_TABLE],
-                r"\end{tabular}",
-            ]
-        )
+    is_wrapped = [length > LONGEST_CELL for length in lengths]
+    left = _TABLE_WIDTH - sum(_GAP + _CHARACTER * length for length in lengths if length <= LONGEST_CELL)
+    width = max(left / max(sum(is_wrapped), 1) - _GAP, _NARROWEST)
+    columns = "".join(rf"p{{{width:.2f}\linewidth}}" if wrapped else "l" for wrapped in is_wrapped)
+    opening = [rf"\begin{{tabular}}{{{columns}}}", _row(grid.head, is_wrapped, 0) + r" \hline"]
+    depths = grid.depths or [0] * len(grid.rows)
+    rows = [_row(cells, is_wrapped, depth) for cells, depth in zip(grid.rows, depths, strict=True)]
+    tables = "\n\n".join(
+        "\n".join([*opening, *rows[first : first + ROWS_A_TABLE], r"\end{tabular}"])
         for first in range(0, len(rows), ROWS_A_TABLE)
     )
-    return (
-        "\\medskip\n" + latex_of_text(str(grid.caption)) + "\n\\nopagebreak\n\n" + "\n\n".join(tables) + "\n\\medskip"
-    )
+    return f"\\medskip\n{latex_of_text(str(grid.caption))}\n\\nopagebreak\n\n{tables}\n\\medskip"
+
+
+def _row(cells: Sequence[Part], is_wrapped: Sequence[bool], depth: int) -> str:
+    """Typeset one row, with its second cell indented by ``depth``."""
+    shown = []
+    for place, cell in enumerate(cells):
+        alignment = r"\raggedright " if is_wrapped[place] else ""
+        indent = r"\quad " * depth if place == 1 else ""
+        shown.append(f"{alignment}{indent}{{{_parts([cell])}}}")
+    return " & ".join(shown) + r" \tabularnewline"

@@ -1,4 +1,7 @@
-"""Terms as Python expressions in the step h, the state s, the action a and the successor or atom y."""
+"""Terms as Python expressions in the step h, the state s, the action a and the successor or outcome y.
+
+It shares no code with the replay or the simulator, so an exported script checks them independently.
+"""
 
 from auditor.terms import canonical
 from auditor.terms.axes import Axis, cell_axes
@@ -14,15 +17,22 @@ _RUN = {run.EPISODE: "num(now.k)", run.POLICY: "num(policy(h, s))", run.START_ST
 
 
 class Program:
-    """A recursion, a total or a sum over an MDP becomes a function of its own, which remembers its values."""
+    """Writes the terms of one problem as Python.
+
+    A recursion, a total or a sum over an MDP becomes one of the ``functions``, which remember their values. The update
+    of a table of the run becomes one of the ``rules``.
+    """
 
     def __init__(self, problem: Problem, *, layered: bool) -> None:
-        self._problem, self._layered, self._on_mdp = problem, layered, problem.space.has_mdp
+        self._problem = problem
+        self._layered = layered
+        self._on_mdp = problem.space.has_mdp
         self._names: dict[Term, str] = {}
         self.functions: dict[Term, str] = {}
         self.rules: dict[Term, str] = {}
 
     def indices(self, term: Term) -> str:
+        """The letters of the indices that a term depends on."""
         axes = cell_axes(term.axes, self._layered) if self._on_mdp else term.axes
         return "".join(index for axis, index in _INDICES.items() if axes & axis)
 
@@ -31,9 +41,10 @@ class Program:
         return [term for term in self._names if term.op == "running"]
 
     def of(self, term: Term) -> str:
+        """A term as a Python expression."""
         if term is canonical.TRUE:
             return "True"
-        if term.op in ("and", "or") and any(each.op in (*PARTIAL, "series") for each in canonical.walk(term.args[0])):
+        if term.op in ("and", "or") and any(part.op in (*PARTIAL, "series") for part in canonical.walk(term.args[0])):
             return f"settled({term.op == 'or'}, {', '.join(f'lambda: {self.of(arg)}' for arg in term.args)})"
         if term.op in _INFIX:
             return "(" + _INFIX[term.op].join(map(self.of, canonical.operands_of(term.op, term))) + ")"
@@ -80,10 +91,11 @@ class Program:
         return f"given({', '.join([repr(self.key(term)), *indices])})"
 
     def key(self, table: Term) -> str:
-        """A user's symbol may have the name of one of the MDP's tables."""
+        """The name under which the script has a table. A user's symbol may be called like one of the MDP's."""
         return f"the MDP's {table}" if self._on_mdp and table.axes and not table.value.own else str(table)
 
     def _rule(self, table: Term) -> int:
+        """Write the rule of a table of the run, and return its number."""
         assert table.rule
         if table not in self.rules:
             initial, update = map(self.of, table.rule)
@@ -94,6 +106,7 @@ class Program:
         return list(self.rules).index(table)
 
     def _call(self, term: Term) -> str:
+        """Write a function for a term, and return the call of it."""
         arguments = ", ".join(self.indices(term))
         if term not in self._names:
             name = self._names[term] = f"{term.op}_{len(self._names) + 1}"

@@ -7,7 +7,7 @@ papers' 160 plots.
 import math
 import re
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, count, cycle, repeat
 
@@ -17,13 +17,21 @@ from auditor.search.figures import HeatMap, Plot
 COLOURS = ["#0a84d0", "#d55e00", "#8a8a8a", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#9467bd"]
 DASHES = ["none", "7 3", "2 3", "9 3 2 3", "4 4", "12 4", "1 2", "6 2 1 2 1 2"]
 
-WIDTH, LEFT, RIGHT, TOP, BOTTOM = 560, 66, 536, 30, 240
-CHARACTER, ROW, CELL, MOST_TICKS = 6.6, 18, 13, 6
+# In pixels: the width of a plot, and the sides of its frame.
+WIDTH = 560
+LEFT, RIGHT = 66, 536
+TOP, BOTTOM = 30, 240
+# In pixels: a character and a row of the legend, and a cell of a heat map.
+CHARACTER = 6.6
+ROW = 18
+CELL = 13
+
+MOST_TICKS = 6
 
 
 @dataclass(frozen=True)
 class Line:
-    """``key`` is where the legend has it."""
+    """One series, with its ``points`` and its ``band`` as SVG lists them. ``key`` is where the legend has it."""
 
     label: list[str]
     colour: str
@@ -35,6 +43,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Chart:
+    """A plot has ticks and lines. A heat map has cells, and the shades of its legend."""
+
     width: int
     height: int
     frame: tuple[int, int, int, int] = (LEFT, RIGHT, TOP, BOTTOM)
@@ -50,10 +60,14 @@ class _Scale:
     """From values to pixels between two ends."""
 
     def __init__(self, values: Sequence[float], ends: tuple[int, int], *, log: bool) -> None:
-        self._ends, self._log = ends, log
-        low, high = (self._along(pick(values, default=1)) for pick in (min, max))
-        room = 0 if high - low > 1e-6 * abs(high) + 1e-300 else abs(high) / 10 or 1
-        self._low, self._high = low - room, high + room
+        self._ends = ends
+        self._log = log
+        self._low = self._along(min(values, default=1))
+        self._high = self._along(max(values, default=1))
+        if self._high - self._low <= 1e-6 * abs(self._high) + 1e-300:  # a flat line goes in the middle
+            room = abs(self._high) / 10 or 1
+            self._low -= room
+            self._high += room
 
     def __call__(self, value: float) -> float:
         share = (self._along(value) - self._low) / (self._high - self._low)
@@ -76,17 +90,22 @@ def laid_out(plot: Plot | HeatMap) -> Chart:
 
 def _lines(plot: Plot) -> Chart:
     points = [point for series in plot.series for point in series.points]
-    log_x, log_y = plot.log_x and all(x > 0 for x, _ in points), plot.log_y and _suits_log([y for _, y in points])
-    spreads = (zip(each.points, chain(each.margins, repeat(0.0)), strict=False) for each in plot.series)
-    rows = [[(x, y, margin) for (x, y), margin in each if y > 0 or not log_y] for each in spreads]
+    log_x = plot.log_x and all(x > 0 for x, _ in points)
+    log_y = plot.log_y and _suits_log([y for _, y in points])
+    rows = []
+    for series in plot.series:
+        with_margins = zip(series.points, chain(series.margins, repeat(0.0)), strict=False)
+        rows.append([(x, y, margin) for (x, y), margin in with_margins if y > 0 or not log_y])
     heights = [y + side * margin for row in rows for _, y, margin in row for side in (-1, 1)]
     across = _Scale([x for x, _ in points], (LEFT, RIGHT), log=log_x)
-    up = _Scale([each for each in heights if each > 0 or not log_y], (BOTTOM, TOP), log=log_y)
+    up = _Scale([height for height in heights if height > 0 or not log_y], (BOTTOM, TOP), log=log_y)
 
     def path(row: Sequence[tuple[float, float, float]], side: int) -> str:
+        """The line itself for side 0, the top of its band for 1, and the bottom, backward, for -1."""
         return " ".join(f"{across(x):g},{up(y + side * margin):g}" for x, y, margin in sorted(row, reverse=side < 0))
 
-    lines, left, down = list[Line](), float(LEFT), BOTTOM + 3 * ROW + 4
+    lines: list[Line] = []
+    left, down = float(LEFT), BOTTOM + 3 * ROW + 4  # the next place in the legend
     for series, row, colour, dashes in zip(plot.series, rows, cycle(COLOURS), cycle(DASHES), strict=False):
         label = textwrap.wrap(series.name, 66)[:3]
         width = 44 + CHARACTER * len(series.name)
@@ -102,10 +121,9 @@ def _lines(plot: Plot) -> Chart:
 
 
 def _heat_map(plot: HeatMap) -> Chart:
-    """Darker is more, on a logarithmic scale."""
-    rows, columns = (
-        {each: CELL * place for place, each in enumerate(sorted({c[i] for c in plot.cells}))} for i in (0, 1)
-    )
+    """Lay out a heat map. Darker is more, on a logarithmic scale."""
+    rows = _offsets(row for row, _, _ in plot.cells)
+    columns = _offsets(column for _, column, _ in plot.cells)
     most = max([1.0, *(visits for _, _, visits in plot.cells)])
 
     def shade(visits: float) -> float:
@@ -116,11 +134,15 @@ def _heat_map(plot: HeatMap) -> Chart:
     return Chart(max(CELL * len(columns), 280), CELL * len(rows) + 2 * ROW, cells=cells, shades=shades)
 
 
+def _offsets(numbers: Iterable[int]) -> dict[int, int]:
+    return {number: CELL * place for place, number in enumerate(sorted(set(numbers)))}
+
+
 def _round_numbers(low: float, high: float, least_step: float = 0) -> list[float]:
-    """The multiples of 1, 2 or 5 times a power of ten."""
+    """A few evenly spaced numbers in a range, whose step is 1, 2 or 5 times a power of ten."""
     powers = count(math.floor(math.log10((high - low) / MOST_TICKS)))
     steps = (digit * 10.0**power for power in powers for digit in (1, 2, 5))
-    step = next(each for each in steps if each >= max((high - low) / MOST_TICKS, least_step))
+    step = next(step for step in steps if step >= max((high - low) / MOST_TICKS, least_step))
     return [number * step for number in range(math.ceil(low / step - 1e-9), math.floor(high / step + 1e-9) + 1)]
 
 
@@ -130,6 +152,6 @@ def _short(value: float) -> str:
 
 
 def _suits_log(values: list[float]) -> bool:
-    """A logarithmic axis leaves out zeros, and cannot show a negative value at all."""
+    """Whether the values spread widely enough for a logarithmic axis, and none is negative. It leaves out zeros."""
     positive = [value for value in values if value > 0]
     return bool(positive) and min(values) >= 0 and max(positive) > 20 * min(positive)

@@ -15,7 +15,17 @@ if TYPE_CHECKING:
 else:
     nx = Deferred("networkx")
 
-CHARACTER, PADDING, LINE, LONGEST_LABEL, MOST_EDGES, MOST_BOXES = 6.6, 10, 14, 16, 24, 120
+# In pixels.
+CHARACTER_WIDTH = 6.6
+LINE_HEIGHT = 14
+PADDING_ACROSS = 10
+PADDING_DOWN = 8
+
+LONGEST_LINE = 16  # of a label, in characters
+# A larger MDP or proof is not drawn.
+MOST_EDGES = 24
+MOST_BOXES = 120
+
 MARKS = {"false": "✗", "proved": "✓", "stands": "○", "open": "?"}
 
 
@@ -51,64 +61,68 @@ class Diagram:
 
 
 def dependencies(theorem: Finding, uses: "nx.DiGraph", findings: Mapping[str, Finding]) -> Diagram | None:
-    """The statements under its printed proof, and their false steps, with no arrow that a route implies."""
+    """Draw the statements under a printed proof, and their false steps, with no arrow that a route implies."""
     ancestors = sorted(nx.ancestors(uses, theorem.id))
-    below = (findings[id] for id in ancestors if id in findings)
-    shown = [theorem.id, *(f.id for f in below if f.claim.is_printed and (f.is_false or not f.claim.part_of))]
+    printed = [findings[id] for id in ancestors if id in findings and findings[id].claim.is_printed]
+    shown = [theorem.id, *(finding.id for finding in printed if finding.is_false or not finding.claim.part_of)]
     if not 1 < len(shown) <= MOST_BOXES:
         return None
+    links = nx.transitive_closure(uses.subgraph([theorem.id, *ancestors]), reflexive=None).subgraph(shown)
+    if nx.is_directed_acyclic_graph(links):
+        links = nx.transitive_reduction(links)
     graph = nx.DiGraph()
-    graph.add_nodes_from(shown)
-    part = nx.transitive_closure(uses.subgraph([theorem.id, *ancestors]), reflexive=None).subgraph(shown)
-    graph.add_edges_from(sorted((nx.transitive_reduction(part) if nx.is_directed_acyclic_graph(part) else part).edges))
+    for id in shown:
+        graph.add_node(id, label=f"{MARKS[findings[id].tone]} {findings[id].name}", style=findings[id].tone)
+    graph.add_edges_from(sorted(links.edges))
     routes = {id: {id, *nx.descendants(graph, id)} for id in graph}
-    gaps = [each.route[0] for each in theorem.rests_on if not each.repair_is_enough]
+    gaps = [reliance.route[0] for reliance in theorem.rests_on if not reliance.repair_is_enough]
     tainted = {id for gap in gaps for id in routes.get(gap, ())}
-    for id, node in graph.nodes.items():
-        node |= {"label": f"{MARKS[findings[id].tone]} {findings[id].name}", "style": findings[id].tone}
-    nx.set_edge_attributes(graph, {edge: "tainted" for edge in graph.edges if edge[0] in tainted}, "style")
+    nx.set_edge_attributes(graph, dict.fromkeys(graph.out_edges(tainted), "tainted"), "style")
     return _drawn(graph, routes, rankdir="BT", nodesep=0.14, ranksep=0.4)
 
 
 def mdp_diagram(mdp: MDP | dict[str, Any]) -> Diagram | None:
-    """States, their actions with the reward, and where those lead."""
+    """Draw the states, their actions with the reward, and where those lead."""
     model = mdp if isinstance(mdp, MDP) else MDP.from_data(mdp)
     if sum(len(stage.edge_successors) for stage in model.stages) > MOST_EDGES:
         return None
-    graph, starts = nx.DiGraph(), dict(model.start)
+    graph = nx.DiGraph()
     for step, stage in enumerate(model.stages):
+        next_step = model.stage_after(step)
         for state, row in enumerate(stage.pairs):
-            name = f"step {step}, " * model.is_layered + f"state {state}" + " (start)" * (not step and state in starts)
-            graph.add_node(f"{step},{state}", label=name, style="state")
+            graph.add_node(f"{step},{state}", label=_state_label(model, step, state), style="state")
             for action, pair in enumerate(row):
                 if pair.is_forbidden:
                     continue
-                mean = "pays" if len(pair.rewards) == 1 else "mean"
-                graph.add_node(
-                    key := f"{step},{state},{action}",
-                    label=f"action {action} {mean}\xa0{pair.mean_reward}",
-                    style="action",
-                )
+                key = f"{step},{state},{action}"
+                verb = "pays" if len(pair.rewards) == 1 else "mean"
+                graph.add_node(key, label=f"action {action} {verb}\xa0{pair.mean_reward}", style="action")
                 graph.add_edge(f"{step},{state}", key)
-                for to, chance in () if model.is_layered and step + 1 == model.horizon else pair.successors:
-                    graph.add_edge(key, f"{step + model.is_layered},{to}", label=str(chance) * (chance != 1))
+                if next_step is not None:
+                    for successor, chance in pair.successors:
+                        graph.add_edge(key, f"{next_step},{successor}", label="" if chance == 1 else str(chance))
     return _drawn(graph, {}, nodesep=0.3, ranksep=0.55)
 
 
+def _state_label(mdp: MDP, step: int, state: int) -> str:
+    label = f"step {step}, state {state}" if mdp.is_layered else f"state {state}"
+    return f"{label} (start)" if step == 0 and state in dict(mdp.start) else label
+
+
 def _drawn(graph: "nx.DiGraph", routes: dict[str, set[str]], **options: Any) -> Diagram:
+    """Lay out a graph whose nodes have a label and a style. The options are those of Graphviz."""
     labels = {
-        key: textwrap.wrap(node["label"], LONGEST_LABEL, max_lines=3, placeholder="…")
-        for key, node in graph.nodes.items()
+        key: textwrap.wrap(label, LONGEST_LINE, max_lines=3, placeholder="…") for key, label in graph.nodes("label")
     }
-    sizes = {
-        key: (round(max(map(len, lines)) * CHARACTER + PADDING), len(lines) * LINE + 8) for key, lines in labels.items()
-    }
-    found = placed(sizes, graph.edges, **options)
-    boxes = [
-        Box(key, labels[key], node["style"], *found.corners[key], *sizes[key]) for key, node in graph.nodes.items()
-    ]
-    arrows = [
-        Arrow(a, found.curves[a, b][0], data.get("style", ""), data.get("label", ""), found.curves[a, b][1])
-        for a, b, data in graph.edges(data=True)
-    ]
-    return Diagram(boxes, arrows, found.width, found.height, routes)
+    sizes = {key: _size(lines) for key, lines in labels.items()}
+    placement = placed(sizes, graph.edges, **options)
+    boxes = [Box(key, labels[key], style, *placement.corners[key], *sizes[key]) for key, style in graph.nodes("style")]
+    arrows = []
+    for source, target, edge in graph.edges(data=True):
+        path, middle = placement.curves[source, target]
+        arrows.append(Arrow(source, path, edge.get("style", ""), edge.get("label", ""), middle))
+    return Diagram(boxes, arrows, placement.width, placement.height, routes)
+
+
+def _size(lines: list[str]) -> tuple[int, int]:
+    return round(max(map(len, lines)) * CHARACTER_WIDTH + PADDING_ACROSS), len(lines) * LINE_HEIGHT + PADDING_DOWN

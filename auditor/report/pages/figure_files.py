@@ -2,41 +2,45 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 from auditor.judge.finding import Finding
 from auditor.report.destination import FIGURES
+from auditor.report.pages.papers import is_experiment
 from auditor.search.figures import HeatMap, Plot
 
 
 def figure_files(finding: Finding, svg: Callable[[Plot | HeatMap], str]) -> dict[Path, str]:
+    """The text of each file, by its path in the report's folder. Only an experiment has any."""
+    if not is_experiment(finding):
+        return {}
     files = {}
-    figures: list[Plot | HeatMap] = [*finding.plots, *finding.heat_maps] if finding.kind == "experiment" else []
+    figures: list[Plot | HeatMap] = [*finding.plots, *finding.heat_maps]
     for number, figure in enumerate(figures, 1):
         files[Path(FIGURES, f"{finding.id}-{number}.svg")] = svg(figure)
-        files[Path(FIGURES, f"{finding.id}-{number}.csv")] = _csv(_rows(figure))
+        files[Path(FIGURES, f"{finding.id}-{number}.csv")] = _csv(figure)
     return files
 
 
-def _rows(figure: Plot | HeatMap) -> Iterable[Sequence[Any]]:
-    if isinstance(figure, HeatMap):
-        return [("row", "column", "visits"), *figure.cells]
-    rows: list[Sequence[Any]] = [
-        (s.name, x, y, margin)
-        for s in figure.series
-        for (x, y), margin in zip(s.points, s.margins or [0.0] * len(s.points), strict=True)
-    ]
-    return [("line", figure.x, figure.y, "half of the 95% interval"), *rows]
-
-
-def _csv(rows: Iterable[Sequence[Any]]) -> str:
-    """A spreadsheet would run a name that starts like a formula."""
+def _csv(figure: Plot | HeatMap) -> str:
     text = io.StringIO()
-    guarded = (
-        [f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell for cell in row]
-        for row in rows
-    )
-    csv.writer(text, lineterminator="\n").writerows(guarded)
+    csv.writer(text, lineterminator="\n").writerows(map(_guarded, row) for row in _rows(figure))
     return text.getvalue()
+
+
+def _rows(figure: Plot | HeatMap) -> Iterator[Sequence[object]]:
+    if isinstance(figure, HeatMap):
+        yield "row", "column", "visits"
+        yield from figure.cells
+        return
+    yield "line", figure.x, figure.y, "half of the 95% interval"
+    for series in figure.series:
+        margins = series.margins or [0.0] * len(series.points)
+        for (x, y), margin in zip(series.points, margins, strict=True):
+            yield series.name, x, y, margin
+
+
+def _guarded(cell: object) -> object:
+    """Quote a name that starts like a formula, which a spreadsheet would run."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@")) else cell

@@ -7,7 +7,8 @@ from typing import Any, Generic, TypeVar
 Key = TypeVar("Key", bound=Hashable)
 Size = tuple[float, float]
 
-_POINTS_AN_INCH, _MARGIN = 72, 4
+_POINTS_AN_INCH = 72
+_MARGIN = 4
 
 
 @dataclass(frozen=True)
@@ -23,10 +24,11 @@ class Placement(Generic[Key]):
 def placed(
     sizes: Mapping[Key, Size], edges: Collection[tuple[Key, Key]], program: str = "dot", **options: Any
 ) -> Placement[Key]:
-    """Graphviz is given only numbers, and never a user's text."""
+    """Place boxes of these sizes, and the edges between them. Graphviz gets only numbers, and never a user's text."""
     import pygraphviz  # only some pages need it
 
-    graph, numbers = pygraphviz.AGraph(directed=True, **options), {key: str(n) for n, key in enumerate(sizes)}
+    numbers = {key: str(number) for number, key in enumerate(sizes)}
+    graph = pygraphviz.AGraph(directed=True, **options)
     graph.node_attr.update(label="", shape="box", fixedsize="true")
     graph.edge_attr.update(arrowsize="0.6")
     for key, (width, height) in sizes.items():

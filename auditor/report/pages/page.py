@@ -23,12 +23,15 @@ from auditor.report.destination import PAGE, Destination, check_ours
 from auditor.report.glossary import GLOSSARY
 from auditor.report.pages import charts, mathml
 from auditor.report.pages.diagrams import mdp_diagram
+from auditor.report.pages.fates import Link
+from auditor.report.pages.faults import natures_of
 from auditor.report.pages.figure_files import figure_files
 from auditor.report.pages.floor_plans import floor_plan
-from auditor.report.pages.overview import Link, Overview, kinds_of, repair_of
-from auditor.report.pages.papers import PaperPage, paper_pages
+from auditor.report.pages.overview import Overview
+from auditor.report.pages.papers import PaperPage, is_experiment, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
+from auditor.theory.kinds import UNCHECKED
 
 # A report on fewer claims than this is drawn quickly enough to do it every time.
 FEW_CLAIMS = 20
@@ -165,9 +168,11 @@ def environment() -> jinja2.Environment:
         "floor_plan": floor_plan,
         "short": lambda number: f"{float(exact(number)):.3g}",
         "decimal": decimal,
-        "kinds": kinds_of,
+        "natures": natures_of,
     }
     made.tests |= {
+        "experiment": is_experiment,
+        "unchecked": lambda finding: finding.quantifier is UNCHECKED,
         "grid": lambda block: isinstance(block, Grid),
         "display": lambda block: isinstance(block, story.Display),
         "link": lambda word: isinstance(word, Link),
@@ -178,6 +183,5 @@ def environment() -> jinja2.Environment:
         "wording": wording,
         "count": number_of,
         "glossary": GLOSSARY,
-        "repair_of": repair_of,
     }
     return made

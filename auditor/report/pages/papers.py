@@ -1,5 +1,6 @@
 """The findings of one paper or draft, arranged as its page needs them."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Sequence
@@ -7,90 +8,90 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from auditor.deferring import Deferred
-from auditor.judge.description import Citation
+from auditor.judge.description import Citation, Remedy
 from auditor.judge.finding import Finding
 from auditor.report.destination import PAGE, PAPER_PAGES
 from auditor.report.pages.diagrams import Diagram, dependencies
 from auditor.report.reliances import dependency_graph
+from auditor.theory.kinds import BY_EXPERIMENT
 
 if TYPE_CHECKING:
     import networkx as nx
-else:
-    nx = Deferred("networkx")
 
 
 @dataclass(frozen=True)
 class PaperPage:
+    """The findings that are shown in one ``file``."""
+
     file: str
     findings: Sequence[Finding]
 
     @cached_property
     def paper(self) -> Citation | None:
-        return next((each.claim.paper for each in self.findings if each.claim.paper), None)
+        return next((finding.claim.paper for finding in self.findings if finding.claim.paper), None)
 
     @property
     def title(self) -> str:
+        if self.paper:
+            return self.paper.title
         first = self.findings[0].claim
-        return self.paper.title if self.paper else first.file or first.pack or "Claims"
+        return first.file or first.pack or "Claims"
 
     @cached_property
     def by_id(self) -> dict[str, Finding]:
-        return {each.id: each for each in self.findings}
+        return {finding.id: finding for finding in self.findings}
 
     @cached_property
     def _children(self) -> dict[str | None, list[Finding]]:
-        children = defaultdict[str | None, list[Finding]](list)
-        for each in self.findings:
-            children[each.claim.parent if each.claim.parent in self.by_id else None].append(each)
+        """The findings that are folded under each claim, and under None all the others."""
+        children = defaultdict(list)
+        for finding in self.findings:
+            parent = finding.claim.parent
+            children[parent if parent in self.by_id else None].append(finding)
         return children
 
     @cached_property
     def outermost(self) -> list[Finding]:
         """What is not folded under another claim: in the paper's order if that is known, and the experiments last."""
 
-        def order(each: Finding) -> tuple[bool, int]:
-            return each.kind == "experiment", each.claim.quotation.position if each.claim.quotation else len(
-                self.findings
-            ) * 1000
+        def order(finding: Finding) -> tuple[bool, float]:
+            quotation = finding.claim.quotation
+            return is_experiment(finding), quotation.position if quotation else math.inf
 
         return sorted(self._children[None], key=order)
 
     def steps_of(self, finding: Finding) -> list[Finding]:
-        return [each for each in self._children[finding.id] if each.claim.is_printed]
+        return [child for child in self._children[finding.id] if child.claim.is_printed]
 
     def additions_to(self, finding: Finding) -> list[Finding]:
-        """Its repair, and the uses made of that."""
-        return sorted(
-            (each for each in self._children[finding.id] if not each.claim.is_printed),
-            key=lambda e: not e.claim.repairs,
-        )
+        """Its repair, and then the uses made of that."""
+        additions = [child for child in self._children[finding.id] if not child.claim.is_printed]
+        return sorted(additions, key=lambda addition: not addition.claim.repairs)
 
     def repair_of(self, finding: Finding) -> Finding | None:
-        return next((each for each in self._children[finding.id] if each.claim.repairs), None)
+        """The finding of its repair, if that was audited too."""
+        return next((child for child in self._children[finding.id] if child.claim.repairs), None)
+
+    def remedy_for(self, finding: Finding) -> Remedy | None:
+        """The change that repairs it. Findings of the first format have that only in the repair's own finding."""
+        if repair := self.repair_of(finding):
+            return Remedy(id=repair.id, change=repair.claim.change, one_symbol=repair.claim.one_symbol)
+        return finding.claim.remedy
 
     def sharper(self, finding: Finding) -> Finding | None:
         """A proved variant that differs only in its constants."""
-        form, prefix = finding.claim.form, f"{finding.id}."
-        return (
-            next(
-                (
-                    e
-                    for e in self.outermost
-                    if e.id.startswith(prefix) and e.claim.form == form and e.verdict == "proved"
-                ),
-                None,
-            )
-            if form
-            else None
-        )
+        for other in self.outermost:
+            is_variant = other.id.startswith(f"{finding.id}.") and other.claim.form == finding.claim.form
+            if is_variant and other.claim.form and other.verdict == "proved":
+                return other
+        return None
 
     @cached_property
     def _uses(self) -> "nx.DiGraph":
         return dependency_graph(self.findings)
 
     def graph_of(self, finding: Finding) -> Diagram | None:
-        """A theorem has one, and so has whatever else nothing uses."""
+        """The diagram of what its proof rests on. A theorem has one, and so has whatever else nothing uses."""
         if not (finding.claim.uses or self.steps_of(finding)):
             return None
         is_theorem = (finding.claim.numbered or "").startswith("Theorem")
@@ -100,33 +101,49 @@ class PaperPage:
     @cached_property
     def settings(self) -> dict[str, Finding]:
         """A claim for each agent and event, by the anchor under which those are explained."""
-        found = {
-            setting_key(each): each for each in self.findings[::-1] if each.claim.bonuses or each.claim.event_parts
-        }
-        return {f"-setting-{number}": each for number, each in enumerate([*found.values()][::-1], 1)}
+        with_settings = [finding for finding in self.findings if finding.claim.bonuses or finding.claim.event_parts]
+        distinct = {_setting(finding): finding for finding in reversed(with_settings)}
+        return {f"-setting-{number}": finding for number, finding in enumerate(reversed(distinct.values()), 1)}
 
     def setting_of(self, finding: Finding) -> str | None:
-        return next(
-            (anchor for anchor, each in self.settings.items() if setting_key(each) == setting_key(finding)), None
-        )
+        """The anchor under which its agent and event are explained."""
+        wanted = _setting(finding)
+        return next((anchor for anchor, other in self.settings.items() if _setting(other) == wanted), None)
 
 
-def setting_key(finding: Finding) -> tuple[object, ...]:
+def is_experiment(finding: Finding) -> bool:
+    return finding.quantifier is BY_EXPERIMENT
+
+
+def _setting(finding: Finding) -> tuple[object, ...]:
+    """What tells one agent and event from another."""
     claim = finding.claim
-    formulas = (*claim.bonuses, *(each.holds for each in claim.event_parts))
-    return *claim.agents, claim.event, *(each.text for each in formulas)
+    formulas = (*claim.bonuses, *(part.holds for part in claim.event_parts))
+    return *claim.agents, claim.event, *(formula.text for formula in formulas)
 
 
 def paper_pages(findings: Sequence[Finding]) -> list[PaperPage]:
-    """A claim that names no paper goes with the one before it in its pack, or else with the first."""
-    latest = {each.claim.pack: each.claim.paper.title for each in findings[::-1] if each.claim.paper}
-    groups = defaultdict[tuple[str, str], list[Finding]](list)
-    for each in findings:
-        latest |= {each.claim.pack: each.claim.paper.title} if each.claim.paper else {}
-        groups[each.claim.pack, latest.get(each.claim.pack, "")].append(each)
+    """Divide findings into a page for each paper of each pack, the longest first."""
+    groups = _by_paper(findings)
+    if len(groups) == 1:
+        return [PaperPage(PAGE, groups[0])]
     pages: dict[str, PaperPage] = {}
-    for (pack, _), group in sorted(groups.items(), key=lambda each: -len(each[1])):
-        stem = "-".join(re.findall("[a-z0-9]+", pack.lower()))[:40] or "draft"
-        file = f"{PAPER_PAGES}{stem}{f'-{len(pages) + 1}' * (f'{PAPER_PAGES}{stem}.html' in pages)}.html"
-        pages[file] = PaperPage(file if len(groups) > 1 else PAGE, group)
+    for group in sorted(groups, key=len, reverse=True):
+        stem = "-".join(re.findall("[a-z0-9]+", group[0].claim.pack.lower()))[:40] or "draft"
+        file = f"{PAPER_PAGES}{stem}.html"
+        if file in pages:
+            file = f"{PAPER_PAGES}{stem}-{len(pages) + 1}.html"
+        pages[file] = PaperPage(file, group)
     return list(pages.values())
+
+
+def _by_paper(findings: Sequence[Finding]) -> list[list[Finding]]:
+    """Group findings. A claim that names no paper goes with the one before it in its pack, or else with the first."""
+    latest = {finding.claim.pack: finding.claim.paper.title for finding in reversed(findings) if finding.claim.paper}
+    groups: dict[tuple[str, str | None], list[Finding]] = defaultdict(list)
+    for finding in findings:
+        pack = finding.claim.pack
+        if finding.claim.paper:
+            latest[pack] = finding.claim.paper.title
+        groups[pack, latest.get(pack)].append(finding)
+    return list(groups.values())
