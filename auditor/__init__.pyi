@@ -24,13 +24,11 @@ from .mdp.model import MDP
 from .pruning.terms import in_boundary, in_path, in_pseudo_sub, is_pseudo_sub, ways_in
 from .simulate.python_agents import library_agent, python_agent
 from .simulate.recordings import Trajectory
-from .terms.conversion import from_sympy, to_sympy
-from .terms.expressions import Expr, indicator
+from .terms.expressions import Expr, e, from_sympy, indicator, pi, to_sympy
 from .terms.functions import (
     Abs,
     Max,
     Min,
-    e,
     equal,
     every,
     exp,
@@ -39,7 +37,6 @@ from .terms.functions import (
     integers,
     literal,
     log,
-    pi,
     product,
     reals,
     series,

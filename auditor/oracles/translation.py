@@ -11,7 +11,7 @@ from auditor.oracles.checker import Obligation, expectation
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import TRUE, Term
-from auditor.terms.functions import pi
+from auditor.terms.expressions import pi
 from auditor.theory.conditions import Condition
 
 T = TypeVar("T", bound="Translation")

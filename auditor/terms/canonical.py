@@ -21,7 +21,8 @@ Values: TypeAlias = Literal["real", "integer", "probability"]
 Reducer: TypeAlias = Literal["add", "min", "max"]
 Operand: TypeAlias = "Term | int | float | Fraction"
 
-MAX_TERMS, MAX_DEPTH = 20_000, 150
+MAX_TERMS = 20_000
+MAX_DEPTH = 150
 # A longer sum or product is nested in groups, so that it stays shallow.
 LONGEST_CHAIN = 24
 RANGING = "every "
@@ -90,7 +91,7 @@ class Term:
 
     def __repr__(self) -> str:
         if self.op in ("const", "input"):
-            return str(getattr(self.value, "name", self.value))
+            return str(self.value.name if self.op == "input" else self.value)
         return f"{self.value.name if self.op == 'entry' else self.op}({', '.join(map(repr, self.args))})"
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -130,7 +131,11 @@ class Term:
         return apply("le", other, self)
 
     def __and__(self, other: "Term") -> "Term":
-        return other if self is TRUE else self if other is TRUE else apply("and", self, other)
+        if self is TRUE:
+            return other
+        if other is TRUE:
+            return self
+        return apply("and", self, other)
 
     def __or__(self, other: "Term") -> "Term":
         return apply("or", self, other)
@@ -150,7 +155,8 @@ def make(op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
     label, parts = value, args
     if isinstance(value, Input):
         label, parts = f"{value.name}:{int(value.axes)}:{value.sort}:{value.own}", value.rule or ()
-        label += ":modelled" * value.modelled
+        if value.modelled:
+            label += ":modelled"
     text = f"{op}|{label}|{','.join(part.digest for part in parts)}"
     digest = hashlib.blake2b(text.encode(), digest_size=16).hexdigest()
     found = _INTERNED.get(digest)
@@ -161,20 +167,23 @@ def make(op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
 
 
 def _sort(op: str, args: tuple[Term, ...], value: Any) -> Sort:
-    if op in ("const", "input", "entry"):
-        is_whole = getattr(value, "denominator", None) == 1 if op == "const" else value.sort == "integer"
-        return "integer" if is_whole else "real"
+    if op == "const":
+        return "integer" if isinstance(value, Fraction | int) and value.denominator == 1 else "real"
+    if op in ("input", "entry"):
+        return "integer" if value.sort == "integer" else "real"
     if value == "eigenvalue":
         return "real"
     gives = OPERATORS[op].gives
-    return gives if gives != "same" else "real" if any(arg.sort == "real" for arg in args) else "integer"
+    if gives != "same":
+        return gives
+    return "real" if any(arg.sort == "real" for arg in args) else "integer"
 
 
 def _axes(op: str, args: tuple[Term, ...], value: Any) -> Axis:
     if op in ("const", "input"):
         return Axis(value.axes) if op == "input" else Axis.NONE
     axes, operator = axes_of(args), OPERATORS[op]
-    if mistake := None if operator.pointwise else _mistake(op, args, value):
+    if not operator.pointwise and (mistake := _mistake(op, args, value)):
         raise DeclarationError(mistake)
     if op == "next":
         return axes | CELL if axes & Axis.STATE else axes
@@ -182,6 +191,7 @@ def _axes(op: str, args: tuple[Term, ...], value: Any) -> Axis:
 
 
 def _mistake(op: str, args: tuple[Term, ...], reducer: Any) -> str | None:
+    """Why a binder cannot take these operands, with the fix; or None if it can."""
     axes, of_a_choice = axes_of(args), Axis.ACTION | Axis.SUCCESSOR
     if axes & Axis.UPDATING and op != "written":
         return "an update can use the table's previous entry and the reward only in plain arithmetic"
@@ -203,7 +213,7 @@ def _mistake(op: str, args: tuple[Term, ...], reducer: Any) -> str | None:
 
 
 def axes_of(terms: Iterable[Term]) -> Axis:
-    return reduce(lambda axes, each: axes | each.axes, terms, Axis.NONE)
+    return reduce(lambda axes, part: axes | part.axes, terms, Axis.NONE)
 
 
 def indices_of(axes: Axis) -> list[Term]:
@@ -212,6 +222,7 @@ def indices_of(axes: Axis) -> list[Term]:
 
 
 def term(operand: Operand) -> Term:
+    """A term as it is, or a number as a term."""
     if isinstance(operand, Term):
         return operand
     return make("const", value=operand if operand in (math.inf, -math.inf) else Fraction(operand))
@@ -220,6 +231,13 @@ def term(operand: Operand) -> Term:
 def variable(name: str, axes: Axis = Axis.NONE, sort: Values = "real") -> Term:
     """A built-in input."""
     return make("input", value=Input(name, axes, sort))
+
+
+def own_input(name: str, axes: Axis = Axis.NONE, sort: Values = "real") -> Input:
+    """A symbol of the user's."""
+    if not isinstance(name, str) or not name.strip():
+        raise DeclarationError(f'a symbol needs a name in quotes, such as "x", not {name!r}')
+    return Input(name, axes, sort, own=True)
 
 
 def apply(op: str, *operands: Operand) -> Term:
@@ -243,7 +261,7 @@ def extreme(op: Literal["min", "max"], operands: Iterable[Operand]) -> Term:
 
 def _chain(op: str, terms: Iterable[Term], fold: Callable[[list[Any]], Any], neutral: int) -> Term:
     """A sum or product, grouped so that the parts that change least often form subterms of their own."""
-    parts = [part for each in terms for part in operands_of(op, each)]
+    parts = [part for operand in terms for part in operands_of(op, operand)]
     if len(parts) > MAX_TERMS:
         raise DeclarationError(f"a formula has more than the limit of {MAX_TERMS:,} terms")
     constant = fold([part.value for part in parts if part.op == "const"])
@@ -256,13 +274,15 @@ def _chain(op: str, terms: Iterable[Term], fold: Callable[[list[Any]], Any], neu
 
 
 def _nested(op: str, parts: list[Term]) -> Term:
+    """A chain of a binary operator over the parts."""
     if len(parts) > LONGEST_CHAIN:
         return _nested(op, [_nested(op, parts[at : at + LONGEST_CHAIN]) for at in range(0, len(parts), LONGEST_CHAIN)])
     return reduce(lambda left, right: make(op, (left, right)), parts)
 
 
-def _slowest_first(each: Term) -> tuple[int, str]:
-    return int(each.axes), each.digest
+def _slowest_first(part: Term) -> tuple[int, str]:
+    """The order of operands: first those that change least often, and then by digest."""
+    return int(part.axes), part.digest
 
 
 def operands_of(op: str, whole: Term) -> list[Term]:
@@ -303,15 +323,15 @@ def over_cells(reducer: Reducer, value: Term) -> Term:
 
 
 def walk(*roots: Term, into_rules: bool = False) -> Iterator[Term]:
-    """Every subterm once, operands first."""
+    """Every subterm once, operands first. With ``into_rules``, also those of the rules of tables."""
     seen: set[Term] = set()
 
-    def visit(each: Term) -> Iterator[Term]:
-        if each not in seen:
-            seen.add(each)
-            for arg in (into_rules and each.rule) or each.args:
+    def visit(part: Term) -> Iterator[Term]:
+        if part not in seen:
+            seen.add(part)
+            for arg in (into_rules and part.rule) or part.args:
                 yield from visit(arg)
-            yield each
+            yield part
 
     for root in roots:
         yield from visit(root)
@@ -321,15 +341,16 @@ def outermost(roots: Iterable[Term], accepts: Callable[[Term], bool]) -> list[Te
     """The accepted subterms that can be reached without passing through another."""
     seen: dict[Term, bool] = {}
 
-    def visit(each: Term) -> None:
-        if each not in seen:
-            seen[each] = accepts(each)
-            for arg in () if seen[each] else each.args:
-                visit(arg)
+    def visit(part: Term) -> None:
+        if part not in seen:
+            seen[part] = accepts(part)
+            if not seen[part]:
+                for arg in part.args:
+                    visit(arg)
 
     for root in roots:
         visit(root)
-    return [each for each, accepted in seen.items() if accepted]
+    return [part for part, accepted in seen.items() if accepted]
 
 
 def in_the_same_cell(root: Term) -> list[Term]:
@@ -344,10 +365,11 @@ def has_entries(root: Term) -> bool:
 
 
 def inputs_of(*roots: Term) -> list[Term]:
-    """Those that the rules of tables read are among them, and the indices that are bound or that range are not."""
-    everything = list(walk(*roots, into_rules=True))
-    bound = {each.args[1] for each in everything if each.op == "series"}
-    return sorted((e for e in everything if e.op == "input" and e not in bound and not is_ranging(e)), key=repr)
+    """What these terms and the rules of their tables read, apart from indices that are bound or that range."""
+    parts = list(walk(*roots, into_rules=True))
+    bound = {part.args[1] for part in parts if part.op == "series"}
+    inputs = [part for part in parts if part.op == "input" and part not in bound and not is_ranging(part)]
+    return sorted(inputs, key=repr)
 
 
 def ranging(name: str) -> Term:
@@ -355,17 +377,19 @@ def ranging(name: str) -> Term:
     return variable(f"{RANGING}{name}", sort="integer")
 
 
-def is_ranging(each: Term) -> bool:
-    return each.op == "input" and not each.value.own and each.value.name.startswith(RANGING) and not each.axes
+def is_ranging(part: Term) -> bool:
+    return part.op == "input" and not part.value.own and part.value.name.startswith(RANGING) and not part.axes
 
 
 @lru_cache(maxsize=1 << 14)
-def free_inputs(each: Term) -> frozenset[Term]:
-    """With the indices that are bound further out."""
-    if each.op == "series":
-        body, index, first, last = map(free_inputs, each.args)
+def free_inputs(root: Term) -> frozenset[Term]:
+    """The inputs that a term reads and does not bind. An index that is bound further out is among them."""
+    if root.op == "series":
+        body, index, first, last = map(free_inputs, root.args)
         return (body - index) | first | last
-    return frozenset[Term]([each] if each.op == "input" else []).union(*map(free_inputs, each.args))
+    if root.op == "input":
+        return frozenset([root])
+    return frozenset[Term]().union(*map(free_inputs, root.args))
 
 
 def rebuild(old: Term, args: tuple[Term, ...]) -> Term:
@@ -381,15 +405,15 @@ def substitute(root: Term, replacements: Mapping[Term, Term]) -> Term:
     """Replace subterms, all at once. Replacing `SELF` leaves recursions inside the term alone."""
     done = dict(replacements)
 
-    def visit(each: Term) -> Term:
-        if each not in done:
-            if SELF in replacements and each.op in ("backward", "forward"):
-                done[each] = each
-            elif each.rule:
-                done[each] = make("input", value=replace(each.value, rule=Rule._make(map(visit, each.rule))))
+    def visit(part: Term) -> Term:
+        if part not in done:
+            if SELF in replacements and part.op in ("backward", "forward"):
+                done[part] = part
+            elif part.rule:
+                done[part] = make("input", value=replace(part.value, rule=Rule._make(map(visit, part.rule))))
             else:
-                done[each] = rebuild(each, tuple(map(visit, each.args)))
-        return done[each]
+                done[part] = rebuild(part, tuple(map(visit, part.args)))
+        return done[part]
 
     return visit(root)
 

@@ -1,76 +1,103 @@
-"""Formulas about numbers, to sympy and back. sympy rewrites what it is given, so no claim passes through it unasked."""
+"""Terms about numbers to sympy, and sympy's formulas back.
 
-from collections.abc import Callable
+sympy rewrites what it is given, so no claim passes through it unless the user asks for that.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from fractions import Fraction
-from functools import reduce
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from auditor.deferring import Deferred
 from auditor.errors import DeclarationError
-from auditor.terms import canonical, functions
-from auditor.terms.canonical import Term
-from auditor.terms.expressions import INFINITY, Expr, Expression, apply, expression, lower
+from auditor.terms import canonical
+from auditor.terms.canonical import Input, Term
 
 sympy = Deferred("sympy")
 
-_CLASSES = {
-    "add": "Add", "mul": "Mul", "pow": "Pow", "log": "log", "exp": "exp", "abs": "Abs", "floor": "floor", "min": "Min",
-    "max": "Max", "lt": "Lt", "le": "Le", "eq": "Eq", "and": "And", "or": "Or", "not": "Not", "gt": "Gt", "ge": "Ge",
-    "ne": "Ne",
-}  # fmt: skip
-_BUILT: dict[str, Callable[..., Any]] = {
+T = TypeVar("T")
+
+_SPELLED_OUT: dict[str, Callable[..., Any]] = {
     "inv": lambda value: 1 / value,
     "sqrt": lambda value: sympy.sqrt(value),
     "times_pi": lambda value: sympy.pi * value,
     "floor_log2": lambda value: sympy.floor(sympy.log(value, 2)),
     "where": lambda condition, then, otherwise: sympy.Piecewise((then, condition), (otherwise, True)),
 }
+"""The operators for which sympy has no class of their own."""
 
 
-def to_sympy(formula: Expr) -> Any:
-    """A formula about numbers, with every name spelled out. A table counts as one symbol."""
+def _classes() -> dict[str, Any]:
+    """sympy's class for each of the other operators. This is a function so that sympy loads only when it is needed."""
+    return {
+        "add": sympy.Add, "mul": sympy.Mul, "pow": sympy.Pow, "log": sympy.log, "exp": sympy.exp,
+        "abs": sympy.Abs, "floor": sympy.floor, "min": sympy.Min, "max": sympy.Max,
+        "lt": sympy.Lt, "le": sympy.Le, "eq": sympy.Eq, "gt": sympy.Gt, "ge": sympy.Ge, "ne": sympy.Ne,
+        "and": sympy.And, "or": sympy.Or, "not": sympy.Not,
+    }  # fmt: skip
+
+
+def term_to_sympy(root: Term) -> Any:
+    """A term about numbers as a formula of sympy's. A table counts as one symbol."""
+    builders = _classes() | _SPELLED_OUT
     values: dict[Term, Any] = {}
     names: dict[str, Term] = {}
-    for term in canonical.walk(lower(formula)):
+    for term in canonical.walk(root):
         if term.op == "const":
             values[term] = sympy.Rational(term.value) if isinstance(term.value, Fraction) else sympy.oo * term.value
         elif term.op == "input":
             if names.setdefault(term.value.name, term) is not term:
                 raise DeclarationError(f"sympy cannot tell apart two symbols that are both called {term}")
             values[term] = sympy.Symbol(term.value.name, **{term.sort: True})
-        elif term.op in _BUILT or term.op in _CLASSES:
-            build = _BUILT.get(term.op) or getattr(sympy, _CLASSES[term.op])
-            values[term] = build(*(values[arg] for arg in term.args))
+        elif term.op in builders:
+            values[term] = builders[term.op](*(values[arg] for arg in term.args))
         else:
             raise DeclarationError(f"sympy gets no sum, expectation or recursion, and this has a {term.op}")
-    return values[lower(formula)]
+    return values[root]
 
 
-def from_sympy(formula: Any, *known: Expression) -> Expression:
-    """A sympy expression as it now stands. A symbol becomes the ``known`` one of its name, or else a new one."""
-    by_name = {str(each): each for each in known}
-    operators = {getattr(sympy, name): op for op, name in _CLASSES.items()}
-    constants = {sympy.E: functions.e, sympy.pi: functions.pi, sympy.oo: INFINITY, sympy.true: expression(True)}
+@dataclass(frozen=True)
+class SympyReader(Generic[T]):
+    """Builds a formula of sympy's again, from these makers of a symbol, a number and an operator of the table.
 
-    def convert(part: Any) -> Expression:
+    ``constants`` has what stands for sympy's "E", "pi", "oo" and "True".
+    """
+
+    symbol: Callable[[Input], T]
+    number: Callable[[Fraction | float], T]
+    apply: Callable[..., T]
+    constants: Mapping[str, T]
+
+    def read(self, formula: Any) -> T:
+        return self._read(sympy.sympify(formula, strict=True))
+
+    def _read(self, part: Any) -> T:
         if part.is_Symbol:
-            plain = [sympy.Symbol(part.name, **sort) for sort in ({}, {"real": True}, {"integer": True})]
-            if part not in plain:
-                raise DeclarationError(f"sympy assumes something of {part}; leave that out, and put it in `given`")
-            return by_name.get(part.name, functions.own(part.name, sort="integer" if part.is_integer else "real"))
-        if part.is_Rational or part.is_Float:
-            return expression(Fraction(part.p, part.q) if part.is_Rational else float(part))
-        if part in constants:
-            return constants[part]
+            return self.symbol(_input_of(part))
+        if part.is_Rational:
+            return self.number(Fraction(part.p, part.q))
+        if part.is_Float:
+            return self.number(float(part))
+        if part in (sympy.E, sympy.pi, sympy.oo, sympy.true):
+            return self.constants[str(part)]
         if isinstance(part, sympy.Piecewise) and part.args[-1].cond is sympy.true:
-            pieces = [(convert(condition), convert(value)) for value, condition in reversed(part.args[:-1])]
-            return reduce(
-                lambda rest, piece: functions.where(piece[0], piece[1], rest), pieces, convert(part.args[-1].expr)
-            )
-        if part.func not in operators:
+            result = self._read(part.args[-1].expr)
+            for value, condition in reversed(part.args[:-1]):
+                result = self.apply("where", self._read(condition), self._read(value), result)
+            return result
+        op = next((op for op, built_by in _classes().items() if part.func is built_by), None)
+        if op is None:
             raise DeclarationError(f"{part.func.__name__} cannot be used in a claim")
-        first, *others = map(convert, part.args)
-        op = operators[part.func]
-        return reduce(lambda left, right: apply(op, left, right), others, first) if others else apply(op, first)
+        result, *others = map(self._read, part.args)
+        if not others:
+            return self.apply(op, result)
+        for operand in others:
+            result = self.apply(op, result, operand)
+        return result
 
-    return convert(sympy.sympify(formula, strict=True))
+
+def _input_of(symbol: Any) -> Input:
+    plain = [sympy.Symbol(symbol.name, **sort) for sort in ({}, {"real": True}, {"integer": True})]
+    if symbol not in plain:
+        raise DeclarationError(f"sympy assumes something of {symbol}; leave that out, and put it in `given`")
+    return canonical.own_input(symbol.name, sort="integer" if symbol.is_integer else "real")

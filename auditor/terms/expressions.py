@@ -13,7 +13,7 @@ from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError, InputError
 from auditor.numbers.exact import Rounded, brief, typed
-from auditor.terms import canonical, printing
+from auditor.terms import canonical, conversion, printing
 from auditor.terms.canonical import MAX_TERMS, SELF, TRUE, Input, Term
 from auditor.terms.lowering import canonical_form
 from auditor.terms.operators import OPERATORS
@@ -24,6 +24,7 @@ Expr: TypeAlias = Any
 MAX_NESTING = 200
 
 _LONG_CHAIN = 50
+"""A sum or a product with so many operands is extended without being checked again."""
 
 
 class Notation(NamedTuple):
@@ -32,6 +33,7 @@ class Notation(NamedTuple):
     If it ``presumes``, its last operand is a premise of every claim that mentions it. If it ``requires``, that operand
     must follow from what the claim says, and the text tells how to see to that.
     A symbol that ``is_random`` is a random variable, and not a plain vector.
+    Messages call a definition by its ``python_name``, if it has one.
     """
 
     text: str
@@ -40,21 +42,25 @@ class Notation(NamedTuple):
     presumes: bool = False
     requires: str = ""
     is_random: bool = False
+    python_name: str = ""
 
     @property
     def is_a_condition(self) -> bool:
-        """Such a definition prints as its meaning."""
+        """Whether it presumes or requires something. Such a definition prints as its meaning."""
         return self.presumes or bool(self.requires)
 
 
 class Compound:
-    """Not a number, but made of them. It has operators of its own, and a sum over a range."""
+    """A vector, a matrix or a family: no number, but made of them. It has operators of its own."""
 
     def added_over(self, index: Expr, first: Expr, last: Expr) -> Any:
+        """Its sum as an index runs from ``first`` to ``last``."""
         raise NotImplementedError
 
 
 def _binary(op: str, *, reflected: bool = False) -> Callable[["Expression", Expr], "Expression"]:
+    """The method by which a Python operator builds this operator of the table."""
+
     def method(self: "Expression", other: Expr) -> Any:
         if isinstance(other, Compound):
             return NotImplemented
@@ -83,10 +89,23 @@ class Expression:
         """The canonical form."""
         return _term(self.op, self.args, self.value)
 
-    __add__, __sub__, __mul__, __truediv__, __pow__ = map(_binary, ("add", "sub", "mul", "div", "pow"))
-    __rsub__, __rmul__, __rtruediv__, __rpow__ = (_binary(op, reflected=True) for op in ("sub", "mul", "div", "pow"))
-    __lt__, __le__, __gt__, __ge__, __and__, __or__ = map(_binary, ("lt", "le", "gt", "ge", "and", "or"))
-    __rand__, __ror__ = (_binary(op, reflected=True) for op in ("and", "or"))
+    __add__ = _binary("add")
+    __sub__ = _binary("sub")
+    __rsub__ = _binary("sub", reflected=True)
+    __mul__ = _binary("mul")
+    __rmul__ = _binary("mul", reflected=True)
+    __truediv__ = _binary("div")
+    __rtruediv__ = _binary("div", reflected=True)
+    __pow__ = _binary("pow")
+    __rpow__ = _binary("pow", reflected=True)
+    __lt__ = _binary("lt")
+    __le__ = _binary("le")
+    __gt__ = _binary("gt")
+    __ge__ = _binary("ge")
+    __and__ = _binary("and")
+    __rand__ = _binary("and", reflected=True)
+    __or__ = _binary("or")
+    __ror__ = _binary("or", reflected=True)
     __hash__ = object.__hash__
 
     def __radd__(self, other: Expr) -> "Expression":
@@ -159,7 +178,7 @@ class Expression:
         raise DeclarationError(f"Python cannot count up to {printing.quoted(self)}; use series(term, i, first, last)")
 
     def __array_ufunc__(self, function: Any, method: str, *operands: Any) -> Any:
-        """A number of numpy's on the left of an operator brings us here."""
+        """What numpy calls when one of its numbers stands on the left of an operator."""
         if function.__name__ not in _UFUNCS:
             self.__float__()
         return _UFUNCS[function.__name__](*map(expression, operands))
@@ -189,13 +208,13 @@ class Expression:
 
     def diff(self, variable: "Expression") -> "Expression":
         """The derivative, as sympy finds it. It may be defined at more points than the expression is."""
-        from auditor.terms.conversion import from_sympy, to_sympy  # it builds on this module
-
         return from_sympy(to_sympy(self).diff(to_sympy(variable)), *symbols_of(self))
 
     @cached_property
     def symbols(self) -> frozenset["Expression"]:
-        return frozenset([self] * (self.op == "symbol")).union(*(each.symbols for each in self.args))
+        if self.op == "symbol":
+            return frozenset([self])
+        return frozenset[Expression]().union(*(arg.symbols for arg in self.args))
 
     @cached_property
     def conditions(self) -> frozenset["Expression"]:
@@ -206,7 +225,7 @@ class Expression:
         return inner | {self} if self.value.is_a_condition else inner
 
     def mentions(self, other: "Expression") -> bool:
-        return other in self.symbols if other.op == "symbol" else any(each is other for each in parts(self))
+        return other in self.symbols if other.op == "symbol" else any(part is other for part in parts(self))
 
 
 _UFUNCS = {
@@ -218,15 +237,21 @@ _INTERNED: WeakValueDictionary[tuple[Any, ...], Expression] = WeakValueDictionar
 
 
 def node(op: str, args: tuple[Expression, ...] = (), value: Any = None) -> Expression:
+    """The one expression with these parts."""
     key = (op, value, *map(id, args))
     found = _INTERNED.get(key)
     if found is None:
         nesting = 1 + max((arg.nesting for arg in args), default=0)
-        size = 1 + sum(arg.size for arg in args[op == "definition" :])
+        size = 1 + sum(arg.size for arg in _shown_operands(op, args))
         found = _checked(Expression(op, args, value, nesting, size))
         lower(found)  # so that a mistake is reported at the line that makes it
         _INTERNED[key] = found
     return found
+
+
+def _shown_operands(op: str, args: tuple[Expression, ...]) -> tuple[Expression, ...]:
+    """The operands that are printed. A definition hides its meaning."""
+    return args[1:] if op == "definition" else args
 
 
 def _extended(chain: Expression, last: Expression) -> Expression:
@@ -246,6 +271,7 @@ def _checked(made: Expression) -> Expression:
 
 
 def _term(op: str, args: tuple[Expression, ...], value: Any) -> Term:
+    """The canonical form of an expression with these parts. Raises if an operand is of the wrong sort."""
     match op:
         case "number" if isinstance(value[0], bool):
             return TRUE if value[0] else ~TRUE
@@ -257,11 +283,15 @@ def _term(op: str, args: tuple[Expression, ...], value: Any) -> Term:
             return args[0].term
     takes = OPERATORS[op].takes
     for place, arg in enumerate(args):
-        (as_relation if takes[min(place, len(takes) - 1)] == "truth" else as_number)(arg)
+        if takes[min(place, len(takes) - 1)] == "truth":
+            as_relation(arg)
+        else:
+            as_number(arg)
     return canonical_form(op, tuple(arg.term for arg in args), value)
 
 
 def apply(op: str, *operands: Expr, value: Any = None) -> Expression:
+    """An operator of the table at its operands."""
     args = tuple(map(expression, operands))
     if op in ("add", "mul") and args[0].op == op:  # a + b + c is one sum, however long it gets
         if len(args[0].args) >= _LONG_CHAIN and len(args) == 2:
@@ -271,7 +301,7 @@ def apply(op: str, *operands: Expr, value: Any = None) -> Expression:
 
 
 def expression(value: object) -> Expression:
-    """Text is read as a number, and never run."""
+    """An expression as it is, or a number as an expression. Text is read as a number, and never run."""
     if isinstance(value, Expression):
         return value
     if isinstance(value, bool):
@@ -312,10 +342,12 @@ def symbol(of: Input, latex: str | None = None) -> Expression:
 
 
 def defined(notation: Notation, meaning: Expr, *shown: Expr) -> Expression:
+    """An expression that has this meaning, and prints in this notation with these operands."""
     return node("definition", tuple(map(expression, (meaning, *shown))), notation)
 
 
 def presuming(value: Expr, premise: Expr) -> Expression:
+    """A value whose premise is added to every claim that mentions it."""
     return defined(Notation("#1", "#1", presumes=True), value, value, premise)
 
 
@@ -331,7 +363,7 @@ def presumed(*roots: Expression) -> list[Expression]:
 
 
 def with_index_bound(body: Expression, index: Expression) -> Expression:
-    """No premise of a claim can speak of a bound index. So what the body presumes of it, it now requires."""
+    """A binder's body, which now requires what it presumed of the index. No premise can speak of a bound index."""
     while presumptions := [part for part in body.conditions if part.value.presumes and part.args[-1].mentions(index)]:
         body = substituted(body, {part: requiring(part.args[1], part.args[2]) for part in presumptions}, renaming=False)
     return body
@@ -360,18 +392,19 @@ def parts(*roots: Expression, shown_only: bool = False) -> Iterator[Expression]:
     """Every subexpression once, from the outside in. With ``shown_only``, not what a definition hides."""
     seen, waiting = set[Expression](), list(roots[::-1])
     while waiting:
-        if (each := waiting.pop()) not in seen:
-            seen.add(each)
-            waiting += each.args[shown_only and each.op == "definition" :][::-1]
-            yield each
+        part = waiting.pop()
+        if part not in seen:
+            seen.add(part)
+            waiting += reversed(_shown_operands(part.op, part.args) if shown_only else part.args)
+            yield part
 
 
 def symbols_of(*roots: Expression) -> list[Expression]:
-    return [each for each in parts(*roots) if each.op == "symbol"]
+    return [part for part in parts(*roots) if part.op == "symbol"]
 
 
 def _check_is_written_out(root: Expression, index: Expression) -> None:
-    """A table does not name its step, state and action, so nothing can be put in their place."""
+    """Refuses to replace the step, state or action of a table, which does not name them."""
     if index.op != "symbol" or index.term not in (canonical.STEP, canonical.STATE, canonical.ACTION):
         return
     for part in parts(root):
@@ -387,29 +420,51 @@ def substituted(
     root: Expression, replacements: Mapping[Expression, Expression], *, renaming: bool = True
 ) -> Expression:
     """With each part replaced where it is written. Without ``renaming``, that is so under a binder too."""
-    done, are_symbols = dict(replacements), all(each.op == "symbol" for each in replacements)
+    done = dict(replacements)
+    are_symbols = all(old.op == "symbol" for old in replacements)
 
-    def visit(each: Expression) -> Expression:
-        if are_symbols and each.symbols.isdisjoint(replacements):
-            return each
-        if each not in done:
-            is_a_binder = renaming and each.op == "series"
-            args = (*inside(*each.args[:2]), *map(visit, each.args[2:])) if is_a_binder else None
-            if each.op in ("backward", "forward") and any(old.term is SELF for old in replacements):
-                args = each.args  # it binds its own reference to itself
-            done[each] = node(each.op, args or tuple(map(visit, each.args)), each.value)
-        return done[each]
+    def visit(part: Expression) -> Expression:
+        if are_symbols and part.symbols.isdisjoint(replacements):
+            return part
+        if part not in done:
+            if part.op in ("backward", "forward") and any(old.term is SELF for old in replacements):
+                args = part.args  # it binds its own reference to itself
+            elif part.op == "series" and renaming:
+                args = (*inside(*part.args[:2]), *map(visit, part.args[2:]))
+            else:
+                args = tuple(map(visit, part.args))
+            done[part] = node(part.op, args, part.value)
+        return done[part]
 
     def inside(body: Expression, index: Expression) -> tuple[Expression, Expression]:
-        """A bound index is not replaced, and steps aside for a replacement that mentions its name."""
+        """A binder's body and index. The index is not replaced, and is renamed if a replacement mentions it."""
         kept = {old: new for old, new in replacements.items() if not old.mentions(index) and body.mentions(old)}
         fresh = index
         if any(new.mentions(index) for new in kept.values()):
-            while any(each.mentions(fresh) for each in (body, *kept.values())):
+            while any(formula.mentions(fresh) for formula in (body, *kept.values())):
                 fresh = symbol(Input(f"{fresh}'", sort="integer", own=True))
         return substituted(body, kept if fresh is index else {**kept, index: fresh}), fresh
 
     return visit(root)
 
 
+def to_sympy(formula: Expr) -> Any:
+    """A formula about numbers as one of sympy's, with every name spelled out. A table counts as one symbol."""
+    return conversion.term_to_sympy(lower(formula))
+
+
+def from_sympy(formula: Any, *known: Expression) -> Expression:
+    """A sympy expression as it now stands. A symbol becomes the ``known`` one of its name, or else a new one."""
+    by_name = {str(given): given for given in known}
+    reader = conversion.SympyReader[Expression](
+        symbol=lambda new: by_name.get(new.name, symbol(new)),
+        number=expression,
+        apply=apply,
+        constants={"E": e, "pi": pi, "oo": INFINITY, "True": expression(True)},
+    )
+    return reader.read(formula)
+
+
 INFINITY = node("number", value=(math.inf, "oo"))
+e = defined(Notation("e", "e"), apply("exp", 1))
+pi = defined(Notation("pi", r"\pi"), apply("times_pi", 1))

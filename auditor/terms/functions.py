@@ -6,7 +6,7 @@ from typing import Any
 
 from auditor.errors import DeclarationError
 from auditor.terms.axes import CELL, Axis
-from auditor.terms.canonical import Input, Values, has_entries
+from auditor.terms.canonical import Values, has_entries, own_input
 from auditor.terms.expressions import (
     Compound,
     Expr,
@@ -21,7 +21,7 @@ from auditor.terms.expressions import (
     symbol,
     with_index_bound,
 )
-from auditor.terms.notation import operator, standard
+from auditor.terms.notation import operator
 
 _EVERY = Notation("every(#1 for #2 from #3 to #4)", r"\left(\forall\,#3\le #2\le #4:\ #1\right)")
 
@@ -37,9 +37,7 @@ def integers(names: str) -> Any:
 
 def own(name: str, axes: Axis = Axis.NONE, sort: Values = "real", latex: str | None = None) -> Expression:
     """A user's symbol."""
-    if not isinstance(name, str) or not name.strip():
-        raise DeclarationError(f'a symbol needs a name in quotes, such as "x", not {name!r}')
-    return symbol(Input(name, axes, sort, own=True), latex)
+    return symbol(own_input(name, axes, sort), latex)
 
 
 def literal(number: Expr) -> Expression:
@@ -137,7 +135,7 @@ def _is_an_index(value: Expr) -> bool:
 
 
 def _check_is_whole(index: Expression) -> None:
-    """Over a real symbol, one would expect an interval."""
+    """Refuses a real index, over which one would expect an interval."""
     if index.term.sort != "integer":
         raise DeclarationError(
             f'a range goes over integers, and {index} is real; make it with integers("{index}"). '
@@ -167,7 +165,3 @@ def _compared(name: str, instead: str, first: Expr, others: tuple[Expr, ...]) ->
             "or put the four in a list"
         )
     return [first, *others]
-
-
-e = standard("e", "e", exp(1))
-pi = standard("pi", r"\pi", apply("times_pi", 1))

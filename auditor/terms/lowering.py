@@ -8,47 +8,53 @@ from typing import Any
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
-from auditor.terms.canonical import ACTION, LAW, PREVIOUS, STATE, STEP, SUCCESSOR, Input, Reducer, Rule, Term, apply
+from auditor.terms.canonical import LAW, PREVIOUS, SUCCESSOR, Input, Reducer, Rule, Term, apply
 
 LARGEST_EXPANDED_POWER = 64
 
 _E = apply("exp", 1)
-_INDICES = {Axis.STEP: STEP, Axis.STATE: STATE, Axis.ACTION: ACTION, Axis.SUCCESSOR: SUCCESSOR}
 _NEUTRAL = {"add": 0, "min": math.inf, "max": -math.inf}
 
 
 def canonical_form(op: str, args: tuple[Term, ...], value: Any) -> Term:
+    """The term for an operator of the table, derived or not, at these operands."""
     if op in _WITH_VALUE:
         return _WITH_VALUE[op](value, *args)
     return _PLAIN[op](*args) if op in _PLAIN else canonical.make(op, args, value)
 
 
 def _product(*factors: Term) -> Term:
-    """A number times a sum is multiplied out, so that the summands show."""
+    """The product of the factors. A number times a sum is multiplied out, so that the summands show."""
     product = canonical.multiply(factors)
     if product.op == "mul" and product.args[0].op == "const" and product.args[1].op == "add":
-        return canonical.add(each * product.args[0] for each in canonical.operands_of("add", product.args[1]))
+        return canonical.add(summand * product.args[0] for summand in canonical.operands_of("add", product.args[1]))
     return product
 
 
 def _inverse(value: Term) -> Term:
-    """Factor by factor, so that those that change least often can be inverted once."""
-    return canonical.multiply(apply("inv", each) for each in canonical.operands_of("mul", value))
+    """The inverse, taken factor by factor, so that those that change least often are inverted only once."""
+    return canonical.multiply(apply("inv", factor) for factor in canonical.operands_of("mul", value))
 
 
 def _power(base: Term, exponent: Term) -> Term:
+    """A power. A small whole or half power is a product, with a root and an inverse where it needs them."""
     if base is _E:
         return apply("exp", exponent)
-    power, factors = exponent.value, len(canonical.operands_of("mul", base))
-    if exponent.op != "const" or not power or power.denominator > 2 or abs(power) * factors > LARGEST_EXPANDED_POWER:
+    if exponent.op != "const":
+        return apply("pow", base, exponent)
+    power, n_factors = exponent.value, len(canonical.operands_of("mul", base))
+    if power == 0 or power.denominator > 2 or abs(power) * n_factors > LARGEST_EXPANDED_POWER:
         return apply("pow", base, exponent)
     whole, half = divmod(abs(power), 1)
-    product = canonical.multiply([base] * whole + [apply("sqrt", base)] * bool(half))
+    factors = [base] * whole
+    if half:
+        factors.append(apply("sqrt", base))
+    product = canonical.multiply(factors)
     return product if power > 0 else _inverse(product)
 
 
 def _series(reducer: str, body: Term, index: Term, first: Term, last: Term) -> Term:
-    """The bound index is numbered, above all that are bound inside, so that its name does not matter."""
+    """A binder whose index is numbered, above all that are bound inside it, so that its name does not matter."""
     inner = (int(part.args[1].value.name.split()[-1]) for part in canonical.walk(body) if part.op == "series")
     bound = canonical.variable(f"index {max(inner, default=0) + 1}", sort="integer")
     return canonical.make("series", (canonical.substitute(body, {index: bound}), bound, first, last), reducer)
@@ -56,7 +62,7 @@ def _series(reducer: str, body: Term, index: Term, first: Term, last: Term) -> T
 
 def _spread(value: Term, axes: Axis) -> Term:
     """The same values, as a table over at least these indices."""
-    return canonical.add([value, *(index * 0 for axis, index in _INDICES.items() if axes & axis & ~value.axes)])
+    return canonical.add([value, *(index * 0 for index in canonical.indices_of(axes & ~value.axes))])
 
 
 def _over_cells(stated: tuple[Reducer, Axis], value: Term) -> Term:
@@ -75,7 +81,7 @@ def _over_actions(reducer: Reducer, value: Term) -> Term:
 
 
 def _over_visits(reducer: Reducer, value: Term) -> Term:
-    """A function of the successor too is reduced over all those of the visited pair."""
+    """Over the visited pairs. A function of the successor is first reduced over all those of the pair."""
     of_pair = canonical.over("over_successors", reducer, value) if value.axes & Axis.SUCCESSOR else value
     return canonical.over("over_visits", reducer, of_pair)
 
@@ -87,10 +93,10 @@ def _each_step(table: Input, initial: Term, update: Term) -> Term:
 
 
 def _each_episode(initial: Term, update: Term) -> Term:
-    """The update adds an amount to the previous value, or keeps the lower or the higher of the two."""
+    """A running sum, minimum or maximum, from an update that adds to `PREVIOUS` or compares with it."""
     if update is PREVIOUS:
-        return canonical.add([initial, canonical.over("running", "add", canonical.term(0))])
-    others = [each for each in canonical.operands_of(update.op, update) if each is not PREVIOUS]
+        return canonical.add([initial, canonical.over("running", "add", canonical.ZERO)])
+    others = [operand for operand in canonical.operands_of(update.op, update) if operand is not PREVIOUS]
     if update.op not in _NEUTRAL or len(others) + 1 != len(canonical.operands_of(update.op, update)):
         raise DeclarationError("an update between episodes is previous + x, Min(previous, x) or Max(previous, x)")
     so_far = canonical.make("running", (_PLAIN[update.op](*others),), update.op)

@@ -27,7 +27,8 @@ _PUNCTUATION = {
 
 @lru_cache(maxsize=4096)
 def latex_of_name(name: str) -> str:
-    r"""
+    r"""The name of a symbol, with its Greek letter, accents and subscripts.
+
     >>> print(*map(latex_of_name, ["lambda", "c1", "V_star", "mu_hat_a", "n#1"]))
     \lambda c_{1} {V}^{*} \hat{\mu}_{a} \mathit{n\#1}
     """
@@ -35,29 +36,34 @@ def latex_of_name(name: str) -> str:
     if not (stem and re.fullmatch(r"[^\W_]+(_[^\W_]+)*", stem)):
         return _word(name)
     head, *others = stem.split("_")
-    if found := re.fullmatch(r"(\D+)(\d+)", head) or re.fullmatch(rf"(.+?)({'|'.join(_MARKS)})", head):
-        head, others = (found[1], [found[2], *others]) if _is_a_letter(found[1]) else (head, others)
+    # A number or a mark may follow a letter with no underscore, as in c1 and muhat.
+    joined = re.fullmatch(r"(\D+)(\d+)", head) or re.fullmatch(rf"(.+?)({'|'.join(_MARKS)})", head)
+    if joined and _is_a_letter(joined[1]):
+        head, others = joined[1], [joined[2], *others]
     if not _is_a_letter(head):
         return _word(stem.replace("_", " ")) + name[len(stem) :]
     shown = _word(head)
     while others and others[0] in _MARKS:
         shown = _MARKS[others.pop(0)].replace("#", shown)
-    shown += f"_{{{','.join(map(_word, others))}}}" if others else ""
+    if others:
+        shown += f"_{{{','.join(map(_word, others))}}}"
     return shown if stem == name else f"{{{shown}}}{name[len(stem) :]}"
 
 
 def latex_of_text(text: str) -> str:
-    r"""For running text. A character that plain pdflatex lacks is given by its number.
+    r"""Running text as LaTeX. A character that plain pdflatex lacks is given by its number.
 
     >>> print(latex_of_text("50% of \N{GREEK SMALL LETTER ALPHA}"))
     50\% of $\alpha$
     """
-    return "".join(f"${sign}$" if (sign := _sign(each)) else _character(each) for each in text)
+    return "".join(f"${sign}$" if (sign := _sign(character)) else _character(character) for character in text)
 
 
 def subscripted(latex: str, index: str) -> str:
-    """TeX drops the braces around a letter with an accent, and would then meet a second subscript."""
-    return f"{{{'{}' * ('_' in latex)}{latex}}}_{{{index}}}"
+    """A symbol with one more subscript."""
+    # TeX drops the braces around a letter with an accent, and would then meet a second subscript.
+    guard = "{}" if "_" in latex else ""
+    return f"{{{guard}{latex}}}_{{{index}}}"
 
 
 def _is_a_letter(name: str) -> bool:
@@ -67,7 +73,9 @@ def _is_a_letter(name: str) -> bool:
 def _word(name: str) -> str:
     if name in _GREEK:
         return f"\\{name}"
-    spelled = "".join(f"{sign} " if (sign := _sign(each)) else _in_a_formula(each) for each in name).removesuffix(" ")
+    spelled = "".join(
+        f"{sign} " if (sign := _sign(character)) else _in_a_formula(character) for character in name
+    ).removesuffix(" ")
     return spelled if name.isalnum() and (len(name) == 1 or name.isdecimal()) else rf"\mathit{{{spelled}}}"
 
 
@@ -76,18 +84,20 @@ def _in_a_formula(character: str) -> str:
         return r"\;"
     if character in "'\"":
         return r"{\prime}"
-    return (
-        _character(character)
-        if character.isascii() and character.isprintable()
-        else rf"\text{{{_character(character)}}}"
-    )
+    if character.isascii() and character.isprintable():
+        return _character(character)
+    return rf"\text{{{_character(character)}}}"
 
 
 def _sign(character: str) -> str | None:
-    found = re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, ""))
-    name = found and found[2].lower().replace("lamda", "lambda")
-    name = name.capitalize() if found and name and found[1] == "CAPITAL" else name
-    return f"\\{name}" if name in _GREEK else _SIGNS.get(character)
+    """The command for a Greek letter or a mathematical sign, if the character is one."""
+    if greek := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", unicodedata.name(character, "")):
+        name = greek[2].lower().replace("lamda", "lambda")
+        if greek[1] == "CAPITAL":
+            name = name.capitalize()
+        if name in _GREEK:
+            return f"\\{name}"
+    return _SIGNS.get(character)
 
 
 def _character(character: str) -> str:

@@ -6,7 +6,10 @@ from auditor.terms.expressions import Expr, Expression, Notation, defined, expre
 
 
 def operator(text: str, latex: str, definition: Expr, *operands: Expr) -> Expression:
-    """In the text and the LaTeX, ``#1`` stands for the first operand, and ``#*`` for all of them."""
+    """An operator with its own notation, which means its ``definition``.
+
+    In the text and the LaTeX, ``#1`` stands for the first operand, and ``#*`` for all of them.
+    """
     return defined(_notation(text, latex, listed=not operands), definition, *operands)
 
 
@@ -15,9 +18,9 @@ def named(name: str, definition: Expr, latex: str | None = None) -> Expression:
     return defined(_notation(name, latex, listed=True), definition)
 
 
-def standard(text: str, latex: str | None, definition: Expr) -> Expression:
+def standard(text: str, latex: str | None, definition: Expr, *, python_name: str = "") -> Expression:
     """A name that every reader knows, so that reports do not spell it out."""
-    return defined(Notation(text, latex), definition)
+    return defined(Notation(text, latex, python_name=python_name), definition)
 
 
 def definitions(*expressions: Expression) -> list[Expression]:
@@ -25,10 +28,10 @@ def definitions(*expressions: Expression) -> list[Expression]:
     found: dict[Expression, None] = {}
 
     def visit(*roots: Expression) -> None:
-        for each in parts(*roots, shown_only=True):
-            if each.op == "definition" and each.value.listed and each.args[0].args and each not in found:
-                found[each] = None
-                visit(each.args[0])
+        for part in parts(*roots, shown_only=True):
+            if part.op == "definition" and part.value.listed and part.args[0].args and part not in found:
+                found[part] = None
+                visit(part.args[0])
 
     visit(*expressions)
     return list(found)

@@ -89,11 +89,13 @@ def _indexed(name: str, operands: int = 1, gives: Any = "same", **more: Any) -> 
 
 
 def _is_power(base: Any, exponent: Any) -> Any:
+    """Where a power is defined: at a positive base, at 0 unless the exponent is negative, and at whole exponents."""
     is_whole = math.floor(exponent).equals(exponent)
     return (base > 0) | ((base >= 0) & (exponent >= 0)) | ((base < 0) & is_whole)
 
 
-_LEFT_FIRST, _RIGHT_FIRST = (Binding.PRODUCT, Binding.SIGN), (Binding.ATOM, Binding.POWER)
+_LEFT_FIRST = (Binding.PRODUCT, Binding.SIGN)
+_RIGHT_FIRST = (Binding.ATOM, Binding.POWER)
 _ANY = ("add", "min", "max")
 OF_A_MATRIX = ("determinant", "eigenvalue")
 _IN_UPDATE = CELL | Axis.EPISODE | Axis.UPDATING
@@ -166,8 +168,8 @@ _TABLE = [
     _indexed("running", brings=Axis.EPISODE, reducers=_ANY),
 ]
 
-OPERATORS = {each.name: each for each in _TABLE}
-POINTWISE = frozenset(each.name for each in _TABLE if each.pointwise and not each.derived)
+OPERATORS = {operator.name: operator for operator in _TABLE}
+POINTWISE = frozenset(operator.name for operator in _TABLE if operator.pointwise and not operator.derived)
 LOGICAL = frozenset(name for name in POINTWISE if OPERATORS[name].gives == "truth")
 ROUNDING = frozenset(name for name in POINTWISE if OPERATORS[name].gives == "integer")
-PARTIAL = frozenset(each.name for each in _TABLE if each.domain)
+PARTIAL = frozenset(operator.name for operator in _TABLE if operator.domain)

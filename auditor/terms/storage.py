@@ -1,4 +1,4 @@
-"""Terms as plain data, so that a witness can carry the statement that it breaks."""
+"""Terms as plain data, so that a counterexample or a stored proof can carry the statement that it is about."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -11,30 +11,34 @@ from auditor.terms.canonical import MAX_DEPTH, MAX_TERMS, Input, Key, Term
 from auditor.terms.lowering import canonical_form
 from auditor.terms.operators import OPERATORS
 
-_STORED = {name: each for name, each in OPERATORS.items() if not each.derived and name != "argmax"}
+_STORED = {name: operator for name, operator in OPERATORS.items() if not operator.derived and name != "argmax"}
 
 
 def store_terms(roots: Sequence[Term]) -> tuple[list[list[Any]], dict[Term, int]]:
     """One row for each subterm, which names its operands by their rows; and the row of each term."""
     places = {term: place for place, term in enumerate(canonical.walk(*roots, into_rules=True))}
+    rows = [[*_label(term), *(places[part] for part in term.rule or term.args)] for term in places]
+    return rows, places
 
-    def row(term: Term) -> list[Any]:
-        if term.op == "input":
-            kind = "table" if term.rule else "symbol" if term.value.own else "built-in"
-            return [kind, term.value.name, int(term.axes), term.value.sort, *(places[each] for each in term.rule or ())]
-        label = [] if term.value is None else term.value if term.op == "entry" else [str(term.value)]
-        return [term.op, *label, *(places[arg] for arg in term.args)]
 
-    return [row(term) for term in places], places
+def _label(term: Term) -> list[Any]:
+    """What a row says before its operands."""
+    if term.op == "input":
+        origin = "symbol" if term.value.own else "built-in"
+        return ["table" if term.rule else origin, term.value.name, int(term.axes), term.value.sort]
+    if term.op == "entry":
+        return [term.op, *term.value]
+    return [term.op] if term.value is None else [term.op, str(term.value)]
 
 
 def load_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
+    """The term of one row, from those of the rows before it. Raises `InputError` if the row is malformed."""
     match row:
         case ["const", str(number)]:
             return canonical.term(float(number) if number in ("inf", "-inf") else exact(number))
         case ["entry", str(name), "real" | "integer" | "solved" as sort, *places]:
             if all(indices := [operands("entry", [place], earlier) for place in places]):
-                return canonical.make("entry", tuple(each[0] for each in indices if each), Key(name, sort))
+                return canonical.make("entry", tuple(index[0] for index in indices if index), Key(name, sort))
         case [str(kind), str(name), int(axes), "real" | "integer" | "probability" as sort, *places] if 0 <= axes < 32:
             if kind in ("symbol", "built-in") and not places:
                 return canonical.make("input", value=Input(name, Axis(axes), sort, own=kind == "symbol"))
@@ -55,6 +59,7 @@ def load_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
 def load_terms(
     rows: Sequence[Sequence[Any]], load: Callable[[Sequence[Any], Sequence[Term]], Term] = load_row
 ) -> list[Term]:
+    """The term of each row. ``load`` reads one row, and may be that of an older format."""
     if len(rows) > MAX_TERMS:
         raise InputError(f"the statement has more than the limit of {MAX_TERMS:,} terms")
     loaded: list[Term] = []

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from inspect import unwrap
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.claims import constructors
 from auditor.claims.claim import Claim
@@ -16,8 +16,9 @@ from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression, symbols_of
 from auditor.tex.formulas.atoms import latex
 from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.reading import ReadPaper
 from auditor.tex.source.expansion import REFERENCES
-from auditor.tex.source.outline import Passage
+from auditor.tex.source.passages import Passage
 from auditor.tex.source.tokens import Token, Unread
 from auditor.tex.statements.clauses import Conclusion, Doubt
 from auditor.tex.statements.discourse import Discourse, assumption_of, statement_of
@@ -25,9 +26,6 @@ from auditor.tex.statements.interpretation import Interpretation, Surroundings, 
 from auditor.tex.statements.pieces import Piece, pieces_of, unreadable, wording_of
 from auditor.tex.statements.steps import steps_of
 from auditor.theory.conditions import Statement, listed
-
-if TYPE_CHECKING:
-    from auditor.tex.reading import ReadPaper
 
 _DETAILS = tuple(constructors.Details.__annotations__)
 _OF_RUNS = ("agent", "under", "on", "assuming", "layered")
@@ -43,13 +41,22 @@ class Request:
     keywords: Mapping[str, Any] | None = None
 
 
-def claims_of(paper: "ReadPaper", passage: Passage, request: Request) -> list[Claim]:
+def claim_of(paper: ReadPaper, request: Request, label: str | None, begins: str | None) -> Claim:
+    """The claim of the statement that has this label or begins with these words."""
+    if (passage := paper.passage(label, begins)) is None:
+        why, source = paper.absence(label, begins), Source(label or "", paper.paper, standing="missing")
+        return constructors.unchecked(request.id, because=why, source=source)
+    paper.ids.setdefault(passage, request.id)
+    return claims_of(paper, passage, request)[0]
+
+
+def claims_of(paper: ReadPaper, passage: Passage, request: Request) -> list[Claim]:
     """The statement's own comes first."""
     return _Claims(paper, passage, request).declared()
 
 
 class _Claims:
-    def __init__(self, paper: "ReadPaper", passage: Passage, request: Request) -> None:
+    def __init__(self, paper: ReadPaper, passage: Passage, request: Request) -> None:
         self._paper, self._passage, self._request = paper, passage, request
         self._keywords, self._source = dict(request.keywords or {}), paper.source_of(passage)
         given = listed(self._keywords.pop("given", ()))

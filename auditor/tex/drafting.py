@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from auditor.claims.claim import Claim
 from auditor.tex.reading import ReadPaper, opening_of
-from auditor.tex.source.outline import Passage
+from auditor.tex.source.passages import Passage
 
 _WIDTH, _MOST_LINES, _OPENING = 118, 40, 60
 

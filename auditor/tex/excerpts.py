@@ -7,7 +7,7 @@ from contextlib import suppress
 
 from auditor.claims.source import Run
 from auditor.tex.formulas import symbols
-from auditor.tex.source.outline import Outline, Passage
+from auditor.tex.source.passages import Outline, Passage
 from auditor.tex.source.tokens import PAR, SPACE, Token, Unread, joined, stream_of, without
 from auditor.tex.statements.segments import Segment, plain_text, segments
 

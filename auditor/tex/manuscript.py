@@ -41,11 +41,11 @@ class Manuscript:
         A counterexample is only a question until the reading is ``confirmed``, by its text or by True for any.
         The other keywords are those of the constructors: ``given`` adds premises, and ``holds`` replaces the reading.
         """
-        from auditor.tex.claiming import Request
+        from auditor.tex.claiming import Request, claim_of
 
         if not isinstance(id, str) or not isinstance(label or begins, str):
             raise DeclarationError('paper.claim takes an id and then a label, as in paper.claim("draft.a", "lem:a")')
-        return self.read.claim(Request(id, confirmed, steps, keywords), label, begins)
+        return claim_of(self.read, Request(id, confirmed, steps, keywords), label, begins)
 
     def at(self, label: str) -> Source:
         """For ``source=``: it ties a claim that you write yourself to the statement with this label."""

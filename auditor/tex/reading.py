@@ -7,18 +7,16 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from auditor.claims.claim import Claim
-from auditor.claims.constructors import unchecked
 from auditor.claims.source import Excerpt, Paper, Source
 from auditor.errors import DeclarationError
 from auditor.terms.expressions import Expression
-from auditor.tex.claiming import Request, claims_of
 from auditor.tex.excerpts import as_text, digest_of, typeset
 from auditor.tex.formulas.atoms import Row, atoms_of, split
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.letters import Letters
 from auditor.tex.formulas.meaning import Evaluator
-from auditor.tex.source.outline import Passage, outline_of
+from auditor.tex.source.outline import outline_of
+from auditor.tex.source.passages import Passage
 from auditor.tex.source.tokens import TexFile, Token, cleaned, spelled
 from auditor.tex.statements.natures import declared_in
 from auditor.tex.statements.pieces import pieces_of
@@ -33,16 +31,9 @@ class ReadPaper:
         self.glossary = Glossary(notation, self._row)
         self.ids: dict[Passage, str] = {}
 
-    def claim(self, request: Request, label: str | None, begins: str | None) -> Claim:
-        if (passage := self._passage(label, begins)) is None:
-            why = self._absence(label, begins)
-            return unchecked(request.id, because=why, source=Source(label or "", self.paper, standing="missing"))
-        self.ids.setdefault(passage, request.id)
-        return claims_of(self, passage, request)[0]
-
     def at(self, label: str) -> Source:
-        if (passage := self._passage(label, None)) is None:
-            raise DeclarationError(self._absence(label, None))
+        if (passage := self.passage(label, None)) is None:
+            raise DeclarationError(self.absence(label, None))
         return self.source_of(passage)
 
     def formula(self, label: str) -> Expression:
@@ -100,7 +91,7 @@ class ReadPaper:
         return found
 
     def tokens(self, text: str) -> list[Token]:
-        """LaTeX from the draft, with her macros."""
+        """LaTeX from the draft, with the paper's macros."""
         expander, known = self.outline.expander, len(self.outline.expander.problems)
         found = expander.expanded(TexFile(f"r{text!r}".replace("\\\\", "\\"), cleaned(text.strip(" $"))))
         expander.close_all()
@@ -112,7 +103,7 @@ class ReadPaper:
     def _row(self, text: str) -> Row:
         return atoms_of(self.tokens(text))
 
-    def _passage(self, label: str | None, begins: str | None) -> Passage | None:
+    def passage(self, label: str | None, begins: str | None) -> Passage | None:
         if label:
             labelled = (each for each in self.outline.statements if label in each.labels)
             return next(labelled, None) or self.outline.displays.get(label) or self.outline.homes.get(label)
@@ -128,7 +119,7 @@ class ReadPaper:
         best = max(likeness, key=likeness.__getitem__, default=None)
         return best if best and likeness[best] >= _ALIKE else None
 
-    def _absence(self, label: str | None, begins: str | None) -> str:
+    def absence(self, label: str | None, begins: str | None) -> str:
         near = get_close_matches(label or "", [*self.outline.homes, *self.outline.displays], n=1)
         what = f"labelled {label}" if label else f'that begins "{begins}"'
         fix = f"did you mean {near[0]}?" if near else "mend this entry, or delete it."

@@ -15,7 +15,7 @@ from auditor.tex.claiming import Request, claims_of
 from auditor.tex.drafting import entry_of, opening_lines
 from auditor.tex.manuscript import Manuscript
 from auditor.tex.reading import ReadPaper
-from auditor.tex.source.outline import Passage
+from auditor.tex.source.passages import Passage
 from auditor.theory.kinds import UNCHECKED
 
 

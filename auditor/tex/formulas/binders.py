@@ -2,19 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.terms.expressions import INFINITY, Expression, as_number, presuming
 from auditor.terms.functions import over_range, series, where
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in, split
 from auditor.tex.formulas.letters import Extent
+from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.formulas.syntax import Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
 from auditor.theory.definitions import max_over_actions, min_over_actions
 from auditor.theory.quantities import action
-
-if TYPE_CHECKING:
-    from auditor.tex.formulas.meaning import Evaluator
 
 _REDUCERS = {r"\sum": "add", r"\prod": "mul", r"\max": "max", r"\sup": "max", r"\min": "min", r"\inf": "min"}
 _POSITIVE = ("*", "+", ">0", r"\ge1", "++")
@@ -50,10 +48,8 @@ def subjects_of(row: Row) -> list[str]:
     ]
 
 
-def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
+def bound_over(reader: FormulaReader, binder: Atom, factors: Factors) -> Any:
     """Takes its body from ``factors``: up to the last one that has its index."""
-    from auditor.tex.formulas.relations import truth  # it builds on this module
-
     reducer, names, (header, *conditions) = _REDUCERS[binder.text], indices_of(binder), split(binder.sub, "COLON")
     if not names or not factors or any(name.startswith(r"\mathrm") for name in names):
         raise needs_entry([binder, *factors], "has no index with a range")
@@ -79,7 +75,7 @@ def bound_over(reader: "Evaluator", binder: Atom, factors: Factors) -> Any:
             raise needs_entry([binder, *body], "has a range that cannot be read")
         term = reader.product(body)
         for condition in conditions:
-            term = where(truth(reader, parse(condition, binder.at)), term, int(reducer == "mul"))
+            term = where(reader.relation(parse(condition, binder.at)), term, int(reducer == "mul"))
     for index, (_, first, last, _) in found[::-1]:
         term = series(term, index, first, last) if reducer == "add" else over_range(reducer, term, index, first, last)
     return term
@@ -108,7 +104,7 @@ def subscripts_in(row: Row) -> set[str]:
     return names_in(*(atom.sub for each in rows_in(row) for atom in each if atom.kind == "NAME"))
 
 
-def _family_range(reader: "Evaluator", names: list[str], body: Row) -> Extent | None:
+def _family_range(reader: FormulaReader, names: list[str], body: Row) -> Extent | None:
     """The range that the statement gives to a family or a vector in the body."""
     for atom in (each for row in rows_in(body) for each in row if latex(each.sub) in names):
         if (shape := reader.letters.shapes.get(atom.head)) and not shape.family:
@@ -118,7 +114,7 @@ def _family_range(reader: "Evaluator", names: list[str], body: Row) -> Extent | 
     return None
 
 
-def extents(reader: "Evaluator", header: Row, upper: Row = (), usual: Extent | None = None) -> Iterator[Extent]:
+def extents(reader: FormulaReader, header: Row, upper: Row = (), usual: Extent | None = None) -> Iterator[Extent]:
     """One for each subject, or none. A later one may use an earlier one, once the caller has bound that."""
     at, names, sides = header[0].at, subjects_of(header), split(header, "RELATION")
     signs = [each.text for each in header if each.kind == "RELATION"]
@@ -144,7 +140,7 @@ def extents(reader: "Evaluator", header: Row, upper: Row = (), usual: Extent | N
                 yield Extent(latex(item), limit(sides[place - 1], signs[place - 1], 1), limit(sides[-1], signs[-1]))
 
 
-def members(reader: "Evaluator", name: str, collection: Node) -> Extent | None:
+def members(reader: FormulaReader, name: str, collection: Node) -> Extent | None:
     """Those of a set of integers, or of one that is only named."""
     bracket, atom = collection.bracket, collection.atom
     if bracket and not (bracket.signs[1].sup or bracket.signs[1].sub):
@@ -173,13 +169,13 @@ def _is_named_set(row: Sequence[Atom]) -> bool:
     return len(row) == 1 and row[0].kind == "NAME" and not row[0].sup
 
 
-def _unlisted(reader: "Evaluator", name: str, size: str) -> Extent:
+def _unlisted(reader: FormulaReader, name: str, size: str) -> Extent:
     reader.letters.integers.add(size)
     count = reader.letters.symbol(size)
     return Extent(name, as_number(1), presuming(count, count >= 1), size)
 
 
-def _listed(reader: "Evaluator", items: list[Node]) -> tuple[Expression, Expression] | None:
+def _listed(reader: FormulaReader, items: list[Node]) -> tuple[Expression, Expression] | None:
     r"""The ends of 1, \dots, n or of 1, 2, \dots, n."""
     if len(items) not in (3, 4) or items[-2].row[0].kind != "DOTS":
         return None

@@ -1,7 +1,7 @@
 """Logarithms, extremes, expectations and the other functions, with the argument that each takes."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.terms.expressions import Expression, indicator
 from auditor.terms.functions import Max, Min, exp, log
@@ -10,15 +10,13 @@ from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, latex
 from auditor.tex.formulas.binders import bound_over, is_binder
 from auditor.tex.formulas.opaque import unknown_quantity
+from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.formulas.relations import truth
 from auditor.tex.formulas.syntax import GROUPING, Factors, Node, needs_entry, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
 from auditor.theory.laws import E, Var
 from auditor.theory.matrices import det, trace
 from auditor.theory.sequences import kl
-
-if TYPE_CHECKING:
-    from auditor.tex.formulas.meaning import Evaluator
 
 
 def _hyperbolic(name: str, meaning: Callable[[Expression], Expression]) -> Callable[[Expression], Expression]:
@@ -45,7 +43,7 @@ _OF_MANY = {r"\min": Min, r"\max": Max, r"\inf": Min, r"\sup": Max}
 _MEANS = (symbols.EXPECTATION, symbols.VARIANCE, symbols.COVARIANCE, symbols.PROBABILITY)
 
 
-def applied(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
+def applied(reader: FormulaReader, function: Atom, factors: Factors) -> Any:
     """Takes its argument from ``factors``."""
     if is_binder(function):
         return bound_over(reader, function, factors)
@@ -70,7 +68,7 @@ def applied(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
         return reader.raised(unknown_quantity(reader, row, problem), bracket.signs[1])
 
 
-def _mean(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
+def _mean(reader: FormulaReader, function: Atom, factors: Factors) -> Any:
     reader.letters.laws.add(latex(function.sub))
     if len(reader.letters.laws) > 1 or function.sup:
         raise needs_entry([function], "may be under another law than the other expectations here")
@@ -93,7 +91,7 @@ def _mean(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
     return found
 
 
-def _applied(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
+def _applied(reader: FormulaReader, function: Atom, factors: Factors) -> Any:
     name, first = function.text, factors[0]
     is_odd = function.sub and name not in (r"\log", *_MEANS)
     if is_odd or (function.sup and not latex(function.sup).replace("/", "").replace(".", "").isdecimal()):
@@ -124,7 +122,7 @@ def _applied(reader: "Evaluator", function: Atom, factors: Factors) -> Any:
     return reader.raised(_of_one(reader, function, argument), function)
 
 
-def _of_list(reader: "Evaluator", function: Atom, bracket: Node) -> Any:
+def _of_list(reader: FormulaReader, function: Atom, bracket: Node) -> Any:
     name, members = function.text, bracket.members
     separators = {each.text for each in bracket.operands[0].signs}
     if separators - {","} and not (name == symbols.DIVERGENCE and separators == {r"\|"}):
@@ -148,7 +146,7 @@ def _of_list(reader: "Evaluator", function: Atom, bracket: Node) -> Any:
     raise needs_entry([function, bracket], "has no reading")
 
 
-def _of_one(reader: "Evaluator", function: Atom, argument: Any) -> Any:
+def _of_one(reader: FormulaReader, function: Atom, argument: Any) -> Any:
     if function.text == r"\log" and function.sub:
         return log(argument, reader.of(function.sub, function.at))
     return _OF_ONE[function.text](argument)

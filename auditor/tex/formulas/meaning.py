@@ -102,6 +102,10 @@ class Evaluator:
             return (Min if node.signs[0].text == r"\wedge" else Max)(*map(self.value, node.operands))
         raise Unread(node.at, f"`{short(node.row)}` stands where a number is needed")
 
+    def relation(self, node: Node) -> Expression:
+        """Something that is true or false."""
+        return truth(self, node)
+
     def product(self, factors: Factors) -> Any:
         whole, result = factors[:], None
         while factors:

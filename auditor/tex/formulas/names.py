@@ -2,28 +2,26 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.errors import InputError
-from auditor.terms.expressions import Expression, symbols_of
-from auditor.terms.functions import e, exp, pi
+from auditor.terms.expressions import Expression, e, pi, symbols_of
+from auditor.terms.functions import exp
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in
 from auditor.tex.formulas.definitions import Definition, definition_of
 from auditor.tex.formulas.functions import applied
 from auditor.tex.formulas.opaque import unknown_quantity
+from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.formulas.syntax import Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
 from auditor.theory.matrices import identity, matrix
 from auditor.theory.sequences import Indexed, indexed
 
-if TYPE_CHECKING:
-    from auditor.tex.formulas.meaning import Evaluator
-
 _ORDERS = re.compile(r"(\\\w+\{)*(O|o|\\Omega|\\Theta)\}*")
 
 
-def meaning_of(reader: "Evaluator", atom: Atom, factors: Factors) -> Any:
+def meaning_of(reader: FormulaReader, atom: Atom, factors: Factors) -> Any:
     """Takes the bracket from ``factors`` if it holds the name's arguments."""
     letters, key = reader.letters, atom.unraised.latex
     bracket = factors[0] if factors and isinstance(factors[0], Node) and factors[0].pair in ("()", "[]") else None
@@ -59,7 +57,7 @@ def _takes_arguments(entry: object) -> bool:
     return callable(entry) or isinstance(entry, Indexed)
 
 
-def _entry(reader: "Evaluator", atom: Atom, entry: Any, bracket: Node | None) -> Any:
+def _entry(reader: FormulaReader, atom: Atom, entry: Any, bracket: Node | None) -> Any:
     """An entry is one fixed term, so a sum cannot run over an index in it unless the term has that index."""
     key = atom.parts[0] if atom.parts else (atom.unraised,)
     is_term = isinstance(entry, Expression)
@@ -72,7 +70,7 @@ def _entry(reader: "Evaluator", atom: Atom, entry: Any, bracket: Node | None) ->
     return entry
 
 
-def _called(reader: "Evaluator", atom: Atom, function: Any, factors: Factors, with_scripts: bool) -> Any:
+def _called(reader: FormulaReader, atom: Atom, function: Any, factors: Factors, with_scripts: bool) -> Any:
     nodes, scripted = _indices(reader, atom.sub, atom) if with_scripts else [], atom
     if (
         factors
@@ -104,7 +102,7 @@ def _arguments(bracket: Node) -> list[Node]:
     return bracket.members
 
 
-def _defined(reader: "Evaluator", atom: Atom, definition: Definition, factors: Factors) -> Any:
+def _defined(reader: FormulaReader, atom: Atom, definition: Definition, factors: Factors) -> Any:
     nodes = _indices(reader, atom.sub, atom) if definition.indices else []
     scripted = atom.unraised if definition.name.sup else atom
     if names_in(definition.name.sup):
@@ -121,7 +119,7 @@ def _defined(reader: "Evaluator", atom: Atom, definition: Definition, factors: F
     return reader.raised(reader.defined(definition, values, atom.at), scripted)
 
 
-def _function(reader: "Evaluator", atom: Atom, factors: Factors) -> str | None:
+def _function(reader: FormulaReader, atom: Atom, factors: Factors) -> str | None:
     """A plain letter may be an expectation, a probability or an indicator."""
     if not factors or not isinstance(bracket := factors[0], Node):
         return None
@@ -140,7 +138,7 @@ def _holds_arguments(bracket: Node) -> bool:
     return bracket.pair in ("()", "[]") and (len(bracket.members) > 1 or bool(is_one))
 
 
-def _multiplies(reader: "Evaluator", atom: Atom, bracket: Node) -> bool:
+def _multiplies(reader: FormulaReader, atom: Atom, bracket: Node) -> bool:
     if _holds_arguments(bracket):
         return False
     if reader.letters.is_number(atom) or atom.head in reader.letters.shapes:
@@ -157,7 +155,7 @@ def _multiplies(reader: "Evaluator", atom: Atom, bracket: Node) -> bool:
     )
 
 
-def _applied_family(reader: "Evaluator", atom: Atom, factors: Factors) -> Any:
+def _applied_family(reader: FormulaReader, atom: Atom, factors: Factors) -> Any:
     """A function of integers, such as r(t) in a sum over t, is a family."""
     bracket = factors.pop(0)
     assert isinstance(bracket, Node)
@@ -182,7 +180,7 @@ def _applied_family(reader: "Evaluator", atom: Atom, factors: Factors) -> Any:
     return reader.raised(unknown_quantity(reader, row, problem), bracket.signs[1])
 
 
-def _may_be_real(reader: "Evaluator", argument: Atom) -> bool:
+def _may_be_real(reader: FormulaReader, argument: Atom) -> bool:
     """To make it an index would make it an integer, which claims less wherever it is also computed with."""
     letters, name = reader.letters, argument.unraised.latex
     if name in reader.ranges or name in letters.integers or f"{argument.head}[]" in letters.integers:
@@ -190,7 +188,7 @@ def _may_be_real(reader: "Evaluator", argument: Atom) -> bool:
     return name in letters.numbers or name in reader.bound or argument.head in letters.computed
 
 
-def _array(reader: "Evaluator", atom: Atom) -> Any:
+def _array(reader: FormulaReader, atom: Atom) -> Any:
     (sizes, is_family), name = reader.letters.shapes[atom.head], reader.letters.spelling(atom.head)
     indices = tuple(map(reader.integer, _indices(reader, atom.sub, atom)))
     if is_family and not indices:
@@ -199,7 +197,7 @@ def _array(reader: "Evaluator", atom: Atom) -> Any:
     return whole[rest if len(rest) > 1 else rest[0]] if (rest := indices[is_family:]) else whole
 
 
-def _unknown(reader: "Evaluator", atom: Atom) -> Any:
+def _unknown(reader: FormulaReader, atom: Atom) -> Any:
     """A symbol of its own, or an entry of a family if one of its indices varies."""
     letters, scripted, upper = reader.letters, atom, tuple[Atom, ...]()
     if len(atom.text) > 1 and atom.text.isalpha():
@@ -234,7 +232,7 @@ def _unknown(reader: "Evaluator", atom: Atom) -> Any:
     return reader.raised(found, scripted)
 
 
-def _may_be_an_iterate(reader: "Evaluator", atom: Atom) -> bool:
+def _may_be_an_iterate(reader: FormulaReader, atom: Atom) -> bool:
     """In N_h^k and x^{t+1} the script is often an index. It is a power if the name also stands without one."""
     if [each.kind for each in atom.sup] not in (["NAME"], ["NAME", "SIGN", "NUMBER"]) or not atom.sup[0].is_plain:
         return False
@@ -243,7 +241,7 @@ def _may_be_an_iterate(reader: "Evaluator", atom: Atom) -> bool:
     return atom.sup[0].text in ("k", "t") and atom.head not in (r"\gamma", *reader.letters.alone)
 
 
-def _member(reader: "Evaluator", atom: Atom, indices: list[Node]) -> Expression:
+def _member(reader: FormulaReader, atom: Atom, indices: list[Node]) -> Expression:
     letters = reader.letters
     letters.families.add(atom.head)
     reader.note_ranges(atom.head, [{part.latex for part in each.row} for each in indices], atom)
@@ -259,7 +257,7 @@ def _member(reader: "Evaluator", atom: Atom, indices: list[Node]) -> Expression:
     return found
 
 
-def _indices(reader: "Evaluator", script: Row, atom: Atom) -> list[Node]:
+def _indices(reader: FormulaReader, script: Row, atom: Atom) -> list[Node]:
     """In a_{ij} there are two, if one of them varies."""
     if not script:
         return []

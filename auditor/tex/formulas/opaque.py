@@ -4,20 +4,17 @@ That claims more than the paper does, so a proof is sound. It is how the algebra
 """
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from auditor.terms.expressions import Expression
 from auditor.terms.notation import operator
 from auditor.tex.formulas.atoms import Atom, Row, latex, rows_in
 from auditor.tex.formulas.binders import indices_of, is_binder
+from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.source.tokens import Unread
 from auditor.theory.sequences import indexed
 
-if TYPE_CHECKING:
-    from auditor.tex.formulas.meaning import Evaluator
 
-
-def unknown_quantity(reader: "Evaluator", row: Row, problem: Unread) -> Expression:
+def unknown_quantity(reader: FormulaReader, row: Row, problem: Unread) -> Expression:
     """If indices in it vary, it is a family. ``problem`` is what to say if nothing else mentions it."""
     atoms = [atom for each in rows_in(row) for atom in each]
     varying = list(

@@ -4,19 +4,17 @@ import operator
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial, reduce
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from auditor.terms.expressions import INFINITY, Expression, as_number
 from auditor.terms.functions import every
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
 from auditor.tex.formulas.binders import extents, members
 from auditor.tex.formulas.letters import Extent, Sizes
+from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.formulas.syntax import Node, only, short
 from auditor.tex.source.tokens import Token, Unread
 from auditor.theory.matrices import Matrix, positive_definite, positive_semidefinite
-
-if TYPE_CHECKING:
-    from auditor.tex.formulas.meaning import Evaluator
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     **dict.fromkeys(("=", ":=", "=:"), operator.eq),
@@ -30,7 +28,7 @@ def has_relation(row: Row) -> bool:
     return any(atom.kind == "RELATION" for _, atom in outermost(row))
 
 
-def truth(reader: "Evaluator", node: Node) -> Expression:
+def truth(reader: FormulaReader, node: Node) -> Expression:
     """Of an event or a condition, in which a comma means "and"."""
     if node.kind == "items" and all(each.kind == "COMMA" for each in node.signs):
         return reduce(operator.and_, (truth(reader, each) for each in node.operands))
@@ -44,7 +42,7 @@ def truth(reader: "Evaluator", node: Node) -> Expression:
     return reduce(operator.and_, relations(reader, node.row))
 
 
-def relations(reader: "Evaluator", row: Row, *, declaring: bool = False) -> list[Expression]:
+def relations(reader: FormulaReader, row: Row, *, declaring: bool = False) -> list[Expression]:
     """Only a premise is ``declaring``: it may say that a name is an integer or a vector, and then need no relation."""
     at, sides = row[0].at, split(row, "RELATION")
     signs = [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
@@ -71,14 +69,14 @@ def relations(reader: "Evaluator", row: Row, *, declaring: bool = False) -> list
     return found
 
 
-def domain_of(reader: "Evaluator", row: Row) -> list[Expression]:
+def domain_of(reader: FormulaReader, row: Row) -> list[Expression]:
     """What a range says of the values that its names are bound to."""
     if any(each.text == r"\in" or each.kind == "DOTS" for each in row) and (found := list(extents(reader, row))):
         return [each for extent in found for each in extent.holding(reader.bound[extent.name])]
     return [] if row[-1].latex in (r"\mathbb{R}", r"\mathbb{Z}") else relations(reader, row)
 
 
-def _pairs(reader: "Evaluator", left: Row, sign: Atom, right: Row, declaring: bool) -> list[Expression]:
+def _pairs(reader: FormulaReader, left: Row, sign: Atom, right: Row, declaring: bool) -> list[Expression]:
     def with_left(first: Node) -> list[Expression]:
         value = reader.value(first)
         return _each(reader, right, lambda second: [compared(reader, value, sign, reader.value(second))], declaring)
@@ -86,7 +84,9 @@ def _pairs(reader: "Evaluator", left: Row, sign: Atom, right: Row, declaring: bo
     return _each(reader, left, with_left, declaring)
 
 
-def _each(reader: "Evaluator", side: Row, of: Callable[[Node], list[Expression]], declaring: bool) -> list[Expression]:
+def _each(
+    reader: FormulaReader, side: Row, of: Callable[[Node], list[Expression]], declaring: bool
+) -> list[Expression]:
     """The relations of each item of a list. With dots, it lists a family."""
     items, at = split(side, "COMMA"), side[0].at
     if len(items) > 1 and not all(len(each) == 1 and each[0].kind in ("NAME", "DOTS") for each in items):
@@ -102,7 +102,7 @@ def _each(reader: "Evaluator", side: Row, of: Callable[[Node], list[Expression]]
     ]
 
 
-def listed_family(reader: "Evaluator", items: list[Row], at: Token) -> tuple[Atom, Extent]:
+def listed_family(reader: FormulaReader, items: list[Row], at: Token) -> tuple[Atom, Extent]:
     r"""Of x_1, \dots, x_n: a member with an index of its own, and the range of that."""
     first, last = items[0][0], items[-1][0]
     if (
@@ -120,7 +120,7 @@ def listed_family(reader: "Evaluator", items: list[Row], at: Token) -> tuple[Ato
     return replace(first, sub=(Atom("NAME", name, at),)), extent
 
 
-def compared(reader: "Evaluator", left: Any, sign: Atom, right: Any) -> Expression:
+def compared(reader: FormulaReader, left: Any, sign: Atom, right: Any) -> Expression:
     text, is_array = sign.text, isinstance(left, Matrix) or isinstance(right, Matrix)
     for one, other in ((left, right), (right, left)):
         if one is INFINITY and not (isinstance(other, Expression) and other.mentions(INFINITY)):
@@ -140,7 +140,7 @@ def compared(reader: "Evaluator", left: Any, sign: Atom, right: Any) -> Expressi
     raise Unread(sign.at, f"the relation `{sign.text}` {why}")
 
 
-def _member(reader: "Evaluator", collection: Node, declaring: bool, item: Node) -> list[Expression]:
+def _member(reader: FormulaReader, collection: Node, declaring: bool, item: Node) -> list[Expression]:
     name, last = item.atom, collection.row[-1]
     is_declared = bool(declaring and name and name.kind == "NAME" and not name.sup)
     if last.sup and latex(last.sup) not in ("+", "*", "+*"):
@@ -156,7 +156,7 @@ def _member(reader: "Evaluator", collection: Node, declaring: bool, item: Node) 
     return list(_bounds(reader, reader.value(item), collection))
 
 
-def _within(reader: "Evaluator", extent: Extent, at: Token, item: Node | None = None) -> list[Expression]:
+def _within(reader: FormulaReader, extent: Extent, at: Token, item: Node | None = None) -> list[Expression]:
     if extent.unlisted and (extent.name not in reader.letters.subscripts or extent.name in reader.letters.computed):
         raise Unread(at, f"the members of {extent.unlisted} are not given")
     reader.letters.integers.add(extent.name)
@@ -166,7 +166,7 @@ def _within(reader: "Evaluator", extent: Extent, at: Token, item: Node | None = 
     return extent.holding(value)
 
 
-def _bounds(reader: "Evaluator", value: Any, collection: Node) -> Iterator[Expression]:
+def _bounds(reader: FormulaReader, value: Any, collection: Node) -> Iterator[Expression]:
     bracket, atom = collection.bracket, collection.atom
     script = latex((*atom.sub, *atom.sup)) if atom else ""
     if atom and atom.text == r"\mathbb{R}" and script in ("", *_SIGNED):
@@ -185,7 +185,7 @@ def _bounds(reader: "Evaluator", value: Any, collection: Node) -> Iterator[Expre
         raise Unread(collection.at, f"the set `{short(collection.row)}` has no reading")
 
 
-def _array(reader: "Evaluator", name: Atom, collection: Node) -> list[Expression]:
+def _array(reader: FormulaReader, name: Atom, collection: Node) -> list[Expression]:
     """Declares a vector or a matrix, and bounds the entries of a vector."""
     last = collection.row[-1]
     reader.letters.others.setdefault(name.head, f"in {short(collection.row)}")

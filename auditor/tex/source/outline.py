@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.tex.source.conditionals import Conditionals
@@ -10,72 +10,14 @@ from auditor.tex.source.counters import Counters, TheoremLike, options_in
 from auditor.tex.source.expansion import DISPLAYS, HEADINGS, REFERENCES, Expander
 from auditor.tex.source.inclusion import Inclusion
 from auditor.tex.source.mentions import unread_files
-from auditor.tex.source.ownership import Proof, give_out
+from auditor.tex.source.ownership import give_out
+from auditor.tex.source.passages import Outline, Passage, Proof
 from auditor.tex.source.prelude import PRELUDE, USUAL_STATEMENTS
 from auditor.tex.source.tokens import TexFile, Token, Unread, spelled, stream_of, tokens_of
 
-_BACKGROUND = re.compile(
-    "def|déf|assum|hypoth|condition|remar|note|notation|exam|exem|algo|solution|comment|convention|setting|case"
-)
 _SHORT_NAMES = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary"}
 _STATEMENT_NAME = re.compile(r"(\w*(theorem|lemma|proposition|corollary)|thm|lem|prop|cor)\*?", re.IGNORECASE)
 _TITLE_KEYS = ("name", "note", "title")
-
-
-@dataclass(eq=False)
-class Passage:
-    """A theorem-like statement, or else a display with a label. ``before`` is the running text since the last one."""
-
-    heading: str
-    start: Token
-    number: list[Token] = field(default_factory=list)
-    title: list[Token] = field(default_factory=list)
-    labels: list[str] = field(default_factory=list)
-    body: list[Token] = field(default_factory=list)
-    proofs: list[Proof] = field(default_factory=list)
-    before: list[Token] = field(default_factory=list)
-    end: Token | None = None
-    damage: Unread | None = None
-
-    @property
-    def kind(self) -> str:
-        return self.heading.lower()
-
-    @property
-    def asserts(self) -> bool:
-        """A definition, an assumption or a remark does not."""
-        return not _BACKGROUND.match(self.kind)
-
-
-@dataclass
-class Outline:
-    """``numbers`` has what each label prints as, and ``homes`` the statement in which it stands."""
-
-    expander: Expander
-    paths: list[Path]
-    title: list[Token] = field(default_factory=list)
-    statements: list[Passage] = field(default_factory=list)
-    displays: dict[str, Passage] = field(default_factory=dict)
-    numbers: dict[str, list[Token]] = field(default_factory=dict)
-    homes: dict[str, Passage] = field(default_factory=dict)
-    remarks: list[Unread] = field(default_factory=list)
-
-    @property
-    def unread(self) -> list[str]:
-        """A message for each part of the source that could not be read."""
-        return list(dict.fromkeys(map(str, self.expander.problems)))
-
-    @property
-    def problems(self) -> list[str]:
-        return [*self.unread, *dict.fromkeys(map(str, self.remarks))]
-
-    def cited_in(self, tokens: Sequence[Token]) -> list[Passage]:
-        labels = (each.inside(*REFERENCES) for each in tokens)
-        return list(dict.fromkeys(self.homes[label] for label in labels if label in self.homes))
-
-    def uses(self, statement: Passage) -> list[Passage]:
-        cited = self.cited_in([token for proof in statement.proofs for token in proof.tokens])
-        return [each for each in cited if each is not statement]
 
 
 @dataclass

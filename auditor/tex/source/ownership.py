@@ -2,13 +2,9 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from auditor.tex.source.tokens import Token, Unread, spelled
-
-if TYPE_CHECKING:
-    from auditor.tex.source.outline import Outline, Passage
+from auditor.tex.source.passages import Outline, Passage, Proof
+from auditor.tex.source.tokens import Unread, spelled
 
 _NAME = r"(the\W+)?(\w+\W*){0,2}?\\(c|eq)?ref\{(?P<label>[^{}]*)\}|(?P<kind>[A-Z]\w+)[~ ](?P<number>[A-Z]?[\d.]*\d)"
 _LOOKS = r"(?:[^\w\\]|\\(?!c?ref\b)[a-z]+)*"
@@ -24,23 +20,7 @@ _UNCLEAR = r"it is unclear which statement this proof belongs to; name it, as in
 _MOST_WORDS, _LONGEST = 40, 300
 
 
-@dataclass(eq=False)
-class Proof:
-    """``nearest`` is the statement just before it. ``heading`` and ``text`` are what stands between the two, if any.
-
-    ``doubt`` says why it may belong to another statement than the one that it was given to.
-    """
-
-    start: Token
-    title: list[Token]
-    tokens: list[Token] = field(default_factory=list)
-    nearest: "Passage | None" = None
-    heading: list[Token] | None = None
-    text: list[Token] = field(default_factory=list)
-    doubt: str = ""
-
-
-def give_out(proofs: Sequence[Proof], outline: "Outline") -> None:
+def give_out(proofs: Sequence[Proof], outline: Outline) -> None:
     """Each to its statement. Where a proof is left over, the one before it may have been meant for an earlier one."""
     unnamed: Proof | None = None
     for proof in proofs:
@@ -54,7 +34,7 @@ def give_out(proofs: Sequence[Proof], outline: "Outline") -> None:
         unnamed = None if named else proof
 
 
-def _owners(proof: Proof, outline: "Outline") -> list["Passage"]:
+def _owners(proof: Proof, outline: Outline) -> list[Passage]:
     """The statements that it names. If that leaves its statement uncertain, the proof gets a doubt."""
     marked = outline.cited_in([token for token in proof.tokens if token.inside(r"\proves")])
     title = spelled(proof.title)
@@ -71,7 +51,7 @@ def _owners(proof: Proof, outline: "Outline") -> list["Passage"]:
     return named
 
 
-def _in_a_title(title: str, outline: "Outline") -> list["Passage"]:
+def _in_a_title(title: str, outline: Outline) -> list[Passage]:
     """The first statement that it names, and any others. In "Proof using Lemma 2" there is none."""
     found = _TITLE.match(title[:_LONGEST])
     if not found or re.search(r"\b(using|by|via|from|with)\b", title[: found.start("rest")], re.IGNORECASE):
@@ -80,7 +60,7 @@ def _in_a_title(title: str, outline: "Outline") -> list["Passage"]:
     return [*first, *others] if (first := _named(found, outline)) else []
 
 
-def _in_the_opening(proof: Proof, outline: "Outline") -> list["Passage"]:
+def _in_the_opening(proof: Proof, outline: Outline) -> list[Passage]:
     """Words that only name the statement are taken out of the proof, since they have been understood."""
     opening = proof.tokens[:_MOST_WORDS]
     found = _OPENING.match(spelled(opening))
@@ -91,7 +71,7 @@ def _in_the_opening(proof: Proof, outline: "Outline") -> list["Passage"]:
     return named
 
 
-def _named(found: re.Match[str] | None, outline: "Outline") -> list["Passage"]:
+def _named(found: re.Match[str] | None, outline: Outline) -> list[Passage]:
     """By its label, or by its number as it was typed."""
     candidates: Sequence[Passage | None] = []
     if found and found["label"]:
