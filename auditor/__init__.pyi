@@ -1,5 +1,5 @@
 from .api import assert_holds, audit
-from .claims.claim import Claim, Event
+from .claims.claim import Claim
 from .claims.constructors import (
     asymptotic,
     concentration,
@@ -14,6 +14,7 @@ from .claims.constructors import (
     structural,
     unchecked,
 )
+from .claims.declaration import Event
 from .claims.domain import Domain
 from .claims.family import Family
 from .claims.ready_made import conforms, optimistic, quasi_optimistic, regret_at_most, sublinear_regret

@@ -1,14 +1,14 @@
 """Statements that read as one thing and would mean another. Each is refused with the fix."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import product
 
 from auditor.claims import entailment
-from auditor.claims.claim import Claim
+from auditor.claims.declaration import Declaration
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL
-from auditor.terms.canonical import ACTION, STATE, STEP, Term
+from auditor.terms.canonical import ACTION, STATE, STEP, ZERO, Term
 from auditor.terms.expressions import INFINITY, Expression, parts
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
@@ -16,12 +16,12 @@ from auditor.theory.conditions import Span, conditions_of
 from auditor.theory.definitions import IN_STATE, reads_any_successor
 from auditor.theory.laws import averaged
 
-_ZERO = canonical.term(0)
 _OVER_ALL_STATES = ("over_first_layer", "over_states", "forward")
-_CAN_HAPPEN = (_ZERO < q.probability.term, ~q.probability.term.equals(0))
+_CAN_HAPPEN = (ZERO < q.probability.term, ~q.probability.term.equals(0))
 
 
-def check_readings(claim: Claim) -> None:
+def check_readings(claim: Declaration) -> None:
+    """Raises `DeclarationError` at the first statement that would not mean what it seems to."""
     for statement in claim.assumptions:
         _check_is_about_the_mdp(statement.implication)
         _check_limits_are_whole(statement.implication)
@@ -31,7 +31,8 @@ def check_readings(claim: Claim) -> None:
                 f"{quoted(relation)} always holds, since `probability` goes over the next states that are possible; "
                 "to say that all are, write support == n_states"
             )
-    if claim.indexer.has_steps if claim.indexer else not claim.is_about_numbers:
+    has_steps = claim.indexer.has_steps if claim.indexer else not claim.is_about_numbers
+    if has_steps:
         _check_start(claim)
     _check_means(claim)
     _check_premises_on_entries(claim)
@@ -43,7 +44,7 @@ def check_readings(claim: Claim) -> None:
 
 
 def _check_is_about_the_mdp(premise: Expression) -> None:
-    """`assuming` holds in every cell, so a premise on the step alone would only shorten the horizon."""
+    """Refuse a premise on the indices alone. `assuming` holds in every cell, so it would only shrink the MDP."""
     tables = [part for part in canonical.in_the_same_cell(premise.term) if part.axes & CELL]
     if tables and all(table in (STEP, STATE, ACTION) for table in tables):
         raise DeclarationError(
@@ -53,7 +54,7 @@ def _check_is_about_the_mdp(premise: Expression) -> None:
 
 
 def _check_limits_are_whole(premise: Expression) -> None:
-    """A range has no value at any other limit, so such a premise would silently leave those cases out."""
+    """Refuse a premise with a range whose limit may be no integer. It would silently leave those cases out."""
     limits = (limit for part in parts(premise) if part.op == "series" for limit in part.args[2:])
     for limit in limits:
         is_a_power = limit.op == "pow" and all(operand.term.sort == "integer" for operand in limit.args)
@@ -64,8 +65,8 @@ def _check_limits_are_whole(premise: Expression) -> None:
             )
 
 
-def _check_start(claim: Claim) -> None:
-    """The start distribution is a table over the steps too, which is 0 after the first."""
+def _check_start(claim: Declaration) -> None:
+    """Refuse a statement that reads the start distribution at every step. That is 0 after the first."""
     start = q.start_probability.term
     for statement in (*claim.statements, *claim.assumptions):
         whole = statement.implication.term
@@ -77,9 +78,9 @@ def _check_start(claim: Claim) -> None:
             )
 
 
-def _check_means(claim: Claim) -> None:
-    """Whoever takes the mean of plain symbols has taken them for random variables."""
-    for value, _ in filter(None, map(averaged, _typed_parts(claim))):
+def _check_means(claim: Declaration) -> None:
+    """Refuse the mean of plain symbols, which were probably taken for random variables."""
+    for value, _ in filter(None, map(averaged, parts(*claim.own_formulas))):
         symbols = canonical.inputs_of(value.term)
         is_fixed = all(map(claim.problems[0].is_constant, symbols)) and not _entries(value.term)
         if not is_fixed and not canonical.axes_of(canonical.walk(value.term)):
@@ -89,11 +90,8 @@ def _check_means(claim: Claim) -> None:
             )
 
 
-def _typed_parts(claim: Claim) -> Iterator[Expression]:
-    return parts(*(part for statement in (*claim.statements, *claim.assumptions) for part in statement.parts))
-
-
-def _check_successors(claim: Claim) -> None:
+def _check_successors(claim: Declaration) -> None:
+    """Refuse a statement about every next state that does not say whether it means the impossible ones too."""
     for statement in claim.statements:
         if reads_any_successor(statement.implication.term):
             raise DeclarationError(
@@ -102,8 +100,9 @@ def _check_successors(claim: Claim) -> None:
             )
 
 
-def _check_states_of_layers(claim: Claim) -> None:
-    for part in _typed_parts(claim):
+def _check_states_of_layers(claim: Declaration) -> None:
+    """Refuse a state that is named by its number in a layered MDP."""
+    for part in parts(*claim.own_formulas):
         if part.op == "definition" and part.value.text == IN_STATE:
             raise DeclarationError(
                 f"each step of a layered MDP numbers its states from 0, so {quoted(part)} names no one state; "
@@ -111,9 +110,9 @@ def _check_states_of_layers(claim: Claim) -> None:
             )
 
 
-def _check_premises_on_entries(claim: Claim) -> None:
-    """A premise such as z[k] >= 0 is about one entry, and is easily taken to be about all."""
-    ranges = [part for part in _typed_parts(claim) if part.op == "series"]
+def _check_premises_on_entries(claim: Declaration) -> None:
+    """Refuse a premise such as z[k] >= 0 that is about one entry, where it seems to be about all."""
+    ranges = [part for part in parts(*claim.own_formulas) if part.op == "series"]
     bound = {part.args[1].term for part in ranges}
     limits = {symbol for part in ranges for limit in part.args[2:] for symbol in canonical.free_inputs(limit.term)}
     for statement in claim.statements:
@@ -131,8 +130,8 @@ def _check_premises_on_entries(claim: Claim) -> None:
                     )
 
 
-def _check_premises_on_bound_indices(claim: Claim) -> None:
-    """A premise stands outside every range, and so cannot narrow one. One that only repeats the range is harmless."""
+def _check_premises_on_bound_indices(claim: Declaration) -> None:
+    """Refuse a premise that seems to narrow a range, which it stands outside of. It may repeat the range."""
     conclusions = [statement.relation for statement in claim.statements]
     free = {symbol for conclusion in conclusions for symbol in canonical.free_inputs(conclusion.term)}
     ranges = [
@@ -159,7 +158,7 @@ def _entries(term: Term) -> list[Term]:
 
 
 def _lone_entries(premise: Term) -> Iterable[tuple[Term, canonical.Key]]:
-    """The free indices at which it reads a family, unless it compares that entry with the others."""
+    """The free indices at which a premise reads a family, unless it compares that entry with the others."""
     entries, free = _entries(premise), canonical.free_inputs(premise)
     indices = {entry: canonical.free_inputs(entry) & free for entry in entries}
     for entry in entries:
@@ -169,7 +168,8 @@ def _lone_entries(premise: Term) -> Iterable[tuple[Term, canonical.Key]]:
                 yield index, entry.value
 
 
-def _bounded_on_both_sides(claim: Claim, given: Iterable[Expression]) -> frozenset[Term]:
+def _bounded_on_both_sides(claim: Declaration, given: Iterable[Expression]) -> frozenset[Term]:
+    """The symbols that the premises bound both from above and from below."""
     relations = [*(premise.holds for premise in conditions_of(claim.assumptions)), *(guard.term for guard in given)]
     comparisons = [
         part for relation in relations for part in canonical.operands_of("and", relation) if not _entries(part)

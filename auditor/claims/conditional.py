@@ -5,7 +5,7 @@ from operator import attrgetter
 from typing import TypeAlias
 
 from auditor.claims import entailment
-from auditor.claims.claim import Claim
+from auditor.claims.declaration import Declaration
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.canonical import Term
@@ -21,11 +21,11 @@ FAR = 10**9
 Facts: TypeAlias = frozenset[Expression]
 
 
-def check_requirements(claim: Claim, others: Iterable[Expression]) -> None:
-    """Refuse an entry that may lie outside its table. ``others`` are the formulas of its agents and its allowance."""
-    statements = (*claim.statements, *claim.assumptions, *(claim.event.statements if claim.event else ()))
+def check_requirements(claim: Declaration) -> None:
+    """Refuse an entry that may lie outside its table."""
+    statements = (*claim.statements, *claim.assumptions, *claim.event_statements)
     checked = [(formula, statement.given) for statement in statements for formula in statement.parts]
-    checked += [(formula, ()) for formula in others]
+    checked += [(formula, ()) for formula in claim.side_formulas]
     if not any(_has_requirements(formula) for formula, _ in checked):
         return
     premises = frozenset([*_typed_facts(claim), *_relations(claim.presumptions), q.n_states >= 1])
@@ -42,7 +42,7 @@ def check_requirements(claim: Claim, others: Iterable[Expression]) -> None:
                 )
 
 
-def check_presumptions(claim: Claim) -> None:
+def check_presumptions(claim: Declaration) -> None:
     """Refuse premises that give a discount or a size a range of their own, which reaches past the notion's."""
     facts = _typed_facts(claim)
     bounds = (bound for premise in _relations(claim.presumptions) for bound in _conjuncts(premise))
@@ -58,6 +58,7 @@ def check_presumptions(claim: Claim) -> None:
 
 
 def _contradicts(facts: list[Term], bound: Term) -> bool:
+    """Whether the facts speak of the bound's symbols, and give them a range that reaches past it."""
     symbols = canonical.free_inputs(bound)
     plain = (part for fact in facts for part in canonical.operands_of("and", fact) if not part.axes)
     if bound in facts or (symbols and all(symbols.isdisjoint(canonical.free_inputs(fact)) for fact in plain)):
@@ -68,7 +69,8 @@ def _contradicts(facts: list[Term], bound: Term) -> bool:
     return entailment.follows(smaller <= larger + FAR, facts) or entailment.follows(~bound, facts)
 
 
-def _typed_facts(claim: Claim) -> list[Expression]:
+def _typed_facts(claim: Declaration) -> list[Expression]:
+    """The premises that were typed, and the values of the named constants."""
     inherited = claim.agents[0].premises if len(claim.agents) == 1 else ()
     constants = (symbol == value for symbol, value in claim.constants.items() if isinstance(symbol, Expression))
     return [*_relations([*claim.assumptions, *inherited]), *constants]
@@ -115,7 +117,7 @@ def _requirements(
 
 
 def _inside_a_range(facts: Facts, index: Expression, first: Expression, last: Expression) -> Facts:
-    """The index hides any other of its name."""
+    """What is known inside a range. Its index lies between its limits, and hides any other of that name."""
     outer = {fact for fact in facts if not _reads(fact, index)}
     ends = [(first, index >= first), (last, index <= last)]
     return frozenset(outer | {bound for end, bound in ends if not _reads(end, index)})

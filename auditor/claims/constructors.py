@@ -1,56 +1,18 @@
 """The ways to declare a claim."""
 
-from collections.abc import Callable, Mapping, Sequence
-from difflib import get_close_matches
-from typing import Any, TypedDict, Unpack
+from collections.abc import Callable, Sequence
+from typing import Any, Unpack
 
-from auditor.claims.claim import Claim, Event, ids_of
+from auditor.claims.claim import Claim, built
+from auditor.claims.declaration import Event
 from auditor.claims.declaring import constructor, declare
-from auditor.claims.domain import Domain
-from auditor.claims.source import Source
+from auditor.claims.keywords import Details, OnMdps
 from auditor.errors import DeclarationError
-from auditor.mdp.model import MDP
 from auditor.numbers.exact import Number
-from auditor.simulate.python_agents import PythonAgent
 from auditor.terms.expressions import Expr, as_number, lower
-from auditor.theory.agent import Agent, values_of
+from auditor.theory.agent import Agent
 from auditor.theory.conditions import Statement, listed, statements_of, when
-from auditor.theory.kinds import KINDS
 from auditor.theory.laws import sample_size
-
-
-class Details(TypedDict, total=False):
-    """What any claim may carry. ``constants`` name printed numbers, so that controls can tighten them."""
-
-    source: Source | str
-    title: str
-    reading: str
-    constants: Mapping[Expr, Number]
-    uses: Sequence[Claim | str]
-    headline: bool
-
-
-class OnMdps(Details, total=False):
-    """``given`` restricts the cells and episodes that a claim speaks of; ``assuming`` restricts the MDPs.
-
-    ``trivial`` is a value that the smaller side can never exceed anyway.
-    """
-
-    given: Expr
-    assuming: Expr
-    trivial: Expr
-    on: Domain | MDP | Sequence[Any]
-
-
-_INSTEAD = {
-    "assuming": "its premises go in `given`",
-    "on": "its premises alone say where to search",
-    "holds": "it has `measured` with `order` or `at_most`, or else `fails`",
-    "under": "only invariant(...) and observation(...) have an event",
-    "agent": "use invariant(...) or high_probability(...)",
-    "allowance": "use concentration(...) or high_probability(...)",
-    "layered": "only structural(...) and sequence(...) say that, and otherwise the agent does",
-}
 
 
 @constructor
@@ -70,7 +32,7 @@ def concentration(
     id: str, *, holds: Expr, allowance: Expr, given: Expr = (), at: Expr = None, **details: Unpack[Details]
 ) -> Claim:
     """A bound on independent samples that holds but with probability ``allowance``: at all sizes, or ``at`` one."""
-    statements = holds if at is None else [when(sample_size == at, each) for each in listed(holds)]
+    statements = holds if at is None else [when(sample_size == at, relation) for relation in listed(holds)]
     return built(id, "concentration", statements, details, assumptions=given, allowance=allowance)
 
 
@@ -154,56 +116,3 @@ def event(name: str, *parts: Claim | Event | Statement | Expr) -> Event:
             if lower(constants.setdefault(symbol, value)) is not lower(value):
                 raise DeclarationError(f"the constant {symbol} has two values in the event {name}; rename one")
     return Event(name, tuple(statements), constants)
-
-
-def built(id: str, kind: str, holds: Expr, keywords: Mapping[str, Any], **fields: Any) -> Claim:
-    """A claim that is not yet declared. ``keywords`` are those that the constructors share."""
-    details = dict(keywords)
-    _check_known(kind, details)
-    given, trivial = details.pop("given", ()), details.pop("trivial", None)
-    fields["statements"] = tuple(each.restricted(given, trivial) for each in statements_of(holds))
-    fields["assumptions"] = statements_of([fields.get("assumptions", ()), details.pop("assuming", ())])
-    if "agents" in fields:
-        fields["agents"] = _agents(fields["agents"])
-    if "allowance" in fields:
-        fields["allowance"] = as_number(fields["allowance"])
-    fields["domain"] = _domain(details.pop("on", Domain().mdps), fields.get("agents", ()))
-    if fields.get("event") is not None and not isinstance(fields["event"], Event):
-        raise DeclarationError('`under` takes an event; make one with event("E", ...)')
-    source, cited = details.pop("source", None), tuple(listed(details.pop("uses", ())))
-    ids_of(cited)
-    values_of(details.get("constants", {}))
-    return Claim(
-        id, kind, source=Source(source) if isinstance(source, str) else source, cited=cited, **fields, **details
-    )
-
-
-def _check_known(kind: str, details: Mapping[str, Any]) -> None:
-    is_plain = not KINDS[kind][0].has_mdp
-    known = {*Details.__annotations__, "trivial"} if is_plain else {*OnMdps.__annotations__}
-    for keyword in sorted(details.keys() - known):
-        near = get_close_matches(keyword, [*known, "holds", "given", "agent", "allowance"], n=1)
-        fix = _INSTEAD.get(keyword) or (f"did you mean `{near[0]}`?" if near else "leave it out")
-        raise DeclarationError(f"a claim of kind {kind} takes no `{keyword}`; {fix}")
-    for keyword, sorts in (("title", str), ("reading", str), ("source", str | Source | None)):
-        if not isinstance(details.get(keyword, ""), sorts):
-            raise DeclarationError(f"`{keyword}` takes text in quotes")
-
-
-def _agents(given: object) -> tuple[Agent, ...]:
-    agents = tuple(listed(given))
-    if not agents or not all(isinstance(agent, Agent) for agent in agents):
-        raise DeclarationError("`agent` takes an Agent, or a list of them")
-    if len({agent.name for agent in agents}) < len(agents):
-        raise DeclarationError("two agents have the same name")
-    return agents
-
-
-def _domain(given: Domain | MDP | Sequence[Any], agents: Sequence[Agent]) -> Domain:
-    in_python = any(isinstance(agent, PythonAgent) for agent in agents)
-    domain = (
-        given if isinstance(given, Domain) else Domain(listed(given), episodes=1000 if in_python else Domain.episodes)
-    )
-    defaults = {symbol: [value] for agent in agents for symbol, value in agent.defaults.items()}
-    missing = {symbol: values for symbol, values in defaults.items() if not domain.covers(symbol)}
-    return domain.but(values=missing, distant=[_domain(each, agents) for each in domain.distant])

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import wraps
 from pathlib import Path
-from types import FrameType, ModuleType
-from typing import Any, ParamSpec
+from types import FrameType
+from typing import Any, NamedTuple, ParamSpec, TypeVar
 
 from auditor.claims.checks import check
-from auditor.claims.claim import ID_PATTERN, Call, Claim
+from auditor.claims.declaration import Declaration
 from auditor.errors import DeclarationError, InputError
 from auditor.numbers.exact import Number, brief
 from auditor.terms import canonical
@@ -19,18 +19,30 @@ from auditor.terms.expressions import Expr, name_of
 from auditor.theory.conditions import listed
 
 P = ParamSpec("P")
+Declared = TypeVar("Declared", bound=Declaration)
 
-_DECLARED = "__claims__"
+ID_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._-]{0,119}"
+RECORD = "__claims__"
+"""The name under which a module keeps the claims that were declared while it ran."""
+
 _ENGINE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
-def constructor(build: Callable[P, Claim]) -> Callable[P, Claim]:
+class Call(NamedTuple):
+    """How a claim was declared, so that a variant can be declared in the same way."""
+
+    build: Callable[..., Any]
+    keywords: Mapping[str, Any]
+    place: str
+
+
+def constructor(build: Callable[P, Declared]) -> Callable[P, Declared]:
     """Makes a function that builds a claim into one that declares it."""
     parameters = inspect.signature(build).parameters.values()
-    positional = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
+    positional = [parameter.name for parameter in parameters if parameter.kind is parameter.POSITIONAL_OR_KEYWORD]
 
     @wraps(build)
-    def declaring(*arguments: P.args, **keywords: P.kwargs) -> Claim:
+    def declaring(*arguments: P.args, **keywords: P.kwargs) -> Declared:
         if len(arguments) > len(positional):
             raise DeclarationError(
                 f"{build.__name__}(...) takes its {' and '.join(positional)} first, "
@@ -42,42 +54,50 @@ def constructor(build: Callable[P, Claim]) -> Callable[P, Claim]:
 
 
 def declare(
-    build: Callable[..., Claim], keywords: Mapping[str, Any], inherited: Mapping[Expr, Number], **links: Any
-) -> Claim:
-    """``inherited`` constants are kept where they still occur. ``links`` are fields that tie it to another claim."""
+    build: Callable[..., Declared], keywords: Mapping[str, Any], inherited: Mapping[Expr, Number], **links: Any
+) -> Declared:
+    """Builds a claim from the keywords, checks it, and records it.
+
+    The ``inherited`` constants are kept where they still occur. ``links`` are fields that tie it to another claim.
+    """
     keywords = {name: listed(value) if isinstance(value, Iterator) else value for name, value in keywords.items()}
-    if not isinstance(id := keywords.get("id"), str) or not re.fullmatch(ID_PATTERN, id):
+    id = keywords.get("id")
+    if not isinstance(id, str) or not re.fullmatch(ID_PATTERN, id):
         raise DeclarationError(
             f"{brief(id)} is not an id; start with one in quotes, of letters, digits, dots and hyphens"
         )
-    frames = [each for each in _callers() if _is_module(each) or not each.f_code.co_filename.startswith(_ENGINE)]
+    frames = [frame for frame in _callers() if _is_module(frame) or not _is_of_the_engine(frame)]
     caller, module = frames[0], next(filter(_is_module, frames), frames[0])
-    call = Call(build, keywords, f"{caller.f_code.co_filename}, line {caller.f_lineno}")
+    links["call"] = Call(build, keywords, f"{caller.f_code.co_filename}, line {caller.f_lineno}")
     try:
         _check_complete(build, keywords)
-        claim = replace(build(**keywords), call=call, **links)
-        check(claim := _inheriting(claim, inherited) if inherited else claim)
+        claim = replace(build(**keywords), **links)
+        if inherited:
+            claim = _inheriting(claim, inherited)
+        check(claim)
     except InputError as error:
         raise DeclarationError(f"{id}: {error}") from None
     if module.f_globals.get("__name__") != "__main__":
-        module.f_globals.setdefault(_DECLARED, []).append(claim)
+        module.f_globals.setdefault(RECORD, []).append(claim)
     return claim
 
 
-def declared_by(module: ModuleType) -> list[Claim]:
-    """Every claim that came to be while the module itself ran, whatever became of it then."""
-    return list(vars(module).get(_DECLARED, []))
+def builder_of(declaring: Callable[..., Declared]) -> Callable[..., Declared]:
+    """The function from which a `constructor` was made, for a caller that passes links to `declare`."""
+    build: Callable[..., Declared] = inspect.unwrap(declaring)
+    return build
 
 
 def calling_folder() -> Path:
-    """That of the user's file which is running. In a notebook it is the working folder."""
-    caller = next(each for each in _callers() if not each.f_code.co_filename.startswith(_ENGINE))
+    """The folder of the user's file that is running. In a notebook it is the working folder."""
+    caller = next(frame for frame in _callers() if not _is_of_the_engine(frame))
     return Path(caller.f_globals.get("__file__", ".")).parent
 
 
 def _callers() -> Iterator[FrameType]:
     frame = inspect.currentframe()
-    while frame := frame and frame.f_back:
+    while frame and frame.f_back:
+        frame = frame.f_back
         yield frame
 
 
@@ -85,16 +105,20 @@ def _is_module(frame: FrameType) -> bool:
     return frame.f_code.co_name == "<module>"
 
 
-def _check_complete(build: Callable[..., Claim], keywords: Mapping[str, Any]) -> None:
-    for each in inspect.signature(build).parameters.values():
-        if each.default is each.empty and each.kind is not each.VAR_KEYWORD and each.name not in keywords:
-            raise DeclarationError(f"{build.__name__}(...) needs {each.name}=...")
+def _is_of_the_engine(frame: FrameType) -> bool:
+    return frame.f_code.co_filename.startswith(_ENGINE)
 
 
-def _inheriting(claim: Claim, inherited: Mapping[Expr, Number]) -> Claim:
-    occurring = {
-        str(each) for problem in claim.problems for each in canonical.inputs_of(*problem.roots) if not each.axes
-    }
-    replaced = set(map(name_of, claim.constants))
-    kept = {symbol: value for symbol, value in inherited.items() if name_of(symbol) in occurring - replaced}
+def _check_complete(build: Callable[..., Declaration], keywords: Mapping[str, Any]) -> None:
+    for name, parameter in inspect.signature(build).parameters.items():
+        is_required = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
+        if is_required and name not in keywords:
+            raise DeclarationError(f"{build.__name__}(...) needs {name}=...")
+
+
+def _inheriting(claim: Declared, inherited: Mapping[Expr, Number]) -> Declared:
+    """The claim with those inherited constants that occur in it, unless it gives them values of its own."""
+    inputs = [symbol for problem in claim.problems for symbol in canonical.inputs_of(*problem.roots)]
+    wanted = {str(symbol) for symbol in inputs if not symbol.axes} - set(map(name_of, claim.constants))
+    kept = {symbol: value for symbol, value in inherited.items() if name_of(symbol) in wanted}
     return replace(claim, constants={**kept, **claim.constants})

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from auditor.claims.claim import Claim
-from auditor.claims.constructors import built
+from auditor.claims.claim import Claim, built
 from auditor.claims.declaring import constructor
 from auditor.claims.domain import Domain
+from auditor.claims.keywords import PYTHON_EPISODES
 from auditor.errors import DeclarationError
 from auditor.mdp import recipes
 from auditor.simulate.python_agents import PythonAgent
@@ -80,9 +80,10 @@ def _likely(id: str, agent: Agent, title: str, holds: Expr, allowance: Expr, det
 
 
 def _with_unit_rewards(agent: Agent, details: Mapping[str, Any]) -> dict[str, Any]:
-    """Unless the agent or the claim says what the rewards may be."""
+    """The details with the premise that rewards lie in [0, 1], unless the agent or the claim says what they may be."""
     premises = [*agent.premises, *statements_of(details.get("assuming", ()))]
-    if any(each.relation.mentions(r) for each in premises for r in (q.least_reward, q.largest_reward, q.reward)):
+    rewards = (q.least_reward, q.largest_reward, q.reward)
+    if any(premise.relation.mentions(reward) for premise in premises for reward in rewards):
         return dict(details)
     return {**details, "assuming": [details.get("assuming", ()), q.least_reward >= 0, q.largest_reward <= 1]}
 
@@ -94,5 +95,5 @@ def _name(agent: object) -> str:
 
 
 def _usual(agent: Agent) -> Domain:
-    episodes = 1000 if isinstance(agent, PythonAgent) else 100_000
+    episodes = PYTHON_EPISODES if isinstance(agent, PythonAgent) else 100_000
     return Domain(_UNIT_REWARDS, episodes=episodes, values={q.delta: ["1/10", "1/100"]})

@@ -37,9 +37,10 @@ class Excerpt:
 
 @dataclass(frozen=True)
 class Paper:
-    """``text`` says which version or transcription was audited. One that was read from LaTeX knows its statements.
+    """A paper. ``text`` says which version or transcription was audited.
 
-    ``unread`` has a message for each part of its source that could not be read, such as a missing file.
+    One that was read from LaTeX knows its statements. ``unread`` has a message for each part of its source that could
+    not be read, such as a missing file.
     """
 
     title: str
@@ -51,8 +52,8 @@ class Paper:
 
     @cached_property
     def stems(self) -> dict[str, int]:
-        """Each with its position."""
-        return {each.stem: position for position, each in enumerate(self.statements)}
+        """The position of each statement, by its stem."""
+        return {statement.stem: position for position, statement in enumerate(self.statements)}
 
     def at(self, place: str, *, reconstructed: bool = False) -> "Source":
         """A place in this paper. ``reconstructed`` marks a formula that is damaged in the audited text."""
@@ -61,7 +62,9 @@ class Paper:
 
 @dataclass(frozen=True)
 class Source:
-    """``unconfirmed`` is our reading of the excerpt, for as long as its author has not confirmed that.
+    """The place in a paper at which a claim is printed.
+
+    ``unconfirmed`` is our reading of the excerpt, for as long as its author has not confirmed that.
 
     Until then, ``doubts`` say why the reading may not be all that the excerpt means, and ``confirmation`` is the text
     that would confirm it. A claim with doubts waits, even if its reading is proved. ``omitted`` lists the premises
@@ -82,5 +85,5 @@ class Source:
 
     @property
     def without_place(self) -> "Source":
-        """For a claim that is derived from this one's reading, and is printed nowhere."""
+        """The source of a claim that is derived from this one's reading, and is printed nowhere."""
         return replace(self, place="", paper=None, reconstructed=False, excerpt=None)

@@ -4,24 +4,28 @@ from collections.abc import Iterable
 from functools import reduce
 from operator import mul
 
-from auditor.claims.claim import Claim, in_place
+from auditor.claims.claim import Claim
+from auditor.claims.declaration import in_place
 from auditor.terms.expressions import Expression, lower, parts
 from auditor.theory.conditions import Condition, condition_of
 
 
 def as_printed(claim: Claim, formula: Expression) -> Expression:
-    """With the constants in place. One that is 1 was named only so that it can be varied, and is left out."""
+    """A formula with the constants in place. A factor that is a constant 1 is left out."""
     of_agents = {symbol: value for agent in claim.agents for symbol, value in agent.constants.items()}
     constants = {**(claim.event.constants if claim.event else {}), **of_agents, **claim.constants}
     if {*map(str, constants)}.isdisjoint(map(str, formula.symbols)):
         return formula
     ones = {symbol for symbol, value in constants.items() if lower(value) is lower(1)}
-    products = {each: [arg for arg in each.args if arg not in ones] for each in parts(formula) if each.op == "mul"}
-    shorter = {each: reduce(mul, rest) for each, rest in products.items() if 0 < len(rest) < len(each.args)}
+    shorter = {}
+    for product in parts(formula):
+        factors = [factor for factor in product.args if factor not in ones]
+        if product.op == "mul" and 0 < len(factors) < len(product.args):
+            shorter[product] = reduce(mul, factors)
     return in_place(formula.subs(shorter), constants)
 
 
 def as_typed(condition: Condition, relations: Iterable[Expression]) -> Expression | None:
     """The part of these relations from which a condition was made."""
-    truths = (each for each in parts(*relations) if each.term.sort == "truth")
-    return next((each for each in truths if condition_of(each).names == condition.names), None)
+    truths = (part for part in parts(*relations) if part.term.sort == "truth")
+    return next((part for part in truths if condition_of(part).names == condition.names), None)

@@ -44,7 +44,12 @@ def examine(
 
 
 def investigate(
-    claim: Claim, budget: Budget, stored: Sequence[Exhibit] = (), *, lab: "Lab | None" = None, is_on_own_mdp: bool = False
+    claim: Claim,
+    budget: Budget,
+    stored: Sequence[Exhibit] = (),
+    *,
+    lab: "Lab | None" = None,
+    is_on_own_mdp: bool = False,
 ) -> Dossier:
     """Gather the evidence on each of a claim's problems, and decide."""
     inquiries = [

@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, final
 
 from pydantic import ConfigDict, Field
 
-from auditor.claims.claim import ID_PATTERN
+from auditor.claims.declaring import ID_PATTERN
 from auditor.displayed import Displayed, as_text
 from auditor.judge.description import Description
 from auditor.judge.details import Constant, Example, Frame, Question, Region, Reliance, WorkedSum

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from auditor.claims.claim import Claim, Event, with_constants
+from auditor.claims.claim import Claim
+from auditor.claims.declaration import Event, with_constants
 from auditor.errors import DeclarationError
 from auditor.logic.cells import Cell
 from auditor.logic.formulas import Formula, Like, conjunction, function, lift, substitution, variable

@@ -11,9 +11,13 @@ ways_in = forward(indicator(start_probability > 0), indicator((this_step > 0) & 
 """Positive at a node that some path reaches with no pair of PseudoSub."""
 _is_cut_off = (step < horizon) & (ways_in <= 0)
 
-in_pseudo_sub = standard("in PseudoSub", r"\mathbf{1}_{\mathrm{PS}}", indicator(is_pseudo_sub))
-in_path = standard("in Path", r"\mathbf{1}_{\mathrm{Path}}", indicator(_is_cut_off))
-in_boundary = standard("in Boundary", r"\mathbf{1}_{\mathrm{Bd}}", indicator(is_pseudo_sub & ~_is_cut_off))
+in_pseudo_sub = standard(
+    "in PseudoSub", r"\mathbf{1}_{\mathrm{PS}}", indicator(is_pseudo_sub), python_name="in_pseudo_sub"
+)
+in_path = standard("in Path", r"\mathbf{1}_{\mathrm{Path}}", indicator(_is_cut_off), python_name="in_path")
+in_boundary = standard(
+    "in Boundary", r"\mathbf{1}_{\mathrm{Bd}}", indicator(is_pseudo_sub & ~_is_cut_off), python_name="in_boundary"
+)
 
 PRUNING_SETS = {in_boundary.term: "Boundary", in_path.term: "Path", in_pseudo_sub.term: "PseudoSub"}
 

@@ -42,6 +42,8 @@ def _power(base: Term, exponent: Term) -> Term:
         return apply("exp", exponent)
     if exponent.op != "const":
         return apply("pow", base, exponent)
+    if abs(exponent.value) == math.inf:
+        raise DeclarationError("a power with an infinite exponent has no value; use a symbol for the exponent")
     power, n_factors = exponent.value, len(canonical.operands_of("mul", base))
     if power == 0 or power.denominator > 2 or abs(power) * n_factors > LARGEST_EXPANDED_POWER:
         return apply("pow", base, exponent)

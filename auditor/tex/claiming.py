@@ -3,12 +3,12 @@
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from inspect import unwrap
 from typing import Any
 
 from auditor.claims import constructors
 from auditor.claims.claim import Claim
-from auditor.claims.declaring import declare
+from auditor.claims.declaring import builder_of, declare
+from auditor.claims.keywords import Details
 from auditor.claims.source import Run, Source
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
@@ -27,7 +27,7 @@ from auditor.tex.statements.pieces import Piece, pieces_of, unreadable, wording_
 from auditor.tex.statements.steps import steps_of
 from auditor.theory.conditions import Statement, listed
 
-_DETAILS = tuple(constructors.Details.__annotations__)
+_DETAILS = tuple(Details.__annotations__)
 _OF_RUNS = ("agent", "under", "on", "assuming", "layered")
 
 
@@ -163,7 +163,7 @@ class _Claims:
                 part for each in listed([holds, self._typed, keywords.get("assuming", ())]) for part in _formulas(each)
             ]
             whole = {**keywords, "id": id, "given": self._typed, "source": self._source}
-            return [declare(unwrap(_constructor(formulas, keywords)), whole, {})]
+            return [declare(builder_of(_constructor(formulas, keywords)), whole, {})]
         if not passage.asserts and not discourse.conclusions:
             article = "An" if passage.kind[0] in "aeiou" else "A"
             return [self._unchecked(id, f"{article} {passage.kind} asserts nothing.", self._source, keywords)]
@@ -220,7 +220,7 @@ class _Claims:
         whole["reading"] = f"{keywords.get('reading', '')} {omitted}".strip()
         whole["source"] = self._standing_of(replace(source, omitted=omitted), reading)
         try:
-            return declare(unwrap(build), whole, {}, **links)
+            return declare(builder_of(build), whole, {}, **links)
         except DeclarationError as error:
             if not links and (self._typed or self._keywords):
                 raise
@@ -248,7 +248,7 @@ class _Claims:
         details = {name: value for name, value in keywords.items() if name in _DETAILS and name != "constants"}
         because = why if isinstance(why, str) else f"Not read: {why}."
         return declare(
-            unwrap(constructors.unchecked), {**details, "id": id, "because": because, "source": source}, {}, **links
+            builder_of(constructors.unchecked), {**details, "id": id, "because": because, "source": source}, {}, **links
         )
 
 

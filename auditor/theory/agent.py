@@ -41,9 +41,8 @@ class Plan(NamedTuple):
     @property
     def feeding_back(self) -> list[Term]:
         """Its tables, if some are updated from the plan itself. Each episode then rests on the one before."""
-        read = canonical.inputs_of(*self)
-        tables = [each for each in read if each.rule]
-        return tables if not set(PLAN).isdisjoint(canonical.inputs_of(*tables)) else []
+        tables = [table for table in canonical.inputs_of(*self) if table.rule]
+        return [] if set(PLAN).isdisjoint(canonical.inputs_of(*tables)) else tables
 
     def assignments(self, ties: Ties) -> dict[Term, Term]:
         ranked = (self.q_value, PRIORITY) if ties == "random" else (self.q_value,)
@@ -65,7 +64,7 @@ class Agent:
     ----------
     q
         Q as a formula in tables of its own, in place of value iteration. ``bonus`` is then the part of their updates
-        that controls weaken, and ``cap`` the value at which Q has learned nothing.
+        that planted errors weaken, and ``cap`` the value at which Q has learned nothing.
     reward
         The estimate of the mean reward; `auditor.reward` for an agent that knows it.
     unvisited
@@ -83,7 +82,7 @@ class Agent:
     definitions
         What symbols such as a schedule stand for, in the agent and in claims about it.
     constants
-        Named constants of the formulas, which controls weaken.
+        Named constants of the formulas, which planted errors weaken.
     defaults
         Values of parameters, for when a run is given none.
     assumes
@@ -123,27 +122,12 @@ class Agent:
             )
         if self.q is not None and as_number(self.q).term.axes & (Axis.ACTION | Axis.SUCCESSOR) != Axis.ACTION:
             raise DeclarationError('its q must have one value for each action; make its table over "choice" or "pair"')
-        formulas = (
-            self.q,
-            self.bonus if self.q is None else None,
-            self.cap,
-            self.reward,
-            self.unvisited,
-            self.projection,
-            self.clip,
-        )
-        for formula in (as_number(each) for each in formulas if each is not None):
-            read = {
-                *canonical.free_inputs(formula.term),
-                *(e for e in canonical.inputs_of(formula.term) if e not in PLAN),
-            }
-            if not _HIDDEN.isdisjoint(read) or reads_trajectory(formula.term) or formula.term.axes & Axis.UPDATING:
-                raise DeclarationError(
-                    f"{quoted(formula)} reads the true model, the plan or the episode that is yet to be played; "
-                    "use visits, mean_reward and Phat(next_step)"
-                )
-        for checked in ("constant_values", "premises", "plan"):
-            getattr(self, checked)
+        update = self.bonus if self.q is None else self.q
+        for formula in (update, self.cap, self.reward, self.unvisited, self.projection, self.clip):
+            if formula is not None:
+                _check_is_known_to_the_agent(as_number(formula))
+        # Each of these raises if it cannot be built, and is kept if it can.
+        _ = self.constant_values, self.premises, self.plan
 
     @cached_property
     def premises(self) -> tuple[Statement, ...]:
@@ -155,7 +139,8 @@ class Agent:
             return lowest_so_far(self.q) if self.monotone else as_number(self.q)
         estimate = Min(as_number(self.reward) + self.bonus + Phat(next_step), self.cap)
         unvisited = self.cap if self.unvisited is _THE_CAP else self.unvisited
-        estimate = estimate if unvisited is None else where(visits == 0, unvisited, estimate)
+        if unvisited is not None:
+            estimate = where(visits == 0, unvisited, estimate)
         return lowest_so_far(estimate) if self.monotone else estimate
 
     @cached_property
@@ -186,25 +171,38 @@ class Agent:
 
         value = canonical.make("backward", (term(self.value_formula),))
         q_value = canonical.substitute(term(self.q_formula), {canonical.SELF: value})
-        clips = [] if self.clip is None else [term(self.clip)]
-        projections = [] if self.projection is None else [term(self.projection)]
-        return Plan(
-            value=value,
-            q_value=canonical.extreme("min", [q_value, *(clips or [q_value] * (q_value.op == "input"))]),  # a copy
-            value_ceiling=canonical.extreme("min", [term(self.cap), *projections]),
-            q_ceiling=canonical.extreme("min", [term(self.cap), *clips]),
-        )
+        value_ceiling = q_ceiling = [term(self.cap)]
+        if self.projection is not None:
+            value_ceiling = [*value_ceiling, term(self.projection)]
+        if self.clip is not None:
+            q_ceiling = [*q_ceiling, term(self.clip)]
+            q_value = canonical.extreme("min", [q_value, term(self.clip)])
+        elif q_value.op == "input":  # Q must be a copy of the table, which changes during the episode
+            q_value = canonical.extreme("min", [q_value, q_value])
+        return Plan(value, q_value, canonical.extreme("min", value_ceiling), canonical.extreme("min", q_ceiling))
 
     @cached_property
     def _definitions(self) -> dict[Expression, Expression]:
         meanings = {
-            each: standard(name_of(each), to_latex(each), meaning) for each, meaning in self.definitions.items()
+            symbol: standard(name_of(symbol), to_latex(symbol), meaning) for symbol, meaning in self.definitions.items()
         }
         for _ in self.definitions:  # one definition may mention another
             meanings = {symbol: meaning.subs(meanings) for symbol, meaning in meanings.items()}
-        for symbol in (each for each, meaning in meanings.items() if meaning.mentions(each)):
-            raise DeclarationError(f"the definition of {symbol} leads back to {symbol}")
+        for symbol, meaning in meanings.items():
+            if meaning.mentions(symbol):
+                raise DeclarationError(f"the definition of {symbol} leads back to {symbol}")
         return meanings
+
+
+def _check_is_known_to_the_agent(formula: Expression) -> None:
+    """Refuses a formula that reads what an agent cannot know. Only the update of a table may read the plan."""
+    term = formula.term
+    read = canonical.free_inputs(term) | (set(canonical.inputs_of(term)) - set(PLAN))
+    if not _HIDDEN.isdisjoint(read) or reads_trajectory(term) or term.axes & Axis.UPDATING:
+        raise DeclarationError(
+            f"{quoted(formula)} reads the true model, the plan or the episode that is yet to be played; "
+            "use visits, mean_reward and Phat(next_step)"
+        )
 
 
 def values_of(constants: Mapping[Expr, Number]) -> dict[str, Fraction]:

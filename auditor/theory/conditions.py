@@ -38,16 +38,17 @@ class Statement:
 
     @property
     def parts(self) -> list[Expression]:
-        return [self.relation, *self.given, *([] if self.trivial is None else [self.trivial])]
+        asserted = [self.relation, *self.given]
+        return asserted if self.trivial is None else [*asserted, self.trivial]
 
     def map(self, change: Callable[[Expression], Expression]) -> "Statement":
         trivial = None if self.trivial is None else change(self.trivial)
         return Statement(change(self.relation), tuple(map(change, self.given)), trivial)
 
     def restricted(self, given: Expr, trivial: Expr | None = None) -> "Statement":
-        """With more premises, and with a trivial bound if it has none of its own."""
+        """The statement with more premises, and with a trivial bound if it has none of its own."""
         fallback = None if trivial is None else as_number(trivial)
-        guards = (each.implication for each in statements_of(given))
+        guards = (premise.implication for premise in statements_of(given))
         return Statement(self.relation, (*guards, *self.given), fallback if self.trivial is None else self.trivial)
 
     @property
@@ -55,7 +56,8 @@ class Statement:
         return reduce(Expression.__and__, self.given) >> self.relation if self.given else self.relation
 
     def conditions(self) -> list["Condition"]:
-        guard, trivial = all_of(each.term for each in self.given), None if self.trivial is None else self.trivial.term
+        guard = all_of(premise.term for premise in self.given)
+        trivial = None if self.trivial is None else self.trivial.term
         return list(_conditions(self.relation, guard, trivial, {}))
 
 
@@ -66,7 +68,7 @@ def when(given: Expr, holds: Expr, *, trivial: Expr | None = None) -> Statement:
     """
     if isinstance(holds, Statement):
         return holds.restricted(given, trivial)
-    relations = [each.implication for each in statements_of(holds)]
+    relations = [statement.implication for statement in statements_of(holds)]
     if not relations:
         raise DeclarationError("when(...) needs a relation after its premises")
     return Statement(reduce(Expression.__and__, relations)).restricted(given, trivial)
@@ -75,22 +77,25 @@ def when(given: Expr, holds: Expr, *, trivial: Expr | None = None) -> Statement:
 def listed(value: object) -> list[Expr]:
     """One thing or several, in lists that may be nested."""
     if isinstance(value, list | tuple | Iterator):
-        return [member for each in value for member in listed(each)]
+        return [member for item in value for member in listed(item)]
     return [value]
 
 
 def statements_of(relations: Expr) -> tuple[Statement, ...]:
-    for each in (found := listed(relations)):
-        if isinstance(each, bool):
+    given = listed(relations)
+    for relation in given:
+        if isinstance(relation, bool):
             raise DeclarationError(
-                f"Python found a relation to be {each} before the auditor saw it; wrap one of its numbers in "
+                f"Python found a relation to be {relation} before the auditor saw it; wrap one of its numbers in "
                 "literal(...), and write == for `is`"
             )
-    return tuple(each if isinstance(each, Statement) else Statement(as_relation(each)) for each in found)
+    return tuple(
+        relation if isinstance(relation, Statement) else Statement(as_relation(relation)) for relation in given
+    )
 
 
 def conditions_of(statements: Iterable[Statement]) -> tuple["Condition", ...]:
-    return tuple(condition for each in statements for condition in each.conditions())
+    return tuple(condition for statement in statements for condition in statement.conditions())
 
 
 class Span(NamedTuple):
@@ -131,27 +136,27 @@ class Condition:
 
     @property
     def is_a_definition(self) -> bool:
-        """Unlike any other premise, it does not leave out the cases in which it is undefined."""
+        """Whether it is an equation that defines a value. Unlike other premises, it must be shown to be defined."""
         return self.names[1] == DEFINING and self.comparison == "eq" and self.left.op == "entry"
 
     def as_typed(self, left: T, right: T) -> tuple[T, T]:
         return (right, left) if self.reversed else (left, right)
 
-    @property
+    @cached_property
     def holds(self) -> Term:
-        """Any relation but a comparison is kept as 1{it fails} <= 0, and is given back here as it was."""
+        """The relation, without its guard. One that is no comparison is kept as 1{it fails} <= 0, and is unpacked."""
         compared = canonical.apply(self.comparison, self.left, self.right)
         is_kept = self.left.op == "where" and compared is (canonical.where(self.left.args[0], 0, 1) <= 0)
         return self.left.args[0] if is_kept else compared
 
-    @property
+    @cached_property
     def violated(self) -> Term:
         return self.guard & ~self.holds
 
     @cached_property
     def spans(self) -> tuple[Span, ...]:
-        """Read from the guard, so they cover every value at which it holds. A span's limits use only earlier ones."""
-        bounds = [each.args for each in canonical.operands_of("and", self.guard) if each.op == "le"]
+        """The range of each index of `every`, read from the guard. The limits of one use only earlier indices."""
+        bounds = [bound.args for bound in canonical.operands_of("and", self.guard) if bound.op == "le"]
         waiting = set(filter(is_ranging, canonical.walk(*self.parts)))
         found = []
         for first, index in bounds:
@@ -174,36 +179,37 @@ class Condition:
 
     @property
     def parts(self) -> list[Term]:
-        return [self.left, self.right, self.guard, *([] if self.trivial is None else [self.trivial])]
+        asserted = [self.left, self.right, self.guard]
+        return asserted if self.trivial is None else [*asserted, self.trivial]
 
-    @property
+    @cached_property
     def size(self) -> Term:
         """The summands' magnitudes added up, which is what rounding errors scale with."""
         return canonical.add(
             abs(part) for side in (self.left, self.right) for part in canonical.operands_of("add", side)
         )
 
-    @property
+    @cached_property
     def excess(self) -> Term:
-        """Positive where the comparison fails."""
+        """By how much the comparison fails. It is positive only where it does."""
         return abs(self.left - self.right) if self.comparison == "eq" else self.left - self.right
 
-    @property
+    @cached_property
     def nominated(self) -> Term:
-        """Fails in floats, by more than rounding; or, if it is strict, may be a tie."""
+        """That it fails in floats by more than rounding; or, if it is strict, that it may be a tie."""
         if self.comparison == "lt":
             return self.guard & (self.excess >= self.size * -TIED_EXCESS)
         return self.guard & (self.excess > self.size * NOMINATING_EXCESS + self.slack)
 
-    @property
+    @cached_property
     def ratio(self) -> Term:
         """How much of its room the smaller side takes: 1 where the sides touch."""
         negative = canonical.where(self.left < 0, self.right / self.left, 0)
         return canonical.where(self.right > 0, self.left / self.right, negative)
 
-    @property
+    @cached_property
     def informative(self) -> Term:
-        """Asserted, and not implied by the trivial bound."""
+        """That it is asserted, and is not implied by the trivial bound."""
         return self.guard if self.trivial is None else self.guard & (self.right < self.trivial)
 
     def map(self, change: Callable[[Term], Term]) -> "Condition":
@@ -226,12 +232,13 @@ def parts_of(conditions: Iterable[Condition]) -> list[Term]:
 def _conditions(
     relation: Expression, guard: Term, trivial: Term | None, indices: Mapping[Term, Term]
 ) -> Iterator[Condition]:
-    """``indices`` are those of the `every`s around it."""
-    if (inside := opened(relation)) and all(e.term.sort == "integer" or e is INFINITY for e in inside[2:]):
+    """Splits a relation into its comparisons. ``indices`` gives the ranging index for each `every` around it."""
+    inside = opened(relation)
+    if inside and all(limit.term.sort == "integer" or limit is INFINITY for limit in inside[2:]):
         body, index, *limits = inside
-        names = (canonical.ranging(str(index) + "'" * primes) for primes in count())
-        fresh = next(each for each in names if each not in canonical.free_inputs(guard))
-        span = Span(fresh, *(canonical.substitute(each.term, indices) for each in limits))
+        candidates = (canonical.ranging(str(index) + "'" * primes) for primes in count())
+        fresh = next(candidate for candidate in candidates if candidate not in canonical.free_inputs(guard))
+        span = Span(fresh, *(canonical.substitute(limit.term, indices) for limit in limits))
         yield from _conditions(body, guard & span.guard, trivial, {**indices, index.term: fresh})
     elif relation.op == "and" or (relation.op == "definition" and len(relation.args) == 1):
         for arg in relation.args:
@@ -243,16 +250,18 @@ def _conditions(
         yield from _conditions(relation.args[1], guard & premise, trivial, indices)
     else:
         found = condition_of(relation)
-        found = found.substitute(indices) if indices else found
+        if indices:
+            found = found.substitute(indices)
         is_comparison = relation.op in (*_SIGNS, "gt", "ge")
         yield replace(found, guard=guard, trivial=trivial if is_comparison else None)
 
 
 def condition_of(typed: Expression) -> Condition:
+    """One relation as a condition with no guard."""
     truth, is_reversed = typed.term, typed.op in ("gt", "ge")
     if typed.op not in _SIGNS and not is_reversed:
-        return Condition(canonical.where(truth, 0, 1), "le", canonical.term(0), names=(f"1{{not ({typed})}}", "0"))
-    left, right = map(str, typed.args[:: -1 if is_reversed else 1])
+        return Condition(canonical.where(truth, 0, 1), "le", canonical.ZERO, names=(f"1{{not ({typed})}}", "0"))
+    left, right = map(str, reversed(typed.args) if is_reversed else typed.args)
     return Condition(
         truth.args[0], cast(Comparison, truth.op), truth.args[1], names=(left, right), reversed=is_reversed
     )

@@ -3,7 +3,7 @@
 from auditor.errors import DeclarationError
 from auditor.terms import printing
 from auditor.terms.axes import CELL, Axis
-from auditor.terms.canonical import SELF, Term, has_entries, in_the_same_cell, inputs_of, outermost, walk
+from auditor.terms.canonical import SELF, Term, has_entries, in_the_same_cell, indices_of, inputs_of, outermost, walk
 from auditor.terms.expressions import Expr, Expression, apply, as_number, node, requiring
 from auditor.terms.functions import Max, over_range, where
 from auditor.terms.notation import operator, standard
@@ -21,8 +21,6 @@ mean_reward = standard("rhat", r"\hat r", reward_total * per_visit)
 empirical_probability = standard("Phat(s')", r"\hat P(s')", arrivals * per_visit)
 
 IN_STATE = "[#1](#2)"
-
-_INDICES = {Axis.STEP: "h", Axis.STATE: "s", Axis.ACTION: "a", Axis.SUCCESSOR: "s'"}
 
 
 def at_successor(value: Expr) -> Expression:
@@ -95,11 +93,8 @@ def sum_over_cells(value: Expr, over: str | None = None) -> Expression:
     """The sum over each "step", "state", "pair", "node" or "choice"; by default, over what the value depends on."""
     value, stated = as_number(value), Axis.NONE if over is None else q.range_named(over)
     indices = (value.term.axes | stated) & CELL
-    if (
-        stated
-        and indices == stated | Axis.STEP != stated
-        and any(each.value.modelled for each in inputs_of(value.term))
-    ):
+    keeps_the_step = bool(stated) and not stated & Axis.STEP and indices == stated | Axis.STEP
+    if keeps_the_step and any(table.value.modelled for table in inputs_of(value.term)):
         inner = apply("over_actions", value, value="add") if stated & Axis.ACTION else value
         shown = "s,a" if stated & Axis.ACTION else "s"
         return operator(
@@ -115,13 +110,13 @@ def sum_over_cells(value: Expr, over: str | None = None) -> Expression:
         raise DeclarationError(
             f'{printing.quoted(value)} {cause}; state the range of the sum, as in sum_over_cells(..., "choice")'
         )
-    shown = ",".join(index for axis, index in _INDICES.items() if indices & axis)
+    shown = ",".join(map(str, indices_of(indices)))
     meaning = apply("over_cells", value, value=("add", stated))
     return operator(f"sum_{{{shown}}}[#1]", rf"\sum_{{{shown}}}\left[#1\right]", meaning, value)
 
 
 def _has_steps_only_if_layered(value: Expression) -> bool:
-    """The rewards and transitions of an MDP with a horizon are the same at every step, unless the claim is layered."""
+    """Whether the value depends on the step only through a named MDP's tables, as it does if the claim is layered."""
     stepping = [
         part for part in walk(value.term) if part.op in ("input", "backward", "forward") and part.axes & Axis.STEP
     ]
@@ -130,7 +125,7 @@ def _has_steps_only_if_layered(value: Expression) -> bool:
 
 
 def closed(value: Expr, inside: str) -> Expression:
-    """A value that is about to go into a recursion of ours, which would take its `next_step` for its own."""
+    """A value for use inside a built-in recursion. It must have no `next_step`, which that would take for its own."""
     if (number := as_number(value)).term.axes & Axis.OPEN:
         raise DeclarationError(f"next_step cannot stand inside {inside}; use it as in P(next_step)")
     return number

@@ -9,15 +9,14 @@ from dataclasses import dataclass, replace
 
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
-from auditor.terms.canonical import ENDLESS, TRUE, Term
+from auditor.terms.canonical import ENDLESS, TRUE, ZERO, Term
 from auditor.terms.operators import POINTWISE
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
-_ZERO = canonical.term(0)
 _SIZES = frozenset(size.term for size in (q.n_states, q.n_actions))
-_ALL_STATES = (_ZERO, q.n_states.term - 1)
+_ALL_STATES = (ZERO, q.n_states.term - 1)
 _UNBOUNDED_ABOVE = ("sqrt", "log", "exp", "abs", "max", "floor", "floor_log2", "times_pi")
 
 
@@ -89,7 +88,7 @@ def _support(problem: Problem, condition: Condition, value: Term) -> str:
 
 
 def _needs_a_premise(problem: Problem, condition: Condition, bias: Term) -> bool:
-    """A constant gain goes without saying, unless the claim itself says how the states are connected."""
+    """Whether the claim must assume a constant gain. That goes without saying, unless it speaks of the moves."""
     premises = [*(premise.holds for premise in problem.assumptions), *canonical.operands_of("and", condition.guard)]
     if bias in canonical.walk(*premises):
         return False
@@ -101,7 +100,7 @@ def _needs_a_premise(problem: Problem, condition: Condition, bias: Term) -> bool
 
 
 def _tables(relation: Term, *, within_means: bool = True) -> set[str]:
-    """The names of those that it reads outside any value."""
+    """The names of the tables that a relation reads outside any value."""
 
     def is_an_end(part: Term) -> bool:
         is_a_mean = part.op == "over_successors" and any(inner.op == "next" for inner in canonical.walk(part))
@@ -113,14 +112,15 @@ def _tables(relation: Term, *, within_means: bool = True) -> set[str]:
 def _makes_every_move_possible(fact: Term, model: str, facts: list[Term]) -> bool:
     if fact.op not in ("lt", "le") or fact.args[1].op != "input" or fact.args[1].value.name != f"{model}.probability":
         return False
-    return _is_positive(fact.args[0], facts) or (fact.op == "lt" and fact.args[0] is _ZERO)
+    return _is_positive(fact.args[0], facts) or (fact.op == "lt" and fact.args[0] is ZERO)
 
 
 def _refuting(premise: Term, facts: list[Term]) -> Iterator[_Journey]:
     """The travel times that make a premise false when they are infinite."""
     if premise.op not in ("lt", "le", "eq"):
         return
-    for left, right in (premise.args, premise.args[::-1]) if premise.op == "eq" else (premise.args,):
+    orders = [premise.args, premise.args[::-1]] if premise.op == "eq" else [premise.args]
+    for left, right in orders:
         is_a_bound = premise.op == "lt" or (right is not ENDLESS and not _may_be_infinite(right))
         if is_a_bound:
             yield from _driving(left, 1, facts)
@@ -132,8 +132,8 @@ def _confirming(condition: Condition, facts: list[Term]) -> Iterable[_Journey]:
         return []
     left, right = condition.holds.args
     if condition.holds.op == "eq":
-        on_both_sides = list(_driving(left, 1, facts)) and list(_driving(right, 1, facts))
-        return _unsure([*_driving(left, 1, facts), *on_both_sides] if on_both_sides else [])
+        of_left, of_right = list(_driving(left, 1, facts)), list(_driving(right, 1, facts))
+        return _unsure([*of_left, *of_right]) if of_left and of_right else []
     journeys = [*_driving(right, 1, facts), *_driving(left, -1, facts)]
     may_tie = condition.holds.op == "lt" and _may_be_infinite(left) and _may_be_infinite(right)
     return _unsure(journeys) if may_tie else journeys
@@ -153,9 +153,11 @@ def _driving(term: Term, sign: int, facts: list[Term]) -> Iterator[_Journey]:
     elif term.op == "mul":
         yield from _driving_a_product(canonical.operands_of("mul", term), sign, facts)
     elif term.op == "pow":
-        yield from _driving(term.args[0], 1, facts) if sign > 0 and _is_positive(term.args[1], facts) else ()
+        if sign > 0 and _is_positive(term.args[1], facts):
+            yield from _driving(term.args[0], 1, facts)
     elif term.op in _UNBOUNDED_ABOVE:
-        yield from (journey for arg in term.args if sign > 0 for journey in _driving(arg, 1, facts))
+        if sign > 0:
+            yield from (journey for arg in term.args for journey in _driving(arg, 1, facts))
     elif term.op == "where":
         yield from _unsure(journey for branch in term.args[1:] for journey in _driving(branch, sign, facts))
     elif term.op not in POINTWISE:
@@ -164,9 +166,13 @@ def _driving(term: Term, sign: int, facts: list[Term]) -> Iterator[_Journey]:
 
 def _driving_a_product(factors: list[Term], sign: int, facts: list[Term]) -> Iterator[_Journey]:
     if factors[0].op == "const":
-        sign, factors = sign * (1 if factors[0].value > 0 else -1 if factors[0].value < 0 else 0), factors[1:]
+        coefficient, *factors = factors
+        if coefficient.value == 0:
+            return
+        if coefficient.value < 0:
+            sign = -sign
     finite = [factor for factor in factors if not any(_driving(factor, 1, facts))]
-    journeys = [journey for factor in factors if sign for journey in _driving(factor, sign, facts)]
+    journeys = [journey for factor in factors for journey in _driving(factor, sign, facts)]
     is_sure = all(_is_positive(factor, facts) and not _may_be_infinite(factor) for factor in finite)
     yield from journeys if is_sure else _unsure(journeys)
 
@@ -203,4 +209,4 @@ def _is_positive(term: Term, facts: list[Term]) -> bool:
     if term.op in ("add", "mul", "inv", "sqrt") and all(_is_positive(arg, facts) for arg in term.args):
         return True
     bounds = (fact for fact in facts if fact.op in ("lt", "le") and fact.args[1] is term and fact.args[0].op == "const")
-    return any(bound.args[0].value > 0 or (bound.args[0] is _ZERO and bound.op == "lt") for bound in bounds)
+    return any(bound.args[0].value > 0 or (bound.args[0] is ZERO and bound.op == "lt") for bound in bounds)

@@ -14,7 +14,8 @@ from auditor.errors import InputError
 from auditor.mdp.model import MDP, Integers
 from auditor.theory.layout import Layout
 
-MOST_EPISODES, MOST_LISTED_EPISODES = 10**13, 100_000_000
+MOST_EPISODES = 10**13
+MOST_LISTED_EPISODES = 100_000_000
 MOST_REPLAYED_STEPS = 30_000_000
 LONGEST_PATTERN = 24
 # So many plays of one episode in a row are a streak. Replay leaps over it, at about the cost of this many.
@@ -76,7 +77,7 @@ class History:
             state, action = divmod(pair, mdp.n_actions)
             return Step(state - int(layout.first_state[step]), action, rewards[payment], int(layout.successors[edge]))
 
-        listed = [tuple(move(step, *row) for step, row in enumerate(each)) for each in distinct.tolist()]
+        listed = [tuple(move(step, *row) for step, row in enumerate(rows)) for rows in distinct.tolist()]
         episodes, places = _numbered(listed)
         order = places[order.ravel()]
         return cls(episodes, _blocks(order) if repeats is None else _with_streaks(order, repeats, mdp.horizon))
@@ -144,7 +145,7 @@ def _chance(mdp: MDP, episode: Episode, place: int) -> Fraction:
 
 
 def _with_streaks(order: Integers, repeats: Integers, horizon: int) -> tuple[Repeat, ...]:
-    """Only what lies between the streaks is spelled out."""
+    """The blocks of episodes that each repeat so often. Only what lies between the streaks is spelled out."""
     changes = np.flatnonzero(np.diff(order, prepend=-1))
     order, repeats = order[changes], np.add.reduceat(repeats, changes)
     if not can_step_through(np.minimum(repeats, STREAK).sum(), horizon):
@@ -152,12 +153,13 @@ def _with_streaks(order: Integers, repeats: Integers, horizon: int) -> tuple[Rep
     blocks: list[Repeat] = []
     for before, at in pairwise([-1, *np.flatnonzero(repeats >= STREAK).tolist(), len(order)]):
         blocks += _blocks(np.repeat(order[before + 1 : at], repeats[before + 1 : at]))
-        blocks += [((int(order[at]),), int(repeats[at]))] if at < len(order) else []
+        if at < len(order):
+            blocks.append(((int(order[at]),), int(repeats[at])))
     return tuple(blocks)
 
 
 def _blocks(order: Integers) -> tuple[Repeat, ...]:
-    """Greedily take the repeating pattern that covers the most episodes."""
+    """The blocks of a sequence of episodes. Each is the repeating pattern that covers the most from its start on."""
     size, positions = len(order), np.arange(len(order))
     covered, periods = np.zeros(size, dtype=np.int64), np.ones(size, dtype=np.int64)
     for period in range(1, min(LONGEST_PATTERN, size // 2) + 1):
@@ -171,11 +173,14 @@ def _blocks(order: Integers) -> tuple[Repeat, ...]:
     start = 0
     while start < size:
         if covered[start]:
-            blocks += [(tuple(loose), 1)] if loose else []
+            if loose:
+                blocks.append((tuple(loose), 1))
             pattern = tuple(order[start : start + periods[start]].tolist())
             blocks.append((pattern, int(covered[start]) // len(pattern)))
             start, loose = start + int(covered[start]), []
         else:
             loose.append(int(order[start]))
             start += 1
-    return tuple(blocks + ([(tuple(loose), 1)] if loose else []))
+    if loose:
+        blocks.append((tuple(loose), 1))
+    return tuple(blocks)

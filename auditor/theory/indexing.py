@@ -1,6 +1,6 @@
 """A claim about MDPs of its own, with every index written out. It is then a claim about families of numbers.
 
-What makes those an MDP, a policy or a value becomes a premise: rows are laws, and values solve their equations.
+Premises say what makes those an MDP, a policy or a value: rows are distributions, and values solve their equations.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,26 +10,30 @@ from itertools import count
 from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
-from auditor.terms.canonical import ACTION, STATE, STEP, SUCCESSOR, Key, Term
+from auditor.terms.canonical import ACTION, ONE, STATE, STEP, SUCCESSOR, ZERO, Key, Term
 from auditor.terms.lowering import canonical_form
 from auditor.terms.operators import POINTWISE
 from auditor.theory import quantities as q
 from auditor.theory.conditions import DEFINING, Comparison, Condition, Span, all_of
 from auditor.theory.existence import with_what_is_left_out
 from auditor.theory.kinds import POINTS
+from auditor.theory.laws import is_a_policy
 from auditor.theory.models import Recursion
 from auditor.theory.problem import Problem
 
-S, A, H, START = (each.term for each in (q.n_states, q.n_actions, q.horizon, q.start_probability))
+S = q.n_states.term
+A = q.n_actions.term
+H = q.horizon.term
+START = q.start_probability.term
 
-_ZERO = canonical.term(0)
 _SIZES = {STEP: H, STATE: S, ACTION: A, SUCCESSOR: S}
-_AXES = {STEP: Axis.STEP, STATE: Axis.STATE, ACTION: Axis.ACTION, SUCCESSOR: Axis.SUCCESSOR}
+_BOUND_BY = {"over_layer": STATE, "over_actions": ACTION, "over_successors": SUCCESSOR}
 _RECURSIONS = ("backward", "forward")
 
 
 def has_models(problem: Problem) -> bool:
-    return any(each.op == "input" and each.value.modelled for each in problem.subterms)
+    """Whether a problem speaks of MDPs or policies of its own."""
+    return any(term.op == "input" and term.value.modelled for term in problem.subterms)
 
 
 @dataclass(frozen=True)
@@ -46,41 +50,55 @@ class _Place:
     def but(self, values: dict[Term, Term], *spans: Span) -> "_Place":
         return replace(self, values=tuple((dict(self.values) | values).items()), spans=(*self.spans, *spans))
 
+    def spans_of(self, indices: Iterable[Term]) -> tuple[Span, ...]:
+        """The spans of these bound indices, and of those that their limits read, from the outermost in."""
+        needed, found = set(indices), []
+        for span in reversed(self.spans):
+            if span.bound in needed:
+                found.append(span)
+                needed.update(canonical.walk(*span))
+        return tuple(reversed(found))
 
-CELLS = {index: Span(canonical.ranging(f"{index} "), _ZERO, size - 1) for index, size in _SIZES.items()}
+
+CELLS = {index: Span(canonical.ranging(f"{index} "), ZERO, size - 1) for index, size in _SIZES.items()}
 _ANYWHERE = _Place(tuple((index, span.bound) for index, span in CELLS.items()), ())
 
 
 class Indexer:
+    """Writes out the indices of one problem, and collects the premises that its tables and values bring."""
+
     def __init__(self, problem: Problem, spelled: Callable[[Term], str]) -> None:
         self._premises: dict[Condition, None] = {}
         self._problem, self._layered, self._spelled = problem, problem.layered, spelled
         self._keys: dict[Term, Key] = {}
-        self._taken = {each.value.name for each in problem.subterms if each.op == "entry"}
+        self._taken = {term.value.name for term in problem.subterms if term.op == "entry"}
         self._defined: set[tuple[Term, tuple[Span, ...]]] = set()
         self._done: dict[tuple[Term, _Place], Term] = {}
-        recursions = [each for each in problem.subterms if each.op in _RECURSIONS]
-        endless = [each for each in recursions if each.value and each.value.ending != "horizon"]
-        stepping = [each for each in recursions if each not in endless]
-        stepping += [e for e in problem.inputs if e.axes & Axis.STEP and not e.value.modelled and e is not START]
+        recursions = [term for term in problem.subterms if term.op in _RECURSIONS]
+        endless = [term for term in recursions if term.value and term.value.ending != "horizon"]
+        stepping = [term for term in recursions if term not in endless]
+        stepping += [
+            table
+            for table in problem.inputs
+            if table.axes & Axis.STEP and not table.value.modelled and table is not START
+        ]
         if endless and (stepping or problem.layered):
             what = spelled(stepping[0]) if stepping else "a layered claim"
             raise DeclarationError(f"{what} has steps, and {spelled(endless[0])} has no horizon; use one kind of MDP")
         self.has_steps = not endless and bool(stepping or problem.layered or H in problem.inputs)
 
     def problem(self) -> Problem:
+        """The problem about families of numbers that says the same."""
         typed = self._problem
         conditions = tuple(map(self._condition, typed.conditions))
-        assumptions = [self._condition(_in_each_cell(each)) for each in typed.assumptions]
+        assumptions = [self._condition(_in_each_cell(premise)) for premise in typed.assumptions]
         written = replace(typed, space=POINTS, conditions=conditions, assumptions=(*self._premises, *assumptions))
-        sizes = [
-            Condition(_ZERO + 1, "le", each, names=("1", str(each))) for each in (S, A, H) if each in written.inputs
-        ]
+        sizes = [Condition(ONE, "le", size, names=("1", str(size))) for size in (S, A, H) if size in written.inputs]
         written = replace(written, assumptions=(*sizes, *written.assumptions), layered=False)
         return with_what_is_left_out(typed, written, self._spelled)
 
     def term(self, term: Term) -> Term:
-        """In the indices of `CELLS`."""
+        """A term with its indices written out, as those of `CELLS`."""
         return self._written(term, _ANYWHERE)
 
     def _condition(self, condition: Condition) -> Condition:
@@ -93,8 +111,8 @@ class Indexer:
         return self._done[term, at]
 
     def _write(self, term: Term, at: _Place) -> Term:
-        if term.op == "mul" and term.args[0] is _ZERO and term.args[1] in _SIZES:  # it only spreads a value
-            return _ZERO
+        if term.op == "mul" and term.args[0] is ZERO and term.args[1] in _SIZES:  # it only spreads a value
+            return ZERO
         if term.op in (*POINTWISE, "const", "entry"):
             return canonical.rebuild(term, tuple(self._written(arg, at) for arg in term.args))
         match term.op:
@@ -109,37 +127,40 @@ class Indexer:
                 return self._next(term.args[0], at)
             case "series":
                 body, index, *limits = term.args
-                first, last = (self._written(each, at) for each in limits)
+                first, last = (self._written(limit, at) for limit in limits)
                 return self._reduced(term.value, [(index, first, last)], at, lambda inner: self._written(body, inner))
             case "over_first_layer":
-                at, indices = at.but({STEP: _ZERO}), [STATE]
+                at, indices = at.but({STEP: ZERO}), [STATE]
             case "over_states":
-                indices = [each for each in self._indices(term.args[0]) if each in (STEP, STATE)]
+                indices = [bound for bound in self._indices(term.args[0]) if bound in (STEP, STATE)]
             case "over_layer" | "over_actions" | "over_successors":
-                indices = [{"over_layer": STATE, "over_actions": ACTION, "over_successors": SUCCESSOR}[term.op]]
+                indices = [_BOUND_BY[term.op]]
             case _:
                 raise DeclarationError(f"{self._spelled(term)} belongs to a run, and mdps(...) have none")
         return self._over(term.value, indices, at, lambda inner: self._written(term.args[0], inner))
 
     def _over(self, reducer: str, indices: Sequence[Term], at: _Place, body: Callable[[_Place], Term]) -> Term:
-        return self._reduced(reducer, [(each, _ZERO, _SIZES[each] - 1) for each in indices], at, body)
+        """The sum, minimum or maximum of the body over all values of some of the step, state, action and successor."""
+        return self._reduced(reducer, [(index, ZERO, _SIZES[index] - 1) for index in indices], at, body)
 
     def _reduced(
         self, reducer: str, ranges: Sequence[tuple[Term, Term, Term]], at: _Place, body: Callable[[_Place], Term]
     ) -> Term:
+        """The sum, product or extreme of the body over nested ranges, each an index with its first and last value."""
         if not ranges:
             return body(at)
         (index, *limits), *others = ranges
-        names = (canonical.ranging(f"index {number}") for number in count(1))
-        span = Span(next(each for each in names if all(each is not span.bound for span in at.spans)), *limits)
+        taken = {span.bound for span in at.spans}
+        candidates = (canonical.ranging(f"index {number}") for number in count(1))
+        span = Span(next(candidate for candidate in candidates if candidate not in taken), *limits)
         inner = self._reduced(reducer, others, at.but({index: span.bound}, span), body)
         return canonical_form("series", (inner, *span), reducer)
 
     def _indices(self, table: Term) -> list[Term]:
-        axes = table.axes & (CELL if self.has_steps else ~Axis.STEP)
-        return [index for index, axis in _AXES.items() if axes & axis]
+        return canonical.indices_of(table.axes if self.has_steps else table.axes & ~Axis.STEP)
 
     def _key(self, term: Term, name: str, sort: str) -> Key:
+        """The family that stands for a table. One that solves equations gets primes until its name is free."""
         if term not in self._keys:
             if name in self._taken and sort != "solved":
                 raise DeclarationError(f"two different tables are both called {name}; rename one")
@@ -150,27 +171,27 @@ class Indexer:
         return self._keys[term]
 
     def _table(self, table: Term, at: _Place) -> Term:
+        """The entry of a table. If its rows are distributions, that becomes a premise."""
         if not (table.value.own or table is START) or table.axes & Axis.EPISODE or not table.axes & ~Axis.SUCCESSOR:
             raise DeclarationError(
                 f"{self._spelled(table)} is not of the MDPs that this claim names; use M.reward, M.P(f) and so on"
             )
-        is_policy = table.value.sort == "probability" and not table.axes & Axis.SUCCESSOR
-        is_stationary = table is START or (table.value.modelled and not is_policy and not self._layered)
-        indices = [each for each in self._indices(table) if each is not STEP or not is_stationary]
+        is_stationary = table is START or (table.value.modelled and not is_a_policy(table) and not self._layered)
+        indices = [index for index in self._indices(table) if index is not STEP or not is_stationary]
         key = self._key(table, table.value.name, "integer" if table.sort == "integer" else "real")
 
         def entry(place: _Place) -> Term:
-            return canonical.make("entry", tuple(place[each] for each in indices), key)
+            return canonical.make("entry", tuple(place[index] for index in indices), key)
 
         if table is START or table.value.sort == "probability":
-            self._presume(_ZERO, "le", entry(_ANYWHERE), ("0", key.name))
-            self._presume(self._over("add", indices[-1:], _ANYWHERE, entry), "eq", _ZERO + 1, (f"sum[{key.name}]", "1"))
-        if table is START and self.has_steps and at[STEP] is not _ZERO:
+            self._presume(ZERO, "le", entry(_ANYWHERE), ("0", key.name))
+            self._presume(self._over("add", indices[-1:], _ANYWHERE, entry), "eq", ONE, (f"sum[{key.name}]", "1"))
+        if table is START and self.has_steps and at[STEP] is not ZERO:
             return canonical.where(at[STEP].equals(0), entry(at), 0)
         return entry(at)
 
     def _next(self, value: Term, at: _Place) -> Term:
-        """After the last step, every table over the steps is 0."""
+        """The value at the next step and the successor. After the last step, every table over the steps is 0."""
         there = at.but({STEP: at[STEP] + 1, STATE: at[SUCCESSOR]})
 
         def written(part: Term) -> Term:
@@ -183,22 +204,20 @@ class Indexer:
         return written(value)
 
     def _recursion(self, term: Term, at: _Place) -> Term:
-        """An entry of the table that solves it. That has an index more for each one that the recursion reads."""
+        """An entry of the family that solves a recursion, which has one more index for each bound one that it reads."""
         recursion = term.value or Recursion(self._name_of(term), "horizon")
         key = self._key(term, recursion.name, "solved")
-        outer = sorted((e for e in canonical.free_inputs(term) if canonical.is_ranging(at[e]) and not e.axes), key=repr)
-        indices = [*outer, *[STEP] * self.has_steps, STATE]
+        free = sorted(canonical.free_inputs(term), key=repr)
+        outer = [index for index in free if canonical.is_ranging(at[index]) and not index.axes]
+        indices = [*outer, STEP, STATE] if self.has_steps else [*outer, STATE]
 
         def entry(place: _Place) -> Term:
-            return canonical.make("entry", tuple(place[each] for each in indices), key)
+            return canonical.make("entry", tuple(place[index] for index in indices), key)
 
-        spans, needed = tuple[Span, ...](), {at[each] for each in outer}
-        for span in (each for each in at.spans[::-1] if each.bound in needed):
-            spans = (span, *spans)
-            needed.update(canonical.walk(*span))
+        spans = at.spans_of(at[index] for index in outer)
         if at.own is not term and (term, spans) not in self._defined:
             self._defined.add((term, spans))
-            inside = _Place(_ANYWHERE.values, spans, term).but({each: at[each] for each in outer})
+            inside = _Place(_ANYWHERE.values, spans, term).but({index: at[index] for index in outer})
             for place, value, guard in self._equations(term, recursion.ending, inside):
                 self._presume(entry(place), "eq", value, (key.name, DEFINING), spans, guard)
         return entry(at)
@@ -208,16 +227,19 @@ class Indexer:
         return typed if len(typed) <= 24 else "a recursion"
 
     def _equations(self, term: Term, ending: str, at: _Place) -> Iterator[tuple[_Place, Term, Term]]:
+        """The equations of a recursion: for each, the entry's place, its value, and the guard under which it holds."""
+
         def body(place: _Place) -> Term:
             return self._written(term.args[-1], place)
 
         if term.op == "backward":
-            shift = self._over("min", [STATE], at, body) if ending == "relative" else _ZERO
+            shift = self._over("min", [STATE], at, body) if ending == "relative" else ZERO
             yield at, body(at) - shift, canonical.TRUE
-            yield from [(at.but({STEP: H}), _ZERO, canonical.TRUE)] * self.has_steps
+            if self.has_steps:
+                yield at.but({STEP: H}), ZERO, canonical.TRUE
             return
         inflow = self._over("add", [STATE, ACTION], at.but({SUCCESSOR: at[STATE]}), body)
-        first = at.but({STEP: _ZERO})
+        first = at.but({STEP: ZERO})
         if self.has_steps:
             yield first, self._written(term.args[0], first), canonical.TRUE
             yield at.but({STEP: at[STEP] + 1}), inflow, at[STEP] + 1 < H
@@ -233,12 +255,13 @@ class Indexer:
         spans: Sequence[Span] = (),
         guard: Term = canonical.TRUE,
     ) -> None:
-        guard = all_of(each.guard for each in spans) & guard
+        """Adds a premise, which holds in every cell and at every value of the spans."""
+        guard = all_of(span.guard for span in spans) & guard
         self._premises[_everywhere(Condition(left, comparison, right, guard, names=names), CELLS.values())] = None
 
 
 def _in_each_cell(premise: Condition) -> Condition:
-    """A bound on a maximum is one on each entry, which is the form that a search and a proof can use."""
+    """A bound on a maximum as a bound on each entry, which is the form that a search and a proof can use."""
     bound = premise.holds
     if bound.op not in ("le", "lt") or (bound.args[1].axes | premise.guard.axes) & CELL or bound.args[0].axes & CELL:
         return premise
@@ -249,6 +272,6 @@ def _in_each_cell(premise: Condition) -> Condition:
 
 
 def _everywhere(condition: Condition, spans: Iterable[Span]) -> Condition:
-    """At each value of those indices that it mentions."""
+    """The condition, asserted at each value of those of the spans whose index it mentions."""
     mentioned = set(canonical.walk(*condition.parts))
-    return replace(condition, guard=all_of(each.guard for each in spans if each.bound in mentioned) & condition.guard)
+    return replace(condition, guard=all_of(span.guard for span in spans if span.bound in mentioned) & condition.guard)

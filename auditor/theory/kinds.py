@@ -16,13 +16,29 @@ class _Constant:
 
 @dataclass(frozen=True, eq=False)
 class Space(_Constant):
-    """What a case consists of. The package `auditor.search.spaces` draws the cases."""
+    """What a case consists of. The package `auditor.search.spaces` draws the cases.
+
+    Attributes
+    ----------
+    has_numbers
+        A case gives values to numbers, families and distributions, and has no MDP.
+    has_samples
+        It also has independent samples from a distribution.
+    has_mdp, has_episodes, has_agent
+        It has an MDP; episodes that were played in it; an agent that chose their actions.
+    may_name_mdps
+        A claim may speak of MDPs of its own, from `mdps(...)`.
+    may_assume_of_episodes
+        A premise in `assuming` may change from one episode to the next.
+    """
 
     has_numbers: bool = False
     has_samples: bool = False
     has_mdp: bool = False
     has_episodes: bool = False
     has_agent: bool = False
+    may_name_mdps: bool = False
+    may_assume_of_episodes: bool = False
 
     @property
     def has_cases(self) -> bool:
@@ -31,21 +47,26 @@ class Space(_Constant):
 
 @dataclass(frozen=True, eq=False)
 class Quantifier(_Constant):
-    """How the statement is to hold. One that ``is_decidable`` can be proved, or refuted by a stored case."""
+    """How the statement is to hold.
+
+    One that ``is_decidable`` can be proved, or refuted by a stored case. One that ``bounds_a_mean`` has one condition,
+    whose left side alone depends on the run.
+    """
 
     is_decidable: bool = False
+    bounds_a_mean: bool = False
 
 
 POINTS = Space("POINTS", has_numbers=True)
 SAMPLES = Space("SAMPLES", has_numbers=True, has_samples=True)
-MDPS = Space("MDPS", has_mdp=True)
-TRAJECTORIES = Space("TRAJECTORIES", has_mdp=True, has_episodes=True)
+MDPS = Space("MDPS", has_mdp=True, may_name_mdps=True)
+TRAJECTORIES = Space("TRAJECTORIES", has_mdp=True, has_episodes=True, may_assume_of_episodes=True)
 RUNS = Space("RUNS", has_mdp=True, has_episodes=True, has_agent=True)
 NO_CASES = Space("NO_CASES")
 
 ALWAYS = Quantifier("ALWAYS", is_decidable=True)
 WITH_HIGH_PROBABILITY = Quantifier("WITH_HIGH_PROBABILITY", is_decidable=True)
-IN_THE_MEAN = Quantifier("IN_THE_MEAN", is_decidable=True)
+IN_THE_MEAN = Quantifier("IN_THE_MEAN", is_decidable=True, bounds_a_mean=True)
 OFTEN_FAILS = Quantifier("OFTEN_FAILS")
 UP_TO_A_CONSTANT = Quantifier("UP_TO_A_CONSTANT")
 SUBLINEARLY = Quantifier("SUBLINEARLY")

@@ -3,7 +3,6 @@
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import reduce
 from itertools import count, islice
 from typing import Any
 from uuid import uuid4
@@ -34,7 +33,7 @@ _OUTSIDE = "rows and columns count from 1. Add that premise, or go over the entr
 
 @dataclass(frozen=True, eq=False)
 class Matrix(Compound):
-    """``formula`` prints as the matrix, and means its entry in `_ROW` and `_COLUMN`."""
+    """A matrix or a vector. Its ``formula`` prints as the matrix, and means its entry in `_ROW` and `_COLUMN`."""
 
     formula: Expression
     rows: Expression
@@ -94,14 +93,12 @@ class Matrix(Compound):
         return self._like(self.formula / divisor)
 
     def __matmul__(self, other: Any) -> Any:
-        """A row times a column is a number."""
+        """The product of matrices. That of a row and a column is a number."""
         if not isinstance(other, Matrix) or other.rows.term is not self.columns.term:
             raise DeclarationError(f"{self} has {self.columns} columns, which {other} must have as rows; x.T is a row")
         meaning = series(self.at(_ROW, _I) * other.at(_I, _COLUMN), _I, 1, self.columns)
-        text, latex = (
-            sign.join(_tight(m, n, is_latex, in_product=True) for m, n in ((self, 1), (other, 2)))
-            for sign, is_latex in ((" @ ", False), (" ", True))
-        )
+        text = f"{_tight(self, 1, False, in_product=True)} @ {_tight(other, 2, False, in_product=True)}"
+        latex = f"{_tight(self, 1, True, in_product=True)} {_tight(other, 2, True, in_product=True)}"
         product = Matrix(operator(text, latex, meaning, self.formula, other.formula), self.rows, other.columns)
         return product.at(1, 1) if self.rows is _ONE and other.columns is _ONE else product
 
@@ -163,7 +160,7 @@ def matrix(entries: str | Sequence[Any] | Callable[..., Expr], rows: Expr = None
 
 
 def _from_function(entry: Callable[..., Expr], rows: Expression, columns: Expression) -> Matrix:
-    """The function gets indices that nothing else has, since it may itself read or make matrices."""
+    """A matrix from a function of its indices. Those are new symbols, since the function may itself use matrices."""
     row, column = (own(f"{name} {uuid4()}", sort="integer") for name in ("row", "column"))
     parameters = inspect.signature(entry).parameters.values()
     takes_one = columns is _ONE and sum(parameter.default is parameter.empty for parameter in parameters) < 2
@@ -176,7 +173,7 @@ def _from_function(entry: Callable[..., Expr], rows: Expression, columns: Expres
 
 
 def _of_size(meaning: Expression, *sizes: Expression) -> Expression:
-    """A matrix has at least one row and one column."""
+    """An entry, with the premise that each of its matrix's sizes is at least 1."""
     for size in sizes:
         if size.term.op != "const":
             meaning = presuming(meaning, size >= 1)
@@ -213,7 +210,7 @@ def det(square: Matrix) -> Expression:
 
 
 def inverse(square: Matrix) -> Matrix:
-    """By Cramer's rule. It is undefined if the matrix is singular."""
+    """The inverse, by Cramer's rule. It is undefined if the matrix is singular."""
     replaced = where(_J == _ROW, indicator(_I == _COLUMN), _square(square).at(_I, _J))
     meaning = _of_all_entries("determinant", replaced, square.rows) / det(square)
     text, latex = _tight(square, 1, False), _tight(square, 1, True)
@@ -221,7 +218,7 @@ def inverse(square: Matrix) -> Matrix:
 
 
 def largest_eigenvalue(square: Matrix) -> Expression:
-    """It is undefined unless the matrix is symmetric."""
+    """The largest eigenvalue. It is undefined unless the matrix is symmetric."""
     meaning = where(_square(square) == square.T, _top(square), 1 / as_number(0))
     return operator("largest_eigenvalue(#1)", r"\lambda_{\max}\left(#1\right)", meaning, square.formula)
 
@@ -282,8 +279,10 @@ def _listed(rows: list[list[Expr]]) -> Matrix:
         raise DeclarationError("the rows of a matrix must have the same length")
 
     def picked(index: Expression, options: Sequence[Expr]) -> Expression:
-        earlier = list(enumerate(options[:-1], 1))[::-1]
-        return reduce(lambda rest, each: where(index == each[0], each[1], rest), earlier, as_number(options[-1]))
+        chosen = as_number(options[-1])
+        for place in range(len(options) - 1, 0, -1):
+            chosen = where(index == place, options[place - 1], chosen)
+        return chosen
 
     shown = (operator("[#*]", "[#*]", 0, *row) for row in rows)
     meaning = picked(_ROW, [picked(_COLUMN, row) for row in rows])

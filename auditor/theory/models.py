@@ -31,7 +31,7 @@ _TARGET = own("a target", sort="integer")
 
 @dataclass(frozen=True)
 class Recursion:
-    """What a witness calls its table, and how it ends.
+    """The name of a recursion's table in a counterexample, and how the recursion ends.
 
     One with no "horizon" is a "fixed" point. A "relative" one is that up to a constant, and its least entry is 0.
     A bias and a travel time have no solution in some MDPs. They alone say their ``model``, and their ``policy``
@@ -55,7 +55,7 @@ class Policy:
 
     @cached_property
     def probability(self) -> Expression:
-        """Of each action."""
+        """The probability of each action."""
         return _table(self.name, latex_of_name(self.name), NODE | Axis.ACTION, "probability")
 
     def average(self, value: Expr) -> Expression:
@@ -99,7 +99,7 @@ class Model:
 
     @cached_property
     def probability(self) -> Expression:
-        """Of each next state."""
+        """The probability of each next state."""
         return self._presuming(
             _table(f"{self}.probability", f"P_{{{self._latex}}}(s')", EDGE | self._steps, "probability")
         )
@@ -191,7 +191,7 @@ class Model:
             name + (f"({policy})" if policy else ""), "fixed", self.name, policy.name if policy else None
         )
         table = apply("backward", body, value=recursion)
-        shown = [target, *([policy.probability] if policy else [])]
+        shown = [target, policy.probability] if policy else [target]
         return operator(f"{name}(#*)", rf"T_{{{self._latex}}}\left(#*\right)", table, *shown)
 
     @property
@@ -206,12 +206,14 @@ class Model:
 
     @property
     def _steps(self) -> Axis:
-        """The claim says whether its tables really differ from step to step."""
+        """The step, if its tables may depend on it. The claim says whether they really do."""
         return Axis.STEP if self.is_episodic else Axis.NONE
 
     @property
     def _ending(self) -> Literal["horizon", "fixed", "relative"]:
-        return "horizon" if self.is_episodic else "relative" if self.discount is None else "fixed"
+        if self.is_episodic:
+            return "horizon"
+        return "relative" if self.discount is None else "fixed"
 
     def _presuming(self, table: Expression) -> Expression:
         if self.discount is not None:
@@ -239,7 +241,7 @@ class Model:
 
 def mdps(names: str, *, horizon: Expr = None, discount: Expr = None, average: bool = False) -> Any:
     """One MDP, or a tuple of them. All those of a claim share their states and actions."""
-    if (horizon is not None) + (discount is not None) + average != 1:
+    if [horizon is not None, discount is not None, bool(average)].count(True) != 1:
         raise DeclarationError("mdps(...) needs one of horizon=horizon, discount=gamma and average=True")
     if horizon is not None and horizon is not q.horizon:
         raise DeclarationError(
@@ -248,17 +250,17 @@ def mdps(names: str, *, horizon: Expr = None, discount: Expr = None, average: bo
     factor = None if discount is None else as_number(discount)
     if factor is not None and factor.term.axes:
         raise DeclarationError(f"the discount must be one number, and {factor} is a table")
-    return _each(names, lambda name: Model(name, factor, horizon is not None))
+    return _one_or_several(names, lambda name: Model(name, factor, horizon is not None))
 
 
 def policies(names: str) -> Any:
     """One policy, or a tuple of them."""
-    return _each(names, Policy)
+    return _one_or_several(names, Policy)
 
 
-def _each(names: str, make: Callable[[str], Any]) -> Any:
+def _one_or_several(names: str, make: Callable[[str], Any]) -> Any:
     symbols = reals(names)
-    return tuple(make(str(each)) for each in symbols) if isinstance(symbols, tuple) else make(str(symbols))
+    return tuple(make(str(name)) for name in symbols) if isinstance(symbols, tuple) else make(str(symbols))
 
 
 def _table(name: str, latex: str, axes: Axis, sort: Values) -> Expression:

@@ -52,8 +52,11 @@ class Problem:
 
     @cached_property
     def roots(self) -> list[Term]:
-        parts = parts_of([*self.conditions, *self.assumptions, *self.event])
-        return [*parts, *(self.plan or ()), *([] if self.allowance is None else [self.allowance])]
+        """Its terms: those of its conditions and premises, its agent's plan, and its allowance."""
+        roots = parts_of([*self.conditions, *self.assumptions, *self.event])
+        if self.plan:
+            roots += self.plan
+        return roots if self.allowance is None else [*roots, self.allowance]
 
     @cached_property
     def subterms(self) -> list[Term]:
@@ -62,44 +65,44 @@ class Problem:
     @cached_property
     def inputs(self) -> list[Term]:
         """Everything that the problem reads, apart from its named constants."""
-        return [each for each in canonical.inputs_of(*self.roots) if not self.is_constant(each)]
+        return [symbol for symbol in canonical.inputs_of(*self.roots) if not self.is_constant(symbol)]
 
     @cached_property
     def free_inputs(self) -> list[Term]:
         """The parameters and tables that an instance must supply."""
         given = MODEL_INPUTS | {q.episodes.term}
-        return [each for each in self.inputs if each not in given and not is_of_the_run(each)]
+        return [symbol for symbol in self.inputs if symbol not in given and not is_of_the_run(symbol)]
 
     @cached_property
     def families(self) -> list[Key]:
-        return list(dict.fromkeys(each.value for each in self.subterms if each.op == "entry"))
+        return list(dict.fromkeys(term.value for term in self.subterms if term.op == "entry"))
 
     @cached_property
     def spans(self) -> list[Span]:
-        """Those of its conditions, and of its series."""
-        asserted = (span for each in (*self.conditions, *self.assumptions) for span in each.spans)
-        return [*asserted, *(Span(*each.args[1:]) for each in self.subterms if each.op == "series")]
+        """The ranges over which its conditions and premises are asserted, and those of its series."""
+        asserted = (span for condition in (*self.conditions, *self.assumptions) for span in condition.spans)
+        return [*asserted, *(Span(*term.args[1:]) for term in self.subterms if term.op == "series")]
 
     @cached_property
     def has_endless_ranges(self) -> bool:
-        return any(each.last is canonical.ENDLESS for each in self.spans)
+        return any(span.last is canonical.ENDLESS for span in self.spans)
 
     @property
     def may_follow_unaided(self) -> bool:
         """Whether induction or contraction has anything to work on."""
-        powers = (each.args for each in self.subterms if each.op == "pow")
+        powers = (term.args for term in self.subterms if term.op == "pow")
         repeats = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
         return self.space is POINTS and (repeats or bool(self.spans))
 
     def is_constant(self, symbol: Term) -> bool:
-        """No table is, and `validate` sees to it that no two numbers have one name."""
+        """Whether an input is a named constant. `validate` sees to it that no two numbers have one name."""
         return not symbol.axes and symbol.value.name in self.constants
 
     @cached_property
     def fingerprint(self) -> str:
-        """Changes whenever the meaning may have. It rests on the canonical form, and not on the notation."""
+        """A digest that changes whenever the meaning may have. It rests on the canonical form, not the notation."""
         groups = [
-            [(each.comparison, [part.digest for part in each.parts]) for each in conditions]
+            [(condition.comparison, [part.digest for part in condition.parts]) for condition in conditions]
             for conditions in (self.conditions, self.assumptions, self.event)
         ]
         constants = sorted((name, str(value)) for name, value in self.constants.items())
@@ -128,15 +131,15 @@ class Problem:
         """The same problem with other subterms in its conditions and assumptions."""
         return replace(
             self,
-            conditions=tuple(each.substitute(replacements) for each in self.conditions),
-            assumptions=tuple(each.substitute(replacements) for each in self.assumptions),
+            conditions=tuple(condition.substitute(replacements) for condition in self.conditions),
+            assumptions=tuple(condition.substitute(replacements) for condition in self.assumptions),
         )
 
     @cached_property
     def numbers(self) -> dict[Term, Term]:
         """The named constants, and the numbers that they stand for."""
         named = filter(self.is_constant, canonical.inputs_of(*self.roots))
-        return {each: canonical.term(self.constants[each.value.name]) for each in named}
+        return {symbol: canonical.term(self.constants[symbol.value.name]) for symbol in named}
 
     def with_constants_in_place(self) -> "Problem":
         return self.substitute(self.numbers)

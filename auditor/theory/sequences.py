@@ -23,6 +23,8 @@ _UNDEFINED = 1 / as_number(0)
 
 @dataclass(frozen=True)
 class Indexed(Compound):
+    """A family: a number, or a matrix of one ``shape``, for each list of integers. Make one with `indexed`."""
+
     key: Key
     shape: tuple[Expr, ...]
 
@@ -55,13 +57,13 @@ def indexed(name: str, *shape: Expr, integer: bool = False) -> Indexed:
 
 
 def factorial(n: Expr) -> Expression:
-    """Of an integer that is at least 0."""
+    """The factorial of an integer. It is undefined below 0."""
     meaning = where(as_number(n) >= 0, product(_FACTOR, _FACTOR, 1, n), _UNDEFINED)
     return operator("factorial(#1)", r"\left(#1\right)!", meaning, n)
 
 
 def binomial(n: Expr, k: Expr) -> Expression:
-    """Of any n and an integer k. It is 0 for k below 0, and above a whole n that is at least 0."""
+    """n choose k, for any n and an integer k. It is 0 for k below 0, and above a whole n that is at least 0."""
     meaning = where(as_number(k) >= 0, product((n - _FACTOR + 1) / _FACTOR, _FACTOR, 1, k), 0)
     if any(part.op in PARTIAL or part.op == "series" for part in canonical.walk(as_number(n).term)):
         meaning += 0 * as_number(n)  # an empty product would not notice that n is undefined

@@ -2,7 +2,8 @@
 
 from contextlib import suppress
 
-from auditor.claims.claim import Claim, with_constants
+from auditor.claims.claim import Claim
+from auditor.claims.declaration import with_constants
 from auditor.logic.theorem import by_certificate
 from auditor.notes import note
 from auditor.oracles.certificate import Derivation, Trace

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import reduce
 from typing import TypeAlias
 
-from auditor.claims.constructors import built
+from auditor.claims.claim import built
 from auditor.errors import InputError
 from auditor.judge.jobs import job_for
 from auditor.logic.formulas import Formula, summands

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
-from auditor.claims.claim import Claim, with_constants
+from auditor.claims.claim import Claim
+from auditor.claims.declaration import with_constants
 from auditor.claims.typesetting import as_printed, as_typed
 from auditor.judge.details import WorkedSum
 from auditor.judge.typeset import Part, Typeset, typeset

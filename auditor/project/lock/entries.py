@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from auditor.claims.claim import ID_PATTERN
+from auditor.claims.declaring import ID_PATTERN
 from auditor.errors import InputError
 from auditor.files import write_json
 from auditor.judge.finding import Verdict, is_false, label

@@ -11,8 +11,7 @@ from functools import cache
 from pathlib import Path
 from types import ModuleType
 
-from auditor.claims.claim import Claim
-from auditor.claims.declaring import declared_by
+from auditor.claims.claim import Claim, declared_by
 from auditor.errors import DeclarationError
 from auditor.files import read_bytes
 from auditor.project.packs.coverage import undeclared

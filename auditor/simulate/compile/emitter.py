@@ -13,7 +13,7 @@ from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.rewriting import is_tabulated
 from auditor.simulate.compile.shape import LANES, Shape
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, NODE, Axis, cell_axes
+from auditor.terms.axes import CELL, NODE, Axis
 from auditor.terms.canonical import ACTION, PREVIOUS, RECEIVED, TRUE, Term
 from auditor.terms.operators import LOGICAL, POINTWISE, Declined
 from auditor.theory import run_state as run

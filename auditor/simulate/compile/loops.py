@@ -10,7 +10,7 @@ from llvmlite import ir
 from auditor.simulate.compile.lanes import INDEX, Lanes, Value, gathered
 from auditor.simulate.compile.shape import LANES, Shape
 from auditor.simulate.compile.target import width_for
-from auditor.terms.axes import NODE, Axis, cell_axes
+from auditor.terms.axes import NODE, Axis
 from auditor.terms.canonical import Term
 
 # The integer arrays of a `Layout` that a routine reads. Their addresses come first in its argument.

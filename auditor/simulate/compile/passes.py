@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from auditor.simulate.compile.phase import Phase
 from auditor.simulate.compile.shape import Shape
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, NODE, Axis, cell_axes
+from auditor.terms.axes import CELL, NODE, Axis
 from auditor.terms.canonical import Term
 from auditor.terms.operators import POINTWISE
 

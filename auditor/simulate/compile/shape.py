@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from auditor.terms.axes import Axis
-from auditor.theory.layout import Layout, cell_axes
+from auditor.terms.axes import Axis, cell_axes
+from auditor.theory.layout import Layout
 
 # So many runs are played side by side.
 LANES = 8

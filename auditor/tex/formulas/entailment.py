@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from auditor.claims.constructors import built
+from auditor.claims.claim import built
 from auditor.errors import InputError
 from auditor.terms.expressions import Expression, parts
 from auditor.tex.formulas.definitions import Use
