@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
+from types import ModuleType
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -203,6 +204,23 @@ def _by_sign(*accepted: int) -> Operation:
     return elementwise(compare, np.int8)
 
 
+def _exact_operations(numbers: ModuleType) -> dict[str, Operation]:
+    """The operators that `balls` and `symbols` both have, as functions of single numbers."""
+    functions = {
+        "inv": numbers.inverse,
+        "sqrt": numbers.sqrt,
+        "log": numbers.log,
+        "exp": numbers.exp,
+        "times_pi": numbers.times_pi,
+        "pow": numbers.power,
+        "floor": numbers.floor,
+        "floor_log2": numbers.floor_log2,
+        "min": numbers.minimum,
+        "max": numbers.maximum,
+    }
+    return {op: elementwise(function) for op, function in functions.items()}
+
+
 FLOAT_OPERATIONS: dict[str, Operation] = {
     "abs": np.abs,
     "inv": lambda values: np.where(values == 0, math.nan, 1 / values),
@@ -218,33 +236,13 @@ FLOAT_OPERATIONS: dict[str, Operation] = {
     "le": lambda left, right: _truth(left <= right, left > right),
     "eq": lambda left, right: _truth(left == right, (left < right) | (left > right)),
 }
-BALL_OPERATIONS: dict[str, Operation] = {
+BALL_OPERATIONS: dict[str, Operation] = _exact_operations(balls) | {
     "abs": np.abs,
-    "inv": elementwise(balls.inverse),
-    "sqrt": elementwise(balls.sqrt),
-    "log": elementwise(balls.log),
-    "exp": elementwise(balls.exp),
-    "times_pi": elementwise(balls.times_pi),
-    "pow": elementwise(balls.power),
-    "floor": elementwise(balls.floor),
-    "floor_log2": elementwise(balls.floor_log2),
-    "min": elementwise(balls.minimum),
-    "max": elementwise(balls.maximum),
     "le": elementwise(_ball_at_most, np.int8),
     "eq": elementwise(_ball_equal, np.int8),
 }
-SYMBOL_OPERATIONS: dict[str, Operation] = {
+SYMBOL_OPERATIONS = _exact_operations(symbols) | {
     "abs": elementwise(symbols.absolute),
-    "inv": elementwise(symbols.inverse),
-    "sqrt": elementwise(symbols.sqrt),
-    "log": elementwise(symbols.log),
-    "exp": elementwise(symbols.exp),
-    "times_pi": elementwise(symbols.times_pi),
-    "pow": elementwise(symbols.power),
-    "floor": elementwise(symbols.floor),
-    "floor_log2": elementwise(symbols.floor_log2),
-    "min": elementwise(symbols.minimum),
-    "max": elementwise(symbols.maximum),
     "le": _by_sign(-1, 0),
     "eq": _by_sign(0),
 }

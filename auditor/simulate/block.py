@@ -74,7 +74,7 @@ class Block:
         is_long = instance.episodes * self._cells >= WORK_TO_TUNE
         self._shape = Shape.of(layout, unrolled=is_long)
         planned = plan.assignments(instance.ties) if plan else {}
-        updating, for_updates = phasing.updating([*planned.values(), *monitors], layout)
+        updating, for_updates = phasing.updating([*planned.values(), *monitors], layout, self._shape)
         monitored = {target: term for term, target in self._targets.items()} | for_updates
         arrange = phasing.tuned if is_long and plan else phasing.apart
         planning, monitoring = arrange(planned, monitored, self._shape)

@@ -33,7 +33,7 @@ _FROM_ARRIVALS = {run.VISITS: _ARRIVED, run.REWARD_TOTAL: _ARRIVED * lower(q.rew
 _ALWAYS_KEPT = (run.ARRIVALS, run.VISITS, run.REWARD_TOTAL)
 
 
-def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments]:
+def updating(roots: Iterable[Term], layout: Layout, shape: Shape) -> tuple[Phases, Assignments]:
     """The routine that brings the tables of a run up to date, and the further monitors that it needs.
 
     An update that reads more of the run than its own entry is worked out beside the monitors, and then copied in.
@@ -49,7 +49,7 @@ def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments
         canonical.variable(f"worked out {table.digest}", Axis.EPISODE): canonical.over("over_visits", "max", entries)
         for table, entries in copied.items()
     }
-    mdp, entries = layout.mdp, _cheapened(copied, layout.mdp.is_layered)
+    mdp, entries = layout.mdp, _cheapened(copied, shape)
     # With sure rewards and few edges, summing the arrivals of all pairs at once is quicker than counting one by one.
     is_derived = all(len(pair.rewards) == 1 for pair in mdp.flat) and len(layout.successors) <= 2 * mdp.horizon
     derived = _FROM_ARRIVALS if is_derived else {}
@@ -59,7 +59,7 @@ def updating(roots: Iterable[Term], layout: Layout) -> tuple[Phases, Assignments
 
 def apart(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Phases, Phases]:
     """The plan and then the monitors. This compiles fastest, as every claim about an agent shares the first."""
-    return _in_turn(_cheapened(planned, shape.layered), _cheapened(monitors, shape.layered), [])
+    return _in_turn(_cheapened(planned, shape), _cheapened(monitors, shape), [])
 
 
 def _in_turn(planned: Assignments, monitors: Assignments, before: Sequence[Phase]) -> tuple[Phases, Phases]:
@@ -74,11 +74,11 @@ def tuned(planned: Assignments, monitors: Assignments, shape: Shape) -> tuple[Ph
     Monitors share the planner's pass unless they need the trajectory, and what changes seldom is computed seldom.
     """
     as_declared = monitors
-    planned, monitors = _cheapened(planned, shape.layered), _cheapened(monitors, shape.layered)
+    planned, monitors = _cheapened(planned, shape), _cheapened(monitors, shape)
     roots = [*planned.values(), *monitors.values()]
     before = _by_epoch(roots)
     # In a layered MDP, keeping watch over every pair would cost as much as looking.
-    before += _by_visit(roots) if shape.layered else _by_watch(as_declared, _given_by(before))
+    before += _by_visit(roots) if shape.layered else _by_watch(as_declared, shape, _given_by(before))
     # Wide rows keep a whole layer of values in registers, and without AVX-512 there is room for one layer.
     if shape.rows and width_for(shape) < LANES and len(shape.chances) > WIDE_ROW * len(shape.rows):
         return _in_turn(planned, monitors, before)
@@ -115,10 +115,10 @@ def _by_visit(roots: Sequence[Term]) -> list[Phase]:
     ]
 
 
-def _by_watch(monitors: Assignments, given: frozenset[Term]) -> list[Phase]:
+def _by_watch(monitors: Assignments, shape: Shape, given: frozenset[Term]) -> list[Phase]:
     """A relation about the counts is not looked at while bounds show that it cannot become true."""
     relations = watch.relations_in(monitors.values())
-    watched = {cheapest(first, layered=False): truth for first, truth in relations.items()}
+    watched = {cheapest(first, shape): truth for first, truth in relations.items()}
     return watch.phases(watched, given) if watched else []
 
 
@@ -144,8 +144,8 @@ def _is_known_before_playing(term: Term) -> bool:
     return not run.reads_trajectory(term)
 
 
-def _cheapened(assignments: Assignments, layered: bool) -> Assignments:
-    return {table: cheapest(term, layered) for table, term in assignments.items()}
+def _cheapened(assignments: Assignments, shape: Shape) -> Assignments:
+    return {table: cheapest(term, shape) for table, term in assignments.items()}
 
 
 def _those(planned: Assignments, tables: set[Term]) -> tuple[tuple[Term, Term], ...]:

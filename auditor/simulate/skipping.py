@@ -43,7 +43,7 @@ class SkippingBlock(Block):
         certificate = stretches.certificate(plan, monitors, instance.ties, one_start=len(mdp.start) == 1)
         super().__init__(plan, instance, monitors, seeds)
         for running, alias in certificate.aliases.items():
-            self._tables[alias] = self._table(cheapest(running, self._shape.layered))
+            self._tables[alias] = self._table(cheapest(running, self._shape))
         self._link([Phase(tuple(certificate.check.items()))], [Phase(tuple(certificate.credit.items()))])
         drawn = Distributions.of(instance.layout)
         self._table(stretches.FIRST_START)[:] = drawn.start_states.min()

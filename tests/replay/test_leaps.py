@@ -83,12 +83,12 @@ def test_leaping_gives_the_same_values_as_stepping(monkeypatch):
     monkeypatch.setattr(runner, "SHORTEST_LEAPT", 0)
     witness = case((SURE, 1), (WIN, 9000), (LOSS, 7000), (WIN, 3), (LOSS, 6000))
     hopeful = a.total(a.indicator(a.at_start(a.value) > 0.6))
-    needed = [lower(each) for each in (a.regret, hopeful, a.at_start(a.value), a.largest(a.mean_reward))]
+    needed = [lower(formula) for formula in (a.regret, hopeful, a.at_start(a.value), a.largest(a.mean_reward))]
     results = []
     for may_pass in (None, lambda leap: True):
         batches = list(Runner(GREEDY.plan, witness.instance, witness.history).batches(BALLS, needed, may_pass))
-        values = [BALLS.floats(batches[-1].series(each)).tolist() for each in needed]
-        results.append((values, sum(each.n_episodes for each in batches)))
+        values = [BALLS.floats(batches[-1].series(term)).tolist() for term in needed]
+        results.append((values, sum(batch.n_episodes for batch in batches)))
     (stepped, all_episodes), (leapt, few) = results
     assert leapt == stepped
     assert few < all_episodes / 4

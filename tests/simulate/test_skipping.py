@@ -70,7 +70,8 @@ def prepared(name, mdp, episodes, ties="first"):
 )
 def test_planning_every_episode_anew_takes_the_same_actions_and_reads_the_same(name, mdp, ties):
     agent, instance = prepared(name, mdp, 100_000, ties)
-    totals, margins = [REGRET, *[HOPEFUL] * (mdp is NOISY)], list(margin_monitors(agent).values())
+    totals = [REGRET, HOPEFUL] if mdp is NOISY else [REGRET]
+    margins = list(margin_monitors(agent).values())
     block = SkippingBlock(agent.plan, instance, [*totals, *margins], [7])
     history = block.record(instance.episodes)
     assert block.skipped[0] > 5000

@@ -95,7 +95,7 @@ def of_pairs(draw, depth):
 )
 def test_any_monitor_reads_the_same_in_a_short_run_a_long_run_and_the_plain_runner(formulas, agent, mdp):
     plan, instance = prepared(agent, MDP.load(*mdp), 40)
-    watched = [lower(a.total(each)) for each in formulas]
+    watched = [lower(a.total(formula)) for formula in formulas]
     short, long = short_and_long(plan, instance, watched)
     history = short.record(40, lane=5)
     long.advance(40)
@@ -118,8 +118,8 @@ RUN_CLAIMS = [
     for pack in installed_packs()
     for claim in pack.claims.values()
     if any(
-        each.plan and not each.runs_python and each.kind in ("invariant", "high_probability")
-        for each in claim.problems[-1:]
+        problem.plan and not problem.runs_python and problem.kind in ("invariant", "high_probability")
+        for problem in claim.problems[-1:]
     )
 ]
 

@@ -22,7 +22,7 @@ class Built(NamedTuple):
 
 
 def _combined(build, mean, *parts):
-    return Built(build(*(each.formula for each in parts)), lambda at: mean(*(each.meaning(at) for each in parts)))
+    return Built(build(*(part.formula for part in parts)), lambda at: mean(*(part.meaning(at) for part in parts)))
 
 
 def _symbol(symbol):
@@ -128,7 +128,7 @@ def _attempt(rng, known):
     """One rule, on arguments that are often wrong for it."""
     some = rng.sample(known, min(len(known), rng.randint(1, 3)))
     one, index = some[0], rng.choice([N, M])
-    conclusions = [each.conclusion for each in some]
+    conclusions = [premise.conclusion for premise in some]
     goal = rng.choice([relation(rng, 0).formula, relation(rng, 1).formula | rng.choice(conclusions)])
     if one.conclusion.op in COMPARISONS and rng.random() < 0.5:  # a near miss, which only a tie tells apart
         goal = f.apply(rng.choice(COMPARISONS), one.conclusion.args[0])
@@ -136,7 +136,9 @@ def _attempt(rng, known):
     return rng.choice(
         [
             lambda: sequents.assume(relation(rng, rng.randint(0, 1)).formula),
-            lambda: sequents.discharge(one, sorted(one.hypotheses, key=lambda each: each.key)[: rng.randint(1, 2)]),
+            lambda: sequents.discharge(
+                one, sorted(one.hypotheses, key=lambda formula: formula.key)[: rng.randint(1, 2)]
+            ),
             lambda: sequents.modus_ponens(one, [sequents.assume(rng.choice([goal, *one.conclusion.args[:1]]))]),
             lambda: sequents.generalise(one, [index]),
             lambda: sequents.specialise(one, [whole(rng, 0).formula]),
@@ -158,7 +160,7 @@ def mistakes(seed):
     built = [number_(rng, 3), relation(rng, 2)]
     for at in (point(rng) for _ in range(TRIES)):
         value = valuation(at)
-        wrong += [f"a formula's value at {at}" for each in built if value(each.formula) != each.meaning(at)]
-        false = (each for each in known if all(map(value, each.hypotheses)) and not value(each.conclusion))
-        wrong += [f"{each.origin[0]} at {at}" for each in false]
-    return wrong, {each.origin[0] for each in known}
+        wrong += [f"a formula's value at {at}" for made in built if value(made.formula) != made.meaning(at)]
+        false = (sequent for sequent in known if all(map(value, sequent.hypotheses)) and not value(sequent.conclusion))
+        wrong += [f"{sequent.origin[0]} at {at}" for sequent in false]
+    return wrong, {sequent.origin[0] for sequent in known}

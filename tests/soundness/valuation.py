@@ -12,7 +12,7 @@ import mpmath
 
 WINDOWS = {
     "integer": range(-2, 8),
-    "real": [Fraction(each, 2) for each in range(-3, 5)],
+    "real": [Fraction(halves, 2) for halves in range(-3, 5)],
     "history": [(), (0,), (1,), (0, 1), (1, 1, 0)],
 }
 CLOSE = Fraction(1, 10**40)
@@ -68,14 +68,14 @@ def valuation(values, windows=WINDOWS):
         if op == "function":
             return lambda *given: value(args[0], (*given, *bound))
         if op == "and":
-            return all(value(each, bound) for each in args)
+            return all(value(arg, bound) for arg in args)
         if op == "implies":
             return not value(args[0], bound) or value(args[1], bound)
-        found = [value(each, bound) for each in args]
+        found = [value(arg, bound) for arg in args]
         if op == "polynomial":
             return sum(a * b for a, b in zip(found, formula.value, strict=True))
         if op == "all":
-            return all(found[0](*each) for each in product(*(windows[sort] for sort in args[0].sort[:-1])))
+            return all(found[0](*indices) for indices in product(*(windows[sort] for sort in args[0].sort[:-1])))
         return _recursion(*found) if op == "recursion" else PLAIN[op](*found)
 
     return value

@@ -93,7 +93,7 @@ def _bounds(term, point):
     scalars = [symbol for symbol in canonical.inputs_of(term) if not symbol.axes]
     varying = {symbol: canonical.variable(str(symbol), Axis.EPISODE) for symbol in scalars}
     intervals = Intervals(())
-    intervals.known |= {each: Bounds(each - Fraction(1, 8), each + Fraction(1, 2)) for each in varying.values()}
+    intervals.known |= {symbol: Bounds(symbol - Fraction(1, 8), symbol + Fraction(1, 2)) for symbol in varying.values()}
     with contextlib.suppress(NoBounds):
         return [Point(FLOATS, point)(side).item() for side in intervals.of(canonical.substitute(term, varying))]
     return -math.inf, math.inf

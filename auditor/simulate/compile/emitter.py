@@ -10,7 +10,7 @@ from auditor.simulate.compile.loops import Loops, Scope
 from auditor.simulate.compile.memory import EDGE, PAIR, Memory
 from auditor.simulate.compile.passes import Pass, Passes
 from auditor.simulate.compile.phase import Phase
-from auditor.simulate.compile.rewriting import is_tabulated
+from auditor.simulate.compile.rewriting import tabulated_in
 from auditor.simulate.compile.shape import LANES, Shape
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, NODE, Axis
@@ -135,7 +135,7 @@ class _Emitter:
         raise Declined(term.op)
 
     def _is_worth_fusing(self, term: Term) -> bool:
-        return term.op == "mul" and not is_tabulated(term, self._loops.shape.layered)
+        return term.op == "mul" and not tabulated_in(self._loops.shape)(term)
 
     def _plus(self, total: Value, product: Term, scope: Scope) -> Value:
         left, right = (self.value(factor, scope) for factor in product.args)
