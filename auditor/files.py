@@ -40,7 +40,7 @@ def read_json(path: Path, *, parse_float: Callable[[str], Any] = float) -> Any:
 
 
 def check_format(data: dict[str, Any], kind: str, version: int) -> int:
-    """The file's version. One of another kind is refused, and so is one that a later release wrote."""
+    """Return a file's version. One of another kind is refused, and so is one that a later release wrote."""
     found_kind, _, found_version = str(data.get("format")).partition("/")
     if found_kind != kind or not found_version.isdecimal():
         raise InputError(f'not a {kind} file: its "format" should be "{kind}/{version}"')
@@ -51,7 +51,7 @@ def check_format(data: dict[str, Any], kind: str, version: int) -> int:
 
 def check_folder(path: Path) -> None:
     """Refuse a folder that cannot be written to, before any long work is done."""
-    existing = next(each for each in (path.absolute(), *path.absolute().parents) if os.path.exists(each))  # noqa: PTH110
+    existing = next(filter(os.path.exists, (path.absolute(), *path.absolute().parents)))
     if not existing.is_dir() or not os.access(existing, os.W_OK):
         raise InputError(f"cannot write to {path}: {existing} is not a writable folder")
 
@@ -62,7 +62,8 @@ def exclusively(folder: Path) -> Iterator[None]:
     from filelock import FileLock  # only commands that write need it
 
     check_folder(folder)
-    with FileLock(marker := folder / BUSY):
+    marker = folder / BUSY
+    with FileLock(marker):
         try:
             yield
         finally:
@@ -76,6 +77,7 @@ def resolved(path: Path) -> Path:
 
 
 def check_not_among(path: Path, others: Iterable[Path], role: str) -> None:
+    """Refuse to write to a path that is one of the ``others``, under any name. ``role`` says what those are."""
     for other in others:
         if resolved(path) == resolved(other) or (path.exists() and other.exists() and path.samefile(other)):
             raise InputError(f"{path} is {role}; write to another file")
@@ -113,12 +115,12 @@ def _replace(path: Path, content: bytes) -> None:
 
 
 def write_json(path: Path, data: Any, *, depth: int = 99) -> None:
-    """Whatever is nested deeper than ``depth`` goes on one line."""
+    """Write JSON that reads and diffs well. Whatever is nested deeper than ``depth`` goes on one line."""
     write_text(path, _layout(data, "", depth) + "\n")
 
 
 def _layout(data: Any, indent: str, depth: int) -> str:
-    """JSON with one key a line and lists of plain values on one line, so that it reads and diffs well."""
+    """JSON with one key a line and lists of plain values on one line."""
     inner = indent + "  "
     if isinstance(data, dict) and data and depth:
         lines = [f"{inner}{json.dumps(key)}: {_layout(value, inner, depth - 1)}" for key, value in data.items()]

@@ -26,7 +26,7 @@ IDLE_SHARE = 0.05
 
 
 class OutOfTime(BaseException):
-    """It is no `Exception`, so that it passes through the handlers of libraries and of users' code."""
+    """A limit was reached. It is no `Exception`, so that it passes through the handlers of libraries and of users."""
 
     def __init__(self, limit: "Limit") -> None:
         super().__init__(limit.seconds)
@@ -35,7 +35,7 @@ class OutOfTime(BaseException):
 
 @dataclass(eq=False)
 class Limit:
-    """``stopped_z3`` says that a question to z3 ran out of its own time while this limit was in force."""
+    """So many ``seconds``. ``stopped_z3`` says that a question to z3 ran out of its own time meanwhile."""
 
     seconds: float
     spent: float = 0
@@ -53,7 +53,7 @@ class Limit:
 
 @dataclass(eq=False)
 class _CpuLimit(Limit):
-    """Only this thread counts, since a library's pool of threads burns time in step with the number of cores."""
+    """A limit on this thread's CPU time. A library's pool of threads would burn more, the more cores there are."""
 
     began: float = 0
 
@@ -63,7 +63,7 @@ class _CpuLimit(Limit):
 
 
 class _InForce(threading.local):
-    """A signal's handler belongs to the process, and so this cannot be passed around."""
+    """The limits in force. A signal's handler belongs to the process, and so they cannot be passed around."""
 
     def __init__(self) -> None:
         self.limits: list[Limit] = []
@@ -89,18 +89,21 @@ def allowed(seconds: float) -> float:
 @contextmanager
 def cpu_limit(seconds: float) -> Iterator[Limit]:
     """Within this, `OutOfTime` is raised once so much CPU time is spent."""
-    with _enforced(limit := _CpuLimit(seconds, began=time.thread_time())):
+    limit = _CpuLimit(seconds, began=time.thread_time())
+    with _enforced(limit):
         yield limit
 
 
 @contextmanager
 def progress_limit(seconds: float, progress: Callable[[], object]) -> Iterator[Limit]:
     """Within this, `OutOfTime` is raised once ``progress`` has stood still for so long, at work or asleep."""
-    limit, has_ended = Limit(seconds), threading.Event()
-    thread, may_end_the_process = threading.get_ident(), _IN_FORCE.may_end_the_process
+    limit = Limit(seconds)
+    has_ended = threading.Event()
+    thread = threading.get_ident()
+    may_end_the_process = _IN_FORCE.may_end_the_process
 
     def watch(can_signal: bool) -> None:
-        """It counts its own naps, of which a process that is paused takes one at most."""
+        """Count the ticks with no progress. A process that is paused spends one at most."""
         reached, clock = progress(), time.process_time()
         while can_signal and not has_ended.wait(TICK_SECONDS):
             used = time.process_time() - clock
@@ -114,7 +117,8 @@ def progress_limit(seconds: float, progress: Callable[[], object]) -> Iterator[L
                 _end_the_process_after(0)
 
     with _enforced(limit):
-        (watcher := threading.Thread(target=watch, args=(_can_signal(),), daemon=True)).start()
+        watcher = threading.Thread(target=watch, args=(_can_signal(),), daemon=True)
+        watcher.start()
         try:
             yield limit
         finally:
@@ -177,7 +181,7 @@ def _ticking() -> Iterator[None]:
 
 @contextmanager
 def _insisting_on_ctrl_c() -> Iterator[None]:
-    """A library may swallow a `KeyboardInterrupt`, or turn it into another error, as ctypes does."""
+    """Raise `KeyboardInterrupt` until it gets through. A library may swallow it, or turn it into another error."""
     if signal.getsignal(signal.SIGINT) is not signal.default_int_handler:
         yield
         return
@@ -209,6 +213,7 @@ def _tick(_: int, frame: FrameType | None) -> None:
 
 
 def _set_the_last_resort() -> None:
+    """Set the timer that ends the process if code ignores the nearest limit, or stop it if there is none."""
     if not _IN_FORCE.may_end_the_process:
         return
     if _IN_FORCE.limits:
@@ -218,7 +223,7 @@ def _set_the_last_resort() -> None:
 
 
 def _end_the_process_after(cpu_seconds: float) -> None:
-    """The system does it, so no Python code has to run."""
+    """Have the system end the process, so that no Python code has to run for that."""
     if cpu_seconds <= 0:
         os.kill(os.getpid(), signal.SIGPROF)
     else:

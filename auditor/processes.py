@@ -20,6 +20,7 @@ def cores(jobs: int | None) -> int:
 
 @contextmanager
 def workers(count: int) -> Iterator[ProcessPoolExecutor]:
+    """Start a pool. Any error within this ends its processes, without waiting for their work."""
     others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("spawn"), initializer=_serve_the_parent)
     try:
@@ -33,7 +34,7 @@ def workers(count: int) -> Iterator[ProcessPoolExecutor]:
 
 
 def _serve_the_parent() -> None:
-    """The parent handles Ctrl-C, its standard output may be JSON, and nothing should outlive it."""
+    """Set a worker up. The parent handles Ctrl-C, its standard output may be JSON, and nothing should outlive it."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)
     threading.Thread(target=_leave_with_the_parent, daemon=True).start()

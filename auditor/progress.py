@@ -5,24 +5,28 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-PATIENCE_SECONDS, LONGEST_SILENCE = 5, 300
+# In seconds: the shortest and the longest time between two remarks.
+PATIENCE_SECONDS = 5
+LONGEST_SILENCE = 300
 
 
 def pause_after(seconds: float) -> float:
-    """The pauses double, so that a log stays short."""
+    """How long to stay silent after waiting so long. The pauses double, so that a log stays short."""
     return min(max(PATIENCE_SECONDS, seconds), LONGEST_SILENCE)
 
 
 @contextmanager
 def heartbeat(beat: Callable[[float], object]) -> Iterator[None]:
     """Within this, another thread now and then calls ``beat`` with the seconds so far."""
-    began, has_ended = time.monotonic(), threading.Event()
+    began = time.monotonic()
+    has_ended = threading.Event()
 
     def keep_beating() -> None:
         while not has_ended.wait(pause_after(time.monotonic() - began)):
             beat(time.monotonic() - began)
 
-    (thread := threading.Thread(target=keep_beating, daemon=True)).start()
+    thread = threading.Thread(target=keep_beating, daemon=True)
+    thread.start()
     try:
         yield
     finally:
@@ -31,9 +35,15 @@ def heartbeat(beat: Callable[[float], object]) -> Iterator[None]:
 
 
 def duration(seconds: float) -> str:
-    """
+    """A length of time in round words.
+
     >>> duration(7.2), duration(540), duration(20_000)
     ('7 seconds', '9 minutes', '6 hours')
     """
-    unit, size = ("hours", 3600) if seconds >= 7200 else ("minutes", 60) if seconds >= 120 else ("seconds", 1)
-    return "a second" if seconds < 1.5 else f"{seconds / size:.0f} {unit}"
+    if seconds < 1.5:
+        return "a second"
+    if seconds < 120:
+        return f"{seconds:.0f} seconds"
+    if seconds < 7200:
+        return f"{seconds / 60:.0f} minutes"
+    return f"{seconds / 3600:.0f} hours"

@@ -19,6 +19,7 @@ R = TypeVar("R", bound=Record)
 
 
 def read_record(path: Path, model: type[R], kind: str, version: int) -> R:
+    """Read a file of this ``kind``, in any version up to the given one."""
     return read_versioned(path, model, kind, version)[0]
 
 
@@ -35,6 +36,7 @@ def read_versioned(path: Path, model: type[R], kind: str, version: int) -> tuple
 
 
 def parse(model: type[R], data: Any) -> R:
+    """Check data against a model. The error names the first key that is wrong."""
     try:
         return model.model_validate(data)
     except ValidationError as error:

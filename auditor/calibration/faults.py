@@ -12,7 +12,13 @@ from auditor.theory import quantities as q
 from auditor.theory.agent import Agent
 from auditor.theory.definitions import empirical_variance, next_step, per_visit
 
-SOUND, PRODUCTS, SWAPPED, IN_PLACE, STALE, EPISODE_AS_TIME = range(6)
+# A fault is a number, since an agent's parameters are.
+SOUND = 0
+PRODUCTS = 1  # the variance of probability times value, in place of the value's
+SWAPPED = 2  # the two constants of the bonus
+IN_PLACE = 3  # planning edits the model
+STALE = 4  # a step's bonus has the count of its last visit
+EPISODE_AS_TIME = 5  # the logarithm counts episodes, and not steps
 
 _confidence = log(2 * q.n_states * q.n_actions * ((q.episode - 1) * q.horizon + 1) / q.delta)
 specification = Agent(
@@ -39,8 +45,10 @@ class Bernstein:
         first, second = (3, 2) if self.fault == SWAPPED else (2, 3)
         for step in reversed(range(self.horizon)):
             onward = model @ values
-            spread = (model * (values - onward[..., None]) ** 2).sum(axis=2)
-            spread = (model * values).var(axis=2) if self.fault == PRODUCTS else spread
+            if self.fault == PRODUCTS:
+                spread = (model * values).var(axis=2)
+            else:
+                spread = (model * (values - onward[..., None]) ** 2).sum(axis=2)
             n = self.seen_at_step[step] if self.fault == STALE else visits
             bonus = first * np.sqrt(spread * confidence / n) + second * self.horizon * confidence / n
             plan.append(

@@ -8,7 +8,12 @@ from auditor.mdp.model import Floats
 from auditor.simulate.python_agents import python_agent
 from auditor.simulate.recordings import Trajectory
 
-SOUND, NO_BACKUP, OWN_STATE, DISCOUNTED, REVERSED_STEPS = range(5)
+# A fault is a number, since an agent's parameters are.
+SOUND = 0
+NO_BACKUP = 1  # the next step's value is left out
+OWN_STATE = 2  # it is read at the same state, and not at the successor
+DISCOUNTED = 3  # it is multiplied by a quarter
+REVERSED_STEPS = 4  # the plan lists the last step first
 
 
 class Planner:
@@ -24,7 +29,7 @@ class Planner:
         hope = self.paid / visits + self.horizon * np.sqrt(np.log(100 * self.played) / visits)
         for _ in range(self.horizon):
             onward = values[:, None] if self.fault == OWN_STATE else self.arrivals @ values / visits
-            weight = 0 if self.fault == NO_BACKUP else 0.25 if self.fault == DISCOUNTED else 1
+            weight = {NO_BACKUP: 0, DISCOUNTED: 0.25}.get(int(self.fault), 1)
             plan.append(np.minimum(hope + weight * onward, self.horizon))
             values = plan[-1].max(axis=1)
         return np.array(plan if self.fault == REVERSED_STEPS else plan[::-1])

@@ -1,6 +1,5 @@
-"""Certificate files. They hold data only, and reading one runs no code."""
+"""The file of a stored proof. It holds data only, and reading it runs no code."""
 
-import json
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -25,9 +24,9 @@ from auditor.project.stored.problem_file import (
 from auditor.schema import Record, read_versioned
 from auditor.terms.storage import store_terms
 from auditor.theory.conditions import parts_of
-from auditor.theory.problem import digest
 
-KIND, VERSION = "certificate", 2
+KIND = "certificate"
+VERSION = 2
 
 
 class _Square(Record):
@@ -61,6 +60,8 @@ class _Goal(Record):
 
 
 class _Derivation(Record):
+    """The proof for one agent: the ``rules`` of the logic that it applies, or else ``goals`` that are shown as sums."""
+
     agent: str | None = None
     rules: str | None = None
     goals: list[_Goal] = Field(default_factory=list)
@@ -76,28 +77,29 @@ class _Certificate(Record):
 
 
 def write_certificate(path: Path, certificate: Certificate) -> None:
-    write_json(path, _to_data(certificate), depth=6)
-
-
-def certificate_digest(certificate: Certificate) -> str:
-    return digest(json.dumps(_to_data(certificate), sort_keys=True))
+    write_json(path, to_data(certificate), depth=6)
 
 
 def read_certificate(path: Path) -> Certificate:
     record, version = read_versioned(path, _Certificate, KIND, VERSION)
+    derivations = {}
+    problems = {}
     try:
-        problems = {d.agent: load_problem(d.declaration, d.agent, version) for d in record.derivations if d.declaration}
-        return Certificate(
-            record.claim, {d.agent: _load(d, version) for d in record.derivations}, problems or None, version == 1
-        )
+        for stored in record.derivations:
+            if stored.declaration:
+                problems[stored.agent] = load_problem(stored.declaration, stored.agent, version)
+            derivations[stored.agent] = _load(stored, version)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
+    return Certificate(record.claim, derivations, problems or None, version == 1)
 
 
-def _to_data(certificate: Certificate) -> dict[str, Any]:
+def to_data(certificate: Certificate) -> dict[str, Any]:
+    """A stored proof as its file has it."""
     derivations = [_store(agent, derivation) for agent, derivation in certificate.derivations.items()]
-    for each in derivations if certificate.problems else ():
-        each.declaration = store_problem((certificate.problems or {})[each.agent])
+    if certificate.problems:
+        for stored in derivations:
+            stored.declaration = store_problem(certificate.problems[stored.agent])
     record = _Certificate(claim=certificate.claim, derivations=derivations)
     return {"format": f"{KIND}/{VERSION}", **record.model_dump(mode="json", exclude_defaults=True)}
 
@@ -107,20 +109,28 @@ def _store(agent: str | None, derivation: Derivation | Trace) -> _Derivation:
         return _Derivation(agent=agent, rules=derivation.packed)
     table: dict[Polynomial, int] = {}
 
-    def factor(each: Factor) -> Any:
-        if isinstance(each, Mean):
-            return _Mean(mean=each.measure, of=list(map(factor, each.factors)))
-        return _Square(square=factor(each.root)) if isinstance(each, Square) else table.setdefault(each, len(table))
+    def store_factor(factor: Factor) -> Any:
+        if isinstance(factor, Mean):
+            return _Mean(mean=factor.measure, of=list(map(store_factor, factor.factors)))
+        if isinstance(factor, Square):
+            return _Square(square=store_factor(factor.root))
+        return table.setdefault(factor, len(table))
 
-    def proof(each: Proof) -> _Sum | _Split:
-        if isinstance(each, Split):
-            return _Split(split=factor(each.on), above=proof(each.above), below=proof(each.below))
-        summands = [(spelled(s.weight), spell(s.powers), list(map(factor, s.factors))) for s in each.summands]
-        return _Sum(sum=summands, contradictory=each.contradictory)
+    def store_proof(proof: Proof) -> _Sum | _Split:
+        if isinstance(proof, Split):
+            return _Split(split=store_factor(proof.on), above=store_proof(proof.above), below=store_proof(proof.below))
+        summands = [
+            (spelled(summand.weight), spell(summand.powers), list(map(store_factor, summand.factors)))
+            for summand in proof.summands
+        ]
+        return _Sum(sum=summands, contradictory=proof.contradictory)
 
-    goals = [_Goal(action=g.action, cases={name: proof(p) for name, p in g.cases.items()}) for g in derivation.goals]
+    goals = [
+        _Goal(action=goal.action, cases={name: store_proof(proof) for name, proof in goal.cases.items()})
+        for goal in derivation.goals
+    ]
     rows, places = store_terms(parts_of(derivation.lemmas))
-    polynomials = [{spell(powers): spelled(c) for powers, c in polynomial} for polynomial in table]
+    polynomials = [{spell(powers): spelled(weight) for powers, weight in polynomial} for polynomial in table]
     lemmas = store_conditions(derivation.lemmas, places)
     return _Derivation(agent=agent, goals=goals, polynomials=polynomials, lemmas=lemmas, terms=rows)
 
@@ -128,23 +138,33 @@ def _store(agent: str | None, derivation: Derivation | Trace) -> _Derivation:
 def _load(record: _Derivation, version: int) -> Derivation | Trace:
     if record.rules is not None:
         return Trace(record.rules)
-    table = [Polynomial.summing((parse_monomial(m), exact(c)) for m, c in each.items()) for each in record.polynomials]
+    table = [
+        Polynomial.summing((parse_monomial(monomial), exact(weight)) for monomial, weight in polynomial.items())
+        for polynomial in record.polynomials
+    ]
 
-    def polynomial(place: int) -> Polynomial:
+    def polynomial_at(place: int) -> Polynomial:
         if not 0 <= place < len(table):
             raise InputError(f"there is no polynomial {place}")
         return table[place]
 
-    def factor(each: _Factor) -> Factor:
-        if isinstance(each, _Mean):
-            return Mean(each.mean, tuple(map(factor, each.of)))
-        return Square(polynomial(each.square)) if isinstance(each, _Square) else polynomial(each)
+    def load_factor(factor: _Factor) -> Factor:
+        if isinstance(factor, _Mean):
+            return Mean(factor.mean, tuple(map(load_factor, factor.of)))
+        if isinstance(factor, _Square):
+            return Square(polynomial_at(factor.square))
+        return polynomial_at(factor)
 
-    def proof(each: _Sum | _Split) -> Proof:
-        if isinstance(each, _Split):
-            return Split(polynomial(each.split), proof(each.above), proof(each.below))
-        summands = (Summand(exact(w), parse_monomial(m), tuple(map(factor, fs))) for w, m, fs in each.sum)
-        return Sum(tuple(summands), each.contradictory)
+    def load_proof(proof: _Sum | _Split) -> Proof:
+        if isinstance(proof, _Split):
+            return Split(polynomial_at(proof.split), load_proof(proof.above), load_proof(proof.below))
+        summands = (
+            Summand(exact(weight), parse_monomial(monomial), tuple(map(load_factor, factors)))
+            for weight, monomial, factors in proof.sum
+        )
+        return Sum(tuple(summands), proof.contradictory)
 
-    goals = (GoalProof(goal.action, {name: proof(p) for name, p in goal.cases.items()}) for goal in record.goals)
+    goals = (
+        GoalProof(goal.action, {name: load_proof(proof) for name, proof in goal.cases.items()}) for goal in record.goals
+    )
     return Derivation(load_conditions(record.lemmas, load_terms_of(version, record.terms)), tuple(goals))

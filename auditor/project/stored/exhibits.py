@@ -9,12 +9,14 @@ from pathlib import Path
 from auditor.claims.claim import Claim
 from auditor.files import read_json
 from auditor.judge.finding import Exhibit
-from auditor.project.stored.certificate_file import certificate_digest, read_certificate, write_certificate
-from auditor.project.stored.witness_file import read_witness, witness_digest, write_witness
+from auditor.project.stored import certificate_file, witness_file
 from auditor.replay.witness import Witness
 from auditor.theory.problem import digest
 
-_READERS: dict[str, Callable[[Path], Exhibit]] = {"witness": read_witness, "certificate": read_certificate}
+_READERS: dict[str, Callable[[Path], Exhibit]] = {
+    "witness": witness_file.read_witness,
+    "certificate": certificate_file.read_certificate,
+}
 
 
 def paths(folder: Path, id: str) -> dict[str, Path]:
@@ -36,23 +38,27 @@ def write_exhibit(folder: Path, id: str, exhibit: Exhibit | None) -> dict[str, s
     """Write an exhibit, if there is one. Returns the path that was written, by kind."""
     places = paths(folder, id)
     if isinstance(exhibit, Witness):
-        write_witness(places["witness"], exhibit)
+        witness_file.write_witness(places["witness"], exhibit)
     elif exhibit:
-        write_certificate(places["certificate"], exhibit)
+        certificate_file.write_certificate(places["certificate"], exhibit)
     return {kind: str(places[kind]) for kind in digests(exhibit)}
 
 
 def digests(exhibit: Exhibit | None) -> dict[str, str]:
     """The digest of an exhibit as it would be written now, by kind."""
     if isinstance(exhibit, Witness):
-        return {"witness": witness_digest(exhibit)}
-    return {"certificate": certificate_digest(exhibit)} if exhibit else {}
+        return {"witness": _digest(witness_file.to_data(exhibit))}
+    return {"certificate": _digest(certificate_file.to_data(exhibit))} if exhibit else {}
 
 
 def written_digests(folder: Path, id: str) -> dict[str, str]:
     """The digest of a counterexample as its file has it, in whichever format."""
     path = paths(folder, id)["witness"]
-    return {"witness": digest(json.dumps(read_json(path), sort_keys=True))} if path.exists() else {}
+    return {"witness": _digest(read_json(path))} if path.exists() else {}
+
+
+def _digest(data: object) -> str:
+    return digest(json.dumps(data, sort_keys=True))
 
 
 def carrying(claim: Claim, exhibit: Exhibit | None) -> Exhibit | None:

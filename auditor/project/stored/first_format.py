@@ -22,24 +22,28 @@ from auditor.theory.streams import derive
 
 TRACED_SEEDS = 10_000
 
-_INPUTS = {
-    (each.term.value.name, int(each.term.axes), each.term.value.sort): each.term
+_BUILT_IN = [
+    value.term
     for module in (quantities, counts, laws, pruning)
-    for each in vars(module).values()
-    if isinstance(each, Expression) and each.term.op == "input"
-}
-_DEFINED = {
+    for value in vars(module).values()
+    if isinstance(value, Expression) and value.term.op == "input"
+]
+_NOW_DEFINED = {
     NODE | Axis.ACTION: (pruning.in_pseudo_sub, pruning.in_boundary),
     NODE: (pruning.in_path,),
     Axis.STEP | Axis.EPISODE: (counts.visited_state, counts.visited_action, counts.visited_successor),
 }
-_INPUTS |= {(str(each), int(axes), "integer"): each.term for axes, group in _DEFINED.items() for each in group}
+# Today's term for each name, axes and sort.
+_INPUTS = {(term.value.name, int(term.axes), term.value.sort): term for term in _BUILT_IN} | {
+    (str(quantity), int(axes), "integer"): quantity.term for axes, group in _NOW_DEFINED.items() for quantity in group
+}
 
 _COUNTED = reals("counted")
 _UNDOUBLED = indicator(before_doubling(_COUNTED > 0)).term
 
 
 def migrated_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
+    """Today's term for a row of the first format."""
     match row:
         case ["input", str(name), int(axes), str(sort)]:
             return _INPUTS.get((name, axes, sort)) or load_row(["symbol", name, axes, sort], earlier)
@@ -51,13 +55,19 @@ def migrated_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:
 
 
 def load_terms_of(version: int, rows: Sequence[Sequence[Any]]) -> list[Term]:
+    """Load the table of terms in a file of this version."""
     return load_terms(rows, migrated_row if version == 1 else load_row)
 
 
 def tally_of(instance: Instance, id: str, agent: str | None, seeds: Sequence[int], failed: Sequence[int]) -> Tally:
-    """A list of seeds may have been picked. Unless it can be traced to an audit's seed, as many new runs are made."""
-    audit_seeds = (each for seed in range(TRACED_SEEDS) for each in (seed, derive(seed, "deep")))
+    """Turn the listed seeds of a statistical test into the root from which they derive.
+
+    The seeds may have been picked. Unless they can be traced to an audit's seed, as many new runs are made.
+    """
+    audit_seeds = (audit_seed for seed in range(TRACED_SEEDS) for audit_seed in (seed, derive(seed, "deep")))
     roots = ((seed, id, agent or "", purpose) for seed in audit_seeds for purpose in ("test", "distant"))
-    root = next((each for each in roots if derive(*each, 0) == seeds[0]), ())
+    root = next((root for root in roots if derive(*root, 0) == seeds[0]), ())
     traced = Tally(instance, root, len(seeds), tuple(run for run, seed in enumerate(seeds) if seed in failed))
-    return traced if traced.seeds == list(seeds) else Tally(instance, (seeds[0],), len(seeds), tuple(range(len(seeds))))
+    if traced.seeds == list(seeds):
+        return traced
+    return Tally(instance, (seeds[0],), len(seeds), tuple(range(len(seeds))))

@@ -1,4 +1,4 @@
-"""A problem as plain data, so that a witness or a certificate can carry its own statement."""
+"""A problem as plain data, so that a counterexample or a stored proof can carry its own statement."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, TypeAlias, final
@@ -42,20 +42,34 @@ class StoredProblem(Record):
 
 
 def store_conditions(conditions: Sequence[Condition], places: Mapping[Term, int]) -> list[StoredCondition]:
+    """Turn conditions into data. ``places`` has the row of each term in the file's table."""
     return [
-        StoredCondition(comparison=c.comparison, terms=[places[t] for t in c.parts], names=c.names, reversed=c.reversed)
-        for c in conditions
+        StoredCondition(
+            comparison=condition.comparison,
+            terms=[places[term] for term in condition.parts],
+            names=condition.names,
+            reversed=condition.reversed,
+        )
+        for condition in conditions
     ]
 
 
 def load_conditions(stored: Sequence[StoredCondition], loaded: Sequence[Term]) -> tuple[Condition, ...]:
-    def condition(each: StoredCondition) -> Condition:
-        left, right, guard, *trivial = (_term(loaded, place, truth=i == 2) for i, place in enumerate(each.terms))
-        return Condition(
-            left, each.comparison, right, guard, trivial[0] if trivial else None, each.names, each.reversed
-        )
+    """Turn data into conditions. ``loaded`` has the term of each row in the file's table."""
+    return tuple(_load_condition(condition, loaded) for condition in stored)
 
-    return tuple(map(condition, stored))
+
+def _load_condition(stored: StoredCondition, loaded: Sequence[Term]) -> Condition:
+    left, right, guard, *trivial = stored.terms
+    return Condition(
+        _term(loaded, left),
+        stored.comparison,
+        _term(loaded, right),
+        _term(loaded, guard, truth=True),
+        _term(loaded, trivial[0]) if trivial else None,
+        stored.names,
+        stored.reversed,
+    )
 
 
 def store_problem(problem: Problem) -> StoredProblem:
@@ -76,6 +90,7 @@ def store_problem(problem: Problem) -> StoredProblem:
 
 
 def load_problem(record: StoredProblem, agent: str | None, version: int) -> Problem:
+    """Rebuild a problem, and check that it is one that could have been declared."""
     loaded = load_terms_of(version, record.terms)
     if record.kind not in KINDS:
         raise InputError(f"{record.kind!r} is no kind of claim that this release knows")
@@ -95,6 +110,7 @@ def load_problem(record: StoredProblem, agent: str | None, version: int) -> Prob
 
 
 def _term(loaded: Sequence[Term], place: int, *, truth: bool = False) -> Term:
+    """The term in a row, which must be a ``truth`` value or else a number."""
     if not 0 <= place < len(loaded) or (loaded[place].op in LOGICAL) != truth:
         raise InputError(f"the declaration cannot use term {place}")
     return loaded[place]

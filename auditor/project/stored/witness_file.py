@@ -1,6 +1,5 @@
-"""Witness files. They hold data only, and reading one runs no code."""
+"""The file of a counterexample. It holds data only, and reading it runs no code."""
 
-import json
 from collections.abc import Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -19,10 +18,11 @@ from auditor.replay.witness import Case, MdpCase, PointCase, Tally, Witness
 from auditor.schema import Record, read_versioned
 from auditor.theory.history import History, Step
 from auditor.theory.instance import Instance, Ties
-from auditor.theory.problem import digest
 
-# A witness is written in the oldest format that can hold it, so that its digest in a lock stays the same.
-KIND, VERSION, EXACT_VERSION = "witness", 3, 2
+KIND = "witness"
+VERSION = 3
+# A counterexample is written in the oldest format that can hold it, so that its digest in a lock stays the same.
+EXACT_VERSION = 2
 MOST_RUNS = 100_000
 
 Seed: TypeAlias = Annotated[int, Field(ge=0, lt=2**64)]
@@ -48,17 +48,13 @@ class _Witness(Record):
     sampled: bool | None = None
     root: list[int | str] | None = None
     runs: int = Field(0, ge=0, le=MOST_RUNS)
-    seeds: list[Seed] | None = Field(None, min_length=1, max_length=MOST_RUNS)  # in the first format, for those two
+    seeds: list[Seed] | None = Field(None, min_length=1, max_length=MOST_RUNS)  # the first format has this, and no root
     failed: list[Seed] = Field(default_factory=list)
     declaration: StoredProblem | None = None
 
 
 def write_witness(path: Path, witness: Witness) -> None:
     write_json(path, to_data(witness))
-
-
-def witness_digest(witness: Witness) -> str:
-    return digest(json.dumps(to_data(witness), sort_keys=True))
 
 
 def read_witness(path: Path) -> Witness:
@@ -74,6 +70,7 @@ def read_witness(path: Path) -> Witness:
 
 
 def to_data(witness: Witness) -> dict[str, Any]:
+    """A counterexample as its file has it."""
     record = _Witness(
         claim=witness.claim,
         agent=witness.agent,
@@ -86,10 +83,11 @@ def to_data(witness: Witness) -> dict[str, Any]:
 
 
 def _spell(value: Fraction | Sequence[Fraction]) -> Any:
-    return [spelled(each) for each in value] if isinstance(value, Sequence) else spelled(value)
+    return list(map(spelled, value)) if isinstance(value, Sequence) else spelled(value)
 
 
 def _store_case(case: Case) -> dict[str, Any]:
+    """The keys of the file that hold the case."""
     if isinstance(case, PointCase):
         return {"point": {name: _spell(value) for name, value in case.values.items()}, "samples": case.samples}
     data: dict[str, Any] = {
@@ -101,17 +99,24 @@ def _store_case(case: Case) -> dict[str, Any]:
     if isinstance(case, Tally):
         return data | {"root": case.root, "runs": case.runs, "failed": case.failed}
     if case.history:
-        episodes = [[(s, a, spelled(r), to) for s, a, r, to in each] for each in case.history.episodes]
+        episodes = [
+            [(state, action, spelled(reward), to) for state, action, reward, to in steps]
+            for steps in case.history.episodes
+        ]
         data["history"] = {"episodes": episodes, "order": case.history.blocks}
         data["sampled"] = case.is_sampled
     return data | {"tie_seed": case.tie_seed if case.instance.ties == "random" else 0}
 
 
 def _load_case(record: _Witness) -> Case:
+    """The case in a file, whose sort is told by the keys that it has."""
     if (record.point is None) == (record.mdp is None):
         raise InputError("a witness has either a point or an MDP")
     if record.point is not None:
-        values = {n: tuple(map(exact, v)) if isinstance(v, list) else exact(v) for n, v in record.point.items()}
+        values = {
+            name: tuple(map(exact, value)) if isinstance(value, list) else exact(value)
+            for name, value in record.point.items()
+        }
         return PointCase(values, record.samples)
     parameters = {name: exact(value) for name, value in record.parameters.items()}
     free = {name: tuple(map(exact, values)) for name, values in record.tables.items()}
@@ -124,6 +129,9 @@ def _load_case(record: _Witness) -> Case:
         return Tally(instance, tuple(record.root), record.runs, tuple(record.failed))
     if record.history is None:
         return MdpCase(instance)
-    episodes = [tuple(Step(s, a, exact(r), to) for s, a, r, to in each) for each in record.history.episodes]
+    episodes = [
+        tuple(Step(state, action, exact(reward), to) for state, action, reward, to in steps)
+        for steps in record.history.episodes
+    ]
     blocks = tuple((tuple(pattern), repeats) for pattern, repeats in record.history.order)
     return MdpCase(instance, History(tuple(episodes), blocks), record.tie_seed, record.sampled)

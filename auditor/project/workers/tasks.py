@@ -6,12 +6,11 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
 from auditor.errors import Crash, InputError
-from auditor.experiments import Lab
 from auditor.judge.examination import examine
 from auditor.judge.finding import Exhibit, Result
 from auditor.judge.jobs import job_for
@@ -28,6 +27,9 @@ from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget
 from auditor.simulate.python_agents import PythonAgent
 from auditor.theory.kinds import BY_EXPERIMENT, WITH_HIGH_PROBABILITY
+
+if TYPE_CHECKING:
+    from auditor.experiments import Lab
 
 # A draft's imports, Arb's precision and the global generators are shared by the threads of a cluster's worker.
 _ONE_AT_A_TIME = threading.Lock()
@@ -62,7 +64,7 @@ class Task:
     budget: Budget
     stored: tuple[Exhibit, ...]
     mdp: MDP | None = None
-    lab: Lab | None = None
+    lab: "Lab | None" = None
     engine: str = field(default_factory=engine_digest)
     folder: Path = field(default_factory=Path.cwd)
 
@@ -165,10 +167,12 @@ def _statement(pack: Pack, id: str) -> tuple[str, str]:
     return fingerprint, pack.code_digest
 
 
-def _lab(claim: Claim, settings: Settings, jobs: int | None) -> Lab | None:
+def _lab(claim: Claim, settings: Settings, jobs: int | None) -> "Lab | None":
     """Where an experiment makes its runs. At full size they take turns, and each spreads its runs over the cores."""
     if claim.quantifier is not BY_EXPERIMENT:
         return None
+    from auditor.experiments import Lab  # other claims do without the package
+
     lab = Lab(settings.budget.seed, settings.full, settings.data, fresh=settings.fresh)
 
     def remark(done: int, total: int) -> None:
