@@ -32,15 +32,15 @@ class Relation(NamedTuple):
 
 def relations(paper: ReadPaper) -> list[Relation]:
     found = []
-    for passage in (each for each in paper.outline.statements if each.asserts):
+    for passage in (statement for statement in paper.outline.statements if statement.asserts):
         pieces = pieces_of(passage.body, paper.glossary)
         try:
             discourse = statement_of(pieces)
         except Unread as problem:
             discourse = Discourse(doubts=[Doubt(problem.at, problem.why)])
-        assumed = {id(each.row) for c in discourse.conclusions for p in c.premises for each in (p, *p.over)}
-        rows = [each.row for each in pieces if each.line and each.is_relation and id(each.row) not in assumed]
-        asserted = {id(each.row): each for each in discourse.conclusions}
+        assumed = {id(premise.row) for c in discourse.conclusions for p in c.premises for premise in (p, *p.over)}
+        rows = [piece.row for piece in pieces if piece.line and piece.is_relation and id(piece.row) not in assumed]
+        asserted = {id(conclusion.row): conclusion for conclusion in discourse.conclusions}
         chains = (replace(asserted.get(id(row), Conclusion(row, [])), doubts=discourse.doubts) for row in rows)
         every_link = [link for chain in chains for link in links(chain)]
         for proof in passage.proofs:
@@ -55,17 +55,20 @@ def relations(paper: ReadPaper) -> list[Relation]:
 
 
 def main(arguments: list[str]) -> None:
-    for path in (Path(each).absolute() for each in arguments if each != "--list"):
+    for path in (Path(argument).absolute() for argument in arguments if argument != "--list"):
         start = time.process_time()
-        found = relations(paper := ReadPaper(path, {}))
-        size = sum(each.stat().st_size for each in paper.outline.paths) // 1000
+        paper = ReadPaper(path, {})
+        found = relations(paper)
+        size = sum(file.stat().st_size for file in paper.outline.paths) // 1000
         print(
             f"| {path.name} | {size:,} kB | {len(paper.outline.statements)} statements | {len(found)} relations "
-            f"| {sum(each.is_read for each in found)} read | {sum(each.is_plain for each in found)} plain "
+            f"| {sum(relation.is_read for relation in found)} read "
+            f"| {sum(relation.is_plain for relation in found)} plain "
             f"| {time.process_time() - start:.1f} s |"
         )
-        for link, text, is_read, _ in found if "--list" in arguments else ():
-            print(f"{link.at.place}: {latex(link.row)}\n    {'as' if is_read else 'not read:'} {text}")
+        if "--list" in arguments:
+            for link, text, is_read, _ in found:
+                print(f"{link.at.place}: {latex(link.row)}\n    {'as' if is_read else 'not read:'} {text}")
 
 
 if __name__ == "__main__":

@@ -16,7 +16,7 @@ PACKAGES, MODULES = ("eqo", "shaping", "classics"), ("ucbvi", "ucb1", "qlearning
 
 
 def timed(id, is_stored):
-    (pack,) = (each for each in installed_packs() if id in each.claims)
+    (pack,) = (pack for pack in installed_packs() if id in pack.claims)
     claim, (stored,) = pack.claims[id], read_exhibits(pack.folder, id)
     problem, began = claim.problems[0], time.process_time()
     steps = checked(problem, stored.derivations[problem.agent])[1] if is_stored else derive(claim, problem)
@@ -28,9 +28,9 @@ def main():
     # A process each, since lemmas are proved once.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
         for id in written:
-            (stored, steps), (script, _) = (pool.submit(timed, id, each).result() for each in (True, False))
+            (stored, steps), (script, _) = (pool.submit(timed, id, is_stored).result() for is_stored in (True, False))
             print(f"| `{id}` | {steps:,} | {stored:.1f} | {stored / script:.2f} |", flush=True)
     sources = {name: Path(theorems.__file__).parent.glob(f"{name}/proofs*/**/*.py") for name in PACKAGES}
     sources |= {name: Path(theorems.__file__).parent.glob(f"{name}/proofs.py") for name in MODULES}
     for name, files in (sources | {"library": Path(auditor.proofs.__file__).parent.glob("*.py")}).items():
-        print(f"{name}: {sum(len(each.read_text()) for each in files):,} characters")
+        print(f"{name}: {sum(len(file.read_text()) for file in files):,} characters")

@@ -27,7 +27,7 @@ def test_sets_are_exact_at_the_boundary(cli):
     assert (found["pseudo_sub"], found["boundary"], found["path_pseudo_sub"]) == ([[0, 0, 0]], [[0, 0, 0]], [[1, 1]])
     assert found["unreachable"] == [[0, 1], [0, 2], [1, 0]]
     assert cli("sets", "fork:2", "--gap", "0.33334", "--json").json["pseudo_sub"] == []
-    assert [each["gap"] for each in cli("sets", "fork:2", "--json").json["gaps"]] == ["1/3"]
+    assert [sets["gap"] for sets in cli("sets", "fork:2", "--json").json["gaps"]] == ["1/3"]
 
 
 def test_export_round_trips(cli):

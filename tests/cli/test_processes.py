@@ -43,7 +43,7 @@ def test_a_read_only_wheel_brings_the_lock_the_witnesses_and_the_templates(tmp_p
     home = subprocess.check_output([sys.executable, "-c", "import theorems; print(theorems.__file__)"], **details)
     assert home.startswith(str(tmp_path))
     printed = subprocess.check_output([*AUDITOR, "check", "eqo.lemma-35*", "--json"], **details)
-    assert [each["verdict"] for each in json.loads(printed)["findings"]] == ["refuted", "proved"]
+    assert [finding["verdict"] for finding in json.loads(printed)["findings"]] == ["refuted", "proved"]
     refusal = subprocess.run([*AUDITOR, "pin", "eqo.lemma-35"], capture_output=True, **details)
     assert (refusal.returncode, "installed package" in refusal.stderr) == (2, True)
     subprocess.run([*AUDITOR, "init"], check=True, **details)
@@ -72,7 +72,10 @@ def test_the_plugin_gives_one_item_a_claim_and_a_report_under_xdist(pytester):
     result = pytester.runpytest_subprocess("-n", "2", "--audit-html", "site", "--audit-profile", "deep")
     result.assert_outcomes(passed=1, failed=2)
     audit = json.loads((pytester.path / "site/findings.json").read_text())
-    assert (audit["profile"], [each["id"] for each in audit["findings"]]) == ("deep", ["d.false", "d.inline", "d.true"])
+    assert (audit["profile"], [finding["id"] for finding in audit["findings"]]) == (
+        "deep",
+        ["d.false", "d.inline", "d.true"],
+    )
 
 
 def test_the_plugin_lets_marks_skip_and_passes_nothing_that_tested_nothing(pytester):
@@ -91,5 +94,5 @@ def test_the_plugin_lets_marks_skip_and_passes_nothing_that_tested_nothing(pytes
 def test_the_plugin_uses_no_hook_that_pluggy_1_0_lacks():
     from auditor import pytest_plugin
 
-    options = [getattr(each, "pytest_impl", {}) for each in vars(pytest_plugin).values() if inspect.isfunction(each)]
-    assert [(each["hookwrapper"], each["wrapper"]) for each in options if each] == [(True, False)]
+    options = [getattr(hook, "pytest_impl", {}) for hook in vars(pytest_plugin).values() if inspect.isfunction(hook)]
+    assert [(option["hookwrapper"], option["wrapper"]) for option in options if option] == [(True, False)]

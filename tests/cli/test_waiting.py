@@ -40,6 +40,11 @@ def test_the_catalogue_builds_no_pack_a_second_time(cli, command, tmp_path, monk
     assert not loaded_by(*command) & {*HEAVY, "theorems.eqo.technical"}
 
 
+def test_a_remembered_list_does_without_the_engine(cli):
+    loaded_by("list", "ucb1")
+    assert "numpy" not in loaded_by("list", "ucb1")
+
+
 class Count(Record):
     count: int
 
@@ -75,7 +80,7 @@ def test_a_claim_on_a_large_mdp_follows_its_parameters(cli, draft):
         structural("d.b", holds=c * optimal_value <= 2 * horizon, on=Domain(values={c: [1, 2, 30]}))
     """)
     findings = cli("check", "draft.py", "--mdp", "riverswim:40", "--horizon", 60, "--json").json["findings"]
-    assert [each["verdict"] == "refuted" for each in findings] == [False, True]
+    assert [finding["verdict"] == "refuted" for finding in findings] == [False, True]
 
 
 @pytest.mark.parametrize(

@@ -54,7 +54,7 @@ def test_a_check_keeps_what_another_wrote_while_it_ran(cli, draft, id, seed, fol
     cli("check", "a.py")
     save(check(select(["b.py"]), Settings(seed=seed), 1), slow, json=False)
     saved = list(Path("reports").rglob("findings.json"))
-    witnesses = {each["witness"] for path in saved for each in json.loads(path.read_text())["findings"]}
+    witnesses = {finding["witness"] for path in saved for finding in json.loads(path.read_text())["findings"]}
     assert (len(saved), [cli("replay", path).code for path in witnesses]) == (folders, [0, 0])
     assert all(path.with_name("index.html").exists() for path in saved)
 

@@ -32,7 +32,7 @@ optimistic("d.agent", python_agent("mine", Learner), on=Domain(episodes=5))
 
 
 def verdicts(ran):
-    return {each["id"]: each["verdict"] for each in ran.json["findings"]}
+    return {finding["id"]: finding["verdict"] for finding in ran.json["findings"]}
 
 
 def two_folders(draft, tmp_path, module, line):
@@ -139,7 +139,7 @@ def test_json_stays_one_object_whatever_is_printed(draft, tmp_path):
     noise = "import atexit, os; print(1); os.write(1, b'2'); atexit.register(print, 3)\n"
     draft(noise + AGENT.format("os.write(1, b'4'); print(5)"))
     ran = subprocess.run([*AUDITOR, "check", "draft.py", "--json"], cwd=tmp_path, capture_output=True, text=True)
-    assert [each["id"] for each in json.loads(ran.stdout)["findings"]] == ["d.agent"]
+    assert [finding["id"] for finding in json.loads(ran.stdout)["findings"]] == ["d.agent"]
 
 
 def test_a_claim_is_named_while_its_agent_hangs(draft, tmp_path):

@@ -53,7 +53,7 @@ def cached():
 
 
 def labels(printed):
-    return {each["id"]: (each["verdict"], each["reason"]) for each in json.loads(printed)["findings"]}
+    return {finding["id"]: (finding["verdict"], finding["reason"]) for finding in json.loads(printed)["findings"]}
 
 
 def auditor(*arguments, before="", **options):
@@ -162,7 +162,7 @@ def test_a_verdict_outlasts_a_search_for_constants_that_is_stopped(monkeypatch):
     monkeypatch.setattr(tightening, "tighten", tighten)
     x, c = a.reals("x c")
     finding = a.audit(a.inequality("d.a", holds=x <= x**2 + c, constants={c: 1}))
-    assert (finding.verdict, [each.searched for each in finding.constants]) == ("proved", [False])
+    assert (finding.verdict, [constant.searched for constant in finding.constants]) == ("proved", [False])
     assert FACTOR in finding.scopes[-1]
 
 

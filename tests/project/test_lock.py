@@ -72,7 +72,7 @@ def test_a_crash_is_an_error_and_the_others_finish(cli, draft, monkeypatch):
     sound = tasks.examine
     monkeypatch.setattr(tasks, "examine", lambda claim, *rest: sound(claim, *rest) if claim.id == "crash.b" else 1 / 0)
     ran = cli("check", "draft.py", "--json")
-    assert (ran.code, [each["verdict"] for each in ran.json["findings"]]) == (3, ["error", "refuted"])
+    assert (ran.code, [finding["verdict"] for finding in ran.json["findings"]]) == (3, ["error", "refuted"])
     assert cli("pin", "draft.py").code == 3
     assert not Path("verdicts.lock").exists()
 

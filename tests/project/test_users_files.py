@@ -76,7 +76,7 @@ def test_each_exploration_keeps_its_own_result(cli, draft):
         cli("explore", "d.a", "--file", "draft.py", "--set", f"c={value}")
     folders = {json.loads(p.read_text())["findings"][0]["verdict"]: p.parent for p in Path().rglob("findings.json")}
     assert folders["refuted"] == Path("reports/explore")
-    assert [len(list(folders[each].glob("*.py"))) for each in ("refuted", "proved")] == [1, 0]
+    assert [len(list(folders[verdict].glob("*.py"))) for verdict in ("refuted", "proved")] == [1, 0]
 
 
 def test_a_reproduction_keeps_the_audit_and_draws_any_text(cli, draft):
@@ -126,7 +126,7 @@ def test_a_renamed_draft_keeps_its_lock_and_its_notes(cli, draft):
     draft(TRUE, "new.py")
     assert "lemma2: is in the lock, but no longer declared" in cli("check", "new.py").err
     assert "lemma2 is no longer declared, so its entry was dropped. Its note was: déjà vu" in cli("pin", "new.py").err
-    assert [lock.read_text(encoding="utf-8").count(each) for each in ("déjà vu", '"old"')] == [1, 0]
+    assert [lock.read_text(encoding="utf-8").count(text) for text in ("déjà vu", '"old"')] == [1, 0]
 
 
 def test_it_runs_under_a_limit_on_address_space(tmp_path):

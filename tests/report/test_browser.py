@@ -20,11 +20,11 @@ def claim(page, id):
 
 
 def printed(page):
-    return " ".join(each.extract_text() for each in PdfReader(io.BytesIO(page.pdf())).pages)
+    return " ".join(sheet.extract_text() for sheet in PdfReader(io.BytesIO(page.pdf())).pages)
 
 
 def test_each_paper_has_a_page_that_is_small_enough_to_send(opened, report):
-    assert max(each.stat().st_size for each in report.glob("*.html")) < 5_000_000
+    assert max(path.stat().st_size for path in report.glob("*.html")) < 5_000_000
     page = opened(report / "index.html")
     page.get_by_role("link", name="Unpacking Reward Shaping").click()
     expect(page.locator("#-overview")).to_contain_text("Corollary B.7")
@@ -69,12 +69,12 @@ def test_a_selection_in_a_graph_stays_and_leads_to_the_claim(opened, report):
 
 @pytest.mark.parametrize("width", [390, 1280])
 def test_nothing_is_clipped(opened, report, width):
-    pages = (opened(each, viewport={"width": width, "height": 800}) for each in sorted(report.glob("*.html")))
-    assert [each for page in pages for each in page.evaluate(CLIPPED)] == []
+    pages = (opened(path, viewport={"width": width, "height": 800}) for path in sorted(report.glob("*.html")))
+    assert [element for page in pages for element in page.evaluate(CLIPPED)] == []
 
 
 def test_the_pdf_has_the_plots_and_a_linked_claim_prints_alone(opened, report, shipped):
-    plots = [plot for each in shipped.findings if each.claim.pack == "ucbvi" for plot in each.plots]
+    plots = [plot for finding in shipped.findings if finding.claim.pack == "ucbvi" for plot in finding.plots]
     whole = printed(opened(report / "paper-ucbvi.html", java_script_enabled=False))
     assert whole.count("value where tightest") == len(plots) > 0
     alone = printed(opened(report / "paper-eqo.html", "#eqo.lemma-35"))
@@ -123,7 +123,7 @@ def test_the_drawing_has_every_member_at_every_position_of_the_sliders(cli, open
     cli("sets", name, "--out", "sets")
     page, mdp = opened("sets/index.html", viewport={"width": 390, "height": 800}), MDP.load(name)
     assert page.evaluate(DRAWN) == opened("sets/index.html", java_script_enabled=False).evaluate(DRAWN)
-    sliders, seen = [page.locator(f"input[name={each}]") for each in ("beta", "gap", "step")], set()
+    sliders, seen = [page.locator(f"input[name={name}]") for name in ("beta", "gap", "step")], set()
     for position in product((0, 2), (0, int(sliders[1].get_attribute("max")) // 2), range(mdp.horizon)):
         for slider, value in zip(sliders, position, strict=True):
             slider.fill(str(value))

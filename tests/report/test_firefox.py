@@ -47,7 +47,7 @@ def test_in_firefox(firefox, report):
     firefox.find_element(CSS, "#-search").send_keys("Lemma 35")
     firefox.execute_script("history.replaceState(null, '', location.search)")
     firefox.refresh()
-    assert [each.get_attribute("id") for each in firefox.find_elements(CSS, "#-claims > details:not([hidden])")] == [
+    assert [card.get_attribute("id") for card in firefox.find_elements(CSS, "#-claims > details:not([hidden])")] == [
         "eqo.lemma-35"
     ]
 
@@ -55,7 +55,9 @@ def test_in_firefox(firefox, report):
     assert firefox.find_element(CSS, ".route:target .chosen").is_displayed()
 
     visit(firefox, report / "paper-shaping.html")
-    count, slider = (firefox.find_element(CSS, f"#-pruning {each}") for each in ("[data-count=pseudo]", "[name=gap]"))
+    count, slider = (
+        firefox.find_element(CSS, f"#-pruning {selector}") for selector in ("[data-count=pseudo]", "[name=gap]")
+    )
     before = int(count.text)
     slider.send_keys("\ue010")  # the End key
     assert int(count.text) < before

@@ -66,12 +66,12 @@ def test_a_remark_that_something_fails_is_not_shown_as_its_opposite(report):
 
 
 def test_a_proof_shows_its_lines_and_the_best_constants(shipped, report):
-    found = {each.id: each for each in shipped.findings}
-    (line, *_) = (each for each in shipped.scripts[found["eqo.theorem-1"].claim.script].lines if each.lines)
+    found = {finding.id: finding for finding in shipped.findings}
+    (line, *_) = (line for line in shipped.scripts[found["eqo.theorem-1"].claim.script].lines if line.lines)
     assert "good event is likely" in dict(line.uses)
     assert all(target in shipped.scripts for inner in line.lines for _, target in inner.uses if target)
     assert "c138 6.55 jointly" in text_of(report / "paper-eqo.html", "eqo.theorem-1")
-    assert any("part 1 of the event" in why for each in found["eqo.lemma-2"].sums for _, why in each.terms)
+    assert any("part 1 of the event" in why for worked in found["eqo.lemma-2"].sums for _, why in worked.terms)
 
 
 SQUARE = """
@@ -109,7 +109,7 @@ def test_an_altered_lemma_is_not_called_false_as_printed(cli):
     row = dict(zip(region["xs"], region["cells"][region["ys"].index(region["centre"][1])], strict=True))
     assert (region["x"], row["1/4"], row["1/2"], row["7"]) == ("c_bonus", "violates", "violates", "proved")
     paragraph = Path("reports/explore/eqo.lemma-2.altered.tex").read_text()
-    assert all(each in paragraph for each in ("0.5$ in place of 7", "says nothing against Lemma 2", "The event"))
+    assert all(words in paragraph for words in ("0.5$ in place of 7", "says nothing against Lemma 2", "The event"))
     assert 'href="eqo.lemma-2.altered.tex"' in Path("reports/explore/index.html").read_text()
 
 
@@ -138,7 +138,7 @@ def test_a_reproduce_line_gives_the_same_finding(cli, draft, command, folder):
     assert read_findings(Path(folder, "findings.json")) == before
 
 
-def test_her_own_mdp_is_drawn(cli):
+def test_the_users_own_mdp_is_drawn(cli):
     cli("explore", "shaping.optimal-avoids-path", "--mdp", "fork:3")
     assert "Here they are on fork:3." in text_of("reports/explore/index.html", "-pruning")
 

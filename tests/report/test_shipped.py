@@ -29,20 +29,20 @@ def test_each_formula_is_typeset(report):
 
 
 def test_each_formula_of_a_statement_compiles(shipped, tmp_path, program):
-    claims = [each.claim for each in shipped.findings]
+    claims = [finding.claim for finding in shipped.findings]
     stated = (
-        f for c in claims for each in (*c.statements, *c.assumptions, *c.event_parts) for f in (each.holds, *each.given)
+        f for c in claims for part in (*c.statements, *c.assumptions, *c.event_parts) for f in (part.holds, *part.given)
     )
     formulas = {
-        each.latex for each in (*stated, *(f for c in claims for f in (*c.definitions, *c.setting, *c.bonuses)))
+        formula.latex for formula in (*stated, *(f for c in claims for f in (*c.definitions, *c.setting, *c.bonuses)))
     }
     assert (
-        compiled(tmp_path, program, "\n".join(rf"\setbox0\hbox{{${each}$}}" for each in sorted(formulas)) + "x") == []
+        compiled(tmp_path, program, "\n".join(rf"\setbox0\hbox{{${latex}$}}" for latex in sorted(formulas)) + "x") == []
     )
 
 
 def test_each_paragraph_compiles_within_the_margins(shipped, tmp_path, program):
-    paragraphs = [to_paragraph(each) for each in shipped.findings if each.example]
+    paragraphs = [to_paragraph(finding) for finding in shipped.findings if finding.example]
     assert len(paragraphs) > 30
     assert compiled(tmp_path, program, "\n".join(paragraphs)) == []
 
@@ -56,23 +56,27 @@ def test_a_paragraph_compiles_whatever_its_names_are(cli, draft, tmp_path, progr
 
 
 def test_the_terminal_the_page_and_the_paragraph_give_the_same_numbers(shipped, report):
-    for each in (each for each in shipped.findings if each.example):
+    for finding in filter(lambda finding: finding.example, shipped.findings):
         told = [
-            "\n".join(summary_lines(each)),
-            to_paragraph(each),
-            (report / f"paper-{each.claim.pack}.html").read_text(),
+            "\n".join(summary_lines(finding)),
+            to_paragraph(finding),
+            (report / f"paper-{finding.claim.pack}.html").read_text(),
         ]
-        sides = each.example.violation.left_value, each.example.violation.right_value
-        numbers = [term.value for term in each.example.terms if term.depth] + [*sides] * (
-            "1{not" not in each.example.violation.left
+        sides = finding.example.violation.left_value, finding.example.violation.right_value
+        numbers = [term.value for term in finding.example.terms if term.depth] + [*sides] * (
+            "1{not" not in finding.example.violation.left
         )
-        assert [(each.id, n) for n in numbers for text in told if n not in text.replace(r"\allowbreak{}", "")] == []
+        assert [(finding.id, n) for n in numbers for text in told if n not in text.replace(r"\allowbreak{}", "")] == []
 
 
 def test_each_counterexample_has_its_terms_and_says_where_its_history_came_from(shipped):
-    examples = {each.id: each.example for each in shipped.findings if each.example and each.kind != "concentration"}
-    assert [id for id, each in examples.items() if not (each.claimed and each.terms)] == []
-    assert [id for id, each in examples.items() if each.history and each.is_sampled is None] == []
+    examples = {
+        finding.id: finding.example
+        for finding in shipped.findings
+        if finding.example and finding.kind != "concentration"
+    }
+    assert [id for id, example in examples.items() if not (example.claimed and example.terms)] == []
+    assert [id for id, example in examples.items() if example.history and example.is_sampled is None] == []
     assert not examples["eqo.lemma-29"].is_sampled
     assert {"f", "N", "Phat(s')"} <= {
         getattr(c, "text", c) for grid in examples["eqo.lemma-29"].tables for c in grid.head
@@ -81,7 +85,8 @@ def test_each_counterexample_has_its_terms_and_says_where_its_history_came_from(
 
 def test_each_plot_agrees_with_the_tightness_beside_it(shipped):
     compared = {}
-    for finding, plot in ((each, plot) for each in shipped.findings for plot in each.plots if plot.peak):
+    peaked = [(finding, plot) for finding in shipped.findings for plot in finding.plots if plot.peak]
+    for finding, plot in peaked:
         measured, bound = (dict(series.points)[plot.peak] for series in plot.series[:2])
         share = measured / bound if bound > 0 else bound / measured if measured < 0 else 0
         compared[finding.id] = share == pytest.approx(finding.tightness, rel=0.02, abs=1e-9)
@@ -90,7 +95,7 @@ def test_each_plot_agrees_with_the_tightness_beside_it(shipped):
 
 
 def test_each_reproduce_line_selects_its_claim(shipped, cli):
-    commands = {each.id: shlex.split(shipped.command(each)) for each in shipped.findings}
+    commands = {finding.id: shlex.split(shipped.command(finding)) for finding in shipped.findings}
     for id, (_, verb, *targets) in commands.items():
         assert (verb in ("check", "reproduce"), [claim.id for _, claim in select(targets).claims]) == (True, [id])
     assert cli(*commands["eqo.lemma-26.step-e"][1:]).code == 0

@@ -8,8 +8,8 @@ function filter() {
   const isNamed = ({ dataset: { name } }) => name.startsWith(phrase) && /^($|,| \()/.test(name.slice(phrase.length));
   const hasWords = (claim) => phrase.split(" ").every((word) => claim.dataset.text.includes(word));
   const isSought = phrase && claims.some(isNamed) ? isNamed : hasWords;
-  const matches = new Set(claims.filter((each) => isSought(each) && ["", each.dataset.verdict].includes(filters.verdict.value)));
-  for (const claim of claims) claim.hidden = ![claim, ...all("details.claim", claim)].some((each) => matches.has(each));
+  const matches = new Set(claims.filter((claim) => isSought(claim) && ["", claim.dataset.verdict].includes(filters.verdict.value)));
+  for (const claim of claims) claim.hidden = ![claim, ...all("details.claim", claim)].some((inner) => matches.has(inner));
   document.getElementById("-shown").value = `${matches.size} of ${claims.length} claims`;
   const address = new URL(location);
   address.search = new URLSearchParams([...new FormData(filters)].filter(([, value]) => value));
@@ -24,7 +24,7 @@ function reveal() {
     filter();
   }
   const wasClosed = target.closest("details:not([open])");
-  for (let each = target.closest("details"); each; each = each.parentElement.closest("details")) each.open = true;
+  for (let fold = target.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
   if (wasClosed || !target.matches(".route")) (target.closest("figure") ?? target).scrollIntoView();
 }
 
