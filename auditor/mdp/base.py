@@ -164,10 +164,6 @@ class BaseMDP:
 
     # Other MDPs that are made from it.
 
-    def with_shaping(self, estimate: Callable[[Fraction], Fraction]) -> Self:
-        """The MDP with a shaping that maps each node's exact V* through ``estimate``."""
-        return replace(self, shaping=tuple(tuple(map(estimate, row)) for row in self.optimal_values[:-1]))
-
     def with_rewards(self, factor: Fraction, shift: Fraction = Fraction(0)) -> Self:
         """The MDP in which every reward R is ``factor * R + shift``. The shaping changes as a value does."""
         stages = tuple(stage.mapped(lambda pair: pair.with_rewards(factor, shift)) for stage in self.stages)

@@ -1,6 +1,7 @@
 """Hypothesis strategies that draw and shrink MDPs and shaping functions."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, TypeVar
 
@@ -52,4 +53,4 @@ def with_drawn_shaping(draw: Draw, mdp: MDP, beta: Fraction, *, sandwich: bool =
             return value / beta + fraction(draw) * (value - value / beta)
         return (value + fraction(draw) if kind == "loose" else value) / beta
 
-    return mdp.with_shaping(estimate)
+    return replace(mdp, shaping=tuple(tuple(map(estimate, row)) for row in mdp.optimal_values[:-1]))

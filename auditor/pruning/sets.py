@@ -1,7 +1,7 @@
 """The exact solver for the pruning sets, which works on the transition graph of an MDP."""
 
 from bisect import bisect_left
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from fractions import Fraction
 from typing import TypeAlias
 
@@ -28,11 +28,6 @@ class PruningSets:
     path_pseudo_sub: frozenset[Node]
     boundary: frozenset[Choice]
     unreachable: frozenset[Node]
-
-    def reachable_part(self) -> "PruningSets":
-        """The same sets without the nodes that no policy reaches, and without their pairs."""
-        pseudo_sub = frozenset(choice for choice in self.pseudo_sub if choice[:2] not in self.unreachable)
-        return replace(self, pseudo_sub=pseudo_sub, path_pseudo_sub=self.path_pseudo_sub - self.unreachable)
 
 
 class Pruning:

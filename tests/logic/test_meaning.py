@@ -18,6 +18,7 @@ from auditor.mdp import families
 from auditor.mdp.draws import seeded
 from auditor.numbers.arithmetic import FLOATS
 from auditor.proofs import Reader
+from auditor.pruning.shaping import shaped
 from auditor.replay.runner import Runner
 from auditor.terms.axes import Axis
 from auditor.theory.history import History, Step
@@ -57,7 +58,7 @@ class Run:
 
     def __init__(self, agent, seed):
         mdp = families.random_mdp(seeded(seed), 3, 2, 3, support=2, noisy=True)
-        mdp = replace(mdp, start=((0, Fraction(1, 2)), (2, Fraction(1, 2)))).with_shaping(lambda value: value)
+        mdp = shaped(replace(mdp, start=((0, Fraction(1, 2)), (2, Fraction(1, 2)))))
         self.mdp = mdp = mdp.layered() if agent.layered else mdp
         self.read, rng = Reader(agent), random.Random(seed)
         self.values = {**PARAMETERS, **self._model(), "K": EPISODES, "E": EPISODES, "policy": cache(self._greedy)}

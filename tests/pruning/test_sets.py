@@ -7,6 +7,7 @@ from auditor.errors import InputError
 from auditor.mdp import families
 from auditor.mdp.solve import solve
 from auditor.mdp.strategies import mdps, shaped_mdps
+from auditor.pruning.listing import members_at
 from auditor.pruning.sets import Pruning
 
 BETA = Fraction(6, 5)
@@ -54,8 +55,8 @@ def test_sets_match_path_enumeration_at_and_beside_every_threshold(mdp):
 def test_a_fork_prunes_its_poor_branch_up_to_the_exact_margin():
     pruning = Pruning(families.fork(["1/10", "3/10"]), Fraction(1))
     assert pruning.thresholds() == [Fraction(1, 5)]
-    assert pruning.at(Fraction(1, 5)).reachable_part().path_pseudo_sub == {(1, 1)}
-    assert pruning.at(Fraction(201, 1000)).reachable_part().path_pseudo_sub == set()
+    assert members_at(pruning, Fraction(1, 5))["path_pseudo_sub"] == [(1, 1)]
+    assert members_at(pruning, Fraction(201, 1000))["path_pseudo_sub"] == []
 
 
 def test_impossible_parameters_are_refused():
