@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from pypdf import PdfReader
 
 from auditor import MDP
+from auditor.pruning.listing import members_at
 from auditor.pruning.sets import Pruning
 
 CLIPPED = Path(__file__).with_name("clipped.js").read_text()
@@ -128,12 +129,13 @@ def test_the_drawing_has_every_member_at_every_position_of_the_sliders(cli, open
         for slider, value in zip(sliders, position, strict=True):
             slider.fill(str(value))
         beta, gap, step = map(Fraction, page.locator("output").all_text_contents())
-        sets = Pruning(mdp, beta).at(gap).reachable_part()
+        sets = members_at(Pruning(mdp, beta), gap)
         for state, node, pairs in page.evaluate(DRAWN):
-            assert (node == "path") == ((step, state) in sets.path_pseudo_sub)
+            assert (node == "path") == ((step, state) in sets["path_pseudo_sub"])
             for action, pair in enumerate(pairs):
                 choice = step, state, action
-                assert (pair != "kept", pair == "boundary") == (choice in sets.pseudo_sub, choice in sets.boundary)
+                assert (pair != "kept") == (choice in sets["pseudo_sub"])
+                assert (pair == "boundary") == (choice in sets["boundary"])
             seen |= {node, *pairs}
     assert seen >= {"path", "boundary", "kept"}
     assert page.evaluate(CLIPPED) == []
