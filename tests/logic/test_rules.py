@@ -129,3 +129,35 @@ def test_prob_and_expect_agree_with_enumeration(steps):
 
     assert value(runs.Expect(lambda w: total(w) ** 2, table, steps)) == sum(chance(w) * sum(w) ** 2 for w in histories)
     assert value(runs.Prob(lambda w: total(w) >= 3, table, steps)) == sum(chance(w) for w in histories if sum(w) >= 3)
+
+
+REFUSED = {
+    "an unknown axiom": lambda: sequents.axiom("choice"),
+    "a number as a statement": lambda: sequents.assume(x),
+    "a bound variable that nothing binds": lambda: sequents.assume(f.function(["real"], lambda y: y > 0).args[0]),
+    "modus ponens with no implication": lambda: sequents.modus_ponens(
+        sequents.assume((x > 0) & (n > 0)), [sequents.assume(x > 0)]
+    ),
+    "modus ponens from another premise": lambda: sequents.modus_ponens(
+        sequents.assume((x > 0) >> (n > 0)), [sequents.assume(x > 1)]
+    ),
+    "generalising a variable of a hypothesis": lambda: sequents.generalise(sequents.assume(x > 0), [n, x]),
+    "generalising a function": lambda: sequents.generalise(
+        sequents.axiom("sums"), [f.variable("f", ("integer", "real"))]
+    ),
+    "generalising what is no variable": lambda: sequents.generalise(sequents.axiom("floor"), [x + 1]),
+    "specialising a plain statement": lambda: sequents.specialise(sequents.assume(x > 0), [x]),
+    "instantiating what is no variable": lambda: sequents.instantiate(sequents.axiom("exp"), {exp(x): -x}),
+    "unfolding a table": lambda: sequents.unfold(f.variable("table", ("integer", "real"))(n)),
+    "arithmetic that is false": lambda: sequents.arithmetic(x >= 1, [sequents.assume(x > 0)], False),
+}
+
+
+@pytest.mark.parametrize("misuse", REFUSED)
+def test_each_side_condition_of_a_rule_is_checked(misuse):
+    with pytest.raises(sequents.NotDerived):
+        REFUSED[misuse]()
+
+
+def test_each_rule_is_listed_under_the_name_that_its_sequents_record():
+    assert all(rule.__name__ == name for name, rule in sequents.RULES.items())

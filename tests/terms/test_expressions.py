@@ -21,6 +21,7 @@ from auditor import (
     literal,
     log,
     named,
+    oo,
     reals,
     series,
     sqrt,
@@ -99,6 +100,11 @@ def test_a_domain_only_guides_the_search_so_it_takes_any_float():
 def test_what_python_would_decide_early_is_refused(source, fix):
     with pytest.raises(DeclarationError, match=fix):
         eval(source, globals() | {"Max": Max, "from_sympy": from_sympy})
+
+
+def test_an_infinite_exponent_is_refused():
+    with pytest.raises(DeclarationError):
+        x**oo
 
 
 def test_a_substitution_captures_no_index():
