@@ -11,16 +11,16 @@ from auditor.search.driver import drive
 from auditor.search.evidence import Evidence, Job, refuting
 from auditor.search.optimiser import Effort
 from auditor.search.planted_errors import beyond_rounding
-from auditor.search.space import Tried
+from auditor.search.spaces.runs.effort import effort_on
 from auditor.search.spaces.runs.space import RunCase, RunSpace
 from auditor.search.spaces.runs.steering import TILTS, TO_EQUAL_SHARES
 from auditor.search.spaces.runs.trials import Trial, run_trial
-from auditor.search.studies.monitored import METHOD, MonitoredStudy, TriedRun, candidate, replayed
+from auditor.search.studies.monitored import DRAWS, METHOD, MOVES, MonitoredStudy, TriedRun, candidate, replayed
 from auditor.theory.problem import Problem
 
 STEERED_DRAWS = 160
-RARE_DRAWS = 150
-RARE_REDRAWS = 350
+# Among rare outcomes the peaks are narrow, so most of the effort goes to climbing.
+RARE_EFFORT = Effort[RunCase](draws=150, redraws=350)
 RARE_EPISODES = 1000
 # Where floats fail by rounding alone, the run is followed exactly up to each of these episodes.
 EXACT_LOOKS = (64, 512, 4096)
@@ -29,23 +29,24 @@ EXACT_LOOKS = (64, 512, 4096)
 def search_histories(job: Job) -> Iterator[Evidence]:
     """Search the histories that are steered to the edge of the event, and then those of plain runs."""
     if not job.problem.runs_python:
-        yield _past_rounding(AlwaysStudy(RunSpace(job, TILTS), draws=STEERED_DRAWS))
+        steered = RunSpace(job, TILTS)
+        yield _past_rounding(steered, effort_on(steered, STEERED_DRAWS, MOVES))
         if job.claim.domain.is_open and job.problem.event:
             rare = _with_rare_outcomes(job)
             if rare.refutes or rare.undecided:
                 yield rare
-    yield _past_rounding(AlwaysStudy(RunSpace(job)))
+    plain = RunSpace(job)
+    yield _past_rounding(plain, effort_on(plain, DRAWS, MOVES, varies_parameters=True))
 
 
 class AlwaysStudy(MonitoredStudy):
     def attempt(self, case: RunCase) -> TriedRun | None:
-        """A case that fails is ended there, so that no simpler case with a longer history takes its place."""
-        trial = self.run(case)
-        if trial is None:
-            return None
-        if trial.failures:
-            case = replace(case, instance=trial.instance_up_to(trial.readings.violated_at.min()))
-        return Tried(case, trial, trial.score, trial.failures > 0, trial.is_informative)
+        """One failing run is enough. The case is ended there, so that shrinking cannot lengthen its history."""
+        tried = super().attempt(case)
+        if tried is None or not tried.result.failures:
+            return tried
+        instance = tried.result.instance_up_to(tried.result.readings.violated_at.min())
+        return replace(tried, case=replace(case, instance=instance), fails=True)
 
     def rank(self, tried: TriedRun) -> tuple[float, ...]:
         """Planted errors are tried where the claim itself was tightest, in the shortest such run."""
@@ -54,7 +55,7 @@ class AlwaysStudy(MonitoredStudy):
     def test(self, frozen: TriedRun | None, tried: Sequence[TriedRun]) -> Evidence:
         """Shrinking may have ended at a case that fails by rounding alone, so the one that it began with is next."""
         if not (frozen and frozen.fails):
-            return self.summary([run.result for run in tried])
+            return self.summary(tried)
         shrunk, first = frozen.result, tried[-1].result
         for trial in dict.fromkeys([shrunk, first]):
             if evidence := replayed(trial):
@@ -71,33 +72,24 @@ class AlwaysStudy(MonitoredStudy):
         return run_trial(beyond_rounding(planted), trial.instance, trial.seeds, trial.steering).failures > 0
 
 
-class RareOutcomeStudy(AlwaysStudy):
-    """It has short runs alone, and spends its effort on climbing, since the peaks are narrow."""
-
-    @property
-    def effort(self) -> Effort[RunCase]:
-        job = self.space.job
-        return Effort(draws=job.scaled(RARE_DRAWS), redraws=job.scaled(RARE_REDRAWS))
-
-
 def _with_rare_outcomes(job: Job) -> Evidence:
     """An event allows a rare outcome a few times, and only steering makes use of that."""
     domain = job.claim.domain.but(mdps=[recipes.rare_events], episodes=min(job.claim.domain.episodes, RARE_EPISODES))
     job = replace(job.on(domain), problem=beyond_rounding(job.problem), budget=replace(job.budget, controls=False))
-    return drive(job, RareOutcomeStudy(RunSpace(job, [TO_EQUAL_SHARES])))
+    return drive(job, AlwaysStudy(RunSpace(job, [TO_EQUAL_SHARES]), job.effort(RARE_EFFORT)))
 
 
-def _past_rounding(study: AlwaysStudy) -> Evidence:
+def _past_rounding(space: RunSpace, effort: Effort[RunCase]) -> Evidence:
     """Drive the study, and again in other ways if it fails by rounding, since a monitor sees nothing after a failure.
 
     First the conditions get a little slack. If that is not enough, each is searched alone.
     """
 
     def search(problem: Problem) -> Evidence:
-        job = replace(study.space.job, problem=problem)
-        return drive(job, replace(study, space=replace(study.space, job=job)))
+        job = replace(space.job, problem=problem)
+        return drive(job, AlwaysStudy(replace(space, job=job), effort))
 
-    problem = study.space.job.problem
+    problem = space.job.problem
     evidence = search(problem)
     if _is_rounding(evidence):
         evidence = search(beyond_rounding(problem))

@@ -16,8 +16,8 @@ from auditor.search.evidence import Evidence, Job, refuting
 from auditor.search.optimiser import Effort
 from auditor.search.ranges import ranges_of
 from auditor.search.space import Tried
+from auditor.search.spaces.runs.effort import effort_on
 from auditor.search.spaces.runs.plots import plot_mean
-from auditor.search.spaces.runs.rounds import longer_runs
 from auditor.search.spaces.runs.samples import Sample, sample_runs
 from auditor.search.spaces.runs.space import MeanSpace, RunCase
 from auditor.search.statistics.means import history_of, possible_tests, replay_passes
@@ -41,21 +41,15 @@ EXACT_TRIES = 4
 
 
 def search_means(job: Job) -> Iterator[Evidence]:
-    yield drive(job, MeanStudy(MeanSpace(job)))
+    space = MeanSpace(job)
+    yield drive(job, MeanStudy(space, effort_on(space, DRAWS, MOVES)))
 
 
 @dataclass(frozen=True)
 class MeanStudy:
     space: MeanSpace
+    effort: Effort[RunCase]
     shrinks: int = 60
-
-    @property
-    def effort(self) -> Effort[RunCase]:
-        space, job = self.space, self.space.job
-        draws = job.scaled(DRAWS // space.slowdown) + 1
-        moves = 0 if job.problem.runs_python else job.scaled(MOVES)
-        rounds = [longer_runs(space, count=8, share=10), longer_runs(space, count=2, share=1)]
-        return Effort(draws=draws, redraws=draws // 2, grown_starts=3, moved_starts=1, moves=moves, rounds=rounds)
 
     def suggested(self) -> Iterable[RunCase]:
         return ()
@@ -78,10 +72,11 @@ class MeanStudy:
             return found
         agent = str(self.space.job.problem.agent)
         evidence = Evidence(METHOD, notes=[note("runs.means", instances=len(tried), agent=agent, runs=FIRST_RUNS)])
-        if undefined := next((sample for sample in samples if sample.undefined.any()), None):
-            episode = int(undefined.episodes[undefined.undefined.argmax()])
-            evidence.undecided = note("runs.undefined", instance=undefined.instance.describe(), episode=episode)
-            return evidence
+        for run in filter(self.space.is_ordinary, tried):
+            if run.result.undefined.any():
+                episode = int(run.result.episodes[run.result.undefined.argmax()])
+                evidence.undecided = note("runs.undefined", instance=run.case.instance.describe(), episode=episode)
+                return evidence
         if frozen is None:
             evidence.vacuity = "trivial" if any(run.score > -math.inf for run in tried) else "premise"
             return evidence

@@ -1,10 +1,11 @@
 """What the studies of a statement about each episode of a run have in common: they try a case by a `Trial`."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeAlias
 
+from auditor.mdp.draws import seeded
 from auditor.notes import Note, note
 from auditor.replay.exact_runs import allowance_on, confirms_failure, examine_run, unmet_assumption
 from auditor.search.evidence import Evidence, Vacuity, refuting
@@ -12,7 +13,6 @@ from auditor.search.optimiser import Effort
 from auditor.search.ranges import ranges_of
 from auditor.search.space import Tried
 from auditor.search.spaces.runs.plots import plot_tightest
-from auditor.search.spaces.runs.rounds import longer_runs, other_parameters
 from auditor.search.spaces.runs.space import RunCase, RunSpace
 from auditor.search.spaces.runs.trials import Trial, run_trial
 from auditor.simulate.accelerate.watch import NEVER
@@ -21,33 +21,36 @@ from auditor.simulate.compile.shape import LANES
 TriedRun: TypeAlias = Tried[RunCase, Trial]
 
 METHOD = "runs"
+DRAWS = 60
 MOVES = 100
 
 
 @dataclass
 class MonitoredStudy:
-    """``unmet`` says why the last case was not run, and ``vacuity`` what to report if none is."""
+    """A case fails if all of its runs do.
+
+    ``unmet`` says why the last case was not run, and ``vacuity`` what to report if none is.
+    """
 
     space: RunSpace
-    draws: int = 60
+    effort: Effort[RunCase]
     shrinks: int = 100
     unmet: str = ""
     vacuity: Vacuity = "premise"
 
-    @property
-    def effort(self) -> Effort[RunCase]:
-        space, job = self.space, self.space.job
-        draws = job.scaled(self.draws // space.slowdown) + 1
-        rounds = [longer_runs(space, count=8, share=10), longer_runs(space, count=2, share=1)]
-        if not space.steerings:
-            rounds += other_parameters(space)
-        moves = 0 if job.problem.runs_python else job.scaled(MOVES)
-        return Effort(draws=draws, redraws=draws // 2, grown_starts=3, moved_starts=1, moves=moves, rounds=rounds)
+    def suggested(self) -> Iterator[RunCase]:
+        """An agent in Python gets too few draws to meet each of the domain's MDPs, so it is given one from each.
 
-    def suggested(self) -> Iterable[RunCase]:
-        return ()
+        Its ties are random if they may be, since a fixed rule can keep every estimate at its ceiling.
+        """
+        job = self.space.job
+        domain, draw = job.claim.domain, seeded(job.seed("suggested"))
+        if job.problem.runs_python:
+            for source in domain.mdps[: self.effort.draws]:
+                instance = self.space.mdps.draw_from([source], draw)
+                yield RunCase(replace(instance, ties="random") if "random" in domain.ties else instance)
 
-    def run(self, case: RunCase) -> Trial | None:
+    def attempt(self, case: RunCase) -> TriedRun | None:
         """Make the trial of a case, unless it misses an assumption or the claim allows all of its runs to fail."""
         job = self.space.job
         if outside := unmet_assumption(job.problem, case.instance):
@@ -56,35 +59,39 @@ class MonitoredStudy:
         if allowance_on(job.problem, case.instance) >= 1:
             self.vacuity = "allowance"
             return None
-        return run_trial(job.problem, case.instance, job.seeds("search", LANES), case.steering)
+        trial = run_trial(job.problem, case.instance, job.seeds("search", LANES), case.steering)
+        return Tried(case, trial, trial.score, trial.failures == LANES, trial.is_informative)
 
-    def summary(self, trials: Sequence[Trial]) -> Evidence:
-        """Say what the trials show, when no violation stands."""
-        evidence = Evidence(METHOD, notes=self._coverage(trials), undecided=_undefined(trials))
+    def summary(self, tried: Sequence[TriedRun], fresh: Sequence[Trial] = ()) -> Evidence:
+        """Say what the trials of the search show, and any ``fresh`` ones, when no violation stands."""
+        trials = [*(run.result for run in tried), *fresh]
+        doubt = _undefined([*(run.result for run in tried if self.space.is_ordinary(run)), *fresh])
+        evidence = Evidence(METHOD, notes=self._coverage(trials), undecided=doubt)
         informative = [trial for trial in trials if trial.is_informative]
-        if not informative:
-            evidence.vacuity = self._vacuity(min((trial.distance for trial in trials), default=NEVER))
-            if self.unmet and not trials:
-                evidence.notes.append(note("runs.unmet", detail=self.unmet))
-            return evidence
-        evidence.tightness = max(trial.tightness for trial in informative)
-        evidence.drawing = partial(plot_tightest, informative)
-        evidence.ranges = ranges_of(trial.instance for trial in informative)
-        if not self.space.steerings:
-            evidence.bites_from = first_informative_episode([max(informative, key=weight)])
+        distance = min((trial.distance for trial in trials), default=NEVER)
+        if informative:
+            evidence.tightness = max(trial.tightness for trial in informative)
+            evidence.drawing = partial(plot_tightest, informative)
+            evidence.ranges = ranges_of(trial.instance for trial in informative)
+            evidence.bites_from = _first_informative_episode(max(informative, key=weight))
+        elif distance < NEVER:
+            evidence.vacuity = "trivial" if distance >= 1 else "saturated"
+        else:
+            evidence.vacuity = self.vacuity
         return evidence
 
     def _coverage(self, trials: Sequence[Trial]) -> list[Note]:
         agent = str(self.space.job.problem.agent)
         if self.space.steerings:
-            return [note("runs.steered", trials=len(trials), agent=agent)]
-        longest = max((trial.instance.episodes for trial in trials), default=0)
-        return [note("runs.sampled", trials=len(trials), agent=agent, runs=LANES, longest=longest), *skipping(trials)]
-
-    def _vacuity(self, distance: float) -> Vacuity:
-        if distance == NEVER:
-            return self.vacuity
-        return "trivial" if distance >= 1 else "saturated"
+            notes = [note("runs.steered", trials=len(trials), agent=agent)]
+        else:
+            longest = max((trial.instance.episodes for trial in trials), default=0)
+            notes = [note("runs.sampled", trials=len(trials), agent=agent, runs=LANES, longest=longest)]
+        if skipped := max((trial.skipped for trial in trials), default=0):
+            notes.append(note("runs.skipped", share=skipped))
+        if self.unmet and not trials:
+            notes.append(note("runs.unmet", detail=self.unmet))
+        return notes
 
 
 def weight(trial: Trial) -> tuple[float, ...]:
@@ -109,13 +116,9 @@ def candidate(doubt: Note) -> Evidence:
     return Evidence(METHOD, notes=[note("runs.candidate")], undecided=doubt)
 
 
-def first_informative_episode(trials: Sequence[Trial]) -> int:
-    return int(min(min(trial.readings.bites_from.min(), trial.instance.episodes) for trial in trials))
-
-
-def skipping(trials: Sequence[Trial]) -> list[Note]:
-    most = max((trial.skipped for trial in trials), default=0)
-    return [note("runs.skipped", share=most)] if most else []
+def _first_informative_episode(trial: Trial) -> int | None:
+    """A steered run does not say when a real one would put the claim to the test."""
+    return None if trial.steering else int(min(trial.readings.bites_from.min(), trial.instance.episodes))
 
 
 def _undefined(trials: Iterable[Trial]) -> Note | None:

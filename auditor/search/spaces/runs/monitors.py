@@ -2,18 +2,22 @@
 
 from collections.abc import Callable, Iterable
 from functools import lru_cache
-from typing import Generic, NamedTuple, TypeVar
+from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
 from auditor.simulate.accelerate.watch import NEVER, first_episode, is_about_counts
 from auditor.terms import canonical
-from auditor.terms.canonical import TRUE, Reducer, Term, where
-from auditor.terms.expressions import lower
+from auditor.terms.canonical import TRUE, Term, where
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
 from auditor.theory.conditions import Condition, all_of
 from auditor.theory.run_state import EPISODE, Q_VALUE, VALUE
 
 T = TypeVar("T")
+Extreme: TypeAlias = Literal["min", "max"]
+
+# This is added to the ratio of an informative cell, so that it ranks above all others.
+_INFORMATIVE_FIRST = 1000
+_FAR = 1e300
 
 
 class Readings(NamedTuple, Generic[T]):
@@ -30,71 +34,82 @@ class Readings(NamedTuple, Generic[T]):
 
 @lru_cache(maxsize=64)
 def monitors(conditions: tuple[Condition, ...], event: tuple[Condition, ...], plan: Plan) -> Readings[Term]:
+    """Make the term for each of the readings."""
     left_event_at = _left_at(event)
     inside = left_event_at > EPISODE if event else TRUE
 
-    def extreme(reducer: Reducer, cell: Callable[[Condition], Term]) -> Term:
-        worst = _over_conditions(reducer, map(cell, conditions))
+    def first(is_met: Callable[[Condition], Term]) -> Term:
+        return first_episode(inside & _anywhere(map(is_met, conditions)))
+
+    def extreme(reducer: Extreme, cell: Callable[[Condition], Term]) -> Term:
+        worst = _over_cells(reducer, map(cell, conditions))
         return canonical.over("running", reducer, where(inside, worst, NEVER if reducer == "min" else -NEVER))
 
-    def distance(each: Condition) -> Term:
-        if each.trivial is None:
-            return where(each.guard, 0, NEVER)
-        return where(each.guard, where(each.trivial > 0, each.right / each.trivial, 1e300), NEVER)
-
     return Readings(
-        violated_at=first_episode(inside & _any(each.nominated for each in conditions)),
-        undefined_at=first_episode(inside & _any(each.guard & ~(each.size < NEVER) for each in conditions)),
+        violated_at=first(lambda condition: condition.nominated),
+        undefined_at=first(lambda condition: condition.guard & ~(condition.size < NEVER)),
         left_event_at=left_event_at,
-        closeness=extreme("max", lambda each: where(each.guard, each.ratio, -NEVER)),
-        tightness=extreme("max", lambda each: where(_informative(each, plan), each.ratio, -NEVER)),
-        distance=extreme("min", distance),
-        bites_from=first_episode(inside & _any(_informative(_at_any_length(each), plan) for each in conditions)),
+        closeness=extreme("max", lambda condition: where(condition.guard, condition.ratio, -NEVER)),
+        tightness=extreme("max", lambda condition: where(_informative(condition, plan), condition.ratio, -NEVER)),
+        distance=extreme("min", _distance),
+        # A bound for a run of known length is read as if each episode were the last.
+        bites_from=first(lambda condition: _informative(condition.substitute({q.episodes.term: EPISODE}), plan)),
     )
 
 
 def tightest_sides(conditions: Iterable[Condition], plan: Plan) -> list[Term]:
-    """The smaller side, the larger side and the trivial bound, in the cell that is now tightest; and the episode that
-    has been tightest so far."""
-    conditions = list(conditions)
-    ranks = {c: where(c.guard, c.ratio + where(_informative(c, plan), 1000, 0), -NEVER) for c in conditions}
-    best = _over_conditions("max", ranks.values())
+    """Make terms for the smaller side, the larger side and the trivial bound in the cell that is now tightest.
 
-    def side(pick: Callable[[Condition], Term | None]) -> Term:
-        chosen = ((c.guard & (rank >= best), pick(c)) for c, rank in ranks.items())
-        return _over_conditions("max", (where(here, -NEVER if t is None else t, -NEVER) for here, t in chosen))
+    A fourth term is the episode that has been tightest so far.
+    """
+    ranks = {}
+    for condition in conditions:
+        head_start = where(_informative(condition, plan), _INFORMATIVE_FIRST, 0)
+        ranks[condition] = where(condition.guard, condition.ratio + head_start, -NEVER)
+    best = _over_cells("max", ranks.values())
+
+    def where_tightest(side_of: Callable[[Condition], Term | None]) -> Term:
+        cells = []
+        for condition, rank in ranks.items():
+            side = side_of(condition)
+            cells.append(where(condition.guard & (rank >= best), -NEVER if side is None else side, -NEVER))
+        return _over_cells("max", cells)
 
     record = canonical.over("running", "max", best)
-    peak = canonical.over("running", "max", where((best >= record) & (best > -NEVER), EPISODE, 0))
-    return [side(lambda c: c.left), side(lambda c: c.right), side(lambda c: c.trivial), peak]
+    return [
+        where_tightest(lambda condition: condition.left),
+        where_tightest(lambda condition: condition.right),
+        where_tightest(lambda condition: condition.trivial),
+        canonical.over("running", "max", where((best >= record) & (best > -NEVER), EPISODE, 0)),
+    ]
 
 
 def _left_at(event: Iterable[Condition]) -> Term:
-    """The conditions about the counts are kept apart from the others, so that the watch can take them."""
+    """Give the first episode outside the event. Conditions about counts are kept apart, for the watch to take."""
     groups: dict[bool, list[Term]] = {}
-    for each in event:
-        groups.setdefault(is_about_counts(each.nominated), []).append(each.nominated)
-    return canonical.extreme("min", [first_episode(_any(group)) for group in groups.values()] or [NEVER])
+    for condition in event:
+        groups.setdefault(is_about_counts(condition.nominated), []).append(condition.nominated)
+    return canonical.extreme("min", [first_episode(_anywhere(group)) for group in groups.values()] or [NEVER])
+
+
+def _distance(condition: Condition) -> Term:
+    if condition.trivial is None:
+        return where(condition.guard, 0, NEVER)
+    return where(condition.guard, where(condition.trivial > 0, condition.right / condition.trivial, _FAR), NEVER)
 
 
 def _informative(condition: Condition, plan: Plan) -> Term:
-    """An estimate that must be large enough is not put to the test while it sits at its ceiling."""
+    """Say where a condition could fail. An estimate that must be large enough cannot, while it is at its ceiling."""
     summands = canonical.operands_of("add", condition.right)
-    summands += [-each for each in canonical.operands_of("add", condition.left)]
+    summands += [-summand for summand in canonical.operands_of("add", condition.left)]
     ceilings = {VALUE: plan.value_ceiling, Q_VALUE: plan.q_ceiling}
     return condition.informative & all_of(table < ceilings[table] for table in ceilings if table in summands)
 
 
-def _at_any_length(condition: Condition) -> Condition:
-    """A bound for a run of known length, as if each episode were the last."""
-    return condition.substitute({lower(q.episodes): EPISODE})
+def _over_cells(reducer: Extreme, tables: Iterable[Term]) -> Term:
+    """Take the least or the largest value in any cell of these tables."""
+    return canonical.extreme(reducer, [canonical.over_cells(reducer, table) for table in tables])
 
 
-def _over_conditions(reducer: Reducer, cells: Iterable[Term]) -> Term:
-    return canonical.extreme(
-        "min" if reducer == "min" else "max", [canonical.over_cells(reducer, each) for each in cells]
-    )
-
-
-def _any(truths: Iterable[Term]) -> Term:
-    return _over_conditions("max", (where(each, 1, 0) for each in truths)) > 0
+def _anywhere(truths: Iterable[Term]) -> Term:
+    return _over_cells("max", (where(truth, 1, 0) for truth in truths)) > 0

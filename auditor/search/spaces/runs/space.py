@@ -4,11 +4,12 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Any
 
 from auditor.mdp.draws import Draw, pick
 from auditor.replay.means import places_of
 from auditor.search.evidence import Job
-from auditor.search.space import Growth
+from auditor.search.space import Growth, Tried
 from auditor.search.spaces.mdps.space import MdpSpace
 from auditor.search.spaces.runs.steering import Tilt
 from auditor.theory.history import MOST_REPLAYED_STEPS
@@ -31,7 +32,7 @@ class RunCase:
 
 @dataclass(frozen=True)
 class RunSpace:
-    """Its cases are short runs, although of ``fewest_episodes`` if the domain allows. `rounds` makes them longer."""
+    """Its cases are short runs, although of ``fewest_episodes`` if the domain allows. Rounds make them longer."""
 
     job: Job
     steerings: Sequence[Tilt] = ()
@@ -53,6 +54,10 @@ class RunSpace:
         if self.steerings:  # such runs cannot skip ahead, and a longer one could not be replayed
             longest = min(longest, MOST_REPLAYED_STEPS)
         return max(longest // share, min(longest, at_least))
+
+    def is_ordinary(self, tried: Tried[RunCase, Any]) -> bool:
+        """Say whether a case was drawn or run longer. In the others, arithmetic may give up before the claim does."""
+        return tried.choices is not None or tried.case.instance.episodes > self.mdps.episodes
 
     def draw(self, draw: Draw) -> RunCase:
         steering = pick(draw, self.steerings) if self.steerings else None

@@ -11,32 +11,27 @@ import numpy as np
 
 from auditor.mdp.model import Floats
 
-_SCRAMBLING_PRIME = 997
-
 
 @dataclass(frozen=True)
 class Tilt:
     """A steering toward the ``outcome`` with this index, or toward equal shares if there is none.
 
-    If it ``is_scrambled``, the index is mixed with a distribution's chances, so that pairs lean different ways.
+    The index moves on by the ``scrambling`` times a distribution's first chance, so that pairs lean different ways.
     """
 
     outcome: int | None
-    is_scrambled: bool = False
+    scrambling: int = 0
 
     def __call__(self, chances: Floats, lane: int) -> Floats:
         """The first lane sees the target's shares, and each further lane is tilted half as far."""
-        return np.asarray(chances + (self._target(chances) - chances) / 2**lane)
-
-    def _target(self, chances: Floats) -> Floats:
+        count = len(chances)
         if self.outcome is None:
-            return np.full(len(chances), 1 / len(chances))
-        index = self.outcome
-        if self.is_scrambled:
-            index += int(chances[0] * _SCRAMBLING_PRIME * self.outcome)
-        return np.asarray(np.eye(len(chances))[index % len(chances)])
+            target = np.full(count, 1 / count)
+        else:
+            target = np.eye(count)[(self.outcome + int(chances[0] * self.scrambling)) % count]
+        return np.asarray(chances + (target - chances) / 2**lane)
 
 
 TO_EQUAL_SHARES = Tilt(None)
 PLAIN_TILTS = (TO_EQUAL_SHARES, Tilt(0), Tilt(-1))
-TILTS = (*PLAIN_TILTS, Tilt(3, is_scrambled=True), Tilt(4, is_scrambled=True))
+TILTS = (*PLAIN_TILTS, Tilt(3, scrambling=2991), Tilt(4, scrambling=3988))

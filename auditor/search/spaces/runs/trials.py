@@ -66,9 +66,14 @@ class Trial:
         return float(closeness + tightness + self.failures) / 2 - 1
 
     @property
-    def promise(self) -> tuple[bool, float]:
-        """Informative trials rank by their tightness, and the others by how soon they may become informative."""
-        return self.is_informative, self.tightness if self.is_informative else -self.distance
+    def promise(self) -> tuple[float, ...]:
+        """Informative trials rank by their tightness, and the others by how soon they may become informative.
+
+        An estimate leaves its ceiling sooner if random ties try every action, and if the true value is far below.
+        """
+        if self.is_informative:
+            return True, self.tightness
+        return False, -self.distance, self.instance.ties == "random", -self.score
 
     def earliest(self, episodes: Floats) -> MdpCase | None:
         """Give the case of the run that reached its one of these episodes first, up to that episode."""
