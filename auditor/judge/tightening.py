@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cache
+from functools import cache, partial
 from itertools import count
 
 from auditor.claims.claim import Claim
@@ -69,9 +69,7 @@ def tighten(claim: Claim, name: str, budget: Budget) -> Constant:
     if printed <= 0:
         return Constant(name=name, printed=str(printed))
 
-    @cache
-    def is_proved(value: Fraction) -> bool:
-        return all(map(prove, _jobs(claim, name, value, budget)))
+    is_proved = cache(partial(_is_proved, claim, name, budget))
 
     @cache
     def is_refuted(value: Fraction) -> bool:
@@ -101,15 +99,16 @@ def tighten(claim: Claim, name: str, budget: Budget) -> Constant:
 
 def smallest_proved(claim: Claim, name: str, budget: Budget) -> Fraction | None:
     """Find the smallest value of a constant at which the claim is proved, with no search for counterexamples."""
-
-    def is_proved(value: Fraction) -> bool:
-        return all(map(prove, _jobs(claim, name, value, budget)))
-
-    return _threshold(is_proved, _printed(claim, name), PROOF_PRECISION)[1]
+    return _threshold(partial(_is_proved, claim, name, budget), _printed(claim, name), PROOF_PRECISION)[1]
 
 
 def _printed(claim: Claim, name: str) -> Fraction:
+    """Give a constant's value for the first agent that has it."""
     return next(problem.constants[name] for problem in claim.problems if name in problem.constants)
+
+
+def _is_proved(claim: Claim, name: str, budget: Budget, value: Fraction) -> bool:
+    return all(map(prove, _jobs(claim, name, value, budget)))
 
 
 def _jobs(claim: Claim, name: str, value: Fraction, budget: Budget) -> list[Job]:

@@ -7,12 +7,11 @@ from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.judge.dossier import Dossier
 from auditor.judge.examination import decided, investigate
-from auditor.judge.inquiry import Inquiry
-from auditor.judge.jobs import job_for
+from auditor.judge.inquiry import Inquiry, refutation_by
+from auditor.judge.jobs import job_for, problem_of
 from auditor.judge.what_if.alterations import WhatIf
 from auditor.judge.what_if.outside import outside_of
 from auditor.notes import note
-from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget, Evidence, Job
 from auditor.search.spaces.mdps.widening import widened
 
@@ -62,11 +61,10 @@ def _searched(claim: Claim, job: Job) -> Dossier:
     refutation = dossier.worst.refutation
     if not (refutation and refutation.case):
         return dossier
-    confirmed = investigate(claim, job.budget, [Witness(claim.id, job.problem.agent, None, refutation.case)])
-    if confirmed.worst.refutation:
-        return confirmed
+    problem = problem_of(claim, job.problem.agent)
+    confirmed = refutation_by(refutation.case, problem)
     doubt = Evidence("replay", undecided=note("outside.unconfirmed", case=refutation.case.describe()))
-    return Dossier(claim, [Inquiry(job, evidence=[doubt])])
+    return Dossier(claim, [Inquiry(job_for(claim, problem, job.budget), evidence=[confirmed or doubt])])
 
 
 def _how_telling(dossier: Dossier) -> tuple[bool, bool, int]:

@@ -3,14 +3,12 @@
 import warnings
 from contextlib import suppress
 
-from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.judge.details import Region
-from auditor.judge.dossier import Dossier
 from auditor.judge.examination import investigate, work_out
 from auditor.judge.finding import ALSO_UNALTERED, Result
 from auditor.judge.inquiry import refutation_by
-from auditor.judge.jobs import job_for
+from auditor.judge.jobs import job_for, problem_of
 from auditor.judge.own_mdp import narrowed
 from auditor.judge.tightening import seek_constants
 from auditor.judge.time_limit import seconds_for
@@ -40,7 +38,9 @@ def explore(question: WhatIf, budget: Budget) -> Result:
     wanted = {name: question.without_setting(name).claim for name in question.tightened}
     seek_constants(dossier, budget, wanted, question.printed)
     if dossier.witness and dossier.example:
-        if _refutes_the_unaltered(question, dossier):
+        is_altered = question.values or question.dropped
+        unaltered = problem_of(question.printed, dossier.witness.agent)
+        if is_altered and dossier.decision.is_false and refutation_by(dossier.witness.case, unaltered):
             dossier.decision = dossier.decision._replace(reason=ALSO_UNALTERED)
         dossier.region = _region(question, dossier.witness, budget)
         with suppress(NotPlayed):  # floats can part from the exact run at a near tie
@@ -48,22 +48,15 @@ def explore(question: WhatIf, budget: Budget) -> Result:
     return write_up(dossier)
 
 
-def _refutes_the_unaltered(question: WhatIf, dossier: Dossier) -> bool:
-    assert dossier.witness
-    if not (question.values or question.dropped) or not dossier.decision.is_false:
-        return False
-    return refutation_by(dossier.witness.case, _problem(question.printed, dossier.witness)) is not None
-
-
 def _region(question: WhatIf, witness: Witness, budget: Budget) -> Region | None:
-    problem = _problem(question.claim, witness)
+    problem = problem_of(question.claim, witness.agent)
     numbers = numbers_of(problem, witness.case)
     axes = _axes(question, problem, list(numbers))
     if not axes or problem.quantifier is IN_THE_MEAN:  # a mean is too dear to work out so often
         return None
     free = altered(question.printed, question.without_setting(*axes).values, question.dropped)
-    job = job_for(free, _problem(free, witness), budget)
-    printed = _problem(question.printed, witness).constants
+    job = job_for(free, problem_of(free, witness.agent), budget)
+    printed = problem_of(question.printed, witness.agent).constants
     try:
         with cpu_limit(seconds_for(free, budget)):
             return map_region(job, witness.case, {name: numbers[name] for name in axes}, printed)
@@ -82,7 +75,3 @@ def _axes(question: WhatIf, problem: Problem, known: list[str]) -> list[str]:
     first_constant = list(map(str, question.printed.constants))[:1]
     variables = [name for name in known if name not in problem.constants]
     return [name for name in dict.fromkeys([*(changed or first_constant), *variables, *known]) if name in known][:2]
-
-
-def _problem(claim: Claim, witness: Witness) -> Problem:
-    return next(problem for problem in claim.problems if problem.agent == witness.agent)
