@@ -76,3 +76,13 @@ def test_a_mean_is_drawn_in_every_cell():
     space, draw = MeanSpace(job_of(claim)), seeded(0)
     drawn = [space.draw(draw).instance.parameters for _ in range(40)]
     assert {(cell["step"], cell["state"]) for cell in drawn} == {(0, 0), (0, 1), (1, 0), (1, 1)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_of_two_bounds_that_are_still_trivial_the_nearer_to_failing_goes_on(seed):
+    """The bound is the same on all four MDPs, and is not trivial from episode 2,501. Only one MDP has any regret."""
+    mdps = [a.MDP.from_tables([[[1], [1]]], [rewards], 1) for rewards in ([0, 0], [0, 1], [1, 1], ["1/2", "1/2"])]
+    on = a.Domain(mdps, episodes=4000)
+    claim = a.regret_at_most("d.a", AGENT, 50 * a.sqrt(a.episode), allowance=Fraction(1, 10), on=on)
+    (evidence,) = search_runs(job_for(claim, claim.problems[0], Budget(seed, controls=False)))
+    assert evidence.tightness > 0

@@ -73,6 +73,8 @@ class Trial:
         """
         if self.is_informative:
             return True, self.tightness
+        if self.distance >= 1:  # the bound is still above the trivial one
+            return False, -self.distance, self.score
         return False, -self.distance, self.instance.ties == "random", -self.score
 
     def earliest(self, episodes: Floats) -> MdpCase | None:
