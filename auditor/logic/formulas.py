@@ -203,7 +203,7 @@ def variable(name: str, sort: Sort = REAL, origin: str = "") -> Formula:
 
 
 def lift(value: Like) -> Formula:
-    """A formula as it is, or a number as a formula. A float stands for the decimal that it prints as."""
+    """A formula as it is, or a number as a formula. A float must be a short decimal, and stands for that."""
     if isinstance(value, Formula):
         return value
     return polynomial([(ONE, value if type(value) is int else typed(value))])

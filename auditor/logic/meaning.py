@@ -6,7 +6,7 @@ A term that has no formula raises `Declined`.
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from auditor.logic import runs
 from auditor.logic.built_ins import INFINITY, OPERATIONS, QUANTITIES, STATE_NUMBERS
@@ -104,8 +104,7 @@ def _constant(meaning: Meaning, term: Term, cell: Cell) -> Formula:
 
 
 def _pointwise(meaning: Meaning, term: Term, cell: Cell) -> Formula:
-    """An operator that acts on one cell alone. A power with an integer exponent is a product, unless its base is a
-    plain number."""
+    """An operator that acts on one cell alone. A whole power of anything but a plain number is a product."""
     args = [meaning(arg, cell) for arg in term.args]
     if term.op == "pow" and term.args[0].op != "const" and args[1].sort == INTEGER:
         return whole_power(*args)
@@ -249,9 +248,8 @@ def _self(meaning: Meaning, term: Term, cell: Cell) -> Formula:
 
 def _backward(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     """0 at the step H. At each earlier step it is the body, which reads the recursion at the step after."""
-    return _over_steps(
-        meaning, term, cell, lambda depth: H - depth, lambda at: lift(0), lambda at: meaning(term.args[0], at)
-    )
+    body = partial(meaning, term.args[0])
+    return _over_steps(meaning, term, cell, step_at=lambda depth: H - depth, base=lambda at: lift(0), body=body)
 
 
 def _forward(meaning: Meaning, term: Term, cell: Cell) -> Formula:
@@ -269,7 +267,7 @@ def _forward(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     def at_first(at: Cell) -> Formula:
         return meaning(initial, replace(at, step=lift(0)))
 
-    return _over_steps(meaning, term, cell, lambda depth: depth, at_first, inflow)
+    return _over_steps(meaning, term, cell, step_at=lambda depth: depth, base=at_first, body=inflow)
 
 
 def _over_steps(

@@ -36,7 +36,7 @@ class ClaimProof(Proof):
         self.read = Reader(self.agent, own_meaning=wanted.meaning, indexer=claim.indexer)
         self._id, self._uses, self._problem, self._hypotheses = claim.id, claim.uses, problem, wanted.hypotheses
         self.defined_by: list[Reason] = []
-        # The premises of the setting are too many to offer to every line. The lemmas that are included stand for them.
+        # The premises of the setting are not applied to every line. The lemmas that are included choose among them.
         setting = [*runs.MDP, *runs.LAYERS]
         if self.agent:
             setting.append(self.read.greedy)

@@ -24,7 +24,7 @@ Expr: TypeAlias = Any
 MAX_NESTING = 200
 
 _LONG_CHAIN = 50
-"""A sum or a product with so many operands is extended without being checked again."""
+"""A sum or a product with so many operands gets its canonical form only when that is needed."""
 
 
 class Notation(NamedTuple):

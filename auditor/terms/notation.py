@@ -38,6 +38,7 @@ def definitions(*expressions: Expression) -> list[Expression]:
 
 
 def to_latex(value: Expr) -> str:
+    """A formula as LaTeX, in the order in which it was typed."""
     return printing.latex(expression(value))
 
 

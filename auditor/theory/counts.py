@@ -58,11 +58,12 @@ arrivals = each_step("N(s')", "N(s')", EDGE, 0, previous + 1, "integer")
 node_visits = each_step("N_h(s)", "N_h(s)", NODE, 0, previous + 1, "integer")
 reward_total = each_step("reward total", r"\textstyle\sum R", PAIR, 0, previous + received)
 
-visited_state, visited_action, visited_successor = (
-    standard(f"visited {name}", latex, written(each_step(f"last {name}", latex, Axis.NONE, 0, index, "integer")))
-    for name, latex, index in [
-        ("state", "s_h^k", q.state),
-        ("action", "a_h^k", q.action),
-        ("successor", "s_{h+1}^k", q.successor),
-    ]
-)
+
+def _visited(name: str, latex: str, index: Expression) -> Expression:
+    """At each step of this episode, the value that an index has there."""
+    return standard(f"visited {name}", latex, written(each_step(f"last {name}", latex, Axis.NONE, 0, index, "integer")))
+
+
+visited_state = _visited("state", "s_h^k", q.state)
+visited_action = _visited("action", "a_h^k", q.action)
+visited_successor = _visited("successor", "s_{h+1}^k", q.successor)

@@ -25,8 +25,11 @@ from auditor.terms.functions import Abs, every, over_range, own, series, sqrt, w
 from auditor.terms.names import latex_of_name
 from auditor.terms.notation import operator
 
-# No name that a user gives has a space.
-_ROW, _COLUMN, _I, _J = (own(name, sort="integer") for name in ("a row", "a column", "row ", "column "))
+# No name that a user gives has a space. The first two are the place of a matrix's entry. Sums bind the others.
+_ROW = own("a row", sort="integer")
+_COLUMN = own("a column", sort="integer")
+_I = own("row ", sort="integer")
+_J = own("column ", sort="integer")
 _ONE = as_number(1)
 _OUTSIDE = "rows and columns count from 1. Add that premise, or go over the entries with every(...)"
 

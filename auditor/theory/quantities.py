@@ -18,7 +18,10 @@ def quantity(name: str, latex: str, axes: Axis = Axis.NONE, sort: Values = "real
     return symbol(Input(name, axes, sort), latex)
 
 
-n_states, n_actions, horizon, episodes = (quantity(name, name, sort="integer") for name in "SAHK")
+n_states = quantity("S", "S", sort="integer")
+n_actions = quantity("A", "A", sort="integer")
+horizon = quantity("H", "H", sort="integer")
+episodes = quantity("K", "K", sort="integer")
 delta = quantity("delta", r"\delta")
 beta = quantity("beta", r"\beta")
 gap = quantity("Delta", r"\Delta")
@@ -30,10 +33,10 @@ RUN_PARAMETERS = (name_of(delta), name_of(beta))
 """The parameters that a run accepts a value for, whether or not its agent reads them."""
 
 episode = quantity("k", "k", Axis.EPISODE, "integer")
-step, state, action, successor = (
-    symbol(index.value, index.value.name)
-    for index in (canonical.STEP, canonical.STATE, canonical.ACTION, canonical.SUCCESSOR)
-)
+step = symbol(canonical.STEP.value, "h")
+state = symbol(canonical.STATE.value, "s")
+action = symbol(canonical.ACTION.value, "a")
+successor = symbol(canonical.SUCCESSOR.value, "s'")
 
 probability = quantity("P(s')", "P(s')", EDGE, "probability")
 reward = quantity("r", "r", PAIR)

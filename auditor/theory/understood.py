@@ -35,7 +35,8 @@ class _Survey:
             self.reads_each_outcome |= matters and is_random(part)
             self.speaks_of_atoms |= part.term.value.sort == "probability" or (matters and not is_random(part))
         else:
-            for arg in part.args[:1] if part.op == "definition" else part.args:
+            meant = part.args[:1] if part.op == "definition" else part.args
+            for arg in meant:
                 self.visit(arg, matters=matters or part.op in ("over_outcomes", "over_cells"))
 
 

@@ -16,7 +16,8 @@ from auditor.theory.laws import sample_counts, sample_size
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import EPISODE, PLAN, changes_only_with, is_of_the_run
 
-SAMPLE_COUNTS, SAMPLE_SIZE = sample_counts.term, sample_size.term
+SAMPLE_COUNTS = sample_counts.term
+SAMPLE_SIZE = sample_size.term
 
 _LEAST = Fraction(1, 10**MAX_EXPONENT)
 _SAMPLES = (SAMPLE_COUNTS, SAMPLE_SIZE)

@@ -118,6 +118,10 @@ def test_to_sympy_and_back():
     assert isinstance(to_sympy(n), sympy.Symbol) and to_sympy(n).is_integer
 
 
+def test_a_derivative_is_taken_in_each_branch():
+    assert where(x > 0, x * y, 1).diff(x).term is where(x > 0, y, 0).term
+
+
 def test_a_worker_gets_the_same_expression():
     assert pickle.loads(pickle.dumps(formula := series(x / i, i, 1, n) >= 0.5)) is formula
 
