@@ -104,7 +104,7 @@ class _Optimiser(Generic[C, R]):
             yield from follow(self._space.grow(start), self._attempt)
 
     def _along_a_ridge(self, size: float) -> Iterator[Tried[C, R]]:
-        """The worst numbers change as a case grows. So climb and grow in turn, for as long as the summits get higher."""
+        """The worst numbers change as a case grows. So climb and grow in turn, while the summits get higher."""
         space, height = self._space, -math.inf
         while size > 0:
             larger = (found for found in self._tried if space.size(found.case)[0] >= MUCH_LARGER * size)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -21,8 +22,9 @@ from auditor.theory.problem import Problem
 
 C = TypeVar("C", PointCase, MdpCase)
 
-# A planted error is tried on so many of the tightest cases, and on as many of the others.
-CASES_FOR_A_PLANTED_ERROR = 25
+# A planted error is tried on the tightest few of all cases, and on a spread of the drawn ones.
+TIGHTEST_CASES = 5
+CASES_FOR_A_PLANTED_ERROR = 20
 POINTS_IN_THE_PLOT = 40
 
 
@@ -69,10 +71,13 @@ class ExactStudy(Generic[C]):
         return evidence
 
     def catches(self, planted: Problem, frozen: Tried[C, Outcome], tried: Sequence[Tried[C, Outcome]]) -> bool:
-        """Grown cases take long to decide, so they are used only if no drawn one was informative."""
+        """Large cases take long to decide, so they are used only if no small one was informative."""
         ranked = sorted((found for found in tried if found.is_informative), key=self.rank, reverse=True)
-        drawn = [found for found in ranked if found.choices is not None] or ranked[:5]
-        return any(examine(planted, found.case).violation for found in spread(drawn, CASES_FOR_A_PLANTED_ERROR))
+        drawn = [found for found in ranked if found.choices is not None]
+        usual = max((self.space.size(found.case)[0] for found in drawn), default=math.inf)
+        tightest = islice((found for found in ranked if self.space.size(found.case)[0] <= usual), TIGHTEST_CASES)
+        chosen = [*tightest, *spread(drawn, CASES_FOR_A_PLANTED_ERROR)]
+        return any(examine(planted, found.case).violation for found in chosen)
 
     def _doubt(self, tried: Sequence[Tried[C, Outcome]]) -> Note | None:
         """An inequality that no point could decide has not been tested. An equation is meant to be that close."""

@@ -21,7 +21,7 @@ from auditor.search.studies.narrowed import at_one_index, well_inside
 _FOR_NUMBERS = Effort[PointCase](
     draws=220, redraws=100, grown_starts=3, moved_starts=2, moves=60, grown_summits=1, moves_when_grown=40
 )
-_FOR_FAMILIES = Effort[PointCase](draws=120, redraws=60, grown_starts=2, moved_starts=4, moves=80, grown_summits=2)
+_FOR_FAMILIES = Effort[PointCase](draws=120, redraws=60, grown_starts=2, moved_starts=4, moves=70, grown_summits=4)
 # The values of MDPs are dear to solve for exactly, and floats have been through many more of them.
 _FOR_MODELS = Effort[PointCase](draws=60, redraws=30, grown_starts=2, moved_starts=3, moves=35, grown_summits=1)
 _FOR_A_NARROWER_PROBLEM = Effort[PointCase](draws=50, redraws=20, grown_starts=1, moved_starts=2, moves=50)

@@ -91,6 +91,18 @@ class Numbers:
                 known[name] = tuple(map(nearest, values[name])) if variable.axes else nearest(values[name])
         return self._solved(known)
 
+    def resized(self, start: Mapping[str, Any], sizes: Mapping[str, Fraction]) -> Values:
+        """Settle a point at other sizes. A number that was at one of its bounds stays at that bound."""
+        values = {**start, **sizes}
+        for variable in self.reals:
+            name = variable.value.name
+            before, after = self.interval(variable, start), self.interval(variable, values)
+            if start[name] == before.high and after.high is not None:
+                values[name] = after.high
+            elif start[name] == before.low and after.low is not None:
+                values[name] = after.low
+        return self.settled(values)
+
     def tightened(self, values: Mapping[str, Any]) -> Values:
         """Put each number that a formula in the others bounds on one side at that bound, as a variance's should be."""
         found = dict(values)

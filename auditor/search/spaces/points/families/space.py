@@ -94,7 +94,7 @@ class FamilySpace(PointSpace):
         self, start: PointCase, names: Sequence[str], copied: Callable[[set[int]], int], size: int
     ) -> PointCase | None:
         """A drawn case goes on in its own patterns. In any other, a new index copies the last or the first one."""
-        numbers = self.numbers.settled({**start.values, **dict.fromkeys(names, Fraction(size))})
+        numbers = self.numbers.resized(start.values, dict.fromkeys(names, Fraction(size)))
         factor = (size / max(min(start.values[name] for name in names), 1)) ** len(names)
         if len(start.values) * factor > MOST_ENTRIES or len(self.grid(numbers).places) > MOST_ENTRIES:
             return None

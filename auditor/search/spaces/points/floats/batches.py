@@ -47,7 +47,7 @@ class Layout:
             if variable.value.name not in grid.fixed:
                 self._add(numbers, variable)
         # Of two entries that must be equal, the one that is asked for last is chosen, and the other follows it.
-        entries = sorted(grid.places, key=lambda name: (name not in grid.definitions, name in grid.limits))
+        entries = sorted(grid.places, key=lambda n: (grid.is_solved(n), n not in grid.definitions, n in grid.limits))
         self.names = [*(name for name in self.variables if name not in grid.late), *entries, *grid.late]
         self.definitions = {
             name: [write(term, at) for term, guard, at in equations if guard is TRUE]
