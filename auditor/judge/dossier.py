@@ -91,7 +91,7 @@ class Dossier:
 
 
 def _in_one_note(evidence: Evidence) -> Note | None:
-    parts = [part for part in (evidence.scope, *evidence.notes, evidence.undecided) if part]
-    if len(parts) == 1 and isinstance(parts[0], Note):
+    parts = [part for part in (*evidence.notes, evidence.undecided) if part]
+    if len(parts) == 1:
         return parts[0]
-    return note("several", notes=parts) if parts else None
+    return note("several", notes=[*parts]) if parts else None

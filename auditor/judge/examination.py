@@ -109,7 +109,7 @@ def _timed_out(claim: Claim, budget: Budget) -> Dossier:
 
 
 def _blocked(claim: Claim, obstacle: Obstacle, why: Note) -> Dossier:
-    evidence = Evidence("audit", obstacle=obstacle, notes=[why])
+    evidence = Evidence(obstacle=obstacle, notes=[why])
     return Dossier(claim, [Inquiry(job_for(claim, claim.problems[0], Budget()), evidence=[evidence])])
 
 

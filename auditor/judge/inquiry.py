@@ -109,4 +109,4 @@ def refutation_by(case: Case, problem: Problem) -> Evidence | None:
         outcome = replay(problem, case)
     except InputError:
         return None
-    return refuting("replay", case, outcome) if outcome.violation else None
+    return refuting(case, outcome) if outcome.violation else None

@@ -60,7 +60,7 @@ def check_fit(inquiry: Inquiry) -> Iterator[Evidence]:
     """The strategy that ends an audit if the claim does not apply to the MDP. The first agent stands for all."""
     job = inquiry.job
     if job.problem.space.has_mdp and job.problem is job.claim.problems[0] and (why := _misfit(job)):
-        yield Evidence("own MDP", obstacle="inapplicable", notes=[why])
+        yield Evidence(obstacle="inapplicable", notes=[why])
 
 
 def _misfit(job: Job) -> Note | None:

@@ -15,9 +15,9 @@ def reproduce(inquiry: Inquiry) -> Iterator[Evidence]:
     try:
         claim.procedure(lab)
     except DataMissing as missing:
-        yield Evidence("experiment", obstacle="data-missing", notes=[verbatim(str(missing))])
+        yield Evidence(obstacle="data-missing", notes=[verbatim(str(missing))])
         return
     size = note("experiment.full") if lab.full else note("experiment.reduced", id=claim.id)
-    yield Evidence("experiment", measured=lab.conclusion, notes=[size], plots=lab.plots, heat_maps=lab.heat_maps)
+    yield Evidence(measured=lab.conclusion, notes=[size], plots=lab.plots, heat_maps=lab.heat_maps)
     for remark in lab.notes:
-        yield Evidence("experiment", notes=[verbatim(remark)])
+        yield Evidence(notes=[verbatim(remark)])

@@ -154,7 +154,7 @@ def _boxes(inquiry: Inquiry) -> Found:
 
 
 def _cases_left_out(inquiry: Inquiry) -> Found:
-    yield Evidence("premises", undecided=verbatim(inquiry.job.problem.unstated))
+    yield Evidence(undecided=verbatim(inquiry.job.problem.unstated))
 
 
 _VERDICT, _PROOF, _COUNTEREXAMPLE = Aim.VERDICT, Aim.PROOF, Aim.COUNTEREXAMPLE

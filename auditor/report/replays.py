@@ -80,7 +80,7 @@ def _replay_counterexample(witness: Witness, draft: Path | None) -> Replay:
 def _told(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -> list[str]:
     if not outcome.violation:
         return [f"With {problem.describe_values(case.describe())}."]
-    evidence = refuting("replay", case, outcome)
+    evidence = refuting(case, outcome)
     example = worked_example(claim, problem, evidence) if claim else plain_example(problem, evidence)
     blocks = story.told(example, problem.kind, has_event=bool(problem.event), is_one_run=isinstance(case, Tally))
     return list(story.as_lines(blocks))

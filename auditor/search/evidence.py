@@ -1,4 +1,4 @@
-"""What a method is given, and what it returns."""
+"""What a strategy is given, and what it returns."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, TypeAlias, final
 from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
 from auditor.logic.theorem import Theorem
-from auditor.notes import Note
+from auditor.notes import Note, note
 from auditor.oracles.certificate import Derivation, Trace
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
@@ -58,7 +58,7 @@ class Job:
 
     @property
     def agent(self) -> Agent | None:
-        return next((each for each in self.claim.agents if each.name == self.problem.agent), None)
+        return next((agent for agent in self.claim.agents if agent.name == self.problem.agent), None)
 
     def seed(self, *purpose: int | str) -> int:
         return derive(*self.root(*purpose))
@@ -68,7 +68,7 @@ class Job:
         return [self.seed(purpose, run) for run in range(count)]
 
     def root(self, *purpose: int | str) -> Root:
-        """It comes from the statement, so that a claim fares the same under any id."""
+        """Give the root of some seeds. It comes from the statement, so that a claim fares the same under any id."""
         return self.budget.seed, self.problem.fingerprint, *purpose
 
     def scaled(self, amount: int) -> int:
@@ -83,13 +83,13 @@ class Job:
 
 
 class Contradiction(RuntimeError):
-    """Two methods disagree, so the auditor itself is at fault."""
+    """Two strategies disagree, so the auditor itself is at fault."""
 
 
 class Caught(NamedTuple):
-    """A control that was caught. Less is better: first a more telling family, and then a milder member."""
+    """A planted error that was caught. Less is better: first a more telling kind, and then a milder strength."""
 
-    family: int
+    kind: int
     strength: int
     description: str
 
@@ -97,21 +97,20 @@ class Caught(NamedTuple):
 @final
 @dataclass
 class Evidence:
-    """``scope`` says in a sentence what the method covered. ``vacuity`` says why nothing could have failed.
+    """What one strategy found. The ``notes`` say what it covered, and ``vacuity`` why nothing could have failed.
 
-    A ``case`` has been replayed exactly, and showed the ``violation``. A ``drawing`` shows where the ``tightness``
-    was reached. It takes a run, so only that of the tightest evidence is made.
+    A ``case`` has been replayed exactly, and showed the ``violation``. The ``control`` is the mildest planted error
+    that was caught. A ``drawing`` shows where the ``tightness`` was reached. It takes a run, so only that of the
+    tightest evidence is made.
     """
 
-    method: str
-    scope: str = ""
     case: Case | None = None
     violation: Violation | None = None
     cell: FailingCell | None = None
     theorem: Theorem | None = None
     derivation: Derivation | Trace | None = None
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
-    undecided: Note | str | None = None
+    undecided: Note | None = None
     notes: list[Note] = field(default_factory=list)
     obstacle: Obstacle | None = None
     vacuity: Vacuity | None = None
@@ -129,7 +128,8 @@ class Evidence:
         return self.violation is not None and not self.measured
 
 
-def refuting(method: str, case: Case, outcome: Outcome) -> Evidence:
+def refuting(case: Case, outcome: Outcome) -> Evidence:
+    """Make the evidence of a case that the exact replay has confirmed."""
     assert outcome.violation
-    scope = "A case that replays in exact arithmetic."
-    return Evidence(method, scope, case, outcome.violation, outcome.cell, tightness=outcome.tightness)
+    notes = [note("counterexample replays")]
+    return Evidence(case, outcome.violation, outcome.cell, notes=notes, tightness=outcome.tightness)

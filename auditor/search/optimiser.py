@@ -5,7 +5,7 @@ from collections.abc import Callable, Generator, Hashable, Iterable, Iterator, S
 from dataclasses import dataclass
 from typing import Any, Generic, TypeAlias
 
-from auditor.mdp.draws import Draw, seeded
+from auditor.mdp.draws import Draw, pick, seeded
 from auditor.search.choices import ChoiceSpace, lifted, recording, replaying
 from auditor.search.space import Attempt, C, Growth, R, Space, Tried
 
@@ -15,6 +15,8 @@ TIE = 1e-9
 MUCH_LARGER = 3
 LEAST_RISE = 1e-12
 BISECTIONS = 10
+# A case that is drawn again does not count, but a space may have no more.
+DRAWS_FOR_A_NEW_CASE = 3
 
 Round: TypeAlias = Callable[[Sequence[Tried[C, Any]]], Iterable[C]]
 """From all that has been tried, it picks the cases for a closer and dearer look, such as a longer run."""
@@ -84,10 +86,10 @@ class _Optimiser(Generic[C, R]):
         """Draw cases, and then climb by changing the choices behind the best. Until one is found, go on drawing."""
         choices, effort = ChoiceSpace(self._space, self._attempt), self._effort
         drawn: list[Tried[C, R]] = []
-        for number in range(effort.draws + effort.redraws):
-            if number >= effort.draws and drawn:
+        for number in range(DRAWS_FOR_A_NEW_CASE * effort.draws + effort.redraws):
+            if len(self._known) >= (effort.draws if drawn else effort.draws + effort.redraws):
                 break
-            draw = _favouring_simple(self._draw) if number % 3 == 0 else self._draw
+            draw = _favouring_ends(self._draw) if number % 3 == 0 else self._draw
             if found := choices.attempt_drawn(draw if number else replaying([])):
                 drawn.append(found.result)
                 yield found.result
@@ -118,9 +120,13 @@ class _Optimiser(Generic[C, R]):
             yield from follow(space.grow(summit.case), self._attempt)
 
 
-def _favouring_simple(draw: Draw) -> Draw:
-    """Half of the choices are among the three simplest, since slips often show in the simplest cases."""
-    return lambda low, high: draw(low, min(high, low + 2) if draw(0, 1) else high)
+def _favouring_ends(draw: Draw) -> Draw:
+    """Half of the choices are among the three simplest or the very last, since slips often show at an end."""
+
+    def favouring(low: int, high: int) -> int:
+        return min(high, pick(draw, [low, low + 1, low + 2, low, high])) if draw(0, 1) else draw(low, high)
+
+    return favouring
 
 
 def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int) -> list[Tried[C, R]]:

@@ -26,7 +26,7 @@ DOUBTFUL = replace(UNCONFIRMED, doubts=("a word was not understood",))
 
 
 def found(**fields):
-    return Evidence("test", **fields)
+    return Evidence(**fields)
 
 
 def job_of(claim):

@@ -14,7 +14,7 @@ from auditor.search.evidence import Contradiction, Evidence
 x, X = a.reals("x"), a.random_variable("X")
 (TRUE,) = a.inequality("d.true", holds=2 * x <= 1 + x**2).problems
 (FALSE,) = a.inequality("d.false", holds=x <= x**2).problems
-PROOF = Evidence("z3", "", theorem=by_z3(TRUE), tightness=1)
+PROOF = Evidence(theorem=by_z3(TRUE), tightness=1)
 
 
 def test_a_theorem_cannot_be_made_or_edited_from_outside():
@@ -32,7 +32,7 @@ def test_a_theorem_proves_only_its_own_statement():
 def test_a_proof_beside_a_witness_is_an_error():
     violation = Violation(left="", comparison="<=", right="", left_value="1", right_value="0")
     with pytest.raises(Contradiction):
-        decide(TRUE, [PROOF, Evidence("search", "", violation=violation)])
+        decide(TRUE, [PROOF, Evidence(violation=violation)])
 
 
 def test_an_oracle_for_numbers_takes_no_claim_about_samples_and_arb_needs_a_box():

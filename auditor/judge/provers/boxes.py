@@ -26,13 +26,13 @@ def bisect_boxes(job: Job) -> Evidence | None:
     if not 1 <= len(unknowns) <= MOST_VARIABLES or problem.families or any(unknown.axes for unknown in unknowns):
         return None
     with suppress(NoProof):
-        return Evidence("boxes", notes=[note("proved.boxes")], theorem=by_arb(problem, job.scaled(BOXES)))
+        return Evidence(notes=[note("proved.boxes")], theorem=by_arb(problem, job.scaled(BOXES)))
     numbers = Numbers(problem)
     box = [_closed_part(numbers.interval(unknown, {})) for unknown in unknowns]
     if not (all(low <= high for low, high in box) and holds_on(problem, box, job.scaled(BOXES))):
         return None
     sides = ", ".join(f"{unknown} in [{low}, {high}]" for unknown, (low, high) in zip(unknowns, box, strict=True))
-    return Evidence("boxes", notes=[note("proved.on-a-box", sides=sides)])
+    return Evidence(notes=[note("proved.on-a-box", sides=sides)])
 
 
 def _closed_part(interval: Interval) -> list[Fraction]:

@@ -34,7 +34,7 @@ def _checked(job: Job, derivation: Derivation) -> Evidence:
         said = note("proved.by-induction", whom=whom, cases=len(theorem.cases))
     else:
         said = note("proved.by-certificate", cases=len(theorem.cases))
-    return Evidence("certificate", notes=[said], theorem=theorem, derivation=derivation)
+    return Evidence(notes=[said], theorem=theorem, derivation=derivation)
 
 
 def _lemmas(job: Job, claim: Claim) -> list[Condition]:

@@ -51,7 +51,7 @@ def monitor_premises(job: Job, cases: Sequence[CheckedCase]) -> Evidence:
                     reached.add(number)
                     for condition in conditions:
                         _confirm(tables, step, condition)
-    return Evidence("guard", notes=[note("guarded", reached=len(reached))])
+    return Evidence(notes=[note("guarded", reached=len(reached))])
 
 
 def _taken_as_known(case: CheckedCase, inside_the_event: Term) -> list[Condition]:

@@ -18,7 +18,7 @@ DENOMINATORS = (1, 10, 1000, 10**12)
 
 def ask_solver(job: Job) -> Evidence | None:
     try:
-        return Evidence("z3", notes=[note("proved.by-z3")], theorem=by_z3(job.problem, job.budget.scale))
+        return Evidence(notes=[note("proved.by-z3")], theorem=by_z3(job.problem, job.budget.scale))
     except NoProof as failure:
         return _refutation_near(job.problem, failure.suspect)
 
@@ -35,5 +35,5 @@ def _refutation_near(problem: Problem, point: Mapping[Term, Fraction]) -> Eviden
         case = PointCase(values)
         outcome = examine_point(problem, case)
         if outcome.violation:
-            return refuting("z3", case, outcome)
+            return refuting(case, outcome)
     return None

@@ -50,15 +50,13 @@ def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -
         fault = note("proof.not-accepted", why=str(error))
     except (InputError, AttributeError, NameError, TypeError) as error:
         raise DeclarationError(f"its proof has a mistake at {place_of(error)}: {error}") from None
-    return Evidence(
-        "proof", notes=[note("proof.fails", fault=fault)], obstacle="proof" if job.budget.needs_its_proof else None
-    )
+    return Evidence(notes=[note("proof.fails", fault=fault)], obstacle="proof" if job.budget.needs_its_proof else None)
 
 
 def run_script(job: Job) -> Evidence | None:
     """Prove the problem by its script. This is quicker than `follow_proof`: it records and explains nothing."""
     with suppress(NotDerived, Declined):
-        return Evidence("proof", theorem=by_rules(job.problem, *derive(job.claim, job.problem)))
+        return Evidence(theorem=by_rules(job.problem, *derive(job.claim, job.problem)))
     return None
 
 
@@ -92,7 +90,7 @@ def _proved(problem: Problem, trace: Trace) -> Evidence:
     notes = [note("proved.by-rules", whom=note("for-agent", agent=problem.agent) if problem.agent else "")]
     if covered := _coverage(problem):
         notes.append(covered)
-    return Evidence("proof", notes=notes, theorem=theorem, derivation=trace)
+    return Evidence(notes=notes, theorem=theorem, derivation=trace)
 
 
 def _coverage(problem: Problem) -> Note | None:

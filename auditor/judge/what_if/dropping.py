@@ -63,7 +63,7 @@ def _searched(claim: Claim, job: Job) -> Dossier:
         return dossier
     problem = problem_of(claim, job.problem.agent)
     confirmed = refutation_by(refutation.case, problem)
-    doubt = Evidence("replay", undecided=note("outside.unconfirmed", case=refutation.case.describe()))
+    doubt = Evidence(undecided=note("outside.unconfirmed", case=refutation.case.describe()))
     return Dossier(claim, [Inquiry(job_for(claim, problem, job.budget), evidence=[confirmed or doubt])])
 
 

@@ -15,7 +15,7 @@ from auditor.search.spaces.runs.effort import effort_on
 from auditor.search.spaces.runs.space import RunCase, RunSpace
 from auditor.search.spaces.runs.steering import TILTS, TO_EQUAL_SHARES
 from auditor.search.spaces.runs.trials import Trial, run_trial
-from auditor.search.studies.monitored import DRAWS, METHOD, MOVES, MonitoredStudy, TriedRun, candidate, replayed
+from auditor.search.studies.monitored import DRAWS, MOVES, MonitoredStudy, TriedRun, candidate, replayed
 from auditor.theory.problem import Problem
 
 STEERED_DRAWS = 160
@@ -97,7 +97,7 @@ def _past_rounding(space: RunSpace, effort: Effort[RunCase]) -> Evidence:
         for condition in beyond_rounding(problem).conditions:
             case = search(replace(problem, conditions=(condition,))).case
             if isinstance(case, MdpCase) and (outcome := examine_run(problem, case)).violation:
-                return refuting(METHOD, case, outcome)
+                return refuting(case, outcome)
     return evidence
 
 
@@ -115,5 +115,5 @@ def _followed_exactly(trial: Trial) -> Evidence | None:
     for episodes in sorted({min(look, trial.instance.episodes) for look in EXACT_LOOKS}):
         case = trial.case(run, episodes)
         if case and (outcome := examine_run(trial.problem, case)).violation:
-            return refuting(METHOD, case, outcome)
+            return refuting(case, outcome)
     return None

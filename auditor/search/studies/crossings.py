@@ -96,16 +96,16 @@ class CrossingStudy:
     def test(self, frozen: _Tried | None, tried: Sequence[_Tried]) -> Evidence:
         if frozen and frozen.fails:
             case = replace(frozen.case, samples=frozen.result.first_excess or 0)
-            return refuting("crossing", case, examine_crossing(self._problem, case))
+            return refuting(case, examine_crossing(self._problem, case))
         informative = [found for found in tried if found.is_informative]
         longest = max((len(found.result.chances) for found in informative), default=0)
         notes = [note("distributions tried", count=len(informative), outcomes=MOST_OUTCOMES, samples=longest)]
         if doubt := self._doubt(tried):
-            return Evidence("crossing", notes=notes, undecided=doubt)
+            return Evidence(notes=notes, undecided=doubt)
         if frozen is None:
-            return Evidence("crossing", notes=notes, vacuity="allowance" if tried else "premise")
+            return Evidence(notes=notes, vacuity="allowance" if tried else "premise")
         ranges = ranges_of(replace(found.case, samples=len(found.result.chances)) for found in informative)
-        return Evidence("crossing", notes=notes, tightness=frozen.result.share, ranges=ranges, plots=[_plot(frozen)])
+        return Evidence(notes=notes, tightness=frozen.result.share, ranges=ranges, plots=[_plot(frozen)])
 
     def catches(self, planted: Problem, frozen: _Tried, tried: Sequence[_Tried]) -> bool:
         """With an allowance near 1, hardly any variant can fail. So cases with a smaller one are preferred."""

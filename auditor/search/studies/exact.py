@@ -54,11 +54,11 @@ class ExactStudy(Generic[C]):
 
     def test(self, frozen: Tried[C, Outcome] | None, tried: Sequence[Tried[C, Outcome]]) -> Evidence:
         if frozen and frozen.fails:
-            return refuting("search", frozen.case, frozen.result)
+            return refuting(frozen.case, frozen.result)
         # Far out, arithmetic gives up before the claim does. So only a drawn case can raise a doubt.
         counted = [found for found in tried if found.choices is not None or found.score > -math.inf]
         informative = [found for found in counted if found.is_informative]
-        evidence = Evidence("search", notes=[self.counted(len(counted))], undecided=self._doubt(counted))
+        evidence = Evidence(notes=[self.counted(len(counted))], undecided=self._doubt(counted))
         if not informative:
             evidence.vacuity = "trivial" if any(found.result.asserted for found in counted) else "premise"
             if self._last_miss and not counted:
@@ -71,13 +71,15 @@ class ExactStudy(Generic[C]):
         return evidence
 
     def catches(self, planted: Problem, frozen: Tried[C, Outcome], tried: Sequence[Tried[C, Outcome]]) -> bool:
+        return any(examine(planted, found.case).violation for found in self._small_and_telling(tried))
+
+    def _small_and_telling(self, tried: Sequence[Tried[C, Outcome]]) -> list[Tried[C, Outcome]]:
         """Large cases take long to decide, so they are used only if no small one was informative."""
         ranked = sorted((found for found in tried if found.is_informative), key=self.rank, reverse=True)
         drawn = [found for found in ranked if found.choices is not None]
         usual = max((self.space.size(found.case)[0] for found in drawn), default=math.inf)
-        tightest = islice((found for found in ranked if self.space.size(found.case)[0] <= usual), TIGHTEST_CASES)
-        chosen = [*tightest, *spread(drawn, CASES_FOR_A_PLANTED_ERROR)]
-        return any(examine(planted, found.case).violation for found in chosen)
+        small = (found for found in ranked if self.space.size(found.case)[0] <= usual)
+        return [*islice(small, TIGHTEST_CASES), *spread(drawn, CASES_FOR_A_PLANTED_ERROR)]
 
     def _doubt(self, tried: Sequence[Tried[C, Outcome]]) -> Note | None:
         """An inequality that no point could decide has not been tested. An equation is meant to be that close."""

@@ -16,7 +16,7 @@ from auditor.search.spaces.runs.effort import effort_on
 from auditor.search.spaces.runs.space import RunSpace
 from auditor.search.spaces.runs.trials import run_trials, useful_runs
 from auditor.search.statistics.failure_rates import with_rate_tested, would_reject
-from auditor.search.studies.monitored import DRAWS, METHOD, MOVES, MonitoredStudy, TriedRun, replayed, weight
+from auditor.search.studies.monitored import DRAWS, MOVES, MonitoredStudy, TriedRun, replayed, weight
 from auditor.theory.instance import Instance
 from auditor.theory.problem import Problem
 
@@ -63,7 +63,7 @@ class HighProbabilityStudy(MonitoredStudy):
         job = self.space.job
         if missed := unmet_assumption(job.problem, instance):
             unmet = note("runs.not-decided", instance=instance.describe(), detail=missed.detail)
-            return Evidence(METHOD, notes=[unmet], vacuity="premise")
+            return Evidence(notes=[unmet], vacuity="premise")
         fresh = list(run_trials(job.problem, instance, distant_seeds(job, instance)))
         evidence = with_rate_tested(self.summary([], fresh), job.root("distant"), fresh)
         evidence.notes.insert(0, note("runs.distant"))

@@ -71,7 +71,7 @@ class MeanStudy:
         if found := _worked_out([*samples, frozen.result] if frozen else samples):
             return found
         agent = str(self.space.job.problem.agent)
-        evidence = Evidence(METHOD, notes=[note("runs.means", instances=len(tried), agent=agent, runs=FIRST_RUNS)])
+        evidence = Evidence(notes=[note("runs.means", instances=len(tried), agent=agent, runs=FIRST_RUNS)])
         for run in filter(self.space.is_ordinary, tried):
             if run.result.undefined.any():
                 episode = int(run.result.episodes[run.result.undefined.argmax()])
@@ -142,5 +142,5 @@ def _worked_out(samples: Sequence[Sample]) -> Evidence | None:
         case = MdpCase(instance, history_of(problem, instance, seed=0) if histories == 1 else None)
         outcome = means.examine_mean(problem, case)
         if outcome.violation:
-            return refuting(METHOD, case, outcome)
+            return refuting(case, outcome)
     return None

@@ -66,7 +66,7 @@ class MonitoredStudy:
         """Say what the trials of the search show, and any ``fresh`` ones, when no violation stands."""
         trials = [*(run.result for run in tried), *fresh]
         doubt = _undefined([*(run.result for run in tried if self.space.is_ordinary(run)), *fresh])
-        evidence = Evidence(METHOD, notes=self._coverage(trials), undecided=doubt)
+        evidence = Evidence(notes=self._coverage(trials), undecided=doubt)
         informative = [trial for trial in trials if trial.is_informative]
         distance = min((trial.distance for trial in trials), default=NEVER)
         if informative:
@@ -109,11 +109,11 @@ def replayed(trial: Trial) -> Evidence | None:
     outcome = examine_run(trial.problem, case)
     if outcome.status == "undecided" or (outcome.status == "outside" and trial.problem.runs_python):
         return candidate(note("runs.not-decided", instance=case.describe(), detail=outcome.detail))
-    return refuting(METHOD, case, outcome) if outcome.violation else None
+    return refuting(case, outcome) if outcome.violation else None
 
 
 def candidate(doubt: Note) -> Evidence:
-    return Evidence(METHOD, notes=[note("runs.candidate")], undecided=doubt)
+    return Evidence(notes=[note("runs.candidate")], undecided=doubt)
 
 
 def _first_informative_episode(trial: Trial) -> int | None:

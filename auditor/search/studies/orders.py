@@ -61,7 +61,7 @@ def study_order(job: Job) -> Evidence:
     try:
         return _study(job)
     except _Unmeasured as error:
-        return Evidence("scaling", undecided=note("order.unmeasured", instance=str(error)))
+        return Evidence(undecided=note("order.unmeasured", instance=str(error)))
 
 
 def _study(job: Job) -> Evidence:
@@ -218,15 +218,15 @@ def _growing(track: Track) -> Evidence:
         size=last.size,
         slope=track.slope,
     )
-    return Evidence("scaling", notes=[said], measured="grows", tightness=track.largest, plots=[_plot([track])])
+    return Evidence(notes=[said], measured="grows", tightness=track.largest, plots=[_plot([track])])
 
 
 def _not_growing(job: Job, tracks: list[Track]) -> Evidence:
     """The constant counts as bounded only if a smaller order in each of K, H, S and A would have been caught."""
     if not tracks:
-        return Evidence("scaling", notes=[note("order.never-positive")], vacuity="premise")
+        return Evidence(notes=[note("order.never-positive")], vacuity="premise")
     if not any(track.largest for track in tracks):
-        return Evidence("scaling", notes=[note("order.nothing-measured", count=len(tracks))], vacuity="blind")
+        return Evidence(notes=[note("order.nothing-measured", count=len(tracks))], vacuity="blind")
 
     evidence = _summary(job, tracks)
     for track in tracks:
@@ -260,7 +260,7 @@ def _summary(job: Job, tracks: list[Track]) -> Evidence:
     ]
     shown = sorted(steepest.values(), key=lambda track: -track.largest)[:3]
     ranges = ranges_of(reading.instance for track in tracks for reading in track.readings)
-    return Evidence("scaling", notes=notes, tightness=largest, ranges=ranges, plots=[_plot(shown)])
+    return Evidence(notes=notes, tightness=largest, ranges=ranges, plots=[_plot(shown)])
 
 
 def _plot(tracks: list[Track]) -> Plot:

@@ -38,7 +38,7 @@ def search_points(job: Job) -> Iterator[Evidence]:
         narrowed = replace(job, problem=narrower, budget=replace(job.budget, controls=False))
         case = drive(narrowed, _study(narrowed, _FOR_A_NARROWER_PROBLEM)).case
         if isinstance(case, PointCase) and (outcome := examine_point(problem, case)).violation:
-            yield refuting("search", case, outcome)
+            yield refuting(case, outcome)
 
 
 def simplified(job: Job, evidence: Evidence) -> Evidence:

@@ -83,7 +83,7 @@ def study_sublinearity(job: Job) -> Evidence:
     longest = max(job.scaled(job.claim.domain.episodes), 8 * SHORT_SHARE)
     instances = _instances(job, longest // SHORT_SHARE)
     if not instances:
-        return Evidence("growth", notes=[note("sublinear.no-instance")], vacuity="premise")
+        return Evidence(notes=[note("sublinear.no-instance")], vacuity="premise")
     is_of_bandits = all(map(_is_a_bandit, instances))
     seeds = job.seeds("growth", BANDIT_RUNS if is_of_bandits else RUNS)
     short = [_curve(job, job.agent, seeds, instance, instance.episodes) for instance in instances]
@@ -153,4 +153,4 @@ def _summary(short: list[Curve], worst: Curve, runs: int) -> Evidence:
     points = list(zip(map(float, worst.lengths), worst.regret.tolist(), strict=True))
     series = [Series(name=f"mean of {runs} runs", points=points)]
     plot = Plot(title="Regret on the worst instance", x="episode", y="regret", log_x=True, log_y=True, series=series)
-    return Evidence("growth", notes=[said], plots=[plot], ranges=ranges_of(curve.instance for curve in (*short, worst)))
+    return Evidence(notes=[said], plots=[plot], ranges=ranges_of(curve.instance for curve in (*short, worst)))

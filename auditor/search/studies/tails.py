@@ -69,11 +69,11 @@ class TailStudy:
 
     def test(self, frozen: _Tried | None, tried: Sequence[_Tried]) -> Evidence:
         if frozen and frozen.fails and (outcome := examine_crossing(self._problem, frozen.case)).violation:
-            return refuting("tails", frozen.case, outcome)
+            return refuting(frozen.case, outcome)
         if not tried:
-            return Evidence("tails")
+            return Evidence()
         longest = max(found.case.samples for found in tried)
-        return Evidence("tails", notes=[note("tails tried", count=len(tried), samples=longest)])
+        return Evidence(notes=[note("tails tried", count=len(tried), samples=longest)])
 
     def catches(self, planted: Problem, frozen: _Tried, tried: Sequence[_Tried]) -> bool:
         return False
