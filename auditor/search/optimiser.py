@@ -148,7 +148,7 @@ def _has_room(tried: Tried[C, R]) -> bool:
 
 
 def _height(tried: Tried[C, R]) -> tuple[bool, bool, float]:
-    """A tie has the best score short of failing, but no slope leads on from it. So a climb keeps away from ties."""
+    """A tie has the best score short of failing, but no slope leads on from it. So a climb only passes over ties."""
     return tried.is_informative, abs(tried.score) > TIE, tried.score
 
 
@@ -156,17 +156,19 @@ def climb(
     space: Space[C], attempt: Attempt[C, R], start: Tried[C, R], tries: int, draw: Draw
 ) -> Generator[Tried[C, R], None, Tried[C, R]]:
     """Climb by random moves, along plateaus too, and return the summit. A move that has helped is made again."""
-    best = start
+    best = origin = start
     helpful: list[int] | None = None
     for _ in range(tries):
         choices: list[int] = []
-        moved = space.move(best.case, recording(draw if helpful is None else replaying(helpful), choices))
-        helpful = None
-        if moved is not None and (found := attempt(moved)):
+        moved = space.move(origin.case, recording(draw if helpful is None else replaying(helpful), choices))
+        found = None if moved is None else attempt(moved)
+        if found:
             yield found
-            if _height(found) >= _height(best):
-                helpful = choices if found.score > best.score else None
-                best = found
+            best = max(found, best, key=_height)
+        if found and found.is_informative >= origin.is_informative and found.score > origin.score:
+            origin, helpful = found, choices
+        else:
+            origin, helpful = best, None
     return best
 
 

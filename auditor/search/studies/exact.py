@@ -20,7 +20,7 @@ from auditor.search.ranges import ranges_of
 from auditor.search.space import Space, Tried, spread
 from auditor.theory.problem import Problem
 
-C = TypeVar("C", PointCase, MdpCase)
+C = TypeVar("C", bound=PointCase | MdpCase)
 
 # A planted error is tried on the tightest few of all cases, and on a spread of the drawn ones.
 TIGHTEST_CASES = 5
