@@ -69,7 +69,8 @@ def judge_all(
 
     if not settings.fresh:
         for task in tasks:
-            if cached := _look_up(task):
+            key = task.key
+            if key and (cached := cache.load(key)):
                 finish(task, cached)
     waiting = [task for task in tasks if task.id not in done]
     with closing(perform_all(waiting, settings, jobs)) as finished:
@@ -77,11 +78,6 @@ def judge_all(
             _keep(task, result, locks[task.pack], settings)
             finish(task, result)
     return Audit(settings, [done[task.id] for task in tasks])
-
-
-def _look_up(task: Task) -> Result | None:
-    key = task.key
-    return cache.load(key) if key else None
 
 
 def _keep(task: Task, result: Result, lock: Mapping[str, Entry], settings: Settings) -> None:

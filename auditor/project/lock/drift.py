@@ -20,7 +20,7 @@ from auditor.project.stored.exhibits import digests, written_digests
 MOST_NAMED = 8
 
 _WORST_FIRST = (ExitCode.BAD_INPUT, ExitCode.CRASH, ExitCode.DRIFT, ExitCode.OPEN)
-_NOTHING_TESTED = note("nothing-tested")
+_NOTHING_TESTED = note("lock.nothing-tested")
 
 
 @dataclass(frozen=True)
@@ -156,30 +156,30 @@ _RULES = (
     _Rule(
         lambda it: it.is_stopped and it.entry,
         ExitCode.OPEN,
-        lambda it: note("stopped-but-pinned", label=it.label, pinned=it.pinned_label),
+        lambda it: note("lock.stopped-but-pinned", label=it.label, pinned=it.pinned_label),
     ),
-    _Rule(lambda it: it.is_stopped, ExitCode.OPEN, lambda it: note("stopped-and-unpinned", label=it.label)),
+    _Rule(lambda it: it.is_stopped, ExitCode.OPEN, lambda it: note("lock.stopped-and-unpinned", label=it.label)),
     # The paper has changed.
     _Rule(
         lambda it: it.is_strict and it.has_another_source,
         ExitCode.DRIFT,
-        lambda it: note("edited-in-the-paper", place=it.place, label=it.label),
+        lambda it: note("lock.edited-in-the-paper", place=it.place, label=it.label),
     ),
     _Rule(
         lambda it: it.needs_an_entry and it.standing == "undeclared",
         ExitCode.DRIFT,
-        lambda it: note("new-in-the-paper", place=it.place),
+        lambda it: note("lock.new-in-the-paper", place=it.place),
     ),
     # The lock has no entry.
     _Rule(
         lambda it: it.needs_an_entry or (it.entry is None and it.finding.is_false),
         ExitCode.DRIFT,
-        lambda it: note("not-in-the-lock", label=it.label),
+        lambda it: note("lock.no-entry", label=it.label),
     ),
     _Rule(
         lambda it: it.entry is None and it.finding.is_open,
         ExitCode.OPEN,
-        lambda it: note("not-in-the-lock", label=it.label),
+        lambda it: note("lock.no-entry", label=it.label),
     ),
     _Rule(lambda it: it.entry is None),
     # The verdict differs from the entry's. A false claim may well hold on the user's one MDP.
@@ -187,20 +187,20 @@ _RULES = (
     _Rule(
         lambda it: it.has_another_verdict,
         ExitCode.DRIFT,
-        lambda it: note("another-verdict-is-pinned", label=it.label, pinned=it.pinned_label),
+        lambda it: note("lock.another-verdict-is-pinned", label=it.label, pinned=it.pinned_label),
     ),
     # The verdict is the same, but what it rests on is not.
     _Rule(lambda it: not it.is_strict),
-    _Rule(lambda it: it.has_another_declaration, ExitCode.DRIFT, lambda _: note("declaration-changed")),
+    _Rule(lambda it: it.has_another_declaration, ExitCode.DRIFT, lambda _: note("lock.declaration-changed")),
     _Rule(
         lambda it: it.pinned_files and not it.result.replayed,
         ExitCode.DRIFT,
-        lambda it: note("pinned-file-fails", kinds=list(it.pinned_files)),
+        lambda it: note("lock.pinned-file-fails", kinds=list(it.pinned_files)),
     ),
     _Rule(
         lambda it: it.has_other_files,
         ExitCode.DRIFT,
-        lambda it: note("another-file-is-pinned", kinds=list(it.pinned_files)),
+        lambda it: note("lock.another-file-is-pinned", kinds=list(it.pinned_files)),
     ),
 )
 
@@ -209,7 +209,7 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
     """Compare the results of the selected claims with the locks of their packs."""
     locks = {pack: entries_of(pack) for pack in selection.patterns}
     complaints = [
-        Complaint(main.name, ExitCode.BAD_INPUT, note("source-unread", message=message))
+        Complaint(main.name, ExitCode.BAD_INPUT, note("lock.source-unread", message=message))
         for main, message in selection.unread
     ]
     for pack, entries in locks.items():
@@ -219,11 +219,11 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
                 complaints += _complaints(comparison)
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
-                complaints.append(Complaint(id, ExitCode.DRIFT, note("no-longer-declared"), can_be_pinned=True))
+                complaints.append(Complaint(id, ExitCode.DRIFT, note("lock.no-longer-declared"), can_be_pinned=True))
     if all(result.finding.verdict == "unchecked" for result in results.values()):
         complaints += [Complaint(id, ExitCode.OPEN, _NOTHING_TESTED) for id in results]
     outdated = [pack.lock for pack in locks if not all(entry.fingerprint for entry in locks[pack].values())]
-    remarks = [note("lock-of-first-format", path=os.path.relpath(path)) for path in dict.fromkeys(outdated)]
+    remarks = [note("lock.first-format", path=os.path.relpath(path)) for path in dict.fromkeys(outdated)]
     changed = [complaint.id for complaint in complaints if complaint.can_be_pinned]
     accept = _accepting_command(changed, locks, results) if changed and settings.is_pinned else None
     return Drift(complaints, remarks, accept)
@@ -235,7 +235,7 @@ def _complaints(it: _Comparison) -> Iterator[Complaint]:
         can_be_pinned = rule.code in (ExitCode.DRIFT, ExitCode.OPEN) and it.result.can_be_pinned
         yield Complaint(it.claim.id, rule.code, rule.complaint(it), can_be_pinned)
     if it.claim.proofs and it.finding.is_refuted:
-        yield Complaint(it.claim.id, ExitCode.DRIFT, note("proof-of-a-false-claim"))
+        yield Complaint(it.claim.id, ExitCode.DRIFT, note("lock.proof-of-a-false-claim"))
 
 
 def _accepting_command(ids: list[str], locks: Mapping[Pack, Mapping[str, Entry]], results: Mapping[str, Result]) -> str:

@@ -74,7 +74,7 @@ def import_paper(main: Path, path: Path) -> Imported:
 
 def _paper_in(pack: Pack | None, main: Path, path: Path) -> tuple[str, ReadPaper, str]:
     """The draft's variable for the paper, the paper, and the lines that must be added to define that variable."""
-    names = pack.names if pack else {}
+    names = pack.loaded.names if pack else {}
     for name, value in names.items():
         if isinstance(value, Manuscript) and value.read.path.resolve() == main.resolve():
             return name, _with_statements(value.read, main), ""

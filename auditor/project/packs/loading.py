@@ -22,7 +22,11 @@ from auditor.theory.problem import digest
 
 @dataclass(frozen=True)
 class Loaded:
-    """A pack's claims by id. Only a draft has the other fields, which `Pack` explains."""
+    """A pack's claims by id.
+
+    Only a draft has the rest. ``code`` is its file and the modules of its own that it imported, ``digest`` is of those
+    modules, and ``names`` has what it defines.
+    """
 
     claims: dict[str, Claim]
     imports: Imports | None = None

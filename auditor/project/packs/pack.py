@@ -2,7 +2,6 @@
 
 import importlib
 import uuid
-from collections.abc import Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cache
@@ -55,31 +54,21 @@ class Pack:
         return False
 
     @property
+    def loaded(self) -> "Loaded":
+        return _loaded(self)
+
+    @property
     def claims(self) -> "dict[str, Claim]":
-        return _loaded(self).claims
+        return self.loaded.claims
 
     @property
     def index(self) -> dict[str, tuple[str, str]]:
         """The kind and the title of each claim. A shipped pack is loaded for this only once."""
         return _index(self)
 
-    @property
-    def names(self) -> Mapping[str, object]:
-        """What a draft defines."""
-        return _loaded(self).names
-
-    @property
-    def code(self) -> list[Path]:
-        """A draft, and the modules of its own that it imported as it was loaded."""
-        return _loaded(self).code
-
-    @property
-    def code_digest(self) -> str:
-        return _loaded(self).digest
-
     def running(self) -> AbstractContextManager[None]:
         """Within this, a draft's code finds its own modules."""
-        imports = _loaded(self).imports
+        imports = self.loaded.imports
         return imports.running() if imports else nullcontext()
 
     @property

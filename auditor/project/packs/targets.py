@@ -47,7 +47,7 @@ class Selection:
     def files(self) -> list[Path]:
         """The code, the LaTeX and the locks that it rests on."""
         latex = {path for paper in self.papers for path in paper.files}
-        return [*latex, *(path for pack in self.patterns for path in (*pack.code, pack.lock))]
+        return [*latex, *(path for pack in self.patterns for path in (*pack.loaded.code, pack.lock))]
 
     def covers(self, pack: Pack, id: str) -> bool:
         return any(fnmatchcase(id, pattern) for pattern in self.patterns[pack])

@@ -37,7 +37,7 @@ def perform_all(
     # The longest go first, so that no worker is left alone with one at the end. An agent that hangs goes last.
     ordered = sorted(tasks, key=lambda task: (task.needs_a_process, _owner(task), -task.seconds))
     if sum(task.seconds for task in ordered) > WORTH_A_REMARK:
-        settings.say(note("long-audit", count=len(ordered)))
+        settings.say(note("progress.long-audit", count=len(ordered)))
     for task in ordered:
         with heartbeat(partial(_still_auditing, [task], settings)):
             if cost := task.distant_cost():
@@ -107,9 +107,11 @@ def _answer_of(future: Future[Result | Failure]) -> Result | Failure:
 def _still_auditing(tasks: Sequence[Task], settings: Settings, seconds: float) -> None:
     ids = ", ".join(sorted(task.id for task in tasks)[:MOST_NAMED])
     if len(tasks) > MOST_NAMED:
-        settings.say(note("still-auditing-many", ids=ids, others=len(tasks) - MOST_NAMED, duration=duration(seconds)))
+        settings.say(
+            note("progress.still-auditing-many", ids=ids, others=len(tasks) - MOST_NAMED, duration=duration(seconds))
+        )
     else:
-        settings.say(note("still-auditing", ids=ids, duration=duration(seconds)))
+        settings.say(note("progress.still-auditing", ids=ids, duration=duration(seconds)))
 
 
 def _owner(task: Task) -> tuple[str, str]:

@@ -123,7 +123,7 @@ class Task:
 
         with suppress(InputError), self.pack.running():  # the audit itself will report that
             if cost := distant_cost([job_for(claim, problem, budget) for problem in claim.problems]):
-                return note("cost-of-distant-runs", id=self.id, cost=cost)
+                return note("progress.cost-of-distant-runs", id=self.id, cost=cost)
         return None
 
     def prepared(self) -> tuple[Claim, Budget]:
@@ -164,7 +164,7 @@ def _performed(task: Task) -> Result | Failure:
 
 def _statement(pack: Pack, id: str) -> tuple[str, str]:
     fingerprint = pack.claims[id].fingerprint if id in pack.claims else ""
-    return fingerprint, pack.code_digest
+    return fingerprint, pack.loaded.digest
 
 
 def _lab(claim: Claim, settings: Settings, jobs: int | None) -> "Lab | None":
@@ -178,7 +178,7 @@ def _lab(claim: Claim, settings: Settings, jobs: int | None) -> "Lab | None":
     def remark(done: int, total: int) -> None:
         """Tell of each tenth."""
         if total > 10 and done * 10 // total > (done - 1) * 10 // total:
-            settings.say(note("batches-done", id=claim.id, done=done, total=total))
+            settings.say(note("progress.batches-done", id=claim.id, done=done, total=total))
 
     return replace(lab, jobs=cores(jobs), on_batch=remark) if settings.full else lab
 
