@@ -70,7 +70,11 @@ def test_pinning_one_claim_keeps_the_others_and_their_notes(cli, draft):
 def test_a_crash_is_an_error_and_the_others_finish(cli, draft, monkeypatch):
     draft((TRUE + FALSE).replace("d.", "crash."))
     sound = tasks.examine
-    monkeypatch.setattr(tasks, "examine", lambda claim, *rest: sound(claim, *rest) if claim.id == "crash.b" else 1 / 0)
+
+    def examine(claim, *arguments, **options):
+        return sound(claim, *arguments, **options) if claim.id == "crash.b" else 1 / 0
+
+    monkeypatch.setattr(tasks, "examine", examine)
     ran = cli("check", "draft.py", "--json")
     assert (ran.code, [finding["verdict"] for finding in ran.json["findings"]]) == (3, ["error", "refuted"])
     assert cli("pin", "draft.py").code == 3
