@@ -18,6 +18,7 @@ from auditor.search.figures import Plot, Series
 from auditor.search.optimiser import Effort
 from auditor.search.ranges import ranges_of
 from auditor.search.space import Space, Tried, spread
+from auditor.terms import canonical
 from auditor.theory.problem import Problem
 
 C = TypeVar("C", bound=PointCase | MdpCase)
@@ -26,6 +27,10 @@ C = TypeVar("C", bound=PointCase | MdpCase)
 TIGHTEST_CASES = 5
 CASES_FOR_A_PLANTED_ERROR = 20
 POINTS_IN_THE_PLOT = 40
+# Where the sides have opposite signs their ratio says nothing, so the score has a little of the plain gap too.
+SHARE_OF_THE_SUMMANDS = 0.05
+
+_ZERO = canonical.term(0)
 
 
 @dataclass
@@ -45,9 +50,17 @@ class ExactStudy(Generic[C]):
         if outcome.status == "outside":
             self._last_miss = outcome.detail
             return None
-        is_comparable = outcome.asserted and outcome.status != "undecided"
-        score = outcome.closeness if is_comparable else -math.inf
-        return Tried(case, outcome, score, outcome.status == "violates", outcome.informative)
+        return Tried(case, outcome, self._score(outcome), outcome.status == "violates", outcome.informative)
+
+    def _score(self, outcome: Outcome) -> float:
+        """Go mostly by the ratio of the sides. Beside summands that are huge and cancel, any gap would seem small."""
+        if not outcome.asserted or outcome.status == "undecided":
+            return -math.inf
+        sides = (side for condition in self.problem.conditions for side in (condition.left, condition.right))
+        if outcome.tightness is None or outcome.violation or _ZERO in sides:
+            return outcome.closeness
+        by_ratio = (outcome.tightness - 1) / (abs(outcome.tightness) + 1)
+        return by_ratio + (outcome.closeness - by_ratio) * SHARE_OF_THE_SUMMANDS
 
     def rank(self, tried: Tried[C, Outcome]) -> tuple[float, ...]:
         return (tried.score,)

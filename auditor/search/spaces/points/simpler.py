@@ -7,6 +7,7 @@ from itertools import pairwise
 from typing import Any
 
 from auditor.search.spaces.points.interval import fractions
+from auditor.search.spaces.points.numbers import normalised
 
 _PLAIN = fractions("0 1 -1 2 1/2 -2 3 4 1/3 1/4 5 3/2 2/3 3/4 10 1/10")
 _GRAINS = (1, 2, 3, 4, 5, 10, 100, 1000)
@@ -38,12 +39,15 @@ def simpler_numbers(value: Fraction, *, whole: bool) -> list[Fraction]:
 
 
 def simpler_distributions(weights: Sequence[Fraction]) -> Iterator[tuple[Fraction, ...]]:
-    """Round to ever finer grains, both plainly and so that no outcome is lost."""
+    """Round to ever finer grains, both plainly and so that no outcome is lost. Then round the weights' ratios."""
     if not any(weights):
         return
     for grain in _GRAINS:
         yield rounded_distribution(weights, grain)
         yield rounded_distribution(weights, grain, keeps_outcomes=True)
+    least = min(filter(None, weights))
+    for digits in (1, 2):
+        yield normalised([Fraction(f"{float(weight / least):.{digits}g}") for weight in weights])
 
 
 def rounded_distribution(weights: Sequence[Any], grain: int, *, keeps_outcomes: bool = False) -> tuple[Fraction, ...]:

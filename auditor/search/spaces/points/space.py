@@ -107,10 +107,10 @@ class PointSpace:
             yield from simpler_distributions(value)
         elif not variable.axes:
             yield from simpler_numbers(value, whole=whole)
-        elif len(value) <= MOST_OUTCOMES_SIMPLIFIED:
-            for outcome, entry in enumerate(value):
+        else:
+            for entry in list(dict.fromkeys(value))[:MOST_OUTCOMES_SIMPLIFIED]:
                 for option in simpler_numbers(entry, whole=whole):
-                    yield (*value[:outcome], option, *value[outcome + 1 :])
+                    yield tuple(option if other == entry else other for other in value)
 
 
 def fits(case: PointCase, largest: int = LARGEST_STORED) -> bool:
