@@ -8,7 +8,6 @@ from auditor.judge.description import Description
 from auditor.judge.typeset import spelled
 from auditor.project.cache.remembering import remembered
 from auditor.project.packs.pack import Pack
-from auditor.report.describing import describe
 from auditor.report.naming import Catalogue
 from auditor.schema import R, Record
 
@@ -38,6 +37,8 @@ def catalogue_of(pack: Pack) -> Catalogue:
 
 
 def _portrait(pack: Pack, id: str) -> Portrait:
+    from auditor.report.describing import describe  # a remembered portrait does without it
+
     claim = pack.claims[id]
     return Portrait(
         description=describe(claim, pack.name, catalogue_of(pack)),
