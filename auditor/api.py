@@ -7,7 +7,6 @@ from dataclasses import replace
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
-from auditor.judge.examination import examine
 from auditor.judge.finding import Finding
 from auditor.numbers.exact import brief
 from auditor.project.settings import Profile, Settings
@@ -35,6 +34,8 @@ def audit(claim: Claim, *, profile: Profile | None = None, seed: int = 0) -> Fin
     >>> audit(inequality("draft.square", given=[x >= 0], holds=x**2 >= x)).verdict
     'refuted'
     """
+    from auditor.judge.examination import examine  # a draft whose results are cached does without the search
+
     if not isinstance(claim, Claim):
         raise InputError(f"{brief(claim)} is not a claim; declare one with inequality(...) or invariant(...)")
     usual_profile, report = _TEST.get()

@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from auditor.errors import InputError
-from auditor.judge.own_mdp import check_size
 from auditor.mdp.model import MDP
 from auditor.notes import Note
 from auditor.search.evidence import Budget
@@ -44,6 +43,8 @@ class Settings:
         if self.profile not in _SCALES:
             raise InputError(f"the profiles are {' and '.join(_SCALES)}, not {self.profile!r}")
         if self.mdp:
+            from auditor.judge.own_mdp import check_size  # it imports the search
+
             check_size(self.mdp)
         if not 0 <= self.seed < 2**64:
             raise InputError(f"the seed must be between 0 and 2^64 - 1, not {self.seed}")

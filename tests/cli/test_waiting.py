@@ -30,7 +30,8 @@ def test_a_one_line_draft_loads_no_paper_and_no_heavy_library(cli, draft):
     draft('inequality("d.a", holds=2 * x * y <= x**2 + y**2)')
     loaded = loaded_by("check", "draft.py", "--fresh")
     assert not loaded & {*HEAVY, "theorems.eqo.technical"}
-    assert "auditor.report.pages.page" in loaded
+    assert {"auditor.report.pages.page", "auditor.search.kinds"} <= loaded
+    assert "auditor.search.kinds" not in loaded_by("check", "draft.py")
 
 
 @pytest.mark.parametrize("command", [["list"], ["show", "eqo.lemma-2"]])

@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from auditor.project.workers import tasks
+from auditor.judge import examination
 
 TRUE = 'a = inequality("d.a", given=[x > 0], holds=log(x) <= x - 1)\n'
 FALSE = 'b = inequality("d.b", given=[x > 0], holds=x <= x**2)\n'
@@ -69,12 +69,12 @@ def test_pinning_one_claim_keeps_the_others_and_their_notes(cli, draft):
 
 def test_a_crash_is_an_error_and_the_others_finish(cli, draft, monkeypatch):
     draft((TRUE + FALSE).replace("d.", "crash."))
-    sound = tasks.examine
+    sound = examination.examine
 
     def examine(claim, *arguments, **options):
         return sound(claim, *arguments, **options) if claim.id == "crash.b" else 1 / 0
 
-    monkeypatch.setattr(tasks, "examine", examine)
+    monkeypatch.setattr(examination, "examine", examine)
     ran = cli("check", "draft.py", "--json")
     assert (ran.code, [finding["verdict"] for finding in ran.json["findings"]]) == (3, ["error", "refuted"])
     assert cli("pin", "draft.py").code == 3
@@ -84,7 +84,7 @@ def test_a_crash_is_an_error_and_the_others_finish(cli, draft, monkeypatch):
 def test_an_unchanged_claim_comes_from_the_cache_and_an_edited_one_does_not(cli, draft, monkeypatch):
     draft(TRUE)
     cli("check", "draft.py")
-    monkeypatch.setattr(tasks, "examine", None)
+    monkeypatch.setattr(examination, "examine", None)
     assert cli("check", "draft.py").code == 0
     assert cli("check", "draft.py", "--fresh").code == 3
     draft(TRUE.replace("x > 0", "x > 7"))

@@ -6,12 +6,12 @@ import pytest
 
 from auditor import caching, displayed
 from auditor.errors import ExitCode
+from auditor.judge import examination
 from auditor.notes import verbatim
 from auditor.project.audit import check
 from auditor.project.lock.drift import Complaint, Drift
 from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
-from auditor.project.workers import tasks
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_no_sentence_is_made_before_a_result_is_cached(cli, draft, monkeypatch):
     with monkeypatch.context() as patch:
         patch.setattr(displayed, "_renderer", None)
         first = check(select(["draft.py"]), Settings(), jobs=1).results
-    monkeypatch.setattr(tasks, "examine", None)
+    monkeypatch.setattr(examination, "examine", None)
     cached = check(select(["draft.py"]), Settings(), jobs=1).results
     assert [result.finding.verdict for result in first.values()] == ["refuted", "proved", "refuted", "vacuous"]
     assert [result.finding for result in cached.values()] == [result.finding for result in first.values()]

@@ -33,7 +33,9 @@ class Imports:
         importlib.invalidate_caches()
         names = self._names()
         if _library_names(names):
-            load_public_names()  # the engine must get each library, and not the draft's module of the same name
+            # The engine must get each library, and not the draft's module of the same name.
+            load_public_names()
+            importlib.import_module("auditor.judge.examination")
         with self._swapped(names, [*self._path, *sys.path]):
             yield
 

@@ -9,7 +9,6 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TypeAlias
 
-from auditor.judge.examination import failed
 from auditor.judge.finding import Result
 from auditor.limits import owns_the_process
 from auditor.notes import note
@@ -49,6 +48,8 @@ def perform_all(
 
 def _error(task: Task, failure: Failure) -> Result:
     """The result of a task that failed. It names the user's agents, which are the likely cause."""
+    from auditor.judge.examination import failed  # as in `tasks`
+
     message = failure.message
     if agents := [name for name in task.users_agents if f"the agent {name} " not in message]:
         message += f" The claim runs the agent {', '.join(agents)}."

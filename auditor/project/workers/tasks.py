@@ -1,4 +1,7 @@
-"""A task: the audit of one claim, as data that another process can take."""
+"""A task: the audit of one claim, as data that another process can take.
+
+The judge is imported only where it is needed, since a result from the cache does without the search and the provers.
+"""
 
 import threading
 import traceback
@@ -11,10 +14,7 @@ from typing import TYPE_CHECKING, Literal, NamedTuple
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
 from auditor.errors import Crash, InputError
-from auditor.judge.examination import examine
 from auditor.judge.finding import Exhibit, Result
-from auditor.judge.jobs import job_for
-from auditor.judge.own_mdp import narrowed
 from auditor.mdp.model import MDP
 from auditor.notes import Note, note
 from auditor.processes import cores
@@ -119,7 +119,8 @@ class Task:
             return None
         if claim.quantifier is not WITH_HIGH_PROBABILITY or any(problem.runs_python for problem in claim.problems):
             return None
-        from auditor.search.estimates import distant_cost  # it imports the compiler
+        from auditor.judge.jobs import job_for
+        from auditor.search.estimates import distant_cost
 
         with suppress(InputError), self.pack.running():  # the audit itself will report that
             if cost := distant_cost([job_for(claim, problem, budget) for problem in claim.problems]):
@@ -129,6 +130,8 @@ class Task:
     def prepared(self) -> tuple[Claim, Budget]:
         """The claim and its budget, on the user's MDP if there is one."""
         if self.mdp:
+            from auditor.judge.own_mdp import narrowed
+
             return narrowed(self.claim, self.budget, self.mdp)
         return self.claim, self.budget
 
@@ -150,6 +153,8 @@ def perform(task: Task) -> Result | Failure:
 
 
 def _performed(task: Task) -> Result | Failure:
+    from auditor.judge.examination import examine
+
     if _statement(task.pack, task.id) != task.statement:
         return Failure(
             f"A worker loaded another statement or other code from {task.pack.origin}. Its files differ from those "

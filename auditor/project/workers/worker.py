@@ -14,7 +14,6 @@ import threading
 from contextlib import closing, suppress
 from typing import BinaryIO
 
-from auditor.judge.examination import out_of_time
 from auditor.judge.finding import Result
 from auditor.limits import HOW_TO_WAIT_LONGER, let_limits_end_the_process, was_ended_by_a_limit
 from auditor.project.workers.tasks import Failure, Task, perform
@@ -119,6 +118,8 @@ class _Fork:
 
 def _out_of_time(task: Task) -> Result | Failure:
     """What becomes of a task whose worker a time limit ended, since it could not be interrupted."""
+    from auditor.judge.examination import out_of_time  # as in `tasks`
+
     if task.needs_a_process:
         return Failure(f"Its process was stopped, since an agent did not return in time. {HOW_TO_WAIT_LONGER}")
     return out_of_time(*task.prepared())
