@@ -7,7 +7,7 @@ from fractions import Fraction
 from functools import partial
 
 from auditor.mdp.model import MDP, Pair, Stage, StateLaw
-from auditor.mdp.stages import merged, surely
+from auditor.mdp.stages import merged
 
 
 def with_copied_actions(mdp: MDP, copies: int) -> MDP:
@@ -37,21 +37,29 @@ def with_chained_copies(mdp: MDP, copies: int) -> MDP:
     return _with_stages(mdp, [Stage(tuple(row for stage in stages for row in stage.pairs))])
 
 
-def with_longer_horizon(mdp: MDP, factor: int) -> MDP:
-    """Multiply the horizon. In a layered MDP, each state of the last layer stays as it is for the added steps."""
-    if not mdp.is_layered:
-        return MDP(mdp.stages, mdp.horizon * factor, mdp.start)
-    *earlier, last = mdp.stages
-    rows = (tuple(_leading_to(state, pair) for pair in row) for state, row in enumerate(last.pairs))
-    added = [Stage(tuple(rows))] * (mdp.horizon * (factor - 1))
-    return _with_stages(mdp, [*earlier, *added, last])
-
-
-def with_first_steps(mdp: MDP, horizon: int) -> MDP:
+def with_horizon(mdp: MDP, horizon: int) -> MDP:
+    """Add or drop steps at the end. In a layered MDP, each state of the last layer stays put for the added steps."""
     if not mdp.is_layered:
         return MDP(mdp.stages, horizon, mdp.start)
     *earlier, last = mdp.stages[:horizon]
-    return _with_stages(mdp, [*earlier, _moved(last, lambda law: surely(0))])
+    staying = Stage(tuple(tuple(_leading_to(state, pair) for pair in row) for state, row in enumerate(last.pairs)))
+    added = [staying] * (horizon - mdp.horizon)
+    return _with_stages(mdp, [*earlier, *added, last.mapped(partial(_leading_to, 0))])
+
+
+def with_longer_horizon(mdp: MDP, factor: int) -> MDP:
+    return with_horizon(mdp, mdp.horizon * factor)
+
+
+def with_rarer_moves(mdp: MDP, factor: int) -> MDP:
+    """Divide the chance of every successor but the likeliest."""
+    share = Fraction(1, factor)
+
+    def changed(pair: Pair) -> Pair:
+        likeliest, _ = max(pair.successors, key=lambda successor: successor[1])
+        return pair.moved(lambda law: merged([(likeliest, 1 - share), *((to, chance * share) for to, chance in law)]))
+
+    return _with_stages(mdp, (stage.mapped(changed) for stage in mdp.stages))
 
 
 def without_state(mdp: MDP, layer: int, state: int) -> MDP:

@@ -10,8 +10,8 @@ from auditor.search.optimiser import Effort
 from auditor.search.spaces.mdps.cases import EveryMdp, Trajectories
 from auditor.search.studies.exact import ExactStudy
 
-_FOR_MDPS = Effort[MdpCase](draws=80, redraws=40, grown_starts=4, moved_starts=2, moves=150)
-_FOR_TRAJECTORIES = Effort[MdpCase](draws=100, redraws=50, grown_starts=4, moved_starts=2, moves=50)
+_FOR_MDPS = Effort[MdpCase](draws=80, redraws=30, grown_starts=3, moved_starts=2, moves=130, grown_summits=1)
+_FOR_TRAJECTORIES = Effort[MdpCase](draws=100, redraws=40, grown_starts=4, moved_starts=2, moves=50, grown_summits=1)
 SHRINKS = 150
 
 

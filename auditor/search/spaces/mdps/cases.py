@@ -16,6 +16,7 @@ from auditor.theory.instance import Instance
 
 REPEATS = (1, 2, 4, 8, 16, 64, 256)
 EPISODES_OF_A_GROWN_MDP = 3
+CUTS_OF_ONE_LENGTH = 5
 
 
 @dataclass(frozen=True)
@@ -114,7 +115,7 @@ def _with_stretches_cut(length: int) -> Iterator[list[int]]:
     """List the places that remain when a stretch of episodes is cut out, with long stretches and late ones first."""
     stretch = length // 2
     while stretch:
-        for stop in range(length, stretch - 1, -stretch):
+        for stop in range(length, stretch - 1, -stretch)[:CUTS_OF_ONE_LENGTH]:
             yield [*range(stop - stretch), *range(stop, length)]
         stretch //= 2
 

@@ -31,11 +31,11 @@ def with_mdp(job: Job, instance: Instance, mdp: MDP, origin: Origin = _same) -> 
     tables = dict(instance.tables)
     for table in _tables(job, instance):
         if not table.axes & Axis.EPISODE:
-            entries = dict(zip(_places(instance, table), tables[table.value.name], strict=False))
+            entries = dict(zip(places(instance, table), tables[table.value.name], strict=False))
             # An index that the table lacks stays 0, wherever the origin takes it.
             extent = Place(*map(max, zip(*entries, strict=True)))
-            places = (Place(*map(min, old_place(place), extent)) for place in _places(changed, table))
-            tables[table.value.name] = tuple(entries[place] for place in places)
+            origins = (Place(*map(min, old_place(place), extent)) for place in places(changed, table))
+            tables[table.value.name] = tuple(entries[place] for place in origins)
     changed = job.hooks.adapted(instance, replace(changed, tables=tables), old_place)
     return changed.with_parameters(_dependent_parameters(job, instance, changed))
 
@@ -69,7 +69,7 @@ def _tables(job: Job, instance: Instance) -> list[Term]:
     return [symbol for symbol in job.problem.free_inputs if symbol.axes and symbol.value.name in instance.tables]
 
 
-def _places(instance: Instance, table: Term) -> Iterable[Place]:
+def places(instance: Instance, table: Term) -> Iterable[Place]:
     """List the places of a free table's entries, in order."""
     mdp, axes = instance.mdp, instance.layout.axes(table.axes)
     for step in instance.layout.steps(axes):

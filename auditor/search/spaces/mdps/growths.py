@@ -43,6 +43,7 @@ def directions(job: Job, start: Instance) -> Iterator[Direction]:
     yield Direction("actions copied t times", partial(resized, resizing.with_copied_actions), raises="A", power=1)
     yield Direction("states copied t times", partial(resized, resizing.with_copied_states), raises="S", power=2)
     yield Direction("horizon times t", partial(resized, resizing.with_longer_horizon), raises="H", power=1)
+    yield Direction("unlikely moves t times rarer", partial(resized, resizing.with_rarer_moves), tracked=False)
     if not start.mdp.is_layered:
         yield Direction("t copies in a chain", partial(resized, resizing.with_chained_copies), power=1, tracked=False)
 

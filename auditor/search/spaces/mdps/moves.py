@@ -9,7 +9,8 @@ from auditor.mdp.draws import Draw, pick, state_law
 from auditor.mdp.model import MDP, Pair, Stage
 from auditor.search.evidence import Job
 from auditor.search.hooks import Numbers, Place
-from auditor.search.spaces.mdps.changes import retuned, with_mdp
+from auditor.search.spaces.mdps.changes import places, retuned, with_mdp
+from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term
 from auditor.theory import quantities as q
 from auditor.theory.instance import Instance
@@ -17,6 +18,7 @@ from auditor.theory.instance import Instance
 GRAINS = tuple(Fraction(1, parts) for parts in (1, 2, 4, 10, 20, 100, 1000))
 _SHIFTS = [Fraction(text) for text in "0 -1/10 1/10 -1/2 1/2 -1 1 -10 10".split()]
 _FACTORS = [Fraction(text) for text in "0 1/2 2 -1 9/10 11/10 1/10 10 1/1000 1000".split()]
+_NEAR_ONE = [Fraction(text) for text in "1 11/10 9/10 2 1/2".split()]
 
 # The parts of an outcome, which is a next state, a reward and their chance.
 _SUCCESSOR, _REWARD = 0, 1
@@ -27,9 +29,7 @@ def numbers_of(job: Job, instance: Instance, symbol: Term) -> Numbers:
     name = symbol.value.name
     if not symbol.axes:
         return Numbers(symbol, [instance.parameters[name]], lambda new: retuned(job, instance, {name: new[0]}))
-    return Numbers(
-        symbol, instance.tables[name], lambda new: replace(instance, tables={**instance.tables, name: tuple(new)})
-    )
+    return Numbers(symbol, instance.tables[name], partial(_with_table, instance, symbol))
 
 
 def numbers_of_mdp(job: Job, instance: Instance) -> Iterator[Numbers]:
@@ -74,6 +74,20 @@ def jumped(draw: Draw, numbers: Numbers, anchors: Sequence[Fraction]) -> Instanc
     if numbers.symbol.sort == "integer":
         values = [Fraction(round(value)) for value in values]
     return numbers.put(values)
+
+
+def may_be_a_value(table: Term) -> bool:
+    return bool(table.axes & Axis.STATE) and table.sort == "real"
+
+
+def near_the_optimum(draw: Draw, instance: Instance, table: Term) -> Instance:
+    """Make a table about as large as V* in each place, since a claim's own tables are often estimates of it."""
+    factor, optimal = pick(draw, _NEAR_ONE), instance.mdp.optimal_values
+    return _with_table(instance, table, [factor * optimal[step][state] for step, state, _ in places(instance, table)])
+
+
+def _with_table(instance: Instance, table: Term, entries: Sequence[Fraction]) -> Instance:
+    return replace(instance, tables={**instance.tables, table.value.name: tuple(entries)})
 
 
 def _with_new_successors(draw: Draw, mdp: MDP) -> MDP:

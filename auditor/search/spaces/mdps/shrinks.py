@@ -20,7 +20,7 @@ def with_fewer_steps(job: Job, instance: Instance) -> Iterator[Instance]:
     mdp = instance.mdp
     for horizon in sorted({1, 2, mdp.horizon // 2, mdp.horizon - 1}):
         if 1 <= horizon < mdp.horizon:
-            yield with_mdp(job, instance, resizing.with_first_steps(mdp, horizon))
+            yield with_mdp(job, instance, resizing.with_horizon(mdp, horizon))
 
 
 def with_fewer_states(job: Job, instance: Instance) -> Iterator[Instance]:

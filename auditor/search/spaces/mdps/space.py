@@ -62,9 +62,11 @@ class MdpSpace:
         return drawing.drawn(self.job, draw, self.episodes, mdps)
 
     def move(self, case: Instance, draw: Draw) -> Instance | None:
-        kind = pick(draw, ["nudge"] * 6 + ["jump", "rewire"])
+        kind = pick(draw, ["nudge", "nudge", "nudge", "nudge", "jump", "rewire", "imitate"])
         if kind == "rewire" and self._mdp_is_open:
             return self._rewired(case, draw)
+        if kind == "imitate" and (tables := [symbol for symbol in self._open_symbols if moves.may_be_a_value(symbol)]):
+            return moves.near_the_optimum(draw, case, pick(draw, tables))
         # A table is chosen as often as it has entries.
         groups = [numbers for numbers in self._numbers(case) for _ in numbers.values]
         if not groups:
@@ -108,14 +110,18 @@ class MdpSpace:
         domain = self.job.claim.domain
         return domain.is_open or (isinstance(domain, Widened) and domain.frees_mdp)
 
+    @cached_property
+    def _open_symbols(self) -> list[Term]:
+        """The claim's own parameters and tables to which the domain gives no values."""
+        return [symbol for symbol in self.job.problem.free_inputs if symbol.value.own and not self._is_named(symbol)]
+
     def _is_named(self, symbol: Term | None) -> bool:
         return symbol is not None and symbol.value.name in self.job.claim.domain.named
 
     def _numbers(self, case: Instance) -> Iterator[Numbers]:
         """List the numbers that the domain leaves open."""
-        for symbol in self.job.problem.free_inputs:
-            if symbol.value.own and not self._is_named(symbol):
-                yield moves.numbers_of(self.job, case, symbol)
+        for symbol in self._open_symbols:
+            yield moves.numbers_of(self.job, case, symbol)
         if self._mdp_is_open:
             yield from moves.numbers_of_mdp(self.job, case)
 
