@@ -41,9 +41,7 @@ def _finding(dossier: Dossier) -> Finding:
         reason=decision.reason or (" ".join(claim.reading.split()) if decision.verdict == "unchecked" else None),
         tightness=tightest.tightness if tightest else None,
         bites_from=min((found.bites_from for found in shown if found.bites_from), default=None),
-        caught=note("several", notes=[min(caught, key=lambda error: (error.kind, error.strength)).description])
-        if caught
-        else None,
+        caught=min(caught, key=lambda error: (error.kind, error.strength)).description if caught else None,
         ranges={name: (_as_float(low), _as_float(high)) for name, (low, high) in ranges.items()},
         notes=[*dossier.notes, *(_on_the_reading(claim.source, dossier) if claim.source else ()), *dossier.stops],
         example=dossier.example,

@@ -8,6 +8,7 @@ from auditor.claims.domain import Domain
 from auditor.mdp.draws import Draw
 from auditor.mdp.model import MDP, Table
 from auditor.mdp.strategies import with_drawn_shaping
+from auditor.notes import note
 from auditor.pruning.sets import Pruning
 from auditor.pruning.shaping import BETA, GAP, scaled_shaping
 from auditor.pruning.terms import PRUNING_SETS
@@ -96,9 +97,7 @@ class ShapingHooks(Hooks):
         for members, name in PRUNING_SETS.items():
             if members in problem.subterms:
                 flipped = canonical.where(q.state.term.equals(0), -members + 1, members)
-                yield PlantedError(
-                    f"{name} with its members at state 0 flipped", problem.substitute({members: flipped})
-                )
+                yield PlantedError(note("planted.flipped", set=name), problem.substitute({members: flipped}))
 
 
 SHAPING_HOOKS = ShapingHooks()

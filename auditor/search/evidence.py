@@ -91,7 +91,7 @@ class Caught(NamedTuple):
 
     kind: int
     strength: int
-    description: str
+    description: Note
 
 
 @final

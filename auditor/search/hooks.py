@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeAlias
 from auditor.claims.domain import Domain
 from auditor.mdp.draws import Draw
 from auditor.mdp.model import MDP
+from auditor.notes import Note
 from auditor.terms.canonical import Term
 from auditor.theory.instance import Instance
 from auditor.theory.problem import Problem
@@ -68,7 +69,7 @@ class Direction:
 class PlantedError(NamedTuple):
     """A variant of a problem that is meant to be false."""
 
-    description: str
+    description: Note
     problem: Problem
 
 

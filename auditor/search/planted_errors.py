@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from fractions import Fraction
 
+from auditor.notes import Note, note
 from auditor.search.evidence import Caught, Job
 from auditor.search.hooks import PlantedError
 from auditor.terms.canonical import Term
@@ -49,28 +50,28 @@ def _kinds_of_error(job: Job) -> Iterator[list[PlantedError]]:
     if agent and not problem.runs_python:
         if agent.bonus is not None:
             weakened = replace(problem, plan=agent.with_bonus_times(_FACTOR).plan)
-            yield _at_each_strength(weakened, lambda factor: f"the agent's bonus times {factor}")
-        yield [PlantedError("an agent that never explores", replace(problem, plan=_never_exploring(agent).plan))]
+            yield _at_each_strength(weakened, lambda factor: note("planted.bonus", factor=str(factor)))
+        yield [PlantedError(note("planted.never-explores"), replace(problem, plan=_never_exploring(agent).plan))]
 
     for error in job.hooks.planted_errors(problem):
         yield [error]
 
     cut = -_FACTOR.term + 1
     scaled = _with_larger_side_lowered(problem, lambda side: abs(side) * cut)
-    yield _at_each_strength(scaled, lambda factor: f"the larger side times {factor}")
+    yield _at_each_strength(scaled, lambda factor: note("planted.side-scaled", factor=str(factor)))
     shifted = _with_larger_side_lowered(problem, lambda side: cut)
-    yield _at_each_strength(shifted, lambda factor: f"the larger side lowered by {1 - factor}")
+    yield _at_each_strength(shifted, lambda factor: note("planted.side-lowered", amount=str(1 - factor)))
 
 
 def _with_constants_lowered(problem: Problem, names: list[str], factor: Fraction) -> PlantedError:
     lowered = problem.with_constants({name: problem.constants[name] * factor for name in names})
     if len(names) > 1:
-        return PlantedError(f"every constant times {factor}", lowered)
+        return PlantedError(note("planted.constants", factor=str(factor)), lowered)
     constant = problem.constants[names[0]]
-    return PlantedError(f"the constant {constant} lowered to {float(constant * factor):.4g}", lowered)
+    return PlantedError(note("planted.constant", old=str(constant), new=float(constant * factor)), lowered)
 
 
-def _at_each_strength(problem: Problem, describe: Callable[[Fraction], str]) -> list[PlantedError]:
+def _at_each_strength(problem: Problem, describe: Callable[[Fraction], Note]) -> list[PlantedError]:
     return [PlantedError(describe(factor), problem.with_constants({name_of(_FACTOR): factor})) for factor in FACTORS]
 
 

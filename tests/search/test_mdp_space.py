@@ -6,12 +6,26 @@ from itertools import chain
 import numpy as np
 import pytest
 
-from auditor import Abs, Domain, beta, free_table, gap, optimal_value, reals, sequence, shaping, structural
+from auditor import (
+    Abs,
+    Domain,
+    beta,
+    free_table,
+    gap,
+    largest_reward,
+    least_reward,
+    optimal_value,
+    reals,
+    sequence,
+    shaping,
+    structural,
+)
 from auditor.judge.jobs import job_for
 from auditor.mdp import families, recipes, resizing
 from auditor.mdp.draws import seeded
 from auditor.replay.exact_runs import check_instance, unmet_assumption
 from auditor.search.evidence import Budget
+from auditor.search.kinds import search
 from auditor.search.spaces.mdps.cases import Trajectories
 from auditor.search.spaces.mdps.space import MdpSpace
 
@@ -97,3 +111,15 @@ def test_a_layered_gamble_grows_as_the_stationary_one_does():
     mdp = recipes.gamble(max)
     layered, stationary = (resizing.with_longer_horizon(form, 4) for form in (mdp.layered(reachable_only=True), mdp))
     assert layered.optimal_values[0][0] == stationary.optimal_values[0][0] > mdp.optimal_values[0][0]
+
+
+def test_a_counterexample_keeps_only_the_steps_states_and_actions_that_it_needs():
+    claim = structural("long", assuming=[least_reward >= 0, largest_reward <= 1], holds=optimal_value <= 6)
+    (evidence,) = search(job_of(claim))
+    mdp = evidence.case.instance.mdp
+    assert (mdp.n_states, mdp.n_actions, mdp.horizon) == (1, 2, 7)
+
+
+def test_rarer_moves_keep_the_likeliest_successor():
+    rarer = resizing.with_rarer_moves(recipes.gamble(min), 100)
+    assert rarer.stage(0).pairs[0][0].successors == ((1, Fraction(399, 400)), (2, Fraction(1, 400)))

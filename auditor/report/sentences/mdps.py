@@ -1,4 +1,4 @@
-"""What the studies of big-O claims and of sublinear regret have to say."""
+"""What the studies of big-O claims and of sublinear regret have to say, and the names of the planted errors."""
 
 SENTENCES = {
     "order.unmeasured": "With {instance}, the measured side is undefined, or too large for a float.",
@@ -25,5 +25,15 @@ SENTENCES = {
     "sublinear.exploring": (
         "The agent still rates those actions above V*, so it may be exploring; pass more `episodes`."
     ),
-    "sublinear.planted-passes": "{agent} would have passed too.",
+    "sublinear.planted-passes": "The check would also have passed {agent}.",
+    "planted.constant": "the constant {old} lowered to {new:.4g}",
+    "planted.constants": "every constant times {factor}",
+    "planted.bonus": "the agent's bonus times {factor}",
+    "planted.never-explores": "an agent that never explores",
+    "planted.flipped": "{set} with its members at state 0 flipped",
+    "planted.side-scaled": "the larger side times {factor}",
+    "planted.side-lowered": "the larger side lowered by {amount}",
+    "planted.order": "the order divided by any one of {powers:, }",
+    "planted.greedy": "a greedy learner",
+    "planted.short-sighted": "a planner that does not look ahead",
 }

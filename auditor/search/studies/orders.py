@@ -237,9 +237,8 @@ def _not_growing(job: Job, tracks: list[Track]) -> Evidence:
     if missed := [size for size, power in powers.items() if power is None]:
         notes = [*evidence.notes, note("order.nothing-caught", sizes=[*missed])]
         return replace(evidence, notes=notes, tightness=None, vacuity="blind")
-    caught = (f"{size}^({power})" if power < 1 else f"{size}^{power}" for size, power in powers.items() if power)
-    control = Caught(0, 0, f"the order divided by any one of {', '.join(caught)}")
-    return replace(evidence, measured="bounded", control=control)
+    caught = [f"{size}^({power})" if power < 1 else f"{size}^{power}" for size, power in powers.items() if power]
+    return replace(evidence, measured="bounded", control=Caught(0, 0, note("planted.order", powers=[*caught])))
 
 
 def _mildest_power(tracks: list[Track]) -> Fraction | None:

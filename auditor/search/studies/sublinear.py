@@ -42,9 +42,9 @@ LEAST_LOSS = 50
 _IS_HOPEFUL = (q_value >= optimal_value) & (q_value >= value)
 _UNEXPLAINED = total(along(where(_IS_HOPEFUL, 0, optimal_value - optimal_q))).term
 
-# The planted errors. Their names are shown.
-_GREEDY = Agent("a greedy learner", bonus=0)
-_SHORT_SIGHTED = Agent("a planner that does not look ahead", bonus=sqrt(log(episode + 1) * per_visit) - Phat(next_step))
+# The planted errors.
+_GREEDY = Agent("greedy", bonus=0)
+_SHORT_SIGHTED = Agent("short-sighted", bonus=sqrt(log(episode + 1) * per_visit) - Phat(next_step))
 
 
 @dataclass(frozen=True)
@@ -94,11 +94,14 @@ def study_sublinearity(job: Job) -> Evidence:
         return replace(evidence, undecided=note("sublinear.exploring"))
     if worst.is_stuck:
         return replace(evidence, measured="grows")
-    planted = _GREEDY if is_of_bandits else _SHORT_SIGHTED
+    if is_of_bandits:
+        planted, description = _GREEDY, note("planted.greedy")
+    else:
+        planted, description = _SHORT_SIGHTED, note("planted.short-sighted")
     episodes = min(longest, LONGEST_PLANTED_RUN)
     if any(_curve(job, planted, seeds, instance, episodes).is_stuck for instance in instances):
-        return replace(evidence, measured="bounded", control=Caught(0, 0, planted.name))
-    passes = note("sublinear.planted-passes", agent=planted.name.capitalize())
+        return replace(evidence, measured="bounded", control=Caught(0, 0, description))
+    passes = note("sublinear.planted-passes", agent=description)
     return replace(evidence, notes=[*evidence.notes, passes], vacuity="blind")
 
 

@@ -21,7 +21,7 @@ CUTS_OF_ONE_LENGTH = 5
 
 @dataclass(frozen=True)
 class EveryMdp:
-    """The cases of a claim about every MDP."""
+    """The cases of a claim about every MDP: those of `MdpSpace`, in the form that is replayed and stored."""
 
     job: Job
 

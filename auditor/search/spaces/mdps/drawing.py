@@ -50,7 +50,7 @@ def drawn(job: Job, draw: Draw, episodes: int, mdps: Sequence[MDP | Recipe]) -> 
 def completed(job: Job, draw: Draw, instance: Instance, patterns: Mapping[Term, _Pattern] | None = None) -> Instance:
     """Give an instance the form that the problem asks for, and draw the parameters and tables that it lacks."""
     instance = job.hooks.with_tables(draw, job.claim.domain, job.problem, instance)
-    if job.problem.layered and not instance.mdp.is_layered:
+    if job.problem.layered:
         instance = replace(instance, mdp=instance.mdp.layered(reachable_only=True))
     for symbol, values in job.hooks.dependent_values(job.problem, instance).items():
         if symbol.value.name not in instance.parameters:

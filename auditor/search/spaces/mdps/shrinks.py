@@ -25,7 +25,7 @@ def with_fewer_steps(job: Job, instance: Instance) -> Iterator[Instance]:
 
 def with_fewer_states(job: Job, instance: Instance) -> Iterator[Instance]:
     def origin(layer: int, dropped: int, place: Place) -> Place:
-        is_shifted = place.state >= dropped and (place.step == layer or not instance.mdp.is_layered)
+        is_shifted = place.state >= dropped and instance.mdp.stage_number(place.step) == layer
         return place._replace(state=place.state + 1) if is_shifted else place
 
     for layer, stage in enumerate(instance.mdp.stages):
