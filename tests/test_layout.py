@@ -27,10 +27,10 @@ ENGINE = Path(auditor.__file__).parent
 TESTS = Path(__file__).parent
 
 
-def nodes():
-    for path in sorted(ENGINE.rglob("*.py")):
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            yield path.relative_to(ENGINE).as_posix(), node
+def nodes_of(kind, word):
+    texts = {path: path.read_text(encoding="utf-8") for path in sorted(ENGINE.rglob("*.py"))}
+    trees = {path: ast.parse(text) for path, text in texts.items() if word in text}
+    return [(path, node) for path, tree in trees.items() for node in ast.walk(tree) if isinstance(node, kind)]
 
 
 def test_the_core_knows_nothing_of_a_papers_stopping_time():
@@ -49,15 +49,15 @@ def test_no_code_compares_the_name_of_a_kind():
     def names_a_kind(node):
         return any(isinstance(part, ast.Constant) and part.value in kinds.KINDS for part in ast.walk(node))
 
-    comparisons = ((path, node) for path, node in nodes() if isinstance(node, ast.Compare))
+    comparisons = nodes_of(ast.Compare, word="kind")
     about_kinds = ((path, node) for path, node in comparisons if ast.unparse(node.left).endswith("kind"))
     assert [f"{path}:{node.lineno}" for path, node in about_kinds if names_a_kind(node)] == []
 
 
 def test_every_note_has_its_sentence_and_every_sentence_its_note():
     used = set()
-    for path, node in nodes():
-        if isinstance(node, ast.Call) and ast.unparse(node.func) == "note":
+    for path, node in nodes_of(ast.Call, word="note("):
+        if ast.unparse(node.func) == "note":
             topics = {part.value for part in ast.walk(node.args[0]) if isinstance(part, ast.Constant)}
             assert topics, f"{path}:{node.lineno} does not spell its topic out"
             for topic in topics:
