@@ -86,9 +86,9 @@ class Domain:
         return replace(self, values={**kept, **added}, **changes)
 
     def covers(self, symbol: Expr) -> bool:
-        """Say whether a symbol has values. The search has its own for a built-in parameter."""
-        is_built_in = isinstance(symbol, Expression) and not symbol.term.value.own
-        return is_built_in or name_of(symbol) in self.named
+        """Say whether a symbol has values. The search has its own for the built-in delta and beta."""
+        is_own = isinstance(symbol, Expression) and symbol.term.value.own
+        return name_of(symbol) in self.named or (not is_own and name_of(symbol) in map(name_of, (q.delta, q.beta)))
 
     def check_covers(self, problem: Problem) -> None:
         """Refuse a symbol that has no values and no bound. It is most likely a constant whose value was forgotten."""

@@ -1,7 +1,10 @@
 """Which claims a draft has, and what a variant keeps."""
 
+from fractions import Fraction
+
 import pytest
 
+import auditor
 from auditor import (
     DeclarationError,
     asymptotic,
@@ -84,3 +87,9 @@ def test_a_variant_takes_no_keyword_that_its_constructor_would_refuse():
         inequality("d.a", holds=x <= 1).variant("v", assuming=x <= 0)
     with pytest.raises(DeclarationError, match="`measured` with `order`"):
         asymptotic("d.a", agent=ucbvi, measured=regret, order=episode).variant("v", holds=regret <= 1)
+
+
+def test_an_agents_default_for_the_gap_is_the_value_that_is_tried():
+    agent = auditor.Agent("tuned", bonus=auditor.gap * auditor.per_visit, defaults={auditor.gap: "1/7"})
+    claim = auditor.invariant("d.a", agent=agent, holds=auditor.value >= 0)
+    assert claim.domain.named == {str(auditor.gap): [Fraction(1, 7)]}
