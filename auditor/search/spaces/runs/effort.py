@@ -25,44 +25,46 @@ def effort_on(space: RunSpace, draws: int, moves: int, *, varies_parameters: boo
     Short runs mislead about a parameter that sets the pace of learning. So an effort that ``varies_parameters`` ends
     with a round for each, which gives it its other values in the best of the longest runs.
     """
-    rounds = [_longer_runs(space, count=8, share=10), _longer_runs(space, count=2, share=1)]
+    first = space.mdps.episodes
+    medium, longest = (space.episodes(share, at_least=space.fewest_episodes // space.slowdown) for share in (10, 1))
+    rounds = [_longer_runs(space, 8, first, medium), _longer_runs(space, 2, medium, longest)]
     if varies_parameters:
-        rounds += [partial(_other_values, space, name) for name in space.mdps.values]
+        rounds += [partial(_other_values, space, name, longest) for name in space.mdps.values]
     draws //= space.slowdown
     climbs = 0 if space.job.problem.runs_python else 1
     standard = Effort(draws, redraws=draws // 2, grown_starts=3, moved_starts=climbs, moves=moves, rounds=rounds)
     return space.job.effort(standard)
 
 
-def _longer_runs(space: RunSpace, count: int, share: int) -> Round[RunCase]:
-    """Make the round in which ``count`` cases get the length of the longest runs, divided by ``share``."""
+def _longer_runs(space: RunSpace, count: int, before: int, after: int) -> Round[RunCase]:
+    """Make the round that takes ``count`` cases from the episodes that they had ``before`` to those ``after``."""
     budget = space.job.budget
     count = max(int(count * min(1, budget.share / SMALL_BUDGET)), 1) * min(budget.scale, MOST_SCALING)
-    episodes = space.episodes(share, at_least=space.fewest_episodes // space.slowdown)
-    return lambda tried: [run.case.with_episodes(episodes) for run in _most_promising(space, tried, count)]
+    return lambda tried: [
+        run.case.with_episodes(after) for run in _most_promising(space, _candidates(space, tried, before), count)
+    ]
 
 
-def _other_values(space: RunSpace, name: str, tried: Sequence[Run]) -> list[RunCase]:
+def _other_values(space: RunSpace, name: str, episodes: int, tried: Sequence[Run]) -> list[RunCase]:
     if not tried:
         return []
-    best = _candidates(space, tried)[0].case
+    best = _candidates(space, tried, episodes)[0].case
     instances = (space.mdps.retuned(best.instance, {name: value}) for value in space.mdps.values[name])
     return [replace(best, instance=instance) for instance in instances]
 
 
-def _candidates(space: RunSpace, tried: Sequence[Run]) -> list[Run]:
-    """Keep the longest runs so far, on small MDPs if possible, and put the highest score first."""
+def _candidates(space: RunSpace, tried: Sequence[Run], episodes: int) -> list[Run]:
+    """Keep the runs of so many episodes or more, on small MDPs, as far as there are any. The best comes first."""
     small = [run for run in tried if cells_of(run.case.instance.mdp) <= MOST_LENGTHENED_CELLS]
     if space.job.claim.domain.is_open and any(run.is_informative for run in small):
         tried = small
     longest = max((run.case.instance.episodes for run in tried), default=0)
-    kept = [run for run in tried if run.case.instance.episodes == longest]
+    kept = [run for run in tried if run.case.instance.episodes >= min(episodes, longest)]
     return sorted(kept, key=lambda run: (run.score, run.result.promise), reverse=True)
 
 
-def _most_promising(space: RunSpace, tried: Sequence[Run], count: int) -> list[Run]:
+def _most_promising(space: RunSpace, by_score: list[Run], count: int) -> list[Run]:
     """Take turns between the highest ``promise`` of a result and the highest score, and skip look-alikes."""
-    by_score = _candidates(space, tried)
     by_promise = sorted(by_score, key=lambda run: run.result.promise, reverse=True)
     in_turns = [run for pair in zip(by_promise, by_score, strict=True) for run in pair]
     if not space.job.problem.runs_python:

@@ -32,12 +32,16 @@ class RunCase:
 
 @dataclass(frozen=True)
 class RunSpace:
-    """Its cases are short runs, although of ``fewest_episodes`` if the domain allows. Rounds make them longer."""
+    """Its cases are short runs, although of ``fewest_episodes`` if the domain allows. Rounds make them longer.
+
+    A case that has moved has the length of the longest runs, divided by ``moved_share``.
+    """
 
     job: Job
     steerings: Sequence[Tilt] = ()
     fewest_episodes: int = 1000
     most_cells: int = 8000
+    moved_share: int = FIRST_SHARE
 
     @property
     def slowdown(self) -> int:
@@ -48,6 +52,10 @@ class RunSpace:
         first = self.episodes(FIRST_SHARE, at_least=self.fewest_episodes // self.slowdown**2)
         return MdpSpace(self.job, episodes=first, most_cells=self.most_cells // self.slowdown**2)
 
+    @property
+    def moved_episodes(self) -> int:
+        return self.episodes(self.moved_share, at_least=self.mdps.episodes)
+
     def episodes(self, share: int, at_least: int) -> int:
         """Divide the length of the longest runs by ``share``."""
         longest = self.job.scaled(self.job.claim.domain.episodes)
@@ -57,7 +65,7 @@ class RunSpace:
 
     def is_ordinary(self, tried: Tried[RunCase, Any]) -> bool:
         """Say whether a case was drawn or run longer. In the others, arithmetic may give up before the claim does."""
-        return tried.choices is not None or tried.case.instance.episodes > self.mdps.episodes
+        return tried.choices is not None or tried.case.instance.episodes > self.moved_episodes
 
     def draw(self, draw: Draw) -> RunCase:
         steering = pick(draw, self.steerings) if self.steerings else None
@@ -65,7 +73,7 @@ class RunSpace:
 
     def move(self, case: RunCase, draw: Draw) -> RunCase | None:
         moved = self.mdps.move(case.instance, draw)
-        return None if moved is None else replace(case, instance=moved)
+        return None if moved is None else replace(case, instance=moved).with_episodes(self.moved_episodes)
 
     def grow(self, case: RunCase) -> Iterator[Growth[RunCase]]:
         """A large MDP gets few episodes, however many the domain has."""
@@ -75,7 +83,7 @@ class RunSpace:
 
     def shrink(self, case: RunCase) -> Iterator[Iterable[RunCase]]:
         """A long run stays as it is, since each try would take as long again."""
-        if case.instance.episodes <= self.mdps.episodes:
+        if case.instance.episodes <= self.moved_episodes:
             for options in self.mdps.shrink(case.instance):
                 yield (replace(case, instance=simpler) for simpler in options)
 
@@ -92,6 +100,7 @@ class MeanSpace(RunSpace):
 
     fewest_episodes: int = 300
     most_cells: int = 2000
+    moved_share: int = 10  # the gap between arms that costs most depends on the length of the run
 
     def draw(self, draw: Draw) -> RunCase:
         """Some runs have only a few episodes, so that their mean can be worked out over every history."""
