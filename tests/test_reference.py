@@ -7,10 +7,11 @@ from pathlib import Path
 import pytest
 
 import auditor
+from auditor.judge.jobs import job_for
 from auditor.mdp.draws import seeded
 from auditor.replay.exact_runs import examine_run
 from auditor.replay.witness import MdpCase
-from auditor.search.evidence import Budget, Job
+from auditor.search.evidence import Budget
 from auditor.search.kinds import glance
 from auditor.simulate.block import Block
 from auditor.theory.instance import Instance
@@ -49,5 +50,5 @@ def test_an_example_uses_its_names_and_holds(names, example, blocks):
         outcome = examine_run(problem, MdpCase(instance, Block(problem.plan, instance, [], [0]).record(9)))
         assert (outcome.status, outcome.asserted) == ("holds", True)
         return
-    evidence = glance(Job(claim, problem, Budget(controls=False)), 0.2)
+    evidence = glance(job_for(claim, problem, Budget(controls=False)), 0.2)
     assert (evidence.violation, evidence.undecided, evidence.vacuity) == (None, None, None)

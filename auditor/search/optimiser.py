@@ -15,6 +15,7 @@ TIE = 1e-9
 MUCH_LARGER = 3
 LEAST_RISE = 1e-12
 BISECTIONS = 10
+LONGEST_STRIDE = 32
 # A case that is drawn again does not count, but a space may have no more.
 DRAWS_FOR_A_NEW_CASE = 3
 
@@ -155,20 +156,26 @@ def _height(tried: Tried[C, R]) -> tuple[bool, bool, float]:
 def climb(
     space: Space[C], attempt: Attempt[C, R], start: Tried[C, R], tries: int, draw: Draw
 ) -> Generator[Tried[C, R], None, Tried[C, R]]:
-    """Climb by random moves, along plateaus too, and return the summit. A move that has helped is made again."""
+    """Climb by random moves, along plateaus too, and return the summit.
+
+    A move that has helped is made again, and twice as often each time, or a tiny one would use up all the tries.
+    """
     best = origin = start
     helpful: list[int] | None = None
+    stride = 1
     for _ in range(tries):
         choices: list[int] = []
         moved = space.move(origin.case, recording(draw if helpful is None else replaying(helpful), choices))
+        for _ in range(stride - 1):
+            moved = None if moved is None else space.move(moved, replaying(choices))
         found = None if moved is None else attempt(moved)
         if found:
             yield found
             best = max(found, best, key=_height)
         if found and found.is_informative >= origin.is_informative and found.score > origin.score:
-            origin, helpful = found, choices
+            origin, helpful, stride = found, choices, min(2 * stride, LONGEST_STRIDE)
         else:
-            origin, helpful = best, None
+            origin, helpful, stride = best, None, 1
     return best
 
 
