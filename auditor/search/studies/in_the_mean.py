@@ -27,7 +27,6 @@ from auditor.theory.problem import Problem
 
 TriedMean: TypeAlias = Tried[RunCase, Sample]
 
-METHOD = "means"
 DRAWS = 40
 MOVES = 60
 FIRST_RUNS = 32

@@ -20,7 +20,6 @@ from auditor.simulate.compile.shape import LANES
 
 TriedRun: TypeAlias = Tried[RunCase, Trial]
 
-METHOD = "runs"
 DRAWS = 60
 MOVES = 100
 
