@@ -8,11 +8,11 @@ from hypothesis import given
 from auditor.errors import InputError
 from auditor.mdp import families, mazes
 from auditor.mdp.families import maze_mdp
-from auditor.mdp.linear_program import solve_programs
 from auditor.mdp.lookup import FAMILIES
 from auditor.mdp.model import MDP
 from auditor.mdp.solve import evaluate, solve
 from auditor.mdp.strategies import mdps
+from tests.mdp.linear_program import solve_programs
 
 
 def forward_value(mdp, policy):
