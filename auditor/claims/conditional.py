@@ -11,6 +11,7 @@ from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import INFINITY, Expression, expression, parts
 from auditor.terms.functions import opened
+from auditor.terms.graphs import reached
 from auditor.terms.printing import quoted
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Statement
@@ -19,6 +20,8 @@ from auditor.theory.conditions import Statement
 FAR = 10**9
 
 Facts: TypeAlias = frozenset[Expression]
+Reading: TypeAlias = tuple[Expression, Facts]
+"""A formula, with what is known where it is read."""
 
 
 def check_requirements(claim: Declaration) -> None:
@@ -29,17 +32,21 @@ def check_requirements(claim: Declaration) -> None:
     if not any(_has_requirements(formula) for formula, _ in checked):
         return
     premises = frozenset([*_typed_facts(claim), *_relations(claim.presumptions), q.n_states >= 1])
-    seen: set[tuple[Expression, Facts]] = set()
-    for formula, given in checked:
-        for value, facts in _requirements(formula, premises.union(given), seen):
-            premise = value.args[-1]
-            known = sorted((fact.term for fact in (*facts, *_instances(facts, premise))), key=attrgetter("digest"))
-            if not entailment.follows(premise.term, known):
-                missing = [str(part) for part in _conjuncts(premise) if not entailment.follows(part.term, known)]
-                raise DeclarationError(
-                    f"{quoted(value)} exists only if {' and '.join(missing) or premise}, and the premises do not "
-                    f"say so; {value.value.requires}"
-                )
+    for value, facts in reached([(formula, premises.union(given)) for formula, given in checked], _operands):
+        if value.op == "definition" and value.value.requires:
+            _check_is_met(value, facts)
+
+
+def _check_is_met(value: Expression, facts: Facts) -> None:
+    """Refuse a value whose required premise does not follow from the facts."""
+    premise = value.args[-1]
+    known = sorted((fact.term for fact in (*facts, *_instances(facts, premise))), key=attrgetter("digest"))
+    if not entailment.follows(premise.term, known):
+        missing = [str(part) for part in _conjuncts(premise) if not entailment.follows(part.term, known)]
+        raise DeclarationError(
+            f"{quoted(value)} exists only if {' and '.join(missing) or premise}, and the premises do not "
+            f"say so; {value.value.requires}"
+        )
 
 
 def check_presumptions(claim: Declaration) -> None:
@@ -92,28 +99,23 @@ def _reads(formula: Expression, index: Expression) -> bool:
     return index.term in canonical.free_inputs(formula.term)
 
 
-def _requirements(
-    formula: Expression, facts: Facts, seen: set[tuple[Expression, Facts]]
-) -> Iterator[tuple[Expression, Facts]]:
-    """Each value that requires a premise, with what is known where the value is read."""
-    if not _has_requirements(formula) or (formula, facts) in seen:
-        return
-    seen.add((formula, facts))
-    first, *others = formula.args
-    if formula.op == "definition":
-        if formula.value.requires:
-            yield formula, facts
-        operands = [(first, facts)]
-    elif formula.op == "series":
-        operands = [(first, _inside_a_range(facts, *others)), *((limit, facts) for limit in others[1:])]
-    elif formula.op == "where":
-        operands = [(first, facts), (others[0], facts | {first}), (others[1], facts | {~first})]
-    elif formula.op in ("and", "or"):
-        operands = [(first, facts), (others[0], facts | {first if formula.op == "and" else ~first})]
-    else:
-        operands = [(operand, facts) for operand in formula.args]
-    for operand, known in operands:
-        yield from _requirements(operand, known, seen)
+def _operands(reading: Reading) -> list[Reading]:
+    """The operands of a formula that has requirements, each with what is known where it is read."""
+    formula, facts = reading
+    if not _has_requirements(formula):
+        return []
+    match formula.op, formula.args:
+        case "definition", [meaning, *_]:
+            return [(meaning, facts)]
+        case "series", [body, index, first, last]:
+            return [(body, _inside_a_range(facts, index, first, last)), (first, facts), (last, facts)]
+        case "where", [condition, then, otherwise]:
+            return [(condition, facts), (then, facts | {condition}), (otherwise, facts | {~condition})]
+        case "and", [first, second]:
+            return [(first, facts), (second, facts | {first})]
+        case "or", [first, second]:
+            return [(first, facts), (second, facts | {~first})]
+    return [(operand, facts) for operand in formula.args]
 
 
 def _inside_a_range(facts: Facts, index: Expression, first: Expression, last: Expression) -> Facts:

@@ -9,12 +9,13 @@ import math
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
 from typing import Any, Literal, NamedTuple, TypeAlias
 from weakref import WeakValueDictionary
 
 from auditor.errors import DeclarationError
 from auditor.terms.axes import CELL, EDGE, NODE, Axis, in_order
+from auditor.terms.graphs import reached
 from auditor.terms.operators import OPERATORS, POINTWISE, Sort
 
 Values: TypeAlias = Literal["real", "integer", "probability"]
@@ -339,18 +340,9 @@ def walk(*roots: Term, into_rules: bool = False) -> Iterator[Term]:
 
 def outermost(roots: Iterable[Term], accepts: Callable[[Term], bool]) -> list[Term]:
     """The accepted subterms that can be reached without passing through another."""
-    seen: dict[Term, bool] = {}
-
-    def visit(part: Term) -> None:
-        if part not in seen:
-            seen[part] = accepts(part)
-            if not seen[part]:
-                for arg in part.args:
-                    visit(arg)
-
-    for root in roots:
-        visit(root)
-    return [part for part, accepted in seen.items() if accepted]
+    accepts = cache(accepts)
+    parts = reached(roots, lambda part: () if accepts(part) else part.args)
+    return list(filter(accepts, parts))
 
 
 def in_the_same_cell(root: Term) -> list[Term]:

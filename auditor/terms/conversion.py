@@ -1,12 +1,11 @@
-"""Terms about numbers to sympy, and sympy's formulas back.
+"""Terms about numbers as sympy's formulas, and the parts of sympy's formulas as symbols and operators.
 
 sympy rewrites what it is given, so no claim passes through it unless the user asks for that.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from auditor.deferring import Deferred
 from auditor.errors import DeclarationError
@@ -14,8 +13,6 @@ from auditor.terms import canonical
 from auditor.terms.canonical import Input, Term
 
 sympy = Deferred("sympy")
-
-T = TypeVar("T")
 
 _SPELLED_OUT: dict[str, Callable[..., Any]] = {
     "inv": lambda value: 1 / value,
@@ -56,47 +53,19 @@ def term_to_sympy(root: Term) -> Any:
     return values[root]
 
 
-@dataclass(frozen=True)
-class SympyReader(Generic[T]):
-    """Builds a formula of sympy's again, from these makers of a symbol, a number and an operator of the table.
-
-    ``constants`` has what stands for sympy's "E", "pi", "oo" and "True".
-    """
-
-    symbol: Callable[[Input], T]
-    number: Callable[[Fraction | float], T]
-    apply: Callable[..., T]
-    constants: Mapping[str, T]
-
-    def read(self, formula: Any) -> T:
-        return self._read(sympy.sympify(formula, strict=True))
-
-    def _read(self, part: Any) -> T:
-        if part.is_Symbol:
-            return self.symbol(_input_of(part))
-        if part.is_Rational:
-            return self.number(Fraction(part.p, part.q))
-        if part.is_Float:
-            return self.number(float(part))
-        if part in (sympy.E, sympy.pi, sympy.oo, sympy.true):
-            return self.constants[str(part)]
-        if isinstance(part, sympy.Piecewise) and part.args[-1].cond is sympy.true:
-            result = self._read(part.args[-1].expr)
-            for value, condition in reversed(part.args[:-1]):
-                result = self.apply("where", self._read(condition), self._read(value), result)
-            return result
-        op = next((op for op, built_by in _classes().items() if part.func is built_by), None)
-        if op is None:
-            raise DeclarationError(f"{part.func.__name__} cannot be used in a claim")
-        result, *others = map(self._read, part.args)
-        if not others:
-            return self.apply(op, result)
-        for operand in others:
-            result = self.apply(op, result, operand)
-        return result
+def operation_of(formula: Any) -> tuple[str, list[Any]]:
+    """The operator of the table that a formula of sympy's applies, and its operands."""
+    if isinstance(formula, sympy.Piecewise) and formula.args[-1].cond is sympy.true:
+        (value, condition), *others = formula.args
+        return "where", [condition, value, sympy.Piecewise(*others, evaluate=False)]  # one piece is just its value
+    for op, built_by in _classes().items():
+        if formula.func is built_by:
+            return op, list(formula.args)
+    raise DeclarationError(f"{formula.func.__name__} cannot be used in a claim")
 
 
-def _input_of(symbol: Any) -> Input:
+def input_of(symbol: Any) -> Input:
+    """A symbol of sympy's as one of the user's."""
     plain = [sympy.Symbol(symbol.name, **sort) for sort in ({}, {"real": True}, {"integer": True})]
     if symbol not in plain:
         raise DeclarationError(f"sympy assumes something of {symbol}; leave that out, and put it in `given`")

@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial, reduce
 from numbers import Real
 from typing import Any, NamedTuple, NoReturn, TypeAlias, final
 from weakref import WeakValueDictionary
@@ -15,6 +16,7 @@ from auditor.errors import DeclarationError, InputError
 from auditor.numbers.exact import Rounded, brief, typed
 from auditor.terms import canonical, conversion, printing
 from auditor.terms.canonical import MAX_TERMS, SELF, TRUE, Input, Term
+from auditor.terms.graphs import reached
 from auditor.terms.lowering import canonical_form
 from auditor.terms.operators import OPERATORS
 
@@ -242,14 +244,14 @@ def node(op: str, args: tuple[Expression, ...] = (), value: Any = None) -> Expre
     found = _INTERNED.get(key)
     if found is None:
         nesting = 1 + max((arg.nesting for arg in args), default=0)
-        size = 1 + sum(arg.size for arg in _shown_operands(op, args))
+        size = 1 + sum(arg.size for arg in shown_operands(op, args))
         found = _checked(Expression(op, args, value, nesting, size))
         lower(found)  # so that a mistake is reported at the line that makes it
         _INTERNED[key] = found
     return found
 
 
-def _shown_operands(op: str, args: tuple[Expression, ...]) -> tuple[Expression, ...]:
+def shown_operands(op: str, args: tuple[Expression, ...]) -> tuple[Expression, ...]:
     """The operands that are printed. A definition hides its meaning."""
     return args[1:] if op == "definition" else args
 
@@ -390,13 +392,7 @@ def name_of(symbol: Expr) -> str:
 
 def parts(*roots: Expression, shown_only: bool = False) -> Iterator[Expression]:
     """Every subexpression once, from the outside in. With ``shown_only``, not what a definition hides."""
-    seen, waiting = set[Expression](), list(roots[::-1])
-    while waiting:
-        part = waiting.pop()
-        if part not in seen:
-            seen.add(part)
-            waiting += reversed(_shown_operands(part.op, part.args) if shown_only else part.args)
-            yield part
+    return reached(roots, lambda part: shown_operands(part.op, part.args) if shown_only else part.args)
 
 
 def symbols_of(*roots: Expression) -> list[Expression]:
@@ -456,13 +452,22 @@ def to_sympy(formula: Expr) -> Any:
 def from_sympy(formula: Any, *known: Expression) -> Expression:
     """A sympy expression as it now stands. A symbol becomes the ``known`` one of its name, or else a new one."""
     by_name = {str(given): given for given in known}
-    reader = conversion.SympyReader[Expression](
-        symbol=lambda new: by_name.get(new.name, symbol(new)),
-        number=expression,
-        apply=apply,
-        constants={"E": e, "pi": pi, "oo": INFINITY, "True": expression(True)},
-    )
-    return reader.read(formula)
+    sympy = conversion.sympy
+    constants = {sympy.E: e, sympy.pi: pi, sympy.oo: INFINITY, sympy.true: expression(True)}
+
+    def read(part: Any) -> Expression:
+        if part.is_Symbol:
+            return by_name.get(part.name, symbol(conversion.input_of(part)))
+        if part.is_Rational or part.is_Float:
+            return expression(Fraction(part.p, part.q) if part.is_Rational else float(part))
+        if part in constants:
+            return constants[part]
+        op, operands = conversion.operation_of(part)
+        if op == "where" or len(operands) == 1:
+            return apply(op, *map(read, operands))
+        return reduce(partial(apply, op), map(read, operands))
+
+    return read(sympy.sympify(formula, strict=True))
 
 
 INFINITY = node("number", value=(math.inf, "oo"))

@@ -2,7 +2,8 @@
 
 from auditor.errors import DeclarationError
 from auditor.terms import printing
-from auditor.terms.expressions import Expr, Expression, Notation, defined, expression, parts
+from auditor.terms.expressions import Expr, Expression, Notation, defined, expression, shown_operands
+from auditor.terms.graphs import reached
 
 
 def operator(text: str, latex: str, definition: Expr, *operands: Expr) -> Expression:
@@ -25,16 +26,12 @@ def standard(text: str, latex: str | None, definition: Expr, *, python_name: str
 
 def definitions(*expressions: Expression) -> list[Expression]:
     """The names that a reader of these needs to have defined, in order of appearance."""
-    found: dict[Expression, None] = {}
 
-    def visit(*roots: Expression) -> None:
-        for part in parts(*roots, shown_only=True):
-            if part.op == "definition" and part.value.listed and part.args[0].args and part not in found:
-                found[part] = None
-                visit(part.args[0])
+    def needs_defining(part: Expression) -> bool:
+        return part.op == "definition" and part.value.listed and bool(part.args[0].args)
 
-    visit(*expressions)
-    return list(found)
+    shown = reached(expressions, lambda part: part.args if needs_defining(part) else shown_operands(part.op, part.args))
+    return list(filter(needs_defining, shown))
 
 
 def to_latex(value: Expr) -> str:

@@ -1,43 +1,15 @@
 """What goes without saying in a claim about numbers, so that no counterexample may go against it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from functools import reduce
 from operator import add
 
 from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression
+from auditor.terms.graphs import reached
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Condition, Statement, condition_of
 from auditor.theory.laws import averaged, is_random
-
-
-@dataclass
-class _Survey:
-    """``weights`` are the distributions under which means are taken."""
-
-    weights: dict[Expression, None] = field(default_factory=dict)
-    reads_each_outcome: bool = False
-    speaks_of_atoms: bool = False
-    _seen: set[tuple[Expression, bool]] = field(default_factory=set)
-
-    def visit(self, part: Expression, *, matters: bool) -> None:
-        """``matters`` says whether its value at an outcome of probability 0 could decide the claim."""
-        if (part, matters) in self._seen:
-            return
-        self._seen.add((part, matters))
-        if mean := averaged(part):
-            value, weights = mean
-            self.weights[weights] = None
-            self.speaks_of_atoms |= weights.op != "symbol" or weights.term.value.sort != "probability"
-            self.visit(value, matters=False)
-        elif part.op == "symbol" and part.term.axes & Axis.SUCCESSOR:
-            self.reads_each_outcome |= matters and is_random(part)
-            self.speaks_of_atoms |= part.term.value.sort == "probability" or (matters and not is_random(part))
-        else:
-            meant = part.args[:1] if part.op == "definition" else part.args
-            for arg in meant:
-                self.visit(arg, matters=matters or part.op in ("over_outcomes", "over_cells"))
 
 
 def understood_premises(statements: Sequence[Statement], assumptions: Sequence[Statement]) -> tuple[Condition, ...]:
@@ -60,11 +32,27 @@ def _possible_outcomes(conclusions: Iterable[Expression], premises: Iterable[Exp
     It does if it reads a random variable outside a mean. A claim that names a distribution outside a mean, or speaks
     of a plain vector, is about every atom.
     """
-    survey = _Survey()
-    for conclusion in conclusions:
-        survey.visit(conclusion, matters=True)
-    for premise in premises:
-        survey.visit(premise, matters=False)
-    if survey.weights and survey.reads_each_outcome and not survey.speaks_of_atoms:
-        return [reduce(add, survey.weights) > 0]
-    return []
+    roots = [*((conclusion, True) for conclusion in conclusions), *((premise, False) for premise in premises)]
+    distributions: dict[Expression, None] = {}
+    reads_each_outcome = False
+    for part, matters in reached(roots, _operands):
+        if mean := averaged(part):
+            _, weights = mean
+            if weights.op != "symbol" or weights.term.value.sort != "probability":
+                return []
+            distributions[weights] = None
+        elif part.op == "symbol" and part.term.axes & Axis.SUCCESSOR:
+            if part.term.value.sort == "probability" or (matters and not is_random(part)):
+                return []
+            reads_each_outcome |= matters
+    return [reduce(add, distributions) > 0] if distributions and reads_each_outcome else []
+
+
+def _operands(reading: tuple[Expression, bool]) -> list[tuple[Expression, bool]]:
+    """The operands of a formula, each with whether its value at an outcome of probability 0 could decide the claim."""
+    part, matters = reading
+    if mean := averaged(part):
+        value, _ = mean
+        return [(value, False)]
+    meant = part.args[:1] if part.op == "definition" else part.args
+    return [(operand, matters or part.op in ("over_outcomes", "over_cells")) for operand in meant]
