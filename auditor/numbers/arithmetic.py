@@ -11,7 +11,7 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from fractions import Fraction
 from types import ModuleType
-from typing import Any, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -50,6 +50,12 @@ def finer() -> Iterator[None]:
         _BITS.reset(token)
 
 
+@contextmanager
+def _exact_context() -> Iterator[None]:
+    with ctx.workprec(_BITS.get()), np.errstate(all="ignore"):
+        yield
+
+
 def elementwise(function: Operation, dtype: DTypeLike = object) -> Callable[..., Array]:
     """A function of single numbers as one of arrays, which it broadcasts."""
 
@@ -60,8 +66,15 @@ def elementwise(function: Operation, dtype: DTypeLike = object) -> Callable[...,
     return on_arrays
 
 
+def _reducers(minimum: np.ufunc, maximum: np.ufunc) -> dict[str, np.ufunc]:
+    return {"add": np.add, "mul": np.multiply, "min": minimum, "max": maximum}
+
+
 class Arithmetic(ABC):
-    """The pointwise operators of terms, on arrays of one kind of number. Compute only inside its `context`."""
+    """The operators of terms, on arrays of one kind of number. Compute only inside its `context`."""
+
+    reducers: ClassVar[Mapping[str, np.ufunc]]
+    """The sum, product, minimum and maximum as numpy ufuncs, which can reduce or accumulate along an axis."""
 
     def __init__(self, own_operations: Mapping[str, Operation]) -> None:
         self._operations: dict[str, Operation] = {
@@ -89,9 +102,8 @@ class Arithmetic(ABC):
         """The nearest floats."""
 
     def context(self) -> AbstractContextManager[Any]:
-        """Set the precision of the balls."""
-        manager: AbstractContextManager[Any] = ctx.workprec(_BITS.get())
-        return manager
+        """Set the precision of the balls, and keep numpy from warning of undefined values."""
+        return _exact_context()
 
     def apply(self, op: str, *args: Array) -> Array:
         result: Array = self._operations[op](*args)
@@ -101,9 +113,13 @@ class Arithmetic(ABC):
         """Values as they should be stored before very many of them are added up."""
         return values
 
+    def fold(self, op: str, values: Array, axis: int) -> Array:
+        """Reduce along one axis, and keep it with length 1."""
+        return np.asarray(self.reducers[op].reduce(values, axis=axis, keepdims=True))
+
     def runs(self, op: str, values: Array, starts: Array) -> Array:
-        """The sum ("add") or the product ("mul") of the rows from each start up to the next."""
-        return np.asarray((np.add if op == "add" else np.multiply).reduceat(values, starts))
+        """Reduce the rows from each start up to the next. No run may be empty."""
+        return self.reducers[op].reduceat(values, starts)
 
     def _where(self, truth: Array, then: Array, otherwise: Array) -> Array:
         chosen = np.where(truth == YES, then, otherwise)
@@ -115,6 +131,7 @@ class FloatArithmetic(Arithmetic):
     """Quick, but it rounds. It only nominates cases for the other two."""
 
     undefined = math.nan
+    reducers = _reducers(np.minimum, np.maximum)
 
     def lift(self, values: Any) -> Array:
         return np.asarray(values, dtype=np.float64)
@@ -130,6 +147,7 @@ class BallArithmetic(Arithmetic):
     """Rationals for as long as a value is one, and then Arb balls, which are sure to contain it."""
 
     undefined = balls.UNDEFINED
+    reducers = _reducers(np.frompyfunc(balls.minimum, 2, 1), np.frompyfunc(balls.maximum, 2, 1))
 
     def lift(self, values: Any) -> Array:
         return elementwise(balls.lift)(np.asarray(values, dtype=object))
@@ -144,6 +162,8 @@ class BallArithmetic(Arithmetic):
 
     def runs(self, op: str, values: Array, starts: Array) -> Array:
         """A rational that grows too long becomes a ball, since every further term would cost more than the last."""
+        if op in ("min", "max"):
+            return super().runs(op, values, starts)
         combine = self._operations[op]
 
         def step(so_far: Ball, value: Ball) -> Ball:
@@ -155,6 +175,8 @@ class BallArithmetic(Arithmetic):
 
 class SymbolArithmetic(Arithmetic):
     """Sympy numbers with their logarithms and roots kept. Slow, but it can tell that two values are equal."""
+
+    reducers = _reducers(np.frompyfunc(symbols.minimum, 2, 1), np.frompyfunc(symbols.maximum, 2, 1))
 
     @property
     def undefined(self) -> Symbolic:

@@ -127,7 +127,7 @@ def floor_log2(value: Ball) -> Ball:
 
 
 def minimum(left: Ball, right: Ball) -> Ball:
-    if left <= right:
+    if left is right or left <= right:
         return left
     if right <= left:
         return right
@@ -135,7 +135,7 @@ def minimum(left: Ball, right: Ball) -> Ball:
 
 
 def maximum(left: Ball, right: Ball) -> Ball:
-    if left >= right:
+    if left is right or left >= right:
         return left
     if right >= left:
         return right

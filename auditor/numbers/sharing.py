@@ -35,9 +35,7 @@ class SharedBalls(BallArithmetic):
         match op:
             case "le" | "eq":
                 return np.where(_are_one_ball(*args), YES, super().apply(op, *args))
-            case "min" | "max":
-                return np.where(_are_one_ball(*args), args[0], super().apply(op, *args))
-            case "lt" | "and" | "or" | "not" | "where":  # these make no new number
+            case "lt" | "and" | "or" | "not" | "where" | "min" | "max":  # these only compare or choose
                 return super().apply(op, *args)
             case "add" | "mul" if not any(_are_balls(arg).any() for arg in args):
                 return super().apply(op, *args)

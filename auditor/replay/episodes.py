@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import numpy as np
 from auditor.mdp.model import Integers
 from auditor.numbers.arithmetic import Array
 from auditor.replay.moves import Moves
-from auditor.replay.pointwise import applied, fold, pick
+from auditor.replay.pointwise import applied, pick
 from auditor.replay.tables import Tables
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import PREVIOUS, RECEIVED, Term, walk
@@ -54,7 +53,7 @@ class Episodes(Tables):
         if term.op == "over_visits":
             steps = range(self.instance.mdp.horizon)
             visited = np.stack([self._visited(term.args[0], at, self._rows) for at in steps], axis=1)
-            return fold(self.arithmetic, term.value, visited, 1)[:, :, None, None]
+            return self.arithmetic.fold(term.value, visited, 1)[:, :, None, None]
         if term.op == "running" and step < self.instance.mdp.horizon:
             return self._running(term, step)
         if term.op == "written" and step < self.instance.mdp.horizon:
@@ -81,10 +80,7 @@ class Episodes(Tables):
             values = self.arithmetic.settle(values)
         if before is not None:
             values = np.concatenate([before, values])
-        if term.value == "add":
-            totals = np.cumsum(values, axis=0)
-        else:
-            totals = np.stack(list(accumulate(list(values), partial(self.arithmetic.apply, term.value))))
+        totals = self.arithmetic.reducers[term.value].accumulate(values)
         self.carried[term, step] = totals[-1:]
         return totals[-self.n_episodes :]
 

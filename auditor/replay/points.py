@@ -11,7 +11,7 @@ from auditor.mdp.model import Integers
 from auditor.numbers import matrices
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, YES, Arithmetic, Array
 from auditor.replay.endless import rest_of
-from auditor.replay.pointwise import applied, extremes, fold, pick
+from auditor.replay.pointwise import applied, pick
 from auditor.replay.tails import OutOfReach, Tail
 from auditor.terms import canonical
 from auditor.terms.canonical import ENDLESS, Term
@@ -111,7 +111,7 @@ class Point:
                 name = term.value.name
                 return np.atleast_2d(self.arithmetic.lift(self._varying.get(name, self.given[name])))
             case "over_successors":
-                return fold(self.arithmetic, term.value, self._value(term.args[0]), 1)
+                return self.arithmetic.fold(term.value, self._value(term.args[0]), 1)
             case "entry":
                 return self._entries(term)
             case "series":
@@ -185,11 +185,8 @@ class Point:
         if counts.max() > LONGEST_EXACT_SERIES:
             values = self.arithmetic.settle(values)
         filled = np.flatnonzero(counts)
-        starts = _starts(counts)[filled]
-        if len(filled) and reducer in ("add", "mul"):
-            result[filled] = self.arithmetic.runs(reducer, values, starts)
-        elif len(filled):
-            result[filled] = extremes(self.arithmetic, reducer, values, starts, counts[filled])
+        if len(filled):
+            result[filled] = self.arithmetic.runs(reducer, values, _starts(counts)[filled])
         return result
 
     def _of_squares(self, reducer: str, entries: Array, sides: Integers) -> Array:

@@ -1,12 +1,11 @@
-"""What the evaluators share: an operator on arrays, reductions, and reading an array that is broadcast."""
+"""What the evaluators share: an operator on arrays, and reading an array that is broadcast."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache, partial, reduce
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from auditor.mdp.model import Integers
 from auditor.numbers import balls
 from auditor.numbers.arithmetic import BALLS, UNKNOWN, YES, Arithmetic, Array, elementwise
 from auditor.terms import canonical
@@ -28,22 +27,6 @@ def applied(arithmetic: Arithmetic, term: Term, value: Callable[[Term], Array]) 
         cut_off = elementwise(balls.nonnegative_part)(operands[0])
         operands = [np.where(_is_nonnegative(term.args[0], value), cut_off, operands[0])]
     return arithmetic.apply(term.op, *operands)
-
-
-def fold(arithmetic: Arithmetic, reducer: str, values: Array, axis: int) -> Array:
-    """Reduce along one axis, and keep it with length 1."""
-    if reducer == "add":
-        return np.asarray(values.sum(axis=axis, keepdims=True))
-    return reduce(partial(arithmetic.apply, reducer), np.split(values, values.shape[axis], axis=axis))
-
-
-def extremes(arithmetic: Arithmetic, reducer: str, values: Array, starts: Integers, lengths: Integers) -> Array:
-    """The "min" or the "max" of each run of rows. No run may be empty."""
-    found, longer = values[starts], np.arange(len(starts))
-    for rank in range(1, lengths.max()):
-        longer = longer[lengths[longer] > rank]
-        found[longer] = arithmetic.apply(reducer, found[longer], values[starts[longer] + rank])
-    return np.asarray(found)
 
 
 def pick(values: Array, position: Sequence[Any]) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from auditor.numbers.arithmetic import YES, Arithmetic, Array
-from auditor.replay.pointwise import applied, extremes, fold
+from auditor.replay.pointwise import applied
 from auditor.terms.axes import EDGE, NODE, Axis
 from auditor.terms.canonical import Term, unfold
 from auditor.terms.operators import LOGICAL, POINTWISE, Declined
@@ -88,7 +88,7 @@ class Tables:
             case "over_states" | "over_first_layer":
                 return self._over_states(term)
             case "over_actions":
-                return _per_state(term, fold(self.arithmetic, term.value, self._spread(term.args[0], step), 2))
+                return _per_state(term, self.arithmetic.fold(term.value, self._spread(term.args[0], step), 2))
             case "over_successors":
                 return _per_state(term, self._over_successors(term, step))
         raise Declined(term.op)
@@ -138,14 +138,11 @@ class Tables:
             layers = [self._spread(value, step) for step in self.layout.steps(value.axes)]
         n_episodes = max(map(len, layers))
         layers = [np.broadcast_to(layer, (n_episodes, *layer.shape[1:])) for layer in layers]
-        return fold(self.arithmetic, term.value, np.concatenate(layers, axis=1), 1)
+        return self.arithmetic.fold(term.value, np.concatenate(layers, axis=1), 1)
 
     def _over_successors(self, term: Term, step: int) -> Array:
         values, edges = self._spread(term.args[0], step, EDGE)[:, 0, 0], self.layout.edges(step)
-        if term.value == "add":
-            by_pair = np.add.reduceat(values, edges.first.ravel(), axis=1)
-        else:
-            by_pair = extremes(self.arithmetic, term.value, values.T, edges.first.ravel(), edges.widths.ravel()).T
+        by_pair = self.arithmetic.reducers[term.value].reduceat(values, edges.first.ravel(), axis=1)
         return by_pair.reshape(len(values), *edges.first.shape, 1)
 
 
