@@ -1,19 +1,18 @@
-"""What is known of a term all along the tail of a range with no end, by whichever method shows it."""
+"""What is known of a term all along the tail of a range with no end."""
 
 from contextlib import suppress
 
 from flint import arb
 
-from auditor.numbers.balls import Ball
+from auditor.numbers.balls import Ball, is_finite
 from auditor.replay.expansions import Expansions
-from auditor.replay.orders import Orders
-from auditor.replay.tails import OutOfReach, Tail, TailMethod, require
+from auditor.replay.tails import OutOfReach, Tail, require
 from auditor.terms.canonical import Term
 
-# The first is quick and knows geometric terms, but its balls are often wide. In the second, leading terms can cancel.
-METHODS: tuple[type[TailMethod], ...] = (Orders, Expansions)
+# An expansion with one part is quick, but its balls are often wide. In one with more, leading terms can cancel.
+NUMBERS_OF_PARTS = (1, 6)
 
-# No other method is tried once the radius of a ball is at most this share of its centre, or is negligible anyway.
+# No more parts are tried once the radius of a ball is at most this share of its centre, or is negligible anyway.
 NARROW_SHARE = 1e-2
 NEGLIGIBLE_RADIUS = 1e-12
 
@@ -21,9 +20,9 @@ NEGLIGIBLE_RADIUS = 1e-12
 def rest_of(series: Term, tail: Tail) -> Ball:
     """The sum, product or extreme of a series' terms along the tail. A sum may be infinite."""
     enclosures = []
-    for method in METHODS:
+    for n_parts in NUMBERS_OF_PARTS:
         with suppress(OutOfReach):
-            enclosures.append(_reduced(series, method(tail)))
+            enclosures.append(_reduced(series, Expansions(tail, n_parts)))
             if not _is_wide(arb(enclosures[-1])):
                 break
     require(enclosures)
@@ -33,15 +32,16 @@ def rest_of(series: Term, tail: Tail) -> Ball:
 def is_true(relation: Term, tail: Tail) -> bool:
     """Whether a relation holds all along the tail. False means only that this is not shown."""
     with suppress(OutOfReach):
-        return Orders(tail).truth(relation)
+        return Expansions(tail, 1).truth(relation)
     return False
 
 
 def is_positive(term: Term, tail: Tail) -> bool:
     """Whether a term is defined and above 0 all along the tail. False means only that this is not shown."""
-    for method in METHODS:
+    for n_parts in NUMBERS_OF_PARTS:
         with suppress(OutOfReach):
-            if method(tail).is_positive(term):
+            multiple = Expansions(tail, n_parts).multiple(term)
+            if is_finite(multiple) and multiple > 0:
                 return True
     match term.op, term.args:
         case "add" | "mul" | "min" | "max" | "inv" | "sqrt" | "abs" | "times_pi", operands:
@@ -63,13 +63,13 @@ def _is_defined(term: Term, tail: Tail) -> bool:
     return is_positive(term, tail) or is_positive(-term, tail)
 
 
-def _reduced(series: Term, method: TailMethod) -> Ball:
+def _reduced(series: Term, expansions: Expansions) -> Ball:
     body = series.args[0]
     if series.value == "add":
-        return method.sum(body)
+        return expansions.sum(body)
     if series.value == "mul":
-        return method.product(body)
-    return method.range(body)
+        return expansions.product(body)
+    return expansions.range(body)
 
 
 def _is_wide(ball: arb) -> bool:

@@ -1,7 +1,6 @@
 """The tail of a range with no end: all the values of its index that follow those that were gone through."""
 
 import re
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from typing import Any
@@ -41,12 +40,21 @@ class Tail:
     def at(self, term: Term, index: int) -> Ball:
         return self.value(canonical.substitute(term, {self.index: canonical.term(index)}))
 
+    def is_linear(self, term: Term) -> bool:
+        """Whether it is a constant plus multiples of the index."""
+        moving = (self._moving("mul", summand) for summand in self._moving("add", term))
+        return all(factors == [self.index] for factors in moving)
+
     def line(self, term: Term) -> tuple[Ball, Ball]:
         """The value at the start, and the slope, of a term that must be linear in the index."""
-        moving = list(filter(self.moves, canonical.operands_of("add", term)))
-        for summand in moving:
-            require(list(filter(self.moves, canonical.operands_of("mul", summand))) == [self.index])
-        return self.at(term, self.start), self.at(canonical.add(moving), 1)
+        require(self.is_linear(term))
+        return self.at(term, self.start), self.at(canonical.add(self._moving("add", term)), 1)
+
+    def alternates(self, factor: Term) -> bool:
+        """Whether it is -1 to a whole power that rises or falls by 1 with the index."""
+        if factor.op != "pow" or factor.args[0] is not canonical.term(-1) or factor.args[1].sort != "integer":
+            return False
+        return self._moving("add", factor.args[1]) in ([self.index], [-self.index])
 
     def terms_to_come(self, series: Term) -> "Tail":
         """The tail of an inner series, whose last index must rise in step with ours and be all that reads ours."""
@@ -62,25 +70,6 @@ class Tail:
         places = (name.rpartition("[")[2] for name in self._listed if name.endswith("]"))
         return max((int(digits) for place in places for digits in re.findall(r"\d+", place)), default=0)
 
-
-class TailMethod(ABC):
-    """A way to enclose what a term does all along a tail. Where it cannot, it raises `OutOfReach`."""
-
-    def __init__(self, tail: Tail) -> None:
-        self.tail = tail
-
-    @abstractmethod
-    def sum(self, term: Term) -> Ball:
-        """A ball around the sum of its values, or an infinity."""
-
-    @abstractmethod
-    def product(self, term: Term) -> Ball:
-        """A ball around the product of its values."""
-
-    @abstractmethod
-    def range(self, term: Term) -> Ball:
-        """A ball around all its values."""
-
-    @abstractmethod
-    def is_positive(self, term: Term) -> bool:
-        """Whether it is shown to be defined and above 0 throughout."""
+    def _moving(self, op: str, term: Term) -> list[Term]:
+        """Those summands ("add") or factors ("mul") of a term that read the index."""
+        return list(filter(self.moves, canonical.operands_of(op, term)))

@@ -10,9 +10,11 @@ import auditor as a
 from auditor import exp, floor, inequality, log, oo, product, series, sqrt
 from auditor.numbers.arithmetic import BALLS
 from auditor.replay.exact_points import examine_point
+from auditor.replay.expansions import Expansions
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase
+from auditor.theory.conditions import Span
 
 j, k, n = a.integers("j k n")
 t, x = a.reals("t x")
@@ -35,12 +37,49 @@ t, x = a.reals("t x")
         (series(floor(k / 2) / k**3, k, 1, oo), mpmath.zeta(2) / 2 - 7 * mpmath.zeta(3) / 16),
         (product(4 * k**2 / (4 * k**2 - 1), k, 1, oo), mpmath.pi / 2),
         (product(1 - 1 / k**2, k, 2, oo), 0.5),
+        (product(1 + 0**k, k, 1, oo), 1),
+        (product(1 + (k + 1) * exp(-k), k, 1, oo), mpmath.fprod(1 + (i + 1) * mpmath.exp(-i) for i in range(1, 60))),
+        (series(k * 0.97**k / 100, k, 1, oo), Fraction(97, 9)),
+        (series(0.99**k / k, k, 1, oo), mpmath.log(100)),
+        (series(log(k) * 0.97**k - log(k + 1) * 0.97 ** (k + 1), k, 1, oo), 0),
+        (series(k ** -sqrt(2), k, 1, oo), mpmath.zeta(mpmath.sqrt(2))),
     ],
 )
 def test_a_narrow_ball_holds_the_known_value(endless, value):
     ball = arb(Point(BALLS, {})(endless.term).item())
     assert ball.overlaps(arb(float(value), 1e-14))
     assert ball.rad() < 0.01
+
+
+@pytest.mark.parametrize("most_parts", [1, 6])
+@pytest.mark.parametrize(
+    "body",
+    [
+        k**2 * log(k) ** 3 * 0.99**k,
+        log(k) ** 5 / sqrt(k),
+        exp(-sqrt(k)) * k**0.5,
+        exp(0.999**k + 1 / k),
+        (2**k + k) / (2**k + 3**k),
+        abs((-0.99) ** k * (k - 500)),
+        a.where(k**2 > k + 1, 1 / k, k),
+        product(1 - 0.5 / j, j, 1, k) * k**0.25,
+        series(2 + 1 / j, j, 1, k) / k,
+    ],
+)
+def test_an_expansion_and_its_range_hold_each_later_value(body, most_parts):
+    term, *limits = series(body, k, 1, oo).term.args
+    tail = Point(BALLS, {}).tail(0, 0, Span(*limits))
+    with BALLS.context():
+        expansions = Expansions(tail, most_parts)
+        for index in (tail.start, 60, 250, 1500):
+            value, at = arb(tail.at(term, index)), arb(index)
+            summands = (
+                size * arb(rate) ** (index - tail.start) * at**power * at.log() ** logs
+                for (rate, power, logs), size, _ in expansions.of(term)
+            )
+            assert value.is_finite()
+            assert value.overlaps(sum(summands))
+            assert value.overlaps(arb(expansions.range(term)))
 
 
 def test_a_slow_divergence_is_infinite_and_an_oscillation_has_no_value():
