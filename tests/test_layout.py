@@ -82,7 +82,7 @@ def on_the_unit_grid(monkeypatch):
 
     def search(job):
         space, effort = Grid(Numbers(job.problem)), job.effort(Effort(draws=100))
-        yield drive(job, ExactStudy(job.problem, space, effort, 50, lambda count: note("points tried", count=count)))
+        yield drive(job, ExactStudy(job.problem, space, effort, 50, lambda count: note("points.tried", count=count)))
 
     kind = kinds.Space("GRID", has_numbers=True), kinds.ALWAYS
     monkeypatch.setitem(kinds.KINDS, "grid", kind)

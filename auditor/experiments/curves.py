@@ -10,6 +10,7 @@ from auditor.deferring import Deferred
 from auditor.mdp.families import maze_mdp
 from auditor.mdp.mazes import Maze
 from auditor.mdp.model import MDP, Floats
+from auditor.notes import verbatim
 from auditor.numbers.exact import Number
 from auditor.search.figures import HeatMap, Plot, Series
 from auditor.theory.agent import Agent
@@ -118,7 +119,7 @@ def figure(title: str, curves: Mapping[str, Curves]) -> Plot:
         points = [(float(episode), _rounded(mean, 5)) for episode, mean in means]
         margins = [_rounded(width, 3) for width in half_width(runs.regret)]
         series.append(Series(name=name, points=points, margins=margins))
-    return Plot(title=title, x="episode", y="regret", series=series)
+    return Plot(heading=verbatim(title), x="episode", y="regret", series=series)
 
 
 def visit_map(title: str, maze: Maze, curves: Curves) -> HeatMap:

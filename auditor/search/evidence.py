@@ -131,5 +131,5 @@ class Evidence:
 def refuting(case: Case, outcome: Outcome) -> Evidence:
     """Make the evidence of a case that the exact replay has confirmed."""
     assert outcome.violation
-    notes = [note("counterexample replays")]
+    notes = [note("case.replays")]
     return Evidence(case, outcome.violation, outcome.cell, notes=notes, tightness=outcome.tightness)

@@ -1,7 +1,8 @@
 """What a search or an experiment plots, as plain data."""
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
+from auditor.notes import StoredNote
 from auditor.schema import Record
 
 
@@ -16,13 +17,19 @@ class Series(Record):
 class Plot(Record):
     """``peak`` is the x at which the tightness was reached."""
 
-    title: str
+    model_config = ConfigDict(validate_by_name=True, serialize_by_alias=True)
+
+    heading: StoredNote = Field(validation_alias="title", serialization_alias="title")
     x: str
     y: str
     log_x: bool = False
     log_y: bool = False
     series: list[Series]
     peak: float | None = None
+
+    @property
+    def title(self) -> str:
+        return str(self.heading)
 
 
 class HeatMap(Record):

@@ -36,4 +36,6 @@ SENTENCES = {
     "planted.order": "the order divided by any one of {powers:, }",
     "planted.greedy": "a greedy learner",
     "planted.short-sighted": "a planner that does not look ahead",
+    "plot.worst-regret": "Regret on the worst instance",
+    "plot.constant": "The implied constant: the measured side over the stated order",
 }

@@ -39,4 +39,9 @@ SENTENCES: dict[str, str] = {
         "with {mean:.4g} against {bound:.4g}."
     ),
     "runs.mean-in-doubt": "That seems to exceed the bound, but the test does not show it.",
+    "plot.run": "The tightest run: {agent}, {instance}, ties {ties}",
+    "plot.steered-run": "The tightest steered run: {agent}, {instance}, ties {ties}",
+    "plot.mean": "The mean of {runs} runs: {agent}, {instance}",
+    "ties.random": "at random",
+    "ties.fixed": "to the {action} action",
 }

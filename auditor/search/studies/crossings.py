@@ -99,7 +99,7 @@ class CrossingStudy:
             return refuting(case, examine_crossing(self._problem, case))
         informative = [found for found in tried if found.is_informative]
         longest = max((len(found.result.chances) for found in informative), default=0)
-        notes = [note("distributions tried", count=len(informative), outcomes=MOST_OUTCOMES, samples=longest)]
+        notes = [note("samples.tried", count=len(informative), outcomes=MOST_OUTCOMES, samples=longest)]
         if doubt := self._doubt(tried):
             return Evidence(notes=notes, undecided=doubt)
         if frozen is None:
@@ -123,9 +123,9 @@ class CrossingStudy:
         for found in sorted(suspects, key=lambda found: self.space.size(found.case))[:MOST_SUSPECTS]:
             case, counts = found.case, found.result.unclear
             if counts and is_undefined_at(problem, case, counts):
-                return note("samples undefined", case=case.describe(), counts=str(counts))
+                return note("samples.undefined", case=case.describe(), counts=str(counts))
             if np.isnan(BALLS.floats(evaluator(BALLS, problem, case)(problem.allowance))).any():
-                return note("allowance undefined", case=case.describe())
+                return note("samples.no-allowance", case=case.describe())
         return None
 
 
@@ -170,5 +170,5 @@ def _plot(tried: _Tried) -> Plot:
         Series(name="measured", points=[(size, crossing.chances[size - 1]) for size in sizes]),
         Series(name="bound", points=[(size, crossing.allowance) for size in (1, sizes[-1])]),
     ]
-    title = f"The chance of a failure so far, with {tried.case.describe()}"
-    return Plot(title=title, x="samples", y="probability", log_x=True, series=series)
+    heading = note("plot.crossing", case=tried.case.describe())
+    return Plot(heading=heading, x="samples", y="probability", log_x=True, series=series)

@@ -17,9 +17,9 @@ SHRINKS = 150
 
 def search_mdps(job: Job) -> Iterator[Evidence]:
     effort = job.effort(_FOR_MDPS)
-    yield drive(job, ExactStudy(job.problem, EveryMdp(job), effort, SHRINKS, lambda n: note("MDPs tried", count=n)))
+    yield drive(job, ExactStudy(job.problem, EveryMdp(job), effort, SHRINKS, lambda n: note("mdps.tried", count=n)))
 
 
 def search_trajectories(job: Job) -> Iterator[Evidence]:
     space, effort = Trajectories(job), job.effort(_FOR_TRAJECTORIES)
-    yield drive(job, ExactStudy(job.problem, space, effort, SHRINKS, lambda n: note("trajectories tried", count=n)))
+    yield drive(job, ExactStudy(job.problem, space, effort, SHRINKS, lambda n: note("trajectories.tried", count=n)))

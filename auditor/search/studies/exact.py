@@ -75,7 +75,7 @@ class ExactStudy(Generic[C]):
         if not informative:
             evidence.vacuity = "trivial" if any(found.result.asserted for found in counted) else "premise"
             if self._last_miss and not counted:
-                evidence.notes.append(note("last case missed", reason=self._last_miss))
+                evidence.notes.append(note("case.missed", reason=self._last_miss))
             return evidence
         shares = sorted(found.result.tightness or 0.0 for found in informative)
         evidence.tightness, evidence.plots = shares[-1], [_plot(shares)]
@@ -98,14 +98,14 @@ class ExactStudy(Generic[C]):
         """An inequality that no point could decide has not been tested. An equation is meant to be that close."""
         for found in tried:
             if found.result.status == "undecided":
-                return note("case undecided", case=found.case.describe(), reason=found.result.detail)
+                return note("case.undecided", case=found.case.describe(), reason=found.result.detail)
         asserted = [found for found in tried if found.result.asserted]
         if not asserted or not isinstance(case := max(asserted, key=self.rank).case, PointCase):
             return None
         for condition in self.problem.conditions:
             is_always_tied = condition.comparison == "le" and all(condition in found.result.tied for found in asserted)
             if is_always_tied and is_too_close(self.problem, case, condition):
-                return note("always too close", case=case.describe(), condition=str(condition))
+                return note("points.too-close", case=case.describe(), condition=str(condition))
         return None
 
 
@@ -117,4 +117,4 @@ def _plot(shares: list[float]) -> Plot:
     ranks = np.unique(np.linspace(0, len(shares) - 1, POINTS_IN_THE_PLOT).round().astype(int)).tolist()
     measured = Series(name="smaller side / larger side", points=[(rank + 1, max(shares[rank], -1)) for rank in ranks])
     bound = Series(name="bound", points=[(1, 1), (len(shares), 1)])
-    return Plot(title="How much of its room each case takes", x="case, by rank", y="share", series=[measured, bound])
+    return Plot(heading=note("plot.shares"), x="case, by rank", y="share", series=[measured, bound])

@@ -264,5 +264,4 @@ def _summary(job: Job, tracks: list[Track]) -> Evidence:
 
 def _plot(tracks: list[Track]) -> Plot:
     series = [Series(name=track.name, points=track.points) for track in tracks]
-    title = "The implied constant: the measured side over the stated order"
-    return Plot(title=title, x="t", y="implied constant", log_x=True, log_y=True, series=series)
+    return Plot(heading=note("plot.constant"), x="t", y="implied constant", log_x=True, log_y=True, series=series)

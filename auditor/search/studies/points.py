@@ -59,7 +59,7 @@ def _study(job: Job, effort: Effort[PointCase] | None = None) -> ExactStudy[Poin
         space,
         job.effort(effort or _usual_effort(job)),
         SHRINKS_OF_SUMS if space.sizes and not problem.families else SHRINKS,
-        lambda count: note("points tried", count=count),
+        lambda count: note("points.tried", count=count),
         tuple if is_brief else partial(suggestions, job, space),
     )
 

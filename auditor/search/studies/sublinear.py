@@ -155,5 +155,5 @@ def _summary(short: list[Curve], worst: Curve, runs: int) -> Evidence:
     )
     points = list(zip(map(float, worst.lengths), worst.regret.tolist(), strict=True))
     series = [Series(name=f"mean of {runs} runs", points=points)]
-    plot = Plot(title="Regret on the worst instance", x="episode", y="regret", log_x=True, log_y=True, series=series)
+    plot = Plot(heading=note("plot.worst-regret"), x="episode", y="regret", log_x=True, log_y=True, series=series)
     return Evidence(notes=[said], plots=[plot], ranges=ranges_of(curve.instance for curve in (*short, worst)))

@@ -73,7 +73,7 @@ class TailStudy:
         if not tried:
             return Evidence()
         longest = max(found.case.samples for found in tried)
-        return Evidence(notes=[note("tails tried", count=len(tried), samples=longest)])
+        return Evidence(notes=[note("samples.tails", count=len(tried), samples=longest)])
 
     def catches(self, planted: Problem, frozen: _Tried, tried: Sequence[_Tried]) -> bool:
         return False

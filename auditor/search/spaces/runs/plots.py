@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
+from auditor.notes import note
 from auditor.search.figures import Plot, Series
 from auditor.search.spaces.runs.monitors import tightest_sides
 from auditor.search.spaces.runs.samples import Sample
@@ -27,10 +28,15 @@ def plot_tightest(trials: Iterable[Trial]) -> Plot:
         rows |= _read(trial, run, [peak])
     episodes = sorted(rows)
     measured, bound, trivial, _ = zip(*(rows[episode] for episode in episodes), strict=True)
-    ties = "at random" if trial.instance.ties == "random" else f"to the {trial.instance.ties} action"
-    noun = "steered run" if trial.steering else "run"
+    instance = trial.instance
+    ties = note("ties.random") if instance.ties == "random" else note("ties.fixed", action=instance.ties)
     return Plot(
-        title=f"The tightest {noun}: {trial.problem.agent}, {trial.instance.describe()}, ties {ties}",
+        heading=note(
+            "plot.steered-run" if trial.steering else "plot.run",
+            agent=str(trial.problem.agent),
+            instance=instance.describe(),
+            ties=ties,
+        ),
         x="episode",
         y="value where tightest",
         log_x=True,
@@ -41,9 +47,9 @@ def plot_tightest(trials: Iterable[Trial]) -> Plot:
 
 
 def plot_mean(sample: Sample) -> Plot:
-    title = f"The mean of {sample.runs} runs: {sample.problem.agent}, {sample.instance.describe()}"
+    heading = note("plot.mean", runs=sample.runs, agent=str(sample.problem.agent), instance=sample.instance.describe())
     series = _series(sample.episodes.tolist(), {"measured": sample.means, "bound": sample.bounds})
-    return Plot(title=title, x="episode", y="value", log_x=True, log_y=True, series=series)
+    return Plot(heading=heading, x="episode", y="value", log_x=True, log_y=True, series=series)
 
 
 def _read(trial: Trial, run: int, episodes: Iterable[int]) -> dict[int, list[float]]:
