@@ -10,7 +10,7 @@ PATIENCE_SECONDS = 5
 LONGEST_SILENCE = 300
 
 
-def pause_after(seconds: float) -> float:
+def _pause_after(seconds: float) -> float:
     """How long to stay silent after waiting so long. The pauses double, so that a log stays short."""
     return min(max(PATIENCE_SECONDS, seconds), LONGEST_SILENCE)
 
@@ -22,7 +22,7 @@ def heartbeat(beat: Callable[[float], object]) -> Iterator[None]:
     has_ended = threading.Event()
 
     def keep_beating() -> None:
-        while not has_ended.wait(pause_after(time.monotonic() - began)):
+        while not has_ended.wait(_pause_after(time.monotonic() - began)):
             beat(time.monotonic() - began)
 
     thread = threading.Thread(target=keep_beating, daemon=True)

@@ -96,13 +96,12 @@ class ClaimCollector(pytest.Collector):
         from auditor.errors import InputError
         from auditor.project.lock.entries import entries_of
         from auditor.project.packs.targets import select
-        from auditor.theory.kinds import UNCHECKED
 
         folder = self.path.parent
         targets = [str(folder / target) if target.endswith(".py") else target for target in self.tests.targets]
         try:
             selection = select(targets)
-            tests_something = any(claim.quantifier is not UNCHECKED for _, claim in selection.claims)
+            tests_something = any(not claim.quantifier.is_unchecked for _, claim in selection.claims)
             for pack in selection.patterns:
                 # A claim that is only in the lock gets an item too, which fails.
                 for id in pack.claims | entries_of(pack):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from auditor.calibration.answers import is_planted
 from auditor.calibration.mutants import HARMLESS, LOST_PROOF, Fate, fate, mutants
 from auditor.claims.claim import Claim
+from auditor.judge.finding import FALSE_LABELS, STANDING_LABELS
 from auditor.judge.jobs import job_for
 from auditor.judge.strategies import prove
 from auditor.judge.tightening import smallest_proved
@@ -21,7 +22,6 @@ from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.search.evidence import Budget
 from auditor.theory.agent import Agent
-from auditor.theory.kinds import ALWAYS
 
 STATEMENTS = Pack("calibration", "auditor.calibration")
 
@@ -31,8 +31,7 @@ JUST_BELOW = Fraction(97, 100)
 TARGET_FOR_CLAIMS = 0.95
 TARGET_FOR_AGENTS = 0.9
 
-_FALSE = ("refuted", "rejected", "measured (grows)")
-_SETTLED = (*_FALSE, "proved", "survived", "measured (bounded)")
+_SETTLED = (*FALSE_LABELS, *STANDING_LABELS)
 
 
 @dataclass
@@ -49,21 +48,21 @@ class Score:
         faulty = [outcome for outcome in self.agents.values() if outcome != HARMLESS]
         return {
             "false_claims": len(self.false_claims),
-            "false_claims_caught": sum(outcome in _FALSE for outcome in self.false_claims.values()),
+            "false_claims_caught": sum(outcome in FALSE_LABELS for outcome in self.false_claims.values()),
             "faulty_agents": len(faulty),
-            "faulty_agents_caught": sum(outcome in _FALSE for outcome in faulty),
+            "faulty_agents_caught": sum(outcome in FALSE_LABELS for outcome in faulty),
             "faulty_agents_lost_proof": faulty.count(LOST_PROOF),
             "true_claims": len(self.true_claims),
-            "false_alarms": sum(outcome in _FALSE for outcome in self.true_claims.values()),
+            "false_alarms": sum(outcome in FALSE_LABELS for outcome in self.true_claims.values()),
         }
 
     def lists(self) -> dict[str, list[str]]:
         """The names behind the totals, for all that did not go as it should."""
         planted = self.false_claims | self.agents
-        noticed = (*_FALSE, LOST_PROOF, HARMLESS)
+        noticed = (*FALSE_LABELS, LOST_PROOF, HARMLESS)
         return {
             "escaped": [f"{name}: {outcome}" for name, outcome in planted.items() if outcome not in noticed],
-            "accused": [f"{id}: {outcome}" for id, outcome in self.true_claims.items() if outcome in _FALSE],
+            "accused": [f"{id}: {outcome}" for id, outcome in self.true_claims.items() if outcome in FALSE_LABELS],
             "unsettled": [f"{id}: {outcome}" for id, outcome in self.true_claims.items() if outcome not in _SETTLED],
             "lost_proof": [name for name, outcome in self.agents.items() if outcome == LOST_PROOF],
             "harmless": [name for name, outcome in self.agents.items() if outcome == HARMLESS],
@@ -134,7 +133,7 @@ def _subjects() -> list[_Subject]:
     for pack in installed_packs():
         for id, entry in entries_of(pack).items():
             claim = pack.claims.get(id)
-            if not (entry.certificate and claim and claim.space.has_agent and claim.quantifier is ALWAYS):
+            if not (entry.certificate and claim and claim.space.has_agent and claim.quantifier.holds_in_every_case):
                 continue
             if prove(job_for(claim, claim.problems[0], Budget())):
                 ids[claim.agents[0].name].append((pack, id))

@@ -20,7 +20,6 @@ from auditor.project.stored.findings_file import Findings
 from auditor.report.assembly import assemble, described
 from auditor.report.destination import FINDINGS, PAGE, Destination
 from auditor.report.wording import summary_lines, tally
-from auditor.theory.kinds import BY_EXPERIMENT
 
 Summary: TypeAlias = tuple[Path, Callable[[Findings], str]]
 """A further file to write, and what makes its text."""
@@ -39,7 +38,7 @@ def check_aloud(selection: Selection, settings: Settings, jobs: int | None) -> A
             # Only the words for a counterexample depend on where its claim is printed.
             finding = described(judged) if judged.result.finding.example else judged.result.finding
             is_expected = (
-                finding.stands or finding.quantifier is BY_EXPERIMENT or pinned.get(finding.id) == finding.label
+                finding.stands or finding.quantifier.is_an_experiment or pinned.get(finding.id) == finding.label
             )
             is_brief = total > FEW_CLAIMS and is_expected and not settings.full and not judged.result.is_cut_short
             print(*summary_lines(finding, brief=is_brief), sep="\n", flush=True)

@@ -29,11 +29,10 @@ def reproduce(
     from auditor.project.packs.targets import Selection, select
     from auditor.project.settings import Settings
     from auditor.report.destination import Destination
-    from auditor.theory.kinds import BY_EXPERIMENT
 
     chosen: dict[Pack, list[str]] = {}
     for pack, claim in select(experiments).claims:
-        if claim.quantifier is BY_EXPERIMENT:
+        if claim.quantifier.is_an_experiment:
             chosen.setdefault(pack, []).append(claim.id)
     if not chosen:
         raise InputError(f"{' '.join(experiments)} is no experiment; `auditor list '*.exp*'` shows them")

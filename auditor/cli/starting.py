@@ -38,14 +38,13 @@ def init(
 def _import(paper: Path, draft: Path) -> dict[str, Any]:
     """Add a paper's statements to a draft, say what was read, and return that as the JSON has it."""
     from auditor.project.packs.from_paper import import_paper
-    from auditor.theory.kinds import UNCHECKED
 
     imported = import_paper(paper, draft)
     statements, problems = imported.statements(), imported.paper.outline.problems
     for line in (*problems, *(f"{orphan.place}: {orphan.reading}" for orphan in imported.orphans)):
         warn(line)
     asserting = [claim for passage, claim in imported.claims.items() if passage.asserts]
-    unread = [claim for claim in asserting if claim.quantifier is UNCHECKED]
+    unread = [claim for claim in asserting if claim.quantifier.is_unchecked]
     for claim in unread:
         if claim.source:
             print(f"{claim.id}: {claim.reading}")

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from auditor.claims.claim import Claim
 from auditor.judge.details import Constant, Example, Frame, Question, Region, WorkedSum
 from auditor.judge.inquiry import Inquiry
-from auditor.judge.verdicts import Decision, decide
+from auditor.judge.verdicts import decide
 from auditor.limits import Limit, OutOfTime, cpu_limit
-from auditor.notes import Note, note
+from auditor.notes import Note, note, several
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Evidence
 from auditor.search.figures import Plot
@@ -23,13 +23,13 @@ class Dossier:
     """
 
     def __init__(self, claim: Claim, inquiries: Sequence[Inquiry]) -> None:
-        def decision_on(inquiry: Inquiry) -> Decision:
-            return decide(inquiry.job.problem, inquiry.evidence, claim.source)
+        def severity(inquiry: Inquiry) -> int:
+            return decide(inquiry.job.problem, inquiry.evidence).severity
 
         self.claim, self.inquiries = claim, inquiries
         # The work ends at the first inquiry that is over, so that one decides, even if its verdict is a mild one.
-        self.worst = min(inquiries, key=lambda inquiry: (not inquiry.is_over, decision_on(inquiry).severity))
-        self.decision = decision_on(self.worst)
+        self.worst = min(inquiries, key=lambda inquiry: (not inquiry.is_over, severity(inquiry)))
+        self.decision = decide(self.worst.job.problem, self.worst.evidence, claim.source)
         self.shown = self._evidence_to_show()
         self.notes = self._notes_to_show()
         self.stops: list[Note] = []
@@ -92,6 +92,4 @@ class Dossier:
 
 def _in_one_note(evidence: Evidence) -> Note | None:
     parts = [part for part in (*evidence.notes, evidence.undecided) if part]
-    if len(parts) == 1:
-        return parts[0]
-    return note("several", notes=[*parts]) if parts else None
+    return several(parts) if parts else None

@@ -1,7 +1,7 @@
 """A finding: everything that an audit says about one claim, as plain data."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias, final
+from typing import TYPE_CHECKING, Literal, TypeAlias, final
 
 from pydantic import ConfigDict, Field
 
@@ -26,9 +26,46 @@ Verdict: TypeAlias = Literal[
 Exhibit: TypeAlias = Witness | Certificate
 """What a finding leaves for anyone to check: a counterexample or a stored proof."""
 
+FALSE_LABELS = ("refuted", "rejected", "measured (grows)")
+STANDING_LABELS = ("proved", "survived", "measured (bounded)", "measured (agrees)")
+
+
+class WithVerdict:
+    """What follows from a verdict and its reason, in a decision, a finding or an entry of the lock."""
+
+    if TYPE_CHECKING:  # at run time they would become the first two keys of each stored record
+        verdict: str
+        reason: str | None
+
+    @property
+    def label(self) -> str:
+        """The verdict with its reason, if that is one word."""
+        return f"{self.verdict} ({self.reason})" if self.reason and " " not in self.reason else self.verdict
+
+    @property
+    def is_false(self) -> bool:
+        return self.label in FALSE_LABELS
+
+    @property
+    def stands(self) -> bool:
+        return self.label in STANDING_LABELS
+
+    @property
+    def is_refuted(self) -> bool:
+        """A constant that grows fails an audit too, but only these may be called false."""
+        return self.verdict in ("refuted", "rejected")
+
+    @property
+    def is_open(self) -> bool:
+        return self.verdict in ("vacuous", "undecided")
+
+    @property
+    def has_a_failed_proof(self) -> bool:
+        return self.label == "undecided (proof)"
+
 
 @final
-class Finding(Displayed, Record):
+class Finding(Displayed, WithVerdict, Record):
     """The verdict on a claim, with all that supports it. ``verdict`` is "error" if the audit of the claim crashed.
 
     ``tightness`` is the largest share of its room that the smaller side took, where the bound was informative.
@@ -92,36 +129,9 @@ class Finding(Displayed, Record):
         return str(self.caught) if self.caught else None
 
     @property
-    def failure(self) -> Note | None:
-        """Why the audit crashed, or why the claim's written proof fails."""
-        if self.verdict == "error":
-            return self.notes[0]
-        return next((note for note in self.notes if note.topic == "proof.fails"), None)
-
-    @property
-    def label(self) -> str:
-        return label(self.verdict, self.reason)
-
-    @property
-    def is_false(self) -> bool:
-        return is_false(self.verdict, self.reason)
-
-    @property
-    def is_refuted(self) -> bool:
-        """A constant that grows fails an audit too, but only these may be called false."""
-        return self.verdict in ("refuted", "rejected")
-
-    @property
-    def is_open(self) -> bool:
-        return self.verdict in ("vacuous", "undecided")
-
-    @property
-    def has_a_failed_proof(self) -> bool:
-        return (self.verdict, self.reason) == ("undecided", "proof")
-
-    @property
-    def stands(self) -> bool:
-        return stands(self.verdict, self.reason)
+    def failure(self) -> Note:
+        """Why the audit crashed, or why the claim's written proof fails. No other finding has one."""
+        return next(note for note in self.notes if self.verdict == "error" or note.topic == "proof.fails")
 
     @property
     def tone(self) -> Literal["false", "proved", "stands", "open"]:
@@ -157,16 +167,3 @@ class Result:
     @property
     def witness(self) -> Witness | None:
         return self.exhibit if isinstance(self.exhibit, Witness) else None
-
-
-def label(verdict: str, reason: str | None) -> str:
-    """Give a verdict with its reason, if that is one word."""
-    return f"{verdict} ({reason})" if reason and " " not in reason else verdict
-
-
-def is_false(verdict: str, reason: str | None) -> bool:
-    return label(verdict, reason) in ("refuted", "rejected", "measured (grows)")
-
-
-def stands(verdict: str, reason: str | None) -> bool:
-    return label(verdict, reason) in ("proved", "survived", "measured (bounded)", "measured (agrees)")

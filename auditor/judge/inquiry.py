@@ -15,7 +15,6 @@ from auditor.replay.witness import Case, Witness
 from auditor.search.evidence import Evidence, Job, refuting
 from auditor.search.kinds import glance
 from auditor.search.replaying import replay
-from auditor.theory.kinds import POINTS
 from auditor.theory.problem import Problem
 
 if TYPE_CHECKING:
@@ -49,7 +48,7 @@ class Inquiry:
 
     @property
     def is_about_points(self) -> bool:
-        return self.job.problem.space is POINTS
+        return self.job.problem.space.has_only_numbers
 
     @property
     def theorem(self) -> Theorem | None:

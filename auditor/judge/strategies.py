@@ -161,7 +161,7 @@ _VERDICT, _PROOF, _COUNTEREXAMPLE = Aim.VERDICT, Aim.PROOF, Aim.COUNTEREXAMPLE
 
 STRATEGIES = (
     # What may make all else needless.
-    Strategy(_VERDICT, lambda inquiry: inquiry.job.claim.procedure, _experiment),
+    Strategy(_VERDICT, lambda inquiry: inquiry.job.claim.quantifier.is_an_experiment, _experiment),
     Strategy(_VERDICT, lambda inquiry: inquiry.is_on_own_mdp, own_mdp.check_fit),
     Strategy(_VERDICT, lambda inquiry: inquiry.stored_refutation, _stored_counterexample),
     Strategy(_VERDICT, lambda inquiry: inquiry.is_about_points, _quick_counterexample),

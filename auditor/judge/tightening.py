@@ -15,7 +15,6 @@ from auditor.judge.strategies import prove, refute
 from auditor.judge.time_limit import seconds_for
 from auditor.notes import note
 from auditor.search.evidence import Budget, Job
-from auditor.theory.kinds import POINTS
 
 # Bisection stops once the two ends are within these factors.
 PROOF_PRECISION = Fraction(101, 100)
@@ -37,7 +36,7 @@ def constants_to_seek(dossier: Dossier, budget: Budget) -> list[str]:
     claim = dossier.claim
     if budget.tightened is not None:
         return [name for name in constants_of(claim) if name in budget.tightened or "*" in budget.tightened]
-    is_worth_it = (claim.headline or claim.space is POINTS) and not claim.proofs
+    is_worth_it = (claim.headline or claim.space.has_only_numbers) and not claim.proofs
     if is_worth_it and budget.controls and dossier.decision.verdict == "proved":
         return list(constants_of(claim))
     return []

@@ -19,7 +19,7 @@ USUAL_EPISODES = 1_000_000
 
 def seconds_for(claim: Claim, budget: Budget) -> float:
     """Give the limit, which is far more than the counted budgets take. An experiment has none."""
-    if claim.procedure:
+    if claim.quantifier.is_an_experiment:
         return math.inf
     seconds: float
     if claim.is_about_numbers:

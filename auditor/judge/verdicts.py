@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, TypeAlias
 
 from auditor.claims.source import Source
-from auditor.judge.finding import Verdict, is_false, stands
+from auditor.judge.finding import Verdict, WithVerdict
 from auditor.replay.witness import Tally
 from auditor.search.evidence import Contradiction, Evidence
 from auditor.theory.problem import Problem
@@ -14,16 +14,13 @@ from auditor.theory.problem import Problem
 _WORST_FIRST = ("refuted", "rejected", "grows", "disagrees", "undecided", "vacuous", "unchecked", "unclear", "survived")
 
 
-class Decision(NamedTuple):
+@dataclass(frozen=True)
+class Decision(WithVerdict):
     """A verdict with its reason. One that ``asks`` waits for the author to confirm our reading of the paper."""
 
     verdict: Verdict | Literal["error"]
     reason: str | None = None
     asks: bool = False
-
-    @property
-    def is_false(self) -> bool:
-        return is_false(self.verdict, self.reason)
 
     @property
     def severity(self) -> int:
@@ -77,10 +74,7 @@ class Grounds:
 
     def supports_a_doubtful_reading(self) -> bool:
         """Such support does not count, since the paper's words may say more than the reading does."""
-        if not (self.source and self.source.doubts):
-            return False
-        if_confirmed = decide(self.problem, self.evidence)
-        return stands(if_confirmed.verdict, if_confirmed.reason)
+        return bool(self.source and self.source.doubts) and decide(self.problem, self.evidence).stands
 
 
 Rule: TypeAlias = tuple[Decision, Callable[[Grounds], bool]]

@@ -59,7 +59,7 @@ def _finding(dossier: Dossier) -> Finding:
 
 def _on_the_reading(source: Source, dossier: Dossier) -> Iterator[Note]:
     """Say where an open claim is printed, what its reading left out or doubts, and how to confirm the reading."""
-    if source.excerpt and dossier.decision.verdict in ("vacuous", "undecided"):
+    if source.excerpt and dossier.decision.is_open:
         yield note("reading.place", place=source.excerpt.place)
     if source.omitted:
         yield note("reading.omitted", premises=source.omitted)

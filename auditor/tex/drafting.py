@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from auditor.claims.claim import Claim
 from auditor.tex.reading import ReadPaper, opening_of
 from auditor.tex.source.passages import Passage
-from auditor.theory.kinds import UNCHECKED
 
 _WIDTH, _MOST_LINES, _OPENING = 118, 40, 60
 
@@ -36,7 +35,7 @@ def entry_of(paper: ReadPaper, variable: str, passage: Passage, claims: Sequence
     whole, excerpt = claims[0], paper.excerpt_of(passage)
     title = f" ({excerpt.title})" if excerpt.title else ""
     comments = [f"{excerpt.name}{title}, in {passage.start.file.name}", *(f"  {each}" for each in _source(passage))]
-    if whole.quantifier is UNCHECKED and passage.asserts:
+    if whole.quantifier.is_unchecked and passage.asserts:
         comments.append(whole.reading)
     if whole.source and whole.source.doubts:
         comments.append(f"It waits for confirmation. {whole.source.doubts[0]}.")
@@ -45,7 +44,7 @@ def entry_of(paper: ReadPaper, variable: str, passage: Passage, claims: Sequence
     readings = [quoted(each.source.confirmation) for each in claims if each.source and each.source.unconfirmed]
     offered = [f"# confirmed={readings[0]},"] if len(readings) == 1 else []
     offered += ["confirmed=[", *(f"    # {each}," for each in readings), "],"] if len(readings) > 1 else []
-    offered += ["# holds=..., given=[...],"] if whole.quantifier is UNCHECKED and passage.asserts else []
+    offered += ["# holds=..., given=[...],"] if whole.quantifier.is_unchecked and passage.asserts else []
     call = f"{variable}.claim({', '.join(arguments)})"
     if offered or len(call) > _WIDTH:
         call = "\n    ".join([f"{variable}.claim(", *(f"{each}," for each in arguments), *offered]) + "\n)"

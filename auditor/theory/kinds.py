@@ -44,17 +44,28 @@ class Space(_Constant):
     def has_cases(self) -> bool:
         return self.has_numbers or self.has_mdp
 
+    @property
+    def has_only_numbers(self) -> bool:
+        """Whether a case is a point, at which the statement is plainly true or false."""
+        return self.has_numbers and not self.has_samples
+
 
 @dataclass(frozen=True, eq=False)
 class Quantifier(_Constant):
     """How the statement is to hold.
 
     One that ``is_decidable`` can be proved, or refuted by a stored case. One that ``bounds_a_mean`` has one condition,
-    whose left side alone depends on the run.
+    whose left side alone depends on the run. If it ``holds_in_every_case``, one case that fails refutes it.
+
+    A claim that ``is_an_experiment`` has a procedure to run in place of a statement. One that ``is_unchecked`` has
+    neither.
     """
 
     is_decidable: bool = False
     bounds_a_mean: bool = False
+    holds_in_every_case: bool = False
+    is_an_experiment: bool = False
+    is_unchecked: bool = False
 
 
 POINTS = Space("POINTS", has_numbers=True)
@@ -64,14 +75,14 @@ TRAJECTORIES = Space("TRAJECTORIES", has_mdp=True, has_episodes=True, may_assume
 RUNS = Space("RUNS", has_mdp=True, has_episodes=True, has_agent=True)
 NO_CASES = Space("NO_CASES")
 
-ALWAYS = Quantifier("ALWAYS", is_decidable=True)
+ALWAYS = Quantifier("ALWAYS", is_decidable=True, holds_in_every_case=True)
 WITH_HIGH_PROBABILITY = Quantifier("WITH_HIGH_PROBABILITY", is_decidable=True)
 IN_THE_MEAN = Quantifier("IN_THE_MEAN", is_decidable=True, bounds_a_mean=True)
 OFTEN_FAILS = Quantifier("OFTEN_FAILS")
 UP_TO_A_CONSTANT = Quantifier("UP_TO_A_CONSTANT")
 SUBLINEARLY = Quantifier("SUBLINEARLY")
-BY_EXPERIMENT = Quantifier("BY_EXPERIMENT")
-UNCHECKED = Quantifier("UNCHECKED")
+BY_EXPERIMENT = Quantifier("BY_EXPERIMENT", is_an_experiment=True)
+UNCHECKED = Quantifier("UNCHECKED", is_unchecked=True)
 
 KINDS = {
     "inequality": (POINTS, ALWAYS),

@@ -11,7 +11,6 @@ from auditor.oracles.checker import Invalid
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.derivations import derive
 from auditor.theory.conditions import Condition, conditions_of
-from auditor.theory.kinds import ALWAYS
 
 
 def certify(job: Job, stored: Derivation | Trace | None = None) -> Evidence | None:
@@ -43,7 +42,7 @@ def _lemmas(job: Job, claim: Claim) -> list[Condition]:
     found: list[Condition] = []
     for lemma in claim.lemmas:
         is_about_this_setting = agent is not None if lemma.space.has_agent else not lemma.space.has_episodes
-        if lemma.quantifier is ALWAYS and lemma.space.has_mdp and is_about_this_setting:
+        if lemma.quantifier.holds_in_every_case and lemma.space.has_mdp and is_about_this_setting:
             stated = with_constants(lemma.statements, lemma.constants)
             found += _lemmas(job, lemma)
             found += conditions_of(statement.map(agent.expand) if agent else statement for statement in stated)

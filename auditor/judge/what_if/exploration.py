@@ -2,6 +2,7 @@
 
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 
 from auditor.errors import InputError
 from auditor.judge.details import Region
@@ -22,7 +23,6 @@ from auditor.replay.runner import NotPlayed
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget
 from auditor.terms.expressions import symbols_of
-from auditor.theory.kinds import IN_THE_MEAN
 from auditor.theory.problem import Problem
 
 
@@ -41,7 +41,7 @@ def explore(question: WhatIf, budget: Budget) -> Result:
         is_altered = question.values or question.dropped
         unaltered = problem_of(question.printed, dossier.witness.agent)
         if is_altered and dossier.decision.is_false and refutation_by(dossier.witness.case, unaltered):
-            dossier.decision = dossier.decision._replace(reason=ALSO_UNALTERED)
+            dossier.decision = replace(dossier.decision, reason=ALSO_UNALTERED)
         dossier.region = _region(question, dossier.witness, budget)
         with suppress(NotPlayed):  # floats can part from the exact run at a near tie
             dossier.frames = frames_of(dossier.worst.job.problem, dossier.witness.case, dossier.example.cell)
@@ -52,7 +52,7 @@ def _region(question: WhatIf, witness: Witness, budget: Budget) -> Region | None
     problem = problem_of(question.claim, witness.agent)
     numbers = numbers_of(problem, witness.case)
     axes = _axes(question, problem, list(numbers))
-    if not axes or problem.quantifier is IN_THE_MEAN:  # a mean is too dear to work out so often
+    if not axes or problem.quantifier.bounds_a_mean:  # a mean is too dear to work out so often
         return None
     free = altered(question.printed, question.without_setting(*axes).values, question.dropped)
     job = job_for(free, problem_of(free, witness.agent), budget)

@@ -15,7 +15,6 @@ from auditor.terms import canonical
 from auditor.terms.canonical import Term
 from auditor.theory.counts import visits
 from auditor.theory.history import Episode, can_step_through
-from auditor.theory.kinds import IN_THE_MEAN
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import Q_VALUE
 
@@ -30,7 +29,7 @@ def frames_of(problem: Problem, case: Case, failing: Mapping[str, int]) -> list[
 
     ``failing`` has the step, state and action at which the last episode fails.
     """
-    if not isinstance(case, MdpCase) or not case.history or problem.quantifier is IN_THE_MEAN:
+    if not isinstance(case, MdpCase) or not case.history or problem.quantifier.bounds_a_mean:
         return []
     history = case.history
     if not can_step_through(history.length, case.instance.mdp.horizon):

@@ -2,9 +2,9 @@
 
 import os
 import shlex
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import TypeAlias
 
 from auditor.claims.claim import Claim
 from auditor.errors import ExitCode
@@ -21,6 +21,8 @@ MOST_NAMED = 8
 
 _WORST_FIRST = (ExitCode.BAD_INPUT, ExitCode.CRASH, ExitCode.DRIFT, ExitCode.OPEN)
 _NOTHING_TESTED = note("lock.nothing-tested")
+
+_Difference: TypeAlias = tuple[ExitCode, Note] | None
 
 
 @dataclass(frozen=True)
@@ -55,156 +57,6 @@ class Drift:
         return bool(self.complaints) and all(complaint.note == _NOTHING_TESTED for complaint in self.complaints)
 
 
-@dataclass(frozen=True)
-class _Comparison:
-    """A claim's result beside its entry. ``pack_is_pinned`` says whether the lock has any entry of its pack."""
-
-    pack: Pack
-    claim: Claim
-    result: Result
-    entry: Entry | None
-    settings: Settings
-    pack_is_pinned: bool
-
-    @property
-    def finding(self) -> Finding:
-        return self.result.finding
-
-    @property
-    def label(self) -> str:
-        return self.finding.label
-
-    @property
-    def pinned_label(self) -> str:
-        return self.entry.label if self.entry else ""
-
-    @property
-    def place(self) -> str:
-        return self.claim.source.place if self.claim.source else ""
-
-    @property
-    def standing(self) -> str:
-        return self.claim.source.standing if self.claim.source else "declared"
-
-    @property
-    def is_strict(self) -> bool:
-        """Whether this is the very audit that was pinned. Another only has to agree on what is false."""
-        return self.settings.is_pinned
-
-    @property
-    def is_stopped(self) -> bool:
-        """Whether a time limit may have kept the claim from another verdict."""
-        return self.result.depends_on_the_machine and not self.finding.is_false
-
-    @property
-    def needs_an_entry(self) -> bool:
-        return self.entry is None and self.is_strict and self.pack_is_pinned and self.claim.pinned
-
-    @property
-    def has_another_verdict(self) -> bool:
-        if self.is_strict:
-            return self.label != self.pinned_label
-        return self.entry is not None and self.finding.is_false != self.entry.is_false
-
-    @property
-    def has_another_source(self) -> bool:
-        return bool(self.claim.source and self.entry and self.entry.source not in (None, self.claim.source_digest))
-
-    @property
-    def has_another_declaration(self) -> bool:
-        return self.entry is not None and self.entry.fingerprint not in (None, self.finding.fingerprint)
-
-    @property
-    def pinned_files(self) -> dict[str, str]:
-        """The digests to compare, by kind of file. Of an entry in the first format, only the counterexample counts."""
-        if self.entry is None:
-            return {}
-        pinned = self.entry.digests
-        return {kind: pinned[kind] for kind in pinned if self.entry.fingerprint or kind == "witness"}
-
-    @property
-    def has_other_files(self) -> bool:
-        if not (self.entry and self.pinned_files):
-            return False
-        if self.entry.fingerprint:
-            return self.pinned_files != digests(self.result.exhibit)
-        return self.pinned_files != written_digests(self.pack.folder, self.entry.stem)
-
-
-class _Rule(NamedTuple):
-    """If it ``applies``, the claim has this exit code. Any other code than 0 comes with a ``complaint``."""
-
-    applies: Callable[[_Comparison], object]
-    code: ExitCode = ExitCode.AS_EXPECTED
-    complaint: Callable[[_Comparison], Note] | None = None
-
-
-def _failure(it: _Comparison) -> Note:
-    assert it.finding.failure
-    return it.finding.failure
-
-
-# The first rule that applies to a claim decides. If none does, the claim is as expected.
-_RULES = (
-    # What is wrong whatever the lock says.
-    _Rule(lambda it: it.standing == "missing", ExitCode.BAD_INPUT, lambda it: verbatim(it.claim.reading)),
-    _Rule(lambda it: it.label == "error (declaration)", ExitCode.BAD_INPUT, _failure),
-    _Rule(lambda it: it.finding.verdict == "error", ExitCode.CRASH, _failure),
-    _Rule(lambda it: it.finding.has_a_failed_proof, ExitCode.DRIFT, _failure),
-    # A slow machine is no drift.
-    _Rule(lambda it: it.is_stopped and it.finding.stands and it.pinned_label in ("", it.label)),
-    _Rule(
-        lambda it: it.is_stopped and it.entry,
-        ExitCode.OPEN,
-        lambda it: note("lock.stopped-but-pinned", label=it.label, pinned=it.pinned_label),
-    ),
-    _Rule(lambda it: it.is_stopped, ExitCode.OPEN, lambda it: note("lock.stopped-and-unpinned", label=it.label)),
-    # The paper has changed.
-    _Rule(
-        lambda it: it.is_strict and it.has_another_source,
-        ExitCode.DRIFT,
-        lambda it: note("lock.edited-in-the-paper", place=it.place, label=it.label),
-    ),
-    _Rule(
-        lambda it: it.needs_an_entry and it.standing == "undeclared",
-        ExitCode.DRIFT,
-        lambda it: note("lock.new-in-the-paper", place=it.place),
-    ),
-    # The lock has no entry.
-    _Rule(
-        lambda it: it.needs_an_entry or (it.entry is None and it.finding.is_false),
-        ExitCode.DRIFT,
-        lambda it: note("lock.no-entry", label=it.label),
-    ),
-    _Rule(
-        lambda it: it.entry is None and it.finding.is_open,
-        ExitCode.OPEN,
-        lambda it: note("lock.no-entry", label=it.label),
-    ),
-    _Rule(lambda it: it.entry is None),
-    # The verdict differs from the entry's. A false claim may well hold on the user's one MDP.
-    _Rule(lambda it: it.settings.mdp and not it.finding.is_false),
-    _Rule(
-        lambda it: it.has_another_verdict,
-        ExitCode.DRIFT,
-        lambda it: note("lock.another-verdict-is-pinned", label=it.label, pinned=it.pinned_label),
-    ),
-    # The verdict is the same, but what it rests on is not.
-    _Rule(lambda it: not it.is_strict),
-    _Rule(lambda it: it.has_another_declaration, ExitCode.DRIFT, lambda _: note("lock.declaration-changed")),
-    _Rule(
-        lambda it: it.pinned_files and not it.result.replayed,
-        ExitCode.DRIFT,
-        lambda it: note("lock.pinned-file-fails", kinds=list(it.pinned_files)),
-    ),
-    _Rule(
-        lambda it: it.has_other_files,
-        ExitCode.DRIFT,
-        lambda it: note("lock.another-file-is-pinned", kinds=list(it.pinned_files)),
-    ),
-)
-
-
 def compare(selection: Selection, results: Mapping[str, Result], settings: Settings) -> Drift:
     """Compare the results of the selected claims with the locks of their packs."""
     locks = {pack: entries_of(pack) for pack in selection.patterns}
@@ -215,8 +67,7 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
     for pack, entries in locks.items():
         for id, claim in pack.claims.items():
             if selection.covers(pack, id):
-                comparison = _Comparison(pack, claim, results[id], entries.get(id), settings, bool(entries))
-                complaints += _complaints(comparison)
+                complaints += _complaints(pack, claim, results[id], entries, settings)
         for id, entry in entries.items():
             if id not in pack.claims and selection.covers(pack, id) and (settings.is_pinned or entry.is_false):
                 complaints.append(Complaint(id, ExitCode.DRIFT, note("lock.no-longer-declared"), can_be_pinned=True))
@@ -229,13 +80,79 @@ def compare(selection: Selection, results: Mapping[str, Result], settings: Setti
     return Drift(complaints, remarks, accept)
 
 
-def _complaints(it: _Comparison) -> Iterator[Complaint]:
-    rule = next((rule for rule in _RULES if rule.applies(it)), None)
-    if rule and rule.complaint:
-        can_be_pinned = rule.code in (ExitCode.DRIFT, ExitCode.OPEN) and it.result.can_be_pinned
-        yield Complaint(it.claim.id, rule.code, rule.complaint(it), can_be_pinned)
-    if it.claim.proofs and it.finding.is_refuted:
-        yield Complaint(it.claim.id, ExitCode.DRIFT, note("lock.proof-of-a-false-claim"))
+def _complaints(
+    pack: Pack, claim: Claim, result: Result, entries: Mapping[str, Entry], settings: Settings
+) -> list[Complaint]:
+    complaints = []
+    if difference := _difference(pack, claim, result, entries, settings):
+        code, said = difference
+        can_be_pinned = code in (ExitCode.DRIFT, ExitCode.OPEN) and result.can_be_pinned
+        complaints.append(Complaint(claim.id, code, said, can_be_pinned))
+    if claim.proofs and result.finding.is_refuted:
+        complaints.append(Complaint(claim.id, ExitCode.DRIFT, note("lock.proof-of-a-false-claim")))
+    return complaints
+
+
+def _difference(
+    pack: Pack, claim: Claim, result: Result, entries: Mapping[str, Entry], settings: Settings
+) -> _Difference:
+    """Find the first way in which a result is not as expected."""
+    finding, entry = result.finding, entries.get(claim.id)
+    if claim.source and claim.source.standing == "missing":
+        return ExitCode.BAD_INPUT, verbatim(claim.reading)
+    if finding.verdict == "error":
+        return ExitCode.BAD_INPUT if finding.reason == "declaration" else ExitCode.CRASH, finding.failure
+    if finding.has_a_failed_proof:
+        return ExitCode.DRIFT, finding.failure
+    if result.depends_on_the_machine and not finding.is_false:
+        return _after_a_time_limit(finding, entry)
+    if entry is None:
+        return _without_an_entry(claim, finding, needs_one=settings.is_pinned and bool(entries) and claim.pinned)
+    if settings.is_pinned:
+        change = _change(pack, claim, result, entry)
+        return (ExitCode.DRIFT, change) if change else None
+    # Another audit than the pinned one only has to agree on what is false. A false claim may well hold on one MDP.
+    if finding.is_false == entry.is_false or (settings.mdp and not finding.is_false):
+        return None
+    return ExitCode.DRIFT, note("lock.another-verdict-is-pinned", label=finding.label, pinned=entry.label)
+
+
+def _after_a_time_limit(finding: Finding, entry: Entry | None) -> _Difference:
+    """A slow machine is no drift, so at worst the claim is open."""
+    if finding.stands and (entry is None or entry.label == finding.label):
+        return None
+    if entry:
+        return ExitCode.OPEN, note("lock.stopped-but-pinned", label=finding.label, pinned=entry.label)
+    return ExitCode.OPEN, note("lock.stopped-and-unpinned", label=finding.label)
+
+
+def _without_an_entry(claim: Claim, finding: Finding, *, needs_one: bool) -> _Difference:
+    if needs_one and claim.source and claim.source.standing == "undeclared":
+        return ExitCode.DRIFT, note("lock.new-in-the-paper", place=claim.source.place)
+    if needs_one or finding.is_false:
+        return ExitCode.DRIFT, note("lock.no-entry", label=finding.label)
+    if finding.is_open:
+        return ExitCode.OPEN, note("lock.no-entry", label=finding.label)
+    return None
+
+
+def _change(pack: Pack, claim: Claim, result: Result, entry: Entry) -> Note | None:
+    """Say what has changed since this very audit was pinned: the paper, the verdict, the declaration or a file."""
+    finding = result.finding
+    if claim.source and entry.source not in (None, claim.source_digest):
+        return note("lock.edited-in-the-paper", place=claim.source.place, label=finding.label)
+    if finding.label != entry.label:
+        return note("lock.another-verdict-is-pinned", label=finding.label, pinned=entry.label)
+    if entry.fingerprint not in (None, finding.fingerprint):
+        return note("lock.declaration-changed")
+    # Of an entry in the first format, only the counterexample counts, and as its file has it.
+    pinned = {kind: digest for kind, digest in entry.digests.items() if entry.fingerprint or kind == "witness"}
+    if not pinned:
+        return None
+    if not result.replayed:
+        return note("lock.pinned-file-fails", kinds=list(pinned))
+    present = digests(result.exhibit) if entry.fingerprint else written_digests(pack.folder, entry.stem)
+    return None if present == pinned else note("lock.another-file-is-pinned", kinds=list(pinned))
 
 
 def _accepting_command(ids: list[str], locks: Mapping[Pack, Mapping[str, Entry]], results: Mapping[str, Result]) -> str:

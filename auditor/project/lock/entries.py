@@ -8,7 +8,7 @@ from pydantic import Field
 from auditor.claims.declaring import ID_PATTERN
 from auditor.errors import InputError
 from auditor.files import write_json
-from auditor.judge.finding import Verdict, is_false, label
+from auditor.judge.finding import Verdict, WithVerdict
 from auditor.project.packs.loading import natural_order
 from auditor.project.packs.pack import LOCK_NAME, Pack
 from auditor.project.stored.exhibits import paths
@@ -18,7 +18,7 @@ KIND = "lock"
 VERSION = 2
 
 
-class Entry(Record):
+class Entry(WithVerdict, Record):
     """What was accepted for one claim. ``witness`` and ``certificate`` are digests of its stored files.
 
     ``note`` is the user's own, and pinning again keeps it. ``file`` names the stored file, if the id was taken.
@@ -42,16 +42,8 @@ class Entry(Record):
         return self.file or self.id
 
     @property
-    def label(self) -> str:
-        return label(self.verdict, self.reason)
-
-    @property
     def digests(self) -> dict[str, str]:
         return self.model_dump(include={"witness", "certificate"}, exclude_none=True)
-
-    @property
-    def is_false(self) -> bool:
-        return is_false(self.verdict, self.reason)
 
 
 class _Lock(Record):

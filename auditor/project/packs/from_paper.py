@@ -16,7 +16,6 @@ from auditor.tex.drafting import entry_of, opening_lines
 from auditor.tex.manuscript import Manuscript
 from auditor.tex.reading import ReadPaper
 from auditor.tex.source.passages import Passage
-from auditor.theory.kinds import UNCHECKED
 
 
 @dataclass(frozen=True)
@@ -34,7 +33,7 @@ class Imported:
 
     def _listed(self, passage: Passage, claim: Claim) -> dict[str, Any]:
         excerpt = self.paper.excerpt_of(passage)
-        is_read = claim.quantifier is not UNCHECKED
+        is_read = not claim.quantifier.is_unchecked
         return {
             "label": next(iter(passage.labels), None),
             "id": claim.id,

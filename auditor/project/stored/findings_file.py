@@ -11,7 +11,6 @@ from auditor.judge.finding import Finding
 from auditor.judge.typeset import Typeset
 from auditor.pruning.records import Shaped
 from auditor.schema import Record, read_record
-from auditor.theory.kinds import BY_EXPERIMENT
 
 KIND = "findings"
 VERSION = 2
@@ -60,7 +59,7 @@ class Findings(Record):
         """The command that makes this finding again."""
         if self.request != "check":
             return f"auditor {self.request}"
-        is_experiment = finding.quantifier is BY_EXPERIMENT
+        is_experiment = finding.quantifier.is_an_experiment
         words = ["auditor", "reproduce" if is_experiment else "check"]
         if finding.claim.file:
             words.append(finding.claim.file)

@@ -2,7 +2,6 @@
 
 import sys
 import threading
-import time
 from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
@@ -13,7 +12,7 @@ from auditor.judge.finding import Result
 from auditor.limits import owns_the_process
 from auditor.notes import note
 from auditor.processes import cores
-from auditor.progress import duration, heartbeat, pause_after
+from auditor.progress import duration, heartbeat
 from auditor.project.settings import Settings
 from auditor.project.workers.cluster import cluster
 from auditor.project.workers.tasks import Failure, Task, perform
@@ -88,16 +87,16 @@ def _in_turn(tasks: list[Task], settings: Settings) -> Iterator[Answered]:
 def _as_finished(futures: Mapping[Future[Result | Failure], Task], settings: Settings) -> Iterator[Answered]:
     """Wait for the futures, and name those that are running whenever none has finished for a while."""
     pending = set(futures)
-    silent_since = time.monotonic()
+
+    def name_the_running(seconds: float) -> None:
+        if running := [futures[future] for future in pending if future.running() or settings.scheduler]:
+            _still_auditing(running, settings, seconds)
+
     while pending:
-        done, pending = wait(pending, pause_after(time.monotonic() - silent_since), FIRST_COMPLETED)
+        with heartbeat(name_the_running):
+            done, pending = wait(pending, return_when=FIRST_COMPLETED)
         for future in done:
             yield futures[future], _answer_of(future)
-        running = [futures[future] for future in pending if future.running() or settings.scheduler]
-        if done:
-            silent_since = time.monotonic()
-        elif running:
-            _still_auditing(running, settings, time.monotonic() - silent_since)
 
 
 def _answer_of(future: Future[Result | Failure]) -> Result | Failure:

@@ -26,7 +26,7 @@ from auditor.project.stored.exhibits import read_exhibits
 from auditor.replay.witness import Witness
 from auditor.search.evidence import Budget
 from auditor.simulate.python_agents import PythonAgent
-from auditor.theory.kinds import BY_EXPERIMENT, WITH_HIGH_PROBABILITY
+from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 
 if TYPE_CHECKING:
     from auditor.experiments import Lab
@@ -174,7 +174,7 @@ def _statement(pack: Pack, id: str) -> tuple[str, str]:
 
 def _lab(claim: Claim, settings: Settings, jobs: int | None) -> "Lab | None":
     """Where an experiment makes its runs. At full size they take turns, and each spreads its runs over the cores."""
-    if claim.quantifier is not BY_EXPERIMENT:
+    if not claim.quantifier.is_an_experiment:
         return None
     from auditor.experiments import Lab  # other claims do without the package
 

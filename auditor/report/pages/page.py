@@ -31,7 +31,6 @@ from auditor.report.pages.overview import Overview
 from auditor.report.pages.papers import PaperPage, is_experiment, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
-from auditor.theory.kinds import UNCHECKED
 
 # A report on fewer claims than this is drawn quickly enough to do it every time.
 FEW_CLAIMS = 20
@@ -172,7 +171,7 @@ def environment() -> jinja2.Environment:
     }
     made.tests |= {
         "experiment": is_experiment,
-        "unchecked": lambda finding: finding.quantifier is UNCHECKED,
+        "unchecked": lambda finding: finding.quantifier.is_unchecked,
         "grid": lambda block: isinstance(block, Grid),
         "display": lambda block: isinstance(block, story.Display),
         "link": lambda word: isinstance(word, Link),

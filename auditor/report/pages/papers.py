@@ -13,7 +13,6 @@ from auditor.judge.finding import Finding
 from auditor.report.destination import PAGE, PAPER_PAGES
 from auditor.report.pages.diagrams import Diagram, dependencies
 from auditor.report.reliances import dependency_graph
-from auditor.theory.kinds import BY_EXPERIMENT
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -112,7 +111,7 @@ class PaperPage:
 
 
 def is_experiment(finding: Finding) -> bool:
-    return finding.quantifier is BY_EXPERIMENT
+    return finding.quantifier.is_an_experiment
 
 
 def _setting(finding: Finding) -> tuple[object, ...]:
