@@ -1,5 +1,7 @@
 """The errors that a user can cause, each with a message that names the cause, and the exit codes of a command."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 
 
@@ -19,6 +21,15 @@ class InputError(ValueError):
 
 class DeclarationError(InputError):
     """A claim or an agent is declared wrongly."""
+
+
+@contextmanager
+def located(place: object) -> Iterator[None]:
+    """Within this, the message of an `InputError` begins with the file or the option that it is about."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{place}: {error}") from None
 
 
 class Crash(BaseException):

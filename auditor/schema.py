@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
-from auditor.errors import InputError
+from auditor.errors import InputError, located
 from auditor.files import check_format, read_json
 
 
@@ -26,13 +26,11 @@ def read_record(path: Path, model: type[R], kind: str, version: int) -> R:
 def read_versioned(path: Path, model: type[R], kind: str, version: int) -> tuple[R, int]:
     """The record, and the version of the format that it is stored in. ``version`` is the newest."""
     data = read_json(path)
-    try:
+    with located(path):
         if not isinstance(data, dict):
             raise InputError(f"not a {kind} file")
         found = check_format(data, kind, version)
         return parse(model, {key: value for key, value in data.items() if key != "format"}), found
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def parse(model: type[R], data: Any) -> R:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Context, Option
 
-from auditor.errors import InputError
+from auditor.errors import InputError, located
 from auditor.numbers.exact import exact, whole
 
 if TYPE_CHECKING:
@@ -47,18 +47,14 @@ Assignments = Annotated[list[str] | None, Option("--set", metavar="NAME=VALUE", 
 
 def number(option: str, text: str) -> Fraction:
     """Read an option's value exactly."""
-    try:
+    with located(option):
         return exact(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
 
 
 def count(option: str, text: str) -> int:
     """Read a whole number, which may be written as 1e6."""
-    try:
+    with located(option):
         return whole(text)
-    except InputError as error:
-        raise InputError(f"{option}: {error}") from None
 
 
 def assignments(texts: Sequence[str] | None) -> dict[str, Fraction]:

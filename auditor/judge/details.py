@@ -18,7 +18,7 @@ class WorkedTerm(Record):
     """A side of the comparison that fails, or at a ``depth`` above 0 a part of the one before."""
 
     formula: Typeset
-    value: str
+    value: Part
     depth: int = 0
 
 
@@ -46,6 +46,23 @@ class Example(Record):
     omitted: list[StoredNote] = Field(default_factory=list)
     shaped: Shaped | None = None
 
+    # The released format has no keys for these three facts, so they are read off the text that it does have.
+
+    @property
+    def lists_a_distribution(self) -> bool:
+        """Whether the values are lists over the outcomes of a distribution."""
+        return not self.model and any(equation.text.startswith("p = (") for equation in self.given)
+
+    @property
+    def has_unlisted_zeros(self) -> bool:
+        """Whether a family has endlessly many entries, of which only those that are not 0 are ``given``."""
+        return bool(self.given) and "every other entry 0" in self.values
+
+    @property
+    def is_of_a_comparison(self) -> bool:
+        """Whether what fails has two sides. Those of any other relation are only an indicator and 0."""
+        return not self.violation.left.startswith("1{not (")
+
     def add_figure(self, problem: Problem, instance: Instance, agent: Agent | None) -> None:
         """Keep what a page needs to draw the pruning sets of the case. An MDP that is not listed is not drawn."""
         if self.mdp is not None:
@@ -72,7 +89,7 @@ class WorkedSum(Record):
     statement: Part
     case: Part
     goal: Part
-    terms: list[tuple[Part, str]]
+    terms: list[tuple[Part, Part]]
     is_auxiliary: bool = False
 
 
@@ -120,9 +137,9 @@ class Frame(Record):
     """One episode of a violating run."""
 
     episode: int
-    path: str
-    left: str
-    right: str
+    path: Part
+    left: Part
+    right: Part
     rows: list[NodeRow] = Field(default_factory=list)
 
 

@@ -1,6 +1,6 @@
 """Formulas and tables as a finding keeps them: ready to be shown, as text or as LaTeX."""
 
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 from pydantic import Field
 
@@ -28,14 +28,14 @@ class Typeset(Record):
         return cls(text=name, latex=latex_of_name(name))
 
 
-Part: TypeAlias = str | Typeset
-"""Words, or a formula."""
+Part: TypeAlias = Annotated[str | Typeset | StoredNote, Field(union_mode="left_to_right")]
+"""Plain text, a formula, or a note."""
 
 
 class Grid(Record):
     """A table. Its first ``keys`` columns say which cell a row is about, and ``depths`` indent the next column."""
 
-    caption: StoredNote
+    caption: Part
     head: list[Part]
     rows: list[list[Part]]
     keys: int = 1

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from auditor.claims.claim import Claim
-from auditor.errors import InputError
+from auditor.errors import InputError, located
 from auditor.files import read_json
 from auditor.judge.worked.example import plain_example, worked_example
 from auditor.logic.sequents import NotDerived
@@ -41,10 +41,8 @@ def replay_file(path: Path, draft: Path | None = None) -> Replay:
     if isinstance(data, dict) and str(data.get("format")).startswith(certificate_file.KIND):
         return _replay_proof(certificate_file.read_certificate(path), draft)
     witness = read_witness(path)
-    try:
+    with located(path):
         return _replay_counterexample(witness, draft)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 @contextmanager

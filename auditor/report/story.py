@@ -1,16 +1,15 @@
 """What a claim says, and how a counterexample breaks it. The terminal, the page and the paragraph all tell this."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from string import Formatter
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from auditor.judge.description import Assertion, Description
 from auditor.judge.details import Example
 from auditor.judge.finding import Finding
 from auditor.judge.typeset import Grid, Part, Typeset
-from auditor.notes import note
 from auditor.plurals import number_of
 from auditor.report.kinds import WORDINGS
 
@@ -48,21 +47,21 @@ def prose(*parts: Part) -> Prose:
 
 def plain(parts: Iterable[Part]) -> str:
     """Give words and formulas as plain text."""
-    return "".join(part if isinstance(part, str) else part.text for part in parts)
+    return "".join(part.text if isinstance(part, Typeset) else str(part) for part in parts)
 
 
-def joined(items: Iterable[Part | Sequence[Part]], between: str = ", ", last: str | None = None) -> list[Part]:
-    """Put a separator between the items, and another before the ``last`` one. An item may have several parts.
+def joined(items: Iterable[Any], between: str = ", ", last: str | None = None) -> list[Any]:
+    """Put a separator between the items, and another before the ``last`` one. An item may be a list of parts.
 
     >>> plain(joined(["a", ["b", "c"], "d"], ", ", " and "))
     'a, bc and d'
     """
     items = list(items)
-    parts: list[Part] = []
+    parts: list[Any] = []
     for number, item in enumerate(items, 1):
         if number > 1:
             parts.append(last if last and number == len(items) else between)
-        parts += [item] if isinstance(item, str | Typeset) else item
+        parts += item if isinstance(item, list) else [item]
     return parts
 
 
@@ -175,10 +174,9 @@ def told(example: Example, kind: str, *, has_event: bool, is_one_run: bool) -> I
     """Tell a case, and how the claim fails in it. ``is_one_run`` says that its history is one of many that failed."""
     if example.given or example.values:
         yield prose("Take ", *joined(example.given or [example.values]), ".")
-    # The format of findings has no keys for these two facts, so they are read off the values.
-    if any(equation.text.startswith("p = (") for equation in example.given) and not example.model:
+    if example.lists_a_distribution:
         yield prose("Each list has an entry for each outcome, and ", Typeset.named("p"), " has their chances.")
-    if "every other entry 0" in example.values and example.given:
+    if example.has_unlisted_zeros:
         yield prose("Every other entry is 0.")
     yield from example.model
     if example.history:
@@ -216,17 +214,17 @@ def _failure(example: Example, kind: str) -> Iterator[Block]:
         return
     subject = f"At {violation.place}, the statement" if violation.place else "The statement"
     claimed = example.claimed or f"{violation.left} {violation.comparison} {violation.right}"
-    if violation.left.startswith("1{not ("):  # it is no comparison, so its sides are only an indicator and 0
-        yield prose(f"{subject} needs ", claimed, ", which is false.")
-    else:
+    if example.is_of_a_comparison:
         yield prose(f"{subject} needs ", claimed, f". But the left side is {left}, and the right side is {right}.")
+    else:
+        yield prose(f"{subject} needs ", claimed, ", which is false.")
     depths = [term.depth for term in example.terms]
     if any(depths):
         sides = iter(("left", "right"))
         rows: list[list[Part]] = [
             ["" if term.depth else next(sides), term.formula, term.value] for term in example.terms
         ]
-        yield Grid(caption=note("table.terms"), head=["side", "term", "value"], rows=rows, depths=depths)
+        yield Grid(caption="The value of each term.", head=["side", "term", "value"], rows=rows, depths=depths)
     if violation.chance:
         yield prose(f"{_capitalised(violation.chance)}.")
 

@@ -75,7 +75,7 @@ def ruling_out(question: Question) -> list[Part]:
 
 def answer(finding: Finding) -> list[Part]:
     """Answer what an exploration asked."""
-    sentences: list[Part | list[Part]] = [answer_as_altered(finding), *_best_values(finding)]
+    sentences = [answer_as_altered(finding), *_best_values(finding)]
     return story.joined(filter(None, sentences), " ")
 
 

@@ -8,6 +8,7 @@ import pytest
 import auditor as a
 from auditor.claims.source import Source
 from auditor.judge import inquiry, strategies
+from auditor.judge.dossier import Dossier
 from auditor.judge.examination import examine, failed, out_of_time
 from auditor.judge.jobs import job_for
 from auditor.judge.verdicts import RULES, Decision, decide
@@ -116,6 +117,12 @@ def test_a_reading_that_waits_shows_nothing_of_its_proof():
     finding = result.finding
     assert (finding.verdict, finding.question.reading, result.exhibit) == ("undecided", DOUBTFUL.unconfirmed, None)
     assert (finding.oracles, finding.tightness, finding.constants[0].searched) == ([], None, False)
+
+
+def test_a_reading_does_not_wait_while_it_is_vacuous_for_one_agent():
+    claim = replace(TRUE, source=DOUBTFUL)
+    inquiries = [inquiry.Inquiry(job_of(claim), evidence=[evidence]) for evidence in (SURVIVED, TESTED)]
+    assert Dossier(claim, inquiries).decision == Decision("vacuous", "blind")
 
 
 def test_an_audit_that_did_not_finish_still_has_a_result():

@@ -139,4 +139,4 @@ def test_rounding_in_a_regret_of_zero_is_no_growing_constant():
     no_choice = a.Domain([a.MDP.load(f"dense:3,1,{seed}", 5) for seed in range(6)], episodes=5000)
     claim = a.asymptotic("d.none", agent=ucbvi, on=no_choice, measured=a.regret, order=1 / a.episode**6)
     finding = audit(claim)
-    assert (finding.verdict, "never positive" in finding.scopes[0]) == ("vacuous", True)
+    assert (finding.verdict, finding.notes[0].topic) == ("vacuous", "order.nothing-measured")

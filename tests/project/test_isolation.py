@@ -10,6 +10,7 @@ from pathlib import Path
 
 import pytest
 
+from auditor.notes import note
 from auditor.project.cache.keys import key_of
 from auditor.project.packs.targets import select
 from auditor.project.settings import Settings
@@ -155,5 +156,5 @@ def test_a_claim_is_named_while_its_agent_hangs(draft, tmp_path):
 def test_an_audit_that_tested_nothing_exits_with_4_even_if_pinned(cli, draft):
     draft('unchecked("d.a", because="It is a remark.")')
     assert (cli("pin", "draft.py").code, (ran := cli("check", "draft.py")).code) == (0, 4)
-    assert "nothing was tested" in ran.err
+    assert str(note("lock.nothing-tested")) in ran.err
     assert "To accept" not in ran.err

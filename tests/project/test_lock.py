@@ -5,10 +5,17 @@ from xml.etree import ElementTree
 import pytest
 
 from auditor.judge import examination
+from auditor.project.audit import check
+from auditor.project.packs.targets import select
+from auditor.project.settings import Settings
 
 TRUE = 'a = inequality("d.a", given=[x > 0], holds=log(x) <= x - 1)\n'
 FALSE = 'b = inequality("d.b", given=[x > 0], holds=x <= x**2)\n'
 EMPTY = 'c = inequality("d.c", given=[x > 1, x < 0], holds=x <= 2)\n'
+
+
+def complaints(**settings):
+    return check(select(["draft.py"]), Settings(**settings), jobs=1).drift.complaints
 
 
 @pytest.mark.parametrize(("body", "code"), [(TRUE, 0), (FALSE, 1), (EMPTY, 4), (FALSE + EMPTY, 1)])
@@ -20,24 +27,26 @@ def test_exit_codes_before_and_after_pinning(cli, draft, body, code):
 
 
 @pytest.mark.parametrize(
-    ("edited", "complaint"),
+    ("edited", "id", "topic"),
     [
-        (TRUE + FALSE.replace("x > 0", "x > 1"), "d.b: is proved, but the lock says refuted"),
-        (TRUE.replace("x - 1", "x - 2") + FALSE, "d.a: is refuted, but the lock says proved"),
-        (TRUE.replace("x - 1", "x") + FALSE, "d.a: its declaration has changed"),
-        (TRUE, "d.b: is in the lock, but no longer declared"),
-        (TRUE + FALSE + TRUE.replace("a = ", "z = ").replace("d.a", "d.z"), "d.z: is proved, and not in the lock"),
+        (TRUE + FALSE.replace("x > 0", "x > 1"), "d.b", "lock.another-verdict-is-pinned"),
+        (TRUE.replace("x - 1", "x - 2") + FALSE, "d.a", "lock.another-verdict-is-pinned"),
+        (TRUE.replace("x - 1", "x") + FALSE, "d.a", "lock.declaration-changed"),
+        (TRUE, "d.b", "lock.no-longer-declared"),
+        (TRUE + FALSE + TRUE.replace("a = ", "z = ").replace("d.a", "d.z"), "d.z", "lock.no-entry"),
     ],
 )
-def test_drift_is_named_with_the_command_that_accepts_it(cli, draft, edited, complaint):
+def test_drift_is_named_with_the_command_that_accepts_it(cli, draft, edited, id, topic):
     draft(TRUE + FALSE)
     cli("pin", "draft.py")
     draft(edited)
     ran = cli("check", "draft.py", "--junit", "junit.xml", "--markdown", "summary.md")
     assert ran.code == 1
-    assert complaint in ran.err
+    (complaint,) = complaints()
+    assert (complaint.id, complaint.note.topic) == (id, topic)
+    assert str(complaint) in ran.err
     assert ElementTree.parse("junit.xml").find("testsuite").get("failures") == "1"
-    assert complaint in Path("summary.md").read_text()
+    assert str(complaint) in Path("summary.md").read_text()
     assert cli(*ran.err.splitlines()[-1].split("auditor ")[1].split()).code == 0
     assert cli("check", "draft.py").code == 0
 
@@ -56,7 +65,17 @@ def test_a_witness_that_stops_replaying_is_drift(cli, draft):
     path = Path("witnesses/d.b.json")
     path.write_text(json.dumps(json.loads(path.read_text()) | {"point": {"x": 3}}))
     assert cli("replay", path).code == 1
-    assert "no longer replays" in cli("check", "draft.py").err
+    assert [complaint.note.topic for complaint in complaints()] == ["lock.pinned-file-fails"]
+    path.write_text(json.dumps(json.loads(path.read_text()) | {"point": {"x": "1/7"}}))
+    assert [complaint.note.topic for complaint in complaints()] == ["lock.another-file-is-pinned"]
+
+
+def test_another_seed_only_has_to_agree_on_what_is_false(cli, draft):
+    draft(TRUE + FALSE)
+    cli("pin", "draft.py")
+    draft(EMPTY.replace("d.c", "d.a") + FALSE.replace("x > 0", "x > 1"))
+    assert [complaint.id for complaint in complaints()] == ["d.a", "d.b"]
+    assert [complaint.id for complaint in complaints(seed=5)] == ["d.b"]
 
 
 def test_pinning_one_claim_keeps_the_others_and_their_notes(cli, draft):

@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 import theorems
 from auditor import InputError
 from auditor.mdp.model import MDP
+from auditor.notes import note
 from auditor.project.lock.entries import read_lock
 from auditor.project.stored.findings_file import read_findings
 from auditor.project.stored.witness_file import read_witness
@@ -116,7 +117,7 @@ def test_a_lock_of_the_first_format_is_compared_on_verdicts_and_witnesses_until_
     ran = cli(*check)
     assert (ran.code, ran.err.count("auditor pin"), lock.read_text()) == (0, 1, text)
     lock.write_text(text.replace('"proved"', '"survived"'))
-    assert "stored.law: is proved, but the lock says survived" in cli(*check).err
+    assert f"stored.law: {note('lock.another-verdict-is-pinned', label='proved', pinned='survived')}" in cli(*check).err
     lock.write_text(text)
     assert cli("pin", "draft.py", "--jobs", 1).code == 0
     assert (cli(*check).err, lock.read_text().count("mine")) == ("", text.count("mine"))

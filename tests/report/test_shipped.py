@@ -63,9 +63,9 @@ def test_the_terminal_the_page_and_the_paragraph_give_the_same_numbers(shipped, 
             (report / f"paper-{finding.claim.pack}.html").read_text(),
         ]
         sides = finding.example.violation.left_value, finding.example.violation.right_value
-        numbers = [term.value for term in finding.example.terms if term.depth] + [*sides] * (
-            "1{not" not in finding.example.violation.left
-        )
+        numbers = [term.value for term in finding.example.terms if term.depth]
+        if finding.example.is_of_a_comparison:
+            numbers += sides
         assert [(finding.id, n) for n in numbers for text in told if n not in text.replace(r"\allowbreak{}", "")] == []
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from auditor.judge.details import Frame, NodeRow
 from auditor.mdp.model import MDP
+from auditor.notes import Note, note
 from auditor.numbers.arithmetic import FLOATS
 from auditor.replay.episodes import Episodes
 from auditor.replay.runner import Runner
@@ -72,13 +73,13 @@ def _nearest_sides(problem: Problem) -> list[Term]:
     return [largest(lefts), largest(rights)]
 
 
-def _side(value: float) -> str:
-    return f"{value:.8g}" if math.isfinite(value) else "not asserted"
+def _side(value: float) -> str | Note:
+    return f"{value:.8g}" if math.isfinite(value) else note("frame.not-asserted")
 
 
-def _path(moves: Episode) -> str:
-    steps = (f"state {move.state}, action {move.action}, reward {move.reward}" for move in moves)
-    return " \N{RIGHTWARDS ARROW} ".join(steps)
+def _path(moves: Episode) -> Note:
+    steps = [note("frame.step", state=move.state, action=move.action, reward=str(move.reward)) for move in moves]
+    return note("frame.path", steps=steps)
 
 
 def _rows(batch: Episodes, row: int, moves: Episode, failing: Mapping[str, int], *, is_last: bool) -> list[NodeRow]:

@@ -35,11 +35,15 @@ MOST_TERMS = 6
 LONGEST_REPLAYED = 2000
 RUNS = 64
 OTHER_INSTANCES = 12
+# Few points fail near the edge of the region that fails, so an unseen cell there gets a longer search.
+SHARE_AT_THE_EDGE = 0.5
 
 # Provers are slow where they fail, so the map gives up on them after so many attempts.
 MOST_FAILED_PROOFS = 8
 MOST_PROOFS_OF_RUNS = 8
 MOST_SCRIPTS = 1
+
+_SIDES = ((0, 1), (0, -1), (1, 0), (-1, 0))
 
 
 def numbers_of(problem: Problem, case: Case) -> Values:
@@ -67,6 +71,10 @@ def map_region(job: Job, case: Case, centre: Values, printed: Mapping[str, Fract
             return "unseen"
 
     statuses = _with_proofs(job, cells, list(map(status_of, cells)))
+    if isinstance(search, _AmongPoints):
+        search.share = SHARE_AT_THE_EDGE
+        for place in _beside_a_failure(statuses, len(xs)):
+            statuses[place] = status_of(cells[place])
     return Region(
         x=x,
         y=y,
@@ -84,6 +92,13 @@ def _axis(problem: Problem, name: str, centre: Fraction, printed: Fraction | Non
     if any(term.value.name == name and term.value.sort == "integer" for term in problem.inputs):
         values = {Fraction(round(value)) for value in values}
     return sorted(values)
+
+
+def _beside_a_failure(statuses: Sequence[str], width: int) -> list[int]:
+    """List the unseen cells that share a side with one that fails. The cells come in rows of this ``width``."""
+    failing = {divmod(place, width) for place, status in enumerate(statuses) if status == "violates"}
+    beside = {(row + down, column + across) for row, column in failing for down, across in _SIDES}
+    return [place for place, status in enumerate(statuses) if status == "unseen" and divmod(place, width) in beside]
 
 
 def _with(job: Job, values: Values) -> Job:
@@ -142,6 +157,7 @@ class _AmongPoints:
     def __init__(self, job: Job, case: PointCase, centre: Values) -> None:
         self._job, self._centre, self._known = job, centre, [case]
         self.method = note("map.points")
+        self.share = SEARCH_SHARE
 
     def status_of(self, cell: Values) -> str:
         job = _with(self._job, cell)
@@ -155,7 +171,7 @@ class _AmongPoints:
                 return "violates"
         if not (variables(job.problem) or job.problem.families):  # the cell is a single point, so the replay decides
             return {"holds": "proved", "outside": "outside"}.get(status, "unseen")
-        evidence = glance(job, SEARCH_SHARE)
+        evidence = glance(job, self.share)
         if evidence.refutes and isinstance(evidence.case, PointCase):
             self._known.append(evidence.case)
         return _status(evidence)

@@ -10,6 +10,7 @@ from auditor.claims.declaration import with_constants
 from auditor.claims.typesetting import as_printed, as_typed
 from auditor.judge.details import WorkedSum
 from auditor.judge.typeset import Part, Typeset, typeset
+from auditor.notes import Note, note, verbatim
 from auditor.numbers.polynomials import Monomial, Polynomial
 from auditor.oracles.bellman import IS_LAST, IS_UNVISITED
 from auditor.oracles.certificate import CheckedCase
@@ -91,12 +92,14 @@ class _Writer:
             is_auxiliary=own is None and condition.names != _HALF_OF_AN_EQUATION,
         )
 
-    def _auxiliary_statement(self) -> Typeset:
+    def _auxiliary_statement(self) -> Part:
         condition = self._leaf.case.goal
         typed = as_typed(condition, _relations(self._claim))
         if typed is not None:
             return Typeset.of(typed)
-        text = "the other half of an equation" if condition.names == _HALF_OF_AN_EQUATION else str(condition)
+        if condition.names == _HALF_OF_AN_EQUATION:
+            return note("sum.other-half")
+        text = str(condition)
         return Typeset(text=text, latex=rf"\text{{{latex_of_text(text)}}}")
 
     def _case(self) -> Part:
@@ -120,21 +123,26 @@ class _Writer:
         shown = self._polynomial(base)
         return Typeset(text=f"({shown.text}){power}", latex=rf"\left({shown.latex}\right){power}")
 
-    def _why_not_negative(self, summand: Summand) -> str:
-        return " and ".join(dict.fromkeys(self._sources(summand.factors))) or "signs"
+    def _why_not_negative(self, summand: Summand) -> Note:
+        reasons: list[Note] = []
+        for reason in self._sources(summand.factors):
+            if reason not in reasons:
+                reasons.append(reason)
+        return note("sum.reasons", reasons=reasons) if reasons else note("sum.signs")
 
-    def _sources(self, factors: Sequence[Factor]) -> Iterator[str]:
+    def _sources(self, factors: Sequence[Factor]) -> Iterator[Note]:
         """Give the oracle's name for each factor's source. It numbers the event's comparisons, not its statements."""
         statement_numbers = [number for number, part in enumerate(self._event, 1) for _ in part.conditions()]
         for factor in factors:
             if isinstance(factor, Mean):
                 yield from self._sources(factor.factors)
             elif isinstance(factor, Square):
-                yield "a square"
+                yield note("sum.square")
             else:
                 source = self._translation.premises.get(factor, "this case")
-                source = source.replace("an earlier lemma", "a statement shown before")
-                yield re.sub(r"(?<=part )\d+", lambda match: str(statement_numbers[int(match[0]) - 1]), source)
+                source = re.sub(r"(?<=part )\d+", lambda match: str(statement_numbers[int(match[0]) - 1]), source)
+                rest = source.removeprefix("an earlier lemma")
+                yield verbatim(source) if rest == source else note("sum.lemma", rest=rest)
 
     def _polynomial(self, polynomial: Polynomial) -> Typeset:
         positive_first = sorted(polynomial, key=lambda term: term[1] < 0)

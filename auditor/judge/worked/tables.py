@@ -5,7 +5,7 @@ A function that takes ``omitted`` adds a note to it for each part that is too lo
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Sized
 from fractions import Fraction
 from itertools import groupby
 from string import ascii_uppercase
@@ -34,14 +34,21 @@ MOST_EPISODES = 20
 LONGEST_ORDER = 60
 # A step that repeats more often is written once, with its count.
 MOST_REPEATS = 4
-# Widths in characters: of a number that is not rounded, of a column at the least, and of a table that fits a phone.
+# Widths in characters: of a number that is not rounded, of columns, and of a table that fits a phone.
 LONGEST_NUMBER = 9
 NARROWEST_COLUMN = 6
+UNDEFINED_ENTRY = 9
 WIDEST_TABLE = 42
 
 T = TypeVar("T")
 
-_HEADINGS = {Axis.STEP: "step", Axis.STATE: "state", Axis.ACTION: "action", Axis.SUCCESSOR: "next"}
+_HEADINGS = {
+    Axis.STEP: note("column.step"),
+    Axis.STATE: note("column.state"),
+    Axis.ACTION: note("column.action"),
+    Axis.SUCCESSOR: note("column.successor"),
+}
+_KEY_WIDTHS = {Axis.STEP: 5, Axis.STATE: 6, Axis.ACTION: 7, Axis.SUCCESSOR: 5}
 
 
 class _Place(NamedTuple):
@@ -54,14 +61,14 @@ class _Place(NamedTuple):
     edge: int
 
 
-def readable(value: str, *, short: bool = True) -> str:
+def readable(value: str, *, short: bool = True) -> str | Note:
     """Round a long number, unless it is not to be ``short``.
 
-    >>> readable("625/4"), readable("0.333333333333333"), readable("12345678/7654321"), readable("nan")
-    ('625/4', '0.333333', '1.6129', 'undefined')
+    >>> readable("625/4"), readable("0.333333333333333"), readable("12345678/7654321")
+    ('625/4', '0.333333', '1.6129')
     """
     if value == "nan":
-        return "undefined"
+        return note("cell.undefined")
     if short and len(value) > LONGEST_NUMBER and re.fullmatch(r"-?[\d.]+(/\d+|e[-+]?\d{1,2})?", value):
         return f"{float(Fraction(value)):.6g}"
     return value
@@ -69,27 +76,44 @@ def readable(value: str, *, short: bool = True) -> str:
 
 def mdp_table(mdp: MDP) -> Grid:
     """List an MDP's rewards and moves. Actions that are all alike share a row, and so do states."""
-    head: list[Part] = ["step", "state", "action", "reward", "next state"]
+    head: list[Part] = [
+        note("column.step"),
+        note("column.state"),
+        note("column.action"),
+        note("column.reward"),
+        note("column.next-state"),
+    ]
     rows: list[list[Part]] = []
     for number, stage in enumerate(mdp.stages):
         for state, pairs in _distinct(stage.pairs):
             for action, pair in _distinct(pairs):
                 if not pair.is_forbidden:
-                    successors = "end" if mdp.stage_after(number) is None else _distribution(pair.successors)
+                    successors = note("cell.end") if mdp.stage_after(number) is None else _distribution(pair.successors)
                     rows.append([str(number), state, action, _rewards(pair), successors])
     if not mdp.is_layered:
         head, rows = head[1:], [row[1:] for row in rows]
     caption = [note("table.mdp", start=_distribution(mdp.start))]
-    if len(mdp.start) > 1 or any("(" in str(cell) for row in rows for cell in row):
+    if _shows_chances(mdp):
         caption.append(note("table.chances"))
     if mdp.has_forbidden_actions:
         caption.append(note("table.missing-actions"))
     return Grid(caption=several(caption), head=head, rows=rows, keys=len(head) - 2)
 
 
-def _distinct(items: Sequence[T]) -> list[tuple[str, T]]:
+def _shows_chances(mdp: MDP) -> bool:
+    """Say whether the start, a reward or a listed move is random."""
+    shown: list[Sized] = [mdp.start]
+    for number, stage in enumerate(mdp.stages):
+        for pair in (pair for pairs in stage.pairs for pair in pairs if not pair.is_forbidden):
+            shown += pair.payouts
+            if mdp.stage_after(number) is not None:
+                shown.append(pair.successors)
+    return any(len(outcomes) > 1 for outcomes in shown)
+
+
+def _distinct(items: Sequence[T]) -> list[tuple[Part, T]]:
     if len(items) > 1 and len(set(items)) == 1:
-        return [("any", items[0])]
+        return [(note("cell.any"), items[0])]
     return [(str(place), item) for place, item in enumerate(items)]
 
 
@@ -97,11 +121,14 @@ def _distribution(outcomes: Sequence[tuple[object, Fraction]]) -> str:
     return ", ".join(f"{outcome}" if chance == 1 else f"{outcome} ({chance})" for outcome, chance in outcomes)
 
 
-def _rewards(pair: Pair) -> str:
+def _rewards(pair: Pair) -> Part:
     if not pair.coupled:
         return _distribution(pair.rewards)
     by_successor = zip(pair.successors, pair.coupled, strict=True)
-    return "; ".join(f"{_distribution(rewards)} into {successor}" for (successor, _), rewards in by_successor)
+    ways = [
+        note("cell.reward-into", rewards=_distribution(rewards), state=state) for (state, _), rewards in by_successor
+    ]
+    return note("cell.rewards", ways=ways)
 
 
 def episodes_table(history: History, mdp: MDP, omitted: list[Note]) -> tuple[Grid, Note]:
@@ -115,7 +142,8 @@ def episodes_table(history: History, mdp: MDP, omitted: list[Note]) -> tuple[Gri
         [letter, _path(history.episodes[place], mdp), f"{times[place]:,}", readable(str(chances[place]))]
         for place, letter in letters.items()
     ]
-    grid = Grid(caption=note("table.episodes"), head=["episode", "steps", "times", "chance"], rows=rows)
+    head: list[Part] = [note("column.episode"), note("column.steps"), note("column.times"), note("column.chance")]
+    grid = Grid(caption=note("table.episodes"), head=head, rows=rows)
     unlisted = len(played) - len(letters)
     if unlisted:
         omitted.append(note("omitted.episodes", count=unlisted))
@@ -128,21 +156,21 @@ def episodes_table(history: History, mdp: MDP, omitted: list[Note]) -> tuple[Gri
     return grid, note("order.whole", blocks=blocks)
 
 
-def _path(episode: Episode, mdp: MDP) -> str:
-    words = []
+def _path(episode: Episode, mdp: MDP) -> Note:
+    words: list[str | Note] = []
     for step, repeats in groupby(f"({move.state}, {move.action}, {move.reward})" for move in episode):
         steps = list(repeats)
-        words += [f"{step} {len(steps)} times"] if len(steps) > MOST_REPEATS else steps
+        words += [note("order.repeated", what=step, times=len(steps))] if len(steps) > MOST_REPEATS else steps
     if not mdp.is_layered:
-        words.append(f"to {episode[-1].successor}")
-    return " ".join(words)
+        words.append(note("cell.to", state=episode[-1].successor))
+    return note("several", notes=words)
 
 
 def _block(letters: Sequence[str], repeats: int) -> str | Note:
     episodes = " ".join(letters)
     if repeats == 1:
         return episodes
-    return note("order.repeated", episodes=episodes if len(letters) == 1 else f"({episodes})", times=repeats)
+    return note("order.repeated", what=episodes if len(letters) == 1 else f"({episodes})", times=repeats)
 
 
 def quantity_tables(claim: Claim, formulas: Sequence[Expression], cell: FailingCell, omitted: list[Note]) -> list[Grid]:
@@ -163,7 +191,8 @@ def quantity_tables(claim: Claim, formulas: Sequence[Expression], cell: FailingC
             continue
         keys = [heading for axis, heading in _HEADINGS.items() if axes & axis]
         entries = {quantity: [_entry(cell, quantity, place) for place in places] for quantity in quantities}
-        for columns in _side_by_side(entries, WIDEST_TABLE - sum(len(key) + 1 for key in keys)):
+        room = WIDEST_TABLE - sum(width for axis, width in _KEY_WIDTHS.items() if axes & axis)
+        for columns in _side_by_side(entries, room):
             rows: list[list[Part]] = [
                 [*place.label, *(entries[quantity][row] for quantity in columns)] for row, place in enumerate(places)
             ]
@@ -180,12 +209,13 @@ def _caption(columns: Sequence[Expression], *, is_whole: bool) -> Note:
     return note("table.static", where=where)
 
 
-def _side_by_side(entries: Mapping[Expression, list[str]], room: int) -> list[list[Expression]]:
+def _side_by_side(entries: Mapping[Expression, list[str | Note]], room: int) -> list[list[Expression]]:
     """Share the columns out among tables, so that those of each fit into so many characters."""
     tables: list[list[Expression]] = []
     left = 0
     for quantity, column in entries.items():
-        width = max(NARROWEST_COLUMN, *map(len, column)) + 1
+        lengths = (len(entry) if isinstance(entry, str) else UNDEFINED_ENTRY for entry in column)
+        width = max(NARROWEST_COLUMN, *lengths) + 1
         if width > left:
             tables.append([])
             left = room
@@ -232,7 +262,7 @@ def _near(places: list[_Place], cell: FailingCell) -> list[_Place]:
     return places
 
 
-def _entry(cell: FailingCell, quantity: Expression, place: _Place) -> str:
+def _entry(cell: FailingCell, quantity: Expression, place: _Place) -> str | Note:
     assert cell.sheet.tables
     values = cell.sheet.tables.at(quantity.term, place.step)
     index = (cell.index[0], place.state, place.action, place.edge)

@@ -5,7 +5,7 @@ from typing import Any, TypeAlias
 
 from pydantic import Field, StrictInt
 
-from auditor.errors import InputError
+from auditor.errors import InputError, located
 from auditor.files import write_json
 from auditor.numbers.exact import exact, spelled
 from auditor.numbers.polynomials import Polynomial, parse_monomial, spell
@@ -84,13 +84,11 @@ def read_certificate(path: Path) -> Certificate:
     record, version = read_versioned(path, _Certificate, KIND, VERSION)
     derivations = {}
     problems = {}
-    try:
+    with located(path):
         for stored in record.derivations:
             if stored.declaration:
                 problems[stored.agent] = load_problem(stored.declaration, stored.agent, version)
             derivations[stored.agent] = _load(stored, version)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
     return Certificate(record.claim, derivations, problems or None, version == 1)
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeAlias
 
 from pydantic import Field
 
-from auditor.errors import InputError
+from auditor.errors import InputError, located
 from auditor.files import write_json
 from auditor.mdp import tables
 from auditor.mdp.model import MDP
@@ -59,14 +59,12 @@ def write_witness(path: Path, witness: Witness) -> None:
 
 def read_witness(path: Path) -> Witness:
     record, version = read_versioned(path, _Witness, KIND, VERSION)
-    try:
+    with located(path):
         problem = record.declaration and load_problem(record.declaration, record.agent, version)
         fingerprint = None if version == 1 else record.fingerprint  # it was of another form of the same terms
         if problem and version > 1 and problem.fingerprint != fingerprint:
             raise InputError("the declaration in it does not match its fingerprint")
         return Witness(record.claim, record.agent, fingerprint, _load_case(record), problem, version > EXACT_VERSION)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from None
 
 
 def to_data(witness: Witness) -> dict[str, Any]:

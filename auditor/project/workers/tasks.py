@@ -6,14 +6,14 @@ The judge is imported only where it is needed, since a result from the cache doe
 import threading
 import traceback
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 from auditor.caching import engine_digest
 from auditor.claims.claim import Claim
-from auditor.errors import Crash, InputError
+from auditor.errors import Crash, InputError, located
 from auditor.judge.finding import Exhibit, Result
 from auditor.mdp.model import MDP
 from auditor.notes import Note, note
@@ -160,11 +160,8 @@ def _performed(task: Task) -> Result | Failure:
             f"A worker loaded another statement or other code from {task.pack.origin}. Its files differ from those "
             "here, were edited meanwhile, or declare something else each time that they run."
         )
-    try:
-        with task.pack.running():
-            return examine(task.claim, task.budget, task.stored, lab=task.lab, mdp=task.mdp)
-    except InputError as error:
-        raise InputError(f"{task.claim.place}: {error}" if task.pack.is_draft else str(error)) from None
+    with located(task.claim.place) if task.pack.is_draft else nullcontext(), task.pack.running():
+        return examine(task.claim, task.budget, task.stored, lab=task.lab, mdp=task.mdp)
 
 
 def _statement(pack: Pack, id: str) -> tuple[str, str]:

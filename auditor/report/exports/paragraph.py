@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from auditor.judge.finding import Finding
-from auditor.judge.typeset import Grid, Part
+from auditor.judge.typeset import Grid, Part, Typeset
 from auditor.report import story, wording
 from auditor.report.answers import refutes_the_unaltered
 from auditor.terms.names import latex_of_text
@@ -57,7 +57,9 @@ def _block(block: story.Block) -> str:
 
 
 def _parts(parts: Iterable[Part]) -> str:
-    return "".join(_breakable_text(part) if isinstance(part, str) else f"${_breakable(part.latex)}$" for part in parts)
+    return "".join(
+        f"${_breakable(part.latex)}$" if isinstance(part, Typeset) else _breakable_text(str(part)) for part in parts
+    )
 
 
 def _breakable_text(text: str) -> str:

@@ -3,12 +3,11 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias
 
 from auditor.judge.finding import Finding
 from auditor.plurals import number_of
-
-Member = TypeVar("Member")
+from auditor.report.story import joined, plain
 
 _HEADINGS = ("Theorem", "Proposition", "Corollary", "Lemma")
 
@@ -111,7 +110,7 @@ def counted(noun: str, fates: Sequence[Fate], where: str = "") -> str:
         subject = {1: f"The one {noun}", 2: f"Both {noun}s"}.get(len(fates), f"All {len(fates):,} {noun}s")
         return f"{subject}{where} {fates[0].after(len(fates))}."
     parts = [f"{counts[fate]:,} {fate.after(counts[fate])}" for fate in AS_SHOWN if fate in counts]
-    return f"Of {number_of(len(fates), noun)}{where}, {''.join(listed(parts))}."
+    return f"Of {number_of(len(fates), noun)}{where}, {plain(joined(parts, last=' and '))}."
 
 
 def named(items: Iterable[Item]) -> Words:
@@ -129,17 +128,7 @@ def named(items: Iterable[Item]) -> Words:
         if heading and len(links) > 1:
             words.append(f"{heading[:-1]}ies " if heading.endswith("y") else f"{heading}s ")
             links = [Link(link.text.removeprefix(f"{heading} "), link.id) for link in links]
-        words += listed(links)
-    return words
-
-
-def listed(members: Sequence[Member]) -> list[Member | str]:
-    """Put commas between the members of a list, and "and" before the last."""
-    words: list[Member | str] = list(members[:1])
-    for member in members[1:-1]:
-        words += [", ", member]
-    if len(members) > 1:
-        words += [" and ", members[-1]]
+        words += joined(links, last=" and ")
     return words
 
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from auditor.judge.finding import Finding
 from auditor.plurals import number_of
-from auditor.report.pages.fates import PROVED, Item, Link, Words, fate_of, listed, named
+from auditor.report.pages.fates import PROVED, Item, Link, Words, fate_of, named
 from auditor.report.pages.papers import PaperPage
+from auditor.report.story import joined, plain
 
 
 class Fault(NamedTuple):
@@ -41,7 +42,7 @@ def natures_of(faults: Sequence[Fault]) -> str:
     parts = [number_of(counts[nature], nature) for nature in ("misprint", "error") if counts[nature]]
     if parts and counts[""]:
         parts.append(f"{counts['']} with no repair")
-    return "".join(listed(parts))
+    return plain(joined(parts, last=" and "))
 
 
 def _consequence(false: Finding, page: PaperPage, items: Sequence[Item]) -> Words:

@@ -37,8 +37,8 @@ class _Node(NamedTuple):
 
 def typeset(formula: Part) -> Markup:
     """Turn a formula into HTML. One that cannot be typeset is shown as its text."""
-    if isinstance(formula, str):
-        return Markup.escape(formula)
+    if not isinstance(formula, Typeset):
+        return Markup.escape(str(formula))
     pieces = _pieces(formula.latex)
     if pieces is None:
         return Markup("<code>{}</code>").format(formula.text)
