@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Literal, TypeAlias, final
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, field_validator
 
 from auditor.claims.declaring import ID_PATTERN
 from auditor.displayed import Displayed, as_text
@@ -79,7 +79,7 @@ class Finding(Displayed, WithVerdict, Record):
     model_config = ConfigDict(frozen=True, validate_by_name=True, serialize_by_alias=True)
 
     id: str = Field(pattern=f"^{ID_PATTERN}$")
-    kind: str = Field(pattern=f"^({'|'.join(KINDS)})$")
+    kind: str
     verdict: Verdict | Literal["error"]
     reason: str | None = None
     witness: str | None = None
@@ -102,6 +102,13 @@ class Finding(Displayed, WithVerdict, Record):
     rests_on: list[Reliance] = Field(default_factory=list)
     fingerprint: str = ""
     claim: Description = Field(default_factory=Description)
+
+    @field_validator("kind")
+    @classmethod
+    def _check_kind(cls, kind: str) -> str:
+        if kind not in KINDS:
+            raise ValueError(f"{kind!r} is no kind of claim that this release knows")
+        return kind
 
     def __str__(self) -> str:
         return as_text(self)
