@@ -9,7 +9,6 @@ from auditor.logic.sequents import NotDerived, Sequent
 from auditor.oracles import arb_oracle, z3_oracle
 from auditor.oracles.certificate import CheckedCase, Derivation, verify
 from auditor.oracles.facts import NoProof
-from auditor.theory.kinds import POINTS
 from auditor.theory.problem import Problem
 
 _KEY = object()
@@ -67,13 +66,13 @@ def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem
 def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
     """The theorem that a polynomial certificate shows. Raises `Invalid` at the first obligation that it misses."""
     cases = verify(problem, derivation)
-    oracles = ("moments",) if problem.space is POINTS else ("moments", "Bellman")
+    oracles = ("moments",) if problem.space.has_only_numbers else ("moments", "Bellman")
     return Theorem(_KEY, problem, oracles, _axioms_of_oracles(problem), cases)
 
 
 def by_z3(problem: Problem, effort: int = 1) -> Theorem:
     """The theorem that z3 decides. ``effort`` multiplies the steps that it may take. Raises `NoProof`."""
-    if problem.space is not POINTS:
+    if not problem.space.has_only_numbers:
         raise NoProof
     z3_oracle.decide(problem, effort)
     return Theorem(_KEY, problem, ("z3",), _axioms_of_oracles(problem))
@@ -81,7 +80,7 @@ def by_z3(problem: Problem, effort: int = 1) -> Theorem:
 
 def by_arb(problem: Problem, boxes: int) -> Theorem:
     """The theorem that Arb shows by covering the domain with at most so many boxes. Raises `NoProof`."""
-    if problem.space is not POINTS:
+    if not problem.space.has_only_numbers:
         raise NoProof
     arb_oracle.decide(problem, boxes)
     return Theorem(_KEY, problem, ("Arb",))

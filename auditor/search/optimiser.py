@@ -11,10 +11,13 @@ from auditor.search.space import Attempt, C, Growth, R, Space, Tried
 
 # A score above this is a near tie, such as 0 <= 0, which often says nothing of where a claim fails.
 NEAR_TIE = -0.02
+# A score within this of 0 is a tie.
 TIE = 1e-9
-MUCH_LARGER = 3
+# A score that rises by less than this may only be rounding.
 LEAST_RISE = 1e-12
-BISECTIONS = 10
+# Along a ridge, each climb starts from a case that is this many times larger than the last summit.
+MUCH_LARGER = 3
+MOST_BISECTIONS = 10
 LONGEST_STRIDE = 32
 # A case that is drawn again does not count, but a space may have no more.
 DRAWS_FOR_A_NEW_CASE = 3
@@ -25,7 +28,23 @@ Round: TypeAlias = Callable[[Sequence[Tried[C, Any]]], Iterable[C]]
 
 @dataclass(frozen=True)
 class Effort(Generic[C]):
-    """How many cases each stage of the optimiser may try, and how many of the best it starts from."""
+    """How much each stage of the optimiser may do.
+
+    Attributes
+    ----------
+    draws, redraws
+        How many cases are drawn at random, and how many more by changing the choices behind the best.
+    grown_starts
+        How many of the best cases are grown.
+    moved_starts, moves
+        From how many of the best cases it climbs, and how many moves each climb tries.
+    grown_summits
+        How many of the cases at which those climbs end are grown in their turn.
+    moves_when_grown
+        How many moves a climb from a large case tries.
+    rounds
+        The closer looks that come last.
+    """
 
     draws: int
     redraws: int = 0
@@ -132,11 +151,12 @@ def _favouring_ends(draw: Draw) -> Draw:
 
 def best_of_each_size(space: Space[C], tried: Iterable[Tried[C, R]], count: int) -> list[Tried[C, R]]:
     """Choose where to go on from: the best case, the best of each size that is no near tie, and then the others."""
+    if not count:
+        return []
     ranked = sorted(tried, key=lambda found: (not found.is_informative, -found.score))
     by_size: dict[float, Tried[C, R]] = {}
-    for found in ranked if count > 1 else ():
-        if _has_room(found):
-            by_size.setdefault(space.size(found.case)[0], found)
+    for found in filter(_has_room, ranked):
+        by_size.setdefault(space.size(found.case)[0], found)
     distinct: dict[Hashable, Tried[C, R]] = {}
     for found in (*ranked[:1], *by_size.values(), *ranked):
         if len(distinct) < count:
@@ -190,12 +210,12 @@ def follow(growths: Iterable[Growth[C]], attempt: Attempt[C, R]) -> Iterator[Tri
             if found and found.fails:
                 yield _least_failing(growth, attempt, growth.sizes[max(place - 1, 0)], size, found)
                 return
-            is_scored = False
             if found and found.score > -math.inf:
-                is_scored = True
                 scores.append(found.score)
                 yield found
-            if not (_is_promising(scores, len(growth.sizes) - place - 1) or (growth.is_cheap and is_scored)):
+                if growth.is_cheap:
+                    continue
+            if not _is_promising(scores, len(growth.sizes) - place - 1):
                 break
 
 
@@ -208,7 +228,7 @@ def _is_promising(scores: Sequence[float], steps_left: int) -> bool:
 
 
 def _least_failing(growth: Growth[C], attempt: Attempt[C, R], low: int, high: int, failing: Tried[C, R]) -> Tried[C, R]:
-    for _ in range(BISECTIONS):
+    for _ in range(MOST_BISECTIONS):
         middle = max(low + 1, min(math.isqrt(low * high), high - 1))
         if middle >= high:
             break

@@ -14,7 +14,7 @@ from auditor.theory import quantities as q
 from auditor.theory.agent import Plan, RecordedPlan
 from auditor.theory.conditions import Condition, Span, parts_of
 from auditor.theory.instance import MODEL_INPUTS, Instance
-from auditor.theory.kinds import NAMES, POINTS, Quantifier, Space
+from auditor.theory.kinds import NAMES, Quantifier, Space
 from auditor.theory.run_state import is_of_the_run
 
 
@@ -92,7 +92,7 @@ class Problem:
         """Whether induction or contraction has anything to work on."""
         powers = (term.args for term in self.subterms if term.op == "pow")
         repeats = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
-        return self.space is POINTS and (repeats or bool(self.spans))
+        return self.space.has_only_numbers and (repeats or bool(self.spans))
 
     def is_constant(self, symbol: Term) -> bool:
         """Whether an input is a named constant. `validate` sees to it that no two numbers have one name."""

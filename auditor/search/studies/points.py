@@ -53,14 +53,15 @@ def simplified(job: Job, evidence: Evidence) -> Evidence:
 def _study(job: Job, effort: Effort[PointCase] | None = None) -> ExactStudy[PointCase]:
     problem = job.problem
     space = FamilySpace(problem) if problem.families else PointSpace(Numbers(problem))
-    is_brief = job.budget.is_a_glance or (effort and problem.families)
+    # The floats have been through a narrower problem about families already, with its numbers held.
+    skips_floats = job.budget.is_a_glance or (effort is not None and problem.families)
     return ExactStudy(
         problem,
         space,
         job.effort(effort or _usual_effort(job)),
         SHRINKS_OF_SUMS if space.sizes and not problem.families else SHRINKS,
         lambda count: note("points.tried", count=count),
-        tuple if is_brief else partial(suggestions, job, space),
+        tuple if skips_floats else partial(suggestions, job, space),
     )
 
 
