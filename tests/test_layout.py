@@ -26,6 +26,8 @@ from auditor.theory import kinds
 ENGINE = Path(auditor.__file__).parent
 TESTS = Path(__file__).parent
 
+x = auditor.reals("x")
+
 
 def nodes_of(kind, word):
     texts = {path: path.read_text(encoding="utf-8") for path in sorted(ENGINE.rglob("*.py"))}
@@ -70,7 +72,7 @@ def test_every_note_has_its_sentence_and_every_sentence_its_note():
 
 @pytest.fixture
 def on_the_unit_grid(monkeypatch):
-    """A new kind of claim, made by the steps that the architecture page lists. Its variables are 0, 1/10, ... or 1."""
+    """A new kind of claim, made by the steps that the architecture page lists. Its search tries x at each tenth."""
 
     class Grid(PointSpace):
         def draw(self, draw):
@@ -81,7 +83,7 @@ def on_the_unit_grid(monkeypatch):
             return ()
 
     def search(job):
-        space, effort = Grid(Numbers(job.problem)), job.effort(Effort(draws=100))
+        space, effort = Grid(Numbers(job.problem)), job.effort(Effort(draws=300))
         yield drive(job, ExactStudy(job.problem, space, effort, 50, lambda count: note("points.tried", count=count)))
 
     kind = kinds.Space("GRID", has_numbers=True), kinds.ALWAYS
@@ -89,12 +91,13 @@ def on_the_unit_grid(monkeypatch):
     monkeypatch.setitem(kinds.NAMES, kind, "grid")
     monkeypatch.setitem(searches._SEARCHES, kind, search)
     monkeypatch.setitem(wordings.WORDINGS, "grid", wordings.Wording("at every point of the grid"))
-    return constructor(lambda id, holds: built(id, "grid", holds, {}))
+    return constructor(lambda id, holds: built(id, "grid", holds, {}, assumptions=[x >= 0, x <= 1]))
 
 
 def test_a_new_kind_needs_its_constructor_its_space_and_its_wording(on_the_unit_grid):
-    x = auditor.reals("x")
-    assert auditor.audit(on_the_unit_grid("d.true", x**2 <= x)).verdict == "survived"
+    true = auditor.audit(on_the_unit_grid("d.true", x**2 <= x))
+    (tried,) = [said.values["count"] for said in true.notes if said.topic == "points.tried"]
+    assert (true.stands, tried) == (True, 11)
     finding = auditor.audit(on_the_unit_grid("d.false", x * (1 - x) < 0.25))
     assert (finding.verdict, finding.example.values) == ("refuted", "x = 1/2")
     assert "every point of the grid" in finding._repr_html_() + on_the_unit_grid("d.shown", x <= 1)._repr_html_()
