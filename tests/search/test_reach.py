@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+import numpy as np
 import pytest
 
 import auditor as a
@@ -180,3 +181,12 @@ def test_a_family_needs_rising_sizes(sizes):
 
 def test_a_finding_prints_as_in_the_terminal():
     assert str(audit(inequality("d.a", holds=x**2 >= 0))).startswith("d.a: proved\n  The premises can be met")
+
+
+def test_a_distribution_with_one_likely_outcome_and_very_many_rare_ones_is_reached():
+    """The variance of -log p is of the order log(n)^2, and passes log(n) at about a hundred outcomes."""
+    p = a.distribution("q")
+    spread = a.summed(p * log(p) ** 2) - a.summed(p * log(p)) ** 2
+    weights = examine(inequality("d.a", given=p > 0, holds=spread <= log(a.n_atoms)), Budget()).witness.case.values["q"]
+    surprises = np.log(np.array(weights, dtype=float))
+    assert np.cov(surprises, aweights=np.exp(surprises), bias=True) > np.log(len(weights))

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from fractions import Fraction
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Any
 
 from auditor.search.spaces.points.interval import fractions
@@ -53,6 +53,8 @@ def simpler_distributions(weights: Sequence[Fraction]) -> Iterator[tuple[Fractio
 def rounded_distribution(weights: Sequence[Any], grain: int, *, keeps_outcomes: bool = False) -> tuple[Fraction, ...]:
     """Give multiples of 1/grain that add up to 1. With ``keeps_outcomes``, a rare outcome is rounded up."""
     if keeps_outcomes:
-        weights = [weight and max(weight, sum(weights) / grain * 6 / 5) for weight in weights]
-    totals = [round(sum(weights[:place]) / sum(weights) * grain) for place in range(len(weights) + 1)]
+        least = sum(weights) / grain * 6 / 5
+        weights = [weight and max(weight, least) for weight in weights]
+    whole = sum(weights)
+    totals = [round(part / whole * grain) for part in accumulate(weights, initial=0)]
     return tuple(Fraction(after - before, grain) for before, after in pairwise(totals))
