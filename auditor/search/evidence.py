@@ -56,6 +56,10 @@ class Job:
         """Make the same job with another domain to search."""
         return replace(self, claim=replace(self.claim, domain=domain))
 
+    def without_controls(self) -> "Job":
+        """Make the same job with no planted errors to catch."""
+        return replace(self, budget=replace(self.budget, controls=False))
+
     @property
     def agent(self) -> Agent | None:
         return next((agent for agent in self.claim.agents if agent.name == self.problem.agent), None)

@@ -22,7 +22,7 @@ class Growth(Generic[C]):
     member: Callable[[int], C | None]
     is_cheap: bool = False
 
-    def mapped(self, convert: Callable[[C], R]) -> "Growth[R]":
+    def mapped(self, convert: Callable[[C], R | None]) -> "Growth[R]":
         """Make the same growth in a space whose cases are made from these."""
 
         def member(size: int) -> R | None:

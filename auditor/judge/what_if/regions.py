@@ -57,7 +57,7 @@ def numbers_of(problem: Problem, case: Case) -> Values:
 
 def map_region(job: Job, case: Case, centre: Values, printed: Mapping[str, Fraction]) -> Region:
     """Map the claim around a case. ``centre`` has the case's value on each axis, and ``printed`` the constants'."""
-    job = replace(job, budget=replace(job.budget, controls=False))
+    job = job.without_controls()
     x, y = [*centre, ""][:2]
     xs = _axis(job.problem, x, centre[x], printed.get(x))
     ys = _axis(job.problem, y, centre[y], printed.get(y)) if y else []

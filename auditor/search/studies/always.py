@@ -75,7 +75,7 @@ class AlwaysStudy(MonitoredStudy):
 def _with_rare_outcomes(job: Job) -> Evidence:
     """An event allows a rare outcome a few times, and only steering makes use of that."""
     domain = job.claim.domain.but(mdps=[recipes.rare_events], episodes=min(job.claim.domain.episodes, RARE_EPISODES))
-    job = replace(job.on(domain), problem=beyond_rounding(job.problem), budget=replace(job.budget, controls=False))
+    job = replace(job.on(domain).without_controls(), problem=beyond_rounding(job.problem))
     return drive(job, AlwaysStudy(RunSpace(job, [TO_EQUAL_SHARES]), job.effort(RARE_EFFORT)))
 
 

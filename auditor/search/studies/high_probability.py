@@ -39,7 +39,7 @@ def search_failure_rates(job: Job) -> Iterator[Evidence]:
 
 def observe_failures(job: Job) -> Iterator[Evidence]:
     """A remark that a property often fails agrees with the runs if they refute the 1 - delta claim that it holds."""
-    evidence = next(search_failure_rates(replace(job, budget=replace(job.budget, controls=False))))
+    evidence = next(search_failure_rates(job.without_controls()))
     measured: Literal["agrees", "unclear"] = "agrees" if evidence.refutes else "unclear"
     yield replace(evidence, measured=measured, undecided=None, vacuity=None, bites_from=None)
 

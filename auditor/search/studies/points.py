@@ -35,7 +35,7 @@ def search_points(job: Job) -> Iterator[Evidence]:
     problem = job.problem
     yield drive(job, _study(job))
     for narrower in filter(None, [at_one_index(problem), well_inside(problem)]):
-        narrowed = replace(job, problem=narrower, budget=replace(job.budget, controls=False))
+        narrowed = replace(job.without_controls(), problem=narrower)
         case = drive(narrowed, _study(narrowed, _FOR_A_NARROWER_PROBLEM)).case
         if isinstance(case, PointCase) and (outcome := examine_point(problem, case)).violation:
             yield refuting(case, outcome)

@@ -1,7 +1,6 @@
 """The search for a distribution on which a bound on samples fails too often."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from auditor.search.driver import drive
 from auditor.search.evidence import Evidence, Job
@@ -12,4 +11,4 @@ from auditor.search.studies.tails import TailStudy
 def search_samples(job: Job) -> Iterator[Evidence]:
     yield drive(job, CrossingStudy(job))
     if job.budget.share == 1:
-        yield drive(replace(job, budget=replace(job.budget, controls=False)), TailStudy(job))
+        yield drive(job.without_controls(), TailStudy(job))

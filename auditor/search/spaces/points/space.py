@@ -77,12 +77,7 @@ class PointSpace:
         return replace(case, values=numbers)
 
     def _of_cases(self, growth: Growth[Values], as_case: Callable[[Values], PointCase | None]) -> Growth[PointCase]:
-        def member(size: int) -> PointCase | None:
-            values = growth.member(size)
-            case = None if values is None else as_case(values)
-            return case if case and fits(case) else None
-
-        return Growth(growth.sizes, member, growth.is_cheap)
+        return growth.mapped(as_case).mapped(lambda case: case if fits(case) else None)
 
     def _with_fewer_outcomes(self, case: PointCase) -> Iterator[PointCase]:
         """Drop a large part of the outcomes from either end, or else one of them."""
