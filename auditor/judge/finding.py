@@ -10,10 +10,10 @@ from auditor.displayed import Displayed, as_text
 from auditor.judge.description import Description
 from auditor.judge.details import Constant, Example, Frame, Question, Region, Reliance, WorkedSum
 from auditor.notes import Note, StoredNote
-from auditor.oracles.certificate import Certificate
 from auditor.replay.witness import Witness
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
+from auditor.tactics.stored import Certificate
 from auditor.theory.kinds import KINDS, Quantifier, Space
 
 ALSO_UNALTERED = "the counterexample also refutes the unaltered claim"

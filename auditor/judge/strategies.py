@@ -9,9 +9,9 @@ from auditor.judge.inquiry import GUARDING_SHARE, Aim, Inquiry
 from auditor.judge.provers.boxes import bisect_boxes
 from auditor.logic.theorem import Theorem
 from auditor.notes import verbatim
-from auditor.oracles.certificate import Trace
 from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import search, simplified
+from auditor.tactics.stored import Trace
 
 Found: TypeAlias = Iterator[Evidence | None]
 

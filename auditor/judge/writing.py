@@ -7,8 +7,8 @@ from auditor.claims.source import Source
 from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Finding, Result
 from auditor.notes import Note, note
-from auditor.oracles.certificate import Certificate
 from auditor.search.ranges import joined
+from auditor.tactics.stored import Certificate
 
 MOST_DOUBTS = 5
 

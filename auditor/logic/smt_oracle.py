@@ -8,7 +8,7 @@ import z3
 
 from auditor.logic import smt_text
 from auditor.logic.formulas import Formula
-from auditor.oracles.z3_calls import ask
+from auditor.logic.z3_calls import ask
 
 # z3 counts its own steps, so these two limits give the same answers on any machine.
 LINEAR_STEPS = 20_000_000

@@ -29,25 +29,6 @@ class Derivation:
     goals: tuple[GoalProof, ...]
 
 
-@final
-@dataclass(frozen=True)
-class Trace:
-    """A proof by the rules of the logic, as the compressed list of their applications."""
-
-    packed: str
-
-
-@final
-@dataclass(frozen=True)
-class Certificate:
-    """Derivations go by agent. One for a draft carries the ``problems`` themselves."""
-
-    claim: str
-    derivations: Mapping[str | None, Derivation | Trace]
-    problems: Mapping[str | None, Problem] | None = None
-    is_of_first_format: bool = False
-
-
 @dataclass(frozen=True)
 class CheckedCase:
     goal: Condition

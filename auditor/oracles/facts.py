@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import z3
 
+from auditor.logic.z3_calls import ask
 from auditor.oracles.ratios import MOST_ATOMS, FlintPolynomial, Ratio, atoms_of
-from auditor.oracles.z3_calls import ask
 from auditor.terms.canonical import Term
 
 Z3Term: TypeAlias = Any

@@ -11,7 +11,7 @@ from auditor.files import read_json
 from auditor.judge.worked.example import plain_example, worked_example
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_certificate
-from auditor.oracles.certificate import Certificate, Derivation, Trace
+from auditor.oracles.certificate import Derivation
 from auditor.oracles.checker import Invalid
 from auditor.project.packs.pack import installed_packs
 from auditor.project.packs.targets import select_one
@@ -23,6 +23,7 @@ from auditor.report import story
 from auditor.search.evidence import refuting
 from auditor.search.replaying import replay
 from auditor.tactics.derivations import derive
+from auditor.tactics.stored import Certificate, Trace
 from auditor.theory.problem import Problem
 
 

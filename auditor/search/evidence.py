@@ -8,7 +8,7 @@ from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
 from auditor.logic.theorem import Theorem
 from auditor.notes import Note, note
-from auditor.oracles.certificate import Derivation, Trace
+from auditor.oracles.certificate import Derivation
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.search.figures import HeatMap, Plot
@@ -16,6 +16,7 @@ from auditor.search.hooks import Hooks
 from auditor.search.optimiser import Effort
 from auditor.search.ranges import Ranges
 from auditor.search.space import C
+from auditor.tactics.stored import Trace
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
 from auditor.theory.streams import derive

@@ -14,7 +14,7 @@ from auditor.logic import smt_oracle
 from auditor.logic.formulas import Formula, abstracted, composed, variable
 from auditor.logic.sequents import RULES, NotDerived, Sequent
 from auditor.logic.sorts import Sort
-from auditor.oracles.certificate import Trace
+from auditor.tactics.stored import Trace
 from auditor.terms.operators import Declined
 
 MOST_BYTES = 200_000_000

@@ -20,9 +20,9 @@ import auditor as a
 from auditor.judge import tightening
 from auditor.judge.finding import Result
 from auditor.limits import FACTOR, OutOfTime, charge_z3, cpu_limit, progress_limit
+from auditor.logic.z3_calls import ask
 from auditor.numbers.arithmetic import BALLS
 from auditor.oracles import facts
-from auditor.oracles.z3_calls import ask
 from auditor.processes import cores
 from auditor.project.cache import results as cache
 

@@ -79,7 +79,7 @@ def test_real_runs_expose_a_wrong_translation(monkeypatch):
 
 
 def test_a_certificate_survives_its_file(tmp_path):
-    from auditor.oracles.certificate import Certificate
+    from auditor.tactics.stored import Certificate
 
     certificate = Certificate("test.claim", {"eqo-lambda": derive(with_bonus(4))})
     write_certificate(tmp_path / "c.json", certificate)

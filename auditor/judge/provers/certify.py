@@ -6,10 +6,11 @@ from auditor.claims.claim import Claim
 from auditor.claims.declaration import with_constants
 from auditor.logic.theorem import by_certificate
 from auditor.notes import note
-from auditor.oracles.certificate import Derivation, Trace
+from auditor.oracles.certificate import Derivation
 from auditor.oracles.checker import Invalid
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.derivations import derive
+from auditor.tactics.stored import Trace
 from auditor.theory.conditions import Condition, conditions_of
 
 
