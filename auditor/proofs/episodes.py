@@ -11,14 +11,14 @@ from auditor.logic.notation import Max, between, entry, forall, indicator, lengt
 from auditor.logic.runs import A, E, H, O, P, S, W, action_of, moment, next_chance, policy, start, state_of, to
 from auditor.logic.sorts import HISTORY, INTEGER, REAL
 from auditor.proofs.models import averaged, is_pair, mdp
-from auditor.proofs.probability import Chances, Table, earlier, so_far
+from auditor.proofs.probability import Process, Table, earlier, so_far
 from auditor.proofs.reading import Reader
 from auditor.proofs.sums import last_term, single_term, swapped
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value
 from auditor.tactics.proof import Proof, lemma
 from auditor.theory import counts
 
-RUN = Chances(next_chance, E * H)
+RUN = Process(next_chance, E * H)
 
 j, h, s, a, t = (variable(name, INTEGER) for name in "jhsat")
 table, amount = variable("table", (HISTORY, REAL)), variable("amount", (HISTORY, INTEGER, REAL))

@@ -1,4 +1,4 @@
-"""Chances, from their definition: consequence, union bounds and Ville's inequality.
+"""Processes, and what follows from the definition of a mean: the tower rule, union bounds and Ville's inequality.
 
 A statement is about the history W, which has ``steps`` outcomes. Each is drawn from ``law(w, o)``.
 """
@@ -8,14 +8,26 @@ from functools import partial
 from typing import NamedTuple
 
 from auditor.errors import DeclarationError
-from auditor.logic.formulas import EMPTY, TRUE, Formula, Like, abstracted, function, lift, summands, variable
+from auditor.logic.formulas import (
+    EMPTY,
+    TRUE,
+    Formula,
+    Like,
+    abstracted,
+    function,
+    lift,
+    substitution,
+    summands,
+    variable,
+)
 from auditor.logic.notation import between, entry, exp, extend, forall, indicator, length, log, prefix, series, where
-from auditor.logic.runs import Expect, O, Prob, W
+from auditor.logic.runs import Expect, O, W
 from auditor.logic.sequents import generalise
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.numbers import exp_of_log, exp_of_sum
 from auditor.proofs.sums import last_term, swapped
 from auditor.tactics.facts import Fact, Reason, axiom, definition, same_value
+from auditor.tactics.matching import parts
 from auditor.tactics.proof import Body, Proof, lemma
 
 Table = Callable[..., Like]
@@ -24,24 +36,50 @@ law, D = (variable(name, (HISTORY, INTEGER, REAL)) for name in ("law", "D"))
 f, g, bound = (variable(name, (HISTORY, REAL)) for name in ("f", "g", "bound"))
 steps, m, odds = variable("steps", INTEGER), variable("m", INTEGER), variable("odds")
 part, share = variable("part", (INTEGER, HISTORY, TRUTH)), variable("share", (INTEGER, REAL))
+known = variable("known", HISTORY)
 
 
-class Chances(NamedTuple):
-    """The law of each outcome, and the number of outcomes."""
+class Process(NamedTuple):
+    """A random history of ``steps`` outcomes, each from 0 to ``outcomes`` - 1.
+
+    After the history w, the next outcome is o with the probability ``law(w, o)``. The law may read all of w, so it may
+    hold the choices of an agent or of an adversary. A choice that is itself random is a part of the outcome.
+    """
 
     law: Table
     steps: Formula
+    outcomes: Formula = O
+
+    @property
+    def variables(self) -> dict[Formula, Formula]:
+        """The values that turn a lemma about `ANY` into one about this process."""
+        return {law: function([HISTORY, INTEGER], self.law), steps: lift(self.steps), O: lift(self.outcomes)}
+
+    def mean(self, value: Formula, given: Formula = EMPTY) -> Formula:
+        """The mean of a function of W, given that W begins with a history."""
+        remaining = steps if given is EMPTY else steps - length(known)
+        values = {**self.variables, f: abstracted([W], value), known: given}
+        return substitution(values)(Expect(f, law, remaining, known))
+
+    def chance(self, event: Formula, given: Formula = EMPTY) -> Formula:
+        """The probability of a statement about W, given that W begins with a history."""
+        return self.mean(indicator(event), given)
 
     def likely(self, statement: Formula, allowance: Like) -> Formula:
         """That a statement about W fails with no more than this chance."""
-        return Prob(abstracted([W], ~statement), self.law, self.steps) <= allowance
+        return self.chance(~statement) <= allowance
 
-    def mean(self, value: Formula) -> Formula:
-        """Of a function of W."""
-        return Expect(abstracted([W], value), self.law, self.steps)
+    def until(self, time: Like) -> "Process":
+        """The same process, stopped after so many outcomes."""
+        return self._replace(steps=lift(time))
 
 
-ANY = Chances(law, steps)
+ANY = Process(law, steps)
+
+
+def independent(weight: Table, size: Like, outcomes: Like = O) -> Process:
+    """The process of so many independent samples, each of which is o with the probability ``weight(o)``."""
+    return Process(lambda _history, outcome: weight(outcome), lift(size), lift(outcomes))
 
 
 def mean(w: Formula, value: Callable[[Formula], Like]) -> Formula:
@@ -57,8 +95,8 @@ def at_all_times(statement: Callable[[Formula], Formula], w: Formula = W) -> For
     return forall(length(w) + 1, statement)
 
 
-def is_possible(w: Formula, count: Formula) -> Formula:
-    return length(w).equals(count) & forall(length(w), lambda t: between(entry(w, t), O))
+def is_possible(w: Formula, count: Formula, outcomes: Formula = O) -> Formula:
+    return length(w).equals(count) & forall(length(w), lambda t: between(entry(w, t), outcomes))
 
 
 def earlier(w: Formula, t: Like, u: Like) -> Fact:
@@ -128,48 +166,83 @@ def mean_of_a_sum(p: Proof) -> Fact:
     return p.have(holds(steps, EMPTY), below(steps, EMPTY))
 
 
-def _read(formula: Formula) -> tuple[Chances, Formula, Formula]:
-    """The chances, the statement and the allowance."""
+@lemma
+def tower(p: Proof) -> Fact:
+    """The mean of f is the mean, over the first m outcomes, of its mean given those."""
+    p.assume(between(m, steps + 1))
+
+    def inner(w: Formula) -> Formula:
+        return Expect(f, law, steps - length(w), w)
+
+    def agree(n: Like, w: Formula) -> Formula:
+        return Expect(inner, law, n, w).equals(Expect(f, law, steps - m + n, w))
+
+    def everywhere(n: Formula) -> Formula:
+        return forall(HISTORY, lambda w: length(w).equals(m - n) >> agree(n, w))
+
+    @p.upward(None, everywhere, lambda w: definition(Expect(inner, law, 0, w)))
+    def agreeing(n: Formula, later: Fact, w: Formula) -> Reason:
+        each = p.have(forall(O, lambda o: agree(n, extend(w, o))), lambda o: later(extend(w, o)))
+        means = p.sum(
+            forall(O, lambda o: (law(w, o) * agree(n, extend(w, o)).args[0]).equals(0)), lambda o: each(o) * law(w, o)
+        )
+        return means, definition(Expect(inner, law, n + 1, w), Expect(f, law, steps - m + n + 1, w))
+
+    return p.have(
+        ANY.until(m).mean(ANY.mean(f(W), given=W)).equals(ANY.mean(f(W))), agreeing(m, EMPTY), axiom("lists", w=EMPTY)
+    )
+
+
+def _process_of(step: Formula, count: Formula) -> Process:
+    """The process whose means have this step in their recursion. The step has one sum for each term of the law."""
+    later, outcome = variable("later", (HISTORY, REAL), "reading"), variable("outcome", INTEGER, "reading")
+    one_step = step(later, 0, W)
+    sums = [total for total in parts(one_step) if total.op == "sum" and later in total.free]
+    term = substitution({total: total.args[0](outcome) for total in sums})(one_step)
+    chance = substitution({later: function([HISTORY], lambda _: 1)})(term)
+    return Process(abstracted([W, outcome], chance), count, sums[0].args[1])
+
+
+def _read(formula: Formula) -> tuple[Process, Formula, Formula]:
+    """The process, the statement and the allowance."""
     for each, sign in summands(formula.args[0]) if formula.op == "nonnegative" else ():
         if sign == -1 and each.op == "call" and each.args[-1] is EMPTY and each.args[0].op == "recursion":
             failing, step = each.args[0].args
-            picked = variable("picked", INTEGER, "reading")
-            table = abstracted([W, picked], step(function([HISTORY], lambda _: 1), 0, W).args[0](picked))
             statement = ~failing(W).args[0] if failing(W).op == "indicator" else TRUE
-            return Chances(table, each.args[1]), statement, formula.args[0] + each
+            return _process_of(step, each.args[1]), statement, formula.args[0] + each
     raise DeclarationError("this is no statement about a chance")
 
 
-def _either(p: Proof, chances: Chances, whole: Formula, first: Formula, second: Formula, body: Reason = None) -> Fact:
+def _either(p: Proof, process: Process, whole: Formula, first: Formula, second: Formula, body: Reason = None) -> Fact:
     """That ``whole`` fails at most as often as the two others together."""
-    follows = p.have(is_possible(W, chances.steps) >> ((first & second) >> whole), body)
+    follows = p.have(is_possible(W, process.steps, process.outcomes) >> ((first & second) >> whole), body)
     fails = {
         name: abstracted([W], indicator(~each)) for name, each in {"bound": whole, "f": first, "g": second}.items()
     }
     general = Fact(generalise(follows.sequent, [W]))
-    return p.use(mean_of_a_sum(law=chances.law, steps=chances.steps, **fails), general)
+    return p.use(mean_of_a_sum(process.variables, **fails), general)
 
 
-def _surely(p: Proof, chances: Chances) -> Fact:
-    return p.use(supermartingale(law=chances.law, steps=chances.steps, f=lambda w: 0, bound=lambda w: 0))
+def _surely(p: Proof, process: Process) -> Fact:
+    return p.use(supermartingale(process.variables, f=lambda w: 0, bound=lambda w: 0))
 
 
 def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -> Callable[[Body], Fact]:
     """A decorator for a proof that a statement holds wherever some likely ones do. The body takes those as facts."""
 
     def finish(body: Body) -> Fact:
-        (chances, whole, _), given = _read(goal), [_read(each.formula)[1] for each in likely]
+        (process, whole, _), given = _read(goal), [_read(each.formula)[1] for each in likely]
 
         def inside(*variables: Formula) -> Reason:
             p.name_after(body, variables)
             return body(*map(p.have, given), *variables)
 
         def reasons() -> Reason:
-            joined, bounds = TRUE, [_surely(p, chances), *map(p.use, likely)]
+            joined, bounds = TRUE, [_surely(p, process), *map(p.use, likely)]
             for each in given[:-1]:
-                bounds.append(_either(p, chances, joined & each, joined, each))
+                bounds.append(_either(p, process, joined & each, joined, each))
                 joined &= each
-            closing = _either(p, chances, whole, joined, given[-1] if given else TRUE, inside)
+            closing = _either(p, process, whole, joined, given[-1] if given else TRUE, inside)
             return [bounds, closing, budget]
 
         return p.have(goal, reasons)
@@ -179,12 +252,13 @@ def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -
 
 def relaxed(p: Proof, likely: Fact, allowance: Like, *reasons: Reason) -> Fact:
     """The same statement, with an allowance that is no smaller."""
-    chances, statement, _ = _read(likely.formula)
-    return p.have(chances.likely(statement, allowance), likely, *reasons)
+    process, statement, _ = _read(likely.formula)
+    return p.have(process.likely(statement, allowance), likely, *reasons)
 
 
 @lemma
-def _union(p: Proof) -> Fact:
+def union_bound(p: Proof) -> Fact:
+    """If each of m parts fails with a chance of at most its share, some part does with at most their sum."""
     p.include(any_law)
     each = p.assume(forall(m, lambda i: ANY.likely(part(i, W), share(i))), m >= 0, keep=False)
 
@@ -204,10 +278,53 @@ def union(p: Proof, sizes: Sequence[Like], each: Callable[..., Fact]) -> Fact:
     (size, *others), index = sizes, p.fresh(INTEGER)
     with p.supposing(between(index, size)) as closed:
         found = closed(union(p, others, partial(each, index)) if others else p.use(each(index)))
-    chances, statement, allowance = _read(found.formula.args[1])
+    process, statement, allowance = _read(found.formula.args[1])
     tables = {"part": abstracted([index, W], statement), "share": abstracted([index], allowance)}
     p.use(Fact(generalise(found.sequent, [index])))
-    return p.use(_union(law=chances.law, steps=chances.steps, m=size, **tables))
+    return p.use(union_bound(process.variables, m=size, **tables))
+
+
+@lemma
+def one_more(p: Proof) -> Fact:
+    """One more outcome leaves the earlier sums of D as they are, and adds one term."""
+    w, o = variable("w", HISTORY), variable("o", INTEGER)
+    longer, n = extend(w, o), length(w)
+
+    def terms(u: Formula) -> Formula:
+        return D(prefix(longer, u), entry(longer, u))
+
+    @p.show(forall(n + 1, lambda t: so_far(t, D, longer).equals(so_far(t, D, w))))
+    def shared(t: Formula) -> Reason:
+        same = forall(t, lambda u: terms(u).equals(D(prefix(w, u), entry(w, u))))
+        return p.sum(same, lambda u: earlier(longer, n, u))
+
+    added = p.have(so_far(n + 1, D, longer).equals(so_far(n, D, w) + D(w, o)), shared(n), last_term(n, terms))
+    return p.have(shared.formula & added.formula)
+
+
+@lemma
+def almost_surely(p: Proof) -> Fact:
+    """No outcome comes that had no chance."""
+    p.include(any_law)
+
+    def had_a_chance(w: Formula) -> Formula:
+        return forall(length(w), lambda u: law(prefix(w, u), entry(w, u)) > 0)
+
+    def failed(w: Formula) -> Formula:
+        return indicator(~had_a_chance(w))
+
+    @p.show(forall(HISTORY, lambda w: mean(w, lambda o: failed(extend(w, o))) <= failed(w)))
+    def falls(w: Formula) -> Reason:
+        def goes_on(o: Formula) -> Fact:
+            return p.have(
+                (had_a_chance(w) & (law(w, o) > 0)) >> had_a_chance(extend(w, o)),
+                lambda u: [p.have(had_a_chance(w))(u), earlier(extend(w, o), length(w), u)],
+            )
+
+        return p.sum(forall(O, lambda o: law(w, o) * failed(extend(w, o)) <= law(w, o) * failed(w)), goes_on)
+
+    p.have(had_a_chance(EMPTY), axiom("lists", w=EMPTY))
+    return p.have(ANY.likely(had_a_chance(W), 0), supermartingale(f=failed, bound=failed))
 
 
 @lemma
@@ -232,20 +349,11 @@ def ville(p: Proof) -> Fact:
     def step(w: Formula, o: Formula) -> Reason:
         longer, n = extend(w, o), length(w)
 
-        def terms(u: Formula) -> Formula:
-            return D(prefix(longer, u), entry(longer, u))
-
-        shared = p.have(
-            forall(n + 1, lambda t: so_far(t, D, longer).equals(so_far(t, D, w))),
-            lambda t: p.sum(
-                forall(t, lambda u: terms(u).equals(D(prefix(w, u), entry(w, u)))), lambda u: earlier(longer, n, u)
-            ),
-        )
+        shared, _ = p.use(one_more(w=w, o=o))
 
         def up_to(t: Formula) -> Formula:
             return so_far(t, D, longer)
 
-        p.have(up_to(n + 1).equals(so_far(n, D, w) + D(w, o)), shared(n), last_term(n, terms))
         p.have(up_to(length(longer)).equals(up_to(n + 1)), same_value(up_to, [length(longer)], [n + 1]))
         p.have(stays(longer) >> stays(w), lambda t: [shared(t), p.have(stays(longer))(t)])
         onward = (stays(w) & (up_to(n + 1) <= log(odds))) >> stays(longer)
@@ -316,13 +424,11 @@ def mean_of_a_series(p: Proof) -> Fact:
 
 
 def mean_at_most(
-    p: Proof, chances: Chances, value: Formula, base: Like, size: Like, weight: Table, term: Table, *reasons: Reason
+    p: Proof, process: Process, value: Formula, base: Like, size: Like, weight: Table, term: Table, *reasons: Reason
 ) -> Fact:
     """From ``value <= base + sum of weight(i) term(i)`` on every history, the same for their means."""
     mixture = base + series(size, lambda i: lift(weight(i)) * term(i))
-    surely = p.have(is_possible(W, chances.steps) >> (value <= mixture), *reasons)
+    surely = p.have(is_possible(W, process.steps, process.outcomes) >> (value <= mixture), *reasons)
     terms = function([INTEGER, HISTORY], lambda i, w: abstracted([W], lift(term(i)))(w))
     values = {"bound": abstracted([W], value), "base": base, "m": size, "share": weight, "term": terms}
-    return p.use(
-        mean_of_a_series(law=chances.law, steps=chances.steps, **values), Fact(generalise(surely.sequent, [W]))
-    )
+    return p.use(mean_of_a_series(process.variables, **values), Fact(generalise(surely.sequent, [W])))

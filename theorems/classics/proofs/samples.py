@@ -4,7 +4,7 @@ import auditor
 from auditor.proofs import REAL, ClaimProof, E, Fact, Formula, Reason, exp, forall, indicator, log, product
 from auditor.proofs.martingales import bernstein
 from auditor.proofs.numbers import exp_of_log, exp_rises, log_of_product
-from auditor.proofs.probability import Chances, consequence
+from auditor.proofs.probability import Process, consequence
 from auditor.proofs.samples import sum_over_samples
 from theorems.classics import samples as stated
 
@@ -13,7 +13,7 @@ from theorems.classics import samples as stated
 def _(p: ClaimProof) -> Reason:
     """A sum of exactly a is a failure too, so the bound is shown for every larger allowance."""
     a, b, v, X, law, square = map(p.read, (stated.a, stated.b, stated.v, stated.X, auditor.law, auditor.E(stated.X**2)))
-    chances, room = Chances(lambda _, o: law(o), E), 2 * v + 2 * a * b / 3
+    chances, room = Process(lambda _, o: law(o), E), 2 * v + 2 * a * b / 3
     power = a**2 / room
 
     @p.show(forall(REAL, lambda more: (more > exp(-power)) >> chances.likely(p.statement, more)))
