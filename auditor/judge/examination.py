@@ -87,7 +87,8 @@ def work_out(dossier: Dossier, budget: Budget) -> None:
         if failure := next((found for found in dossier.worst.evidence if found.violation), None):
             dossier.example = None if dossier.is_waiting else worked_example(claim, problem, failure)
         if dossier.decision.verdict == "proved" and dossier.worst.theorem:
-            dossier.sums = worked_sums(claim, problem.agent, dossier.worst.theorem.cases)
+            cases = [case for found in dossier.worst.evidence for case in found.sums]
+            dossier.sums = worked_sums(claim, problem.agent, cases)
         if dossier.decision.verdict != "proved" or claim.agents:
             dossier.plots = _plots(dossier)
         if dossier.decision.asks:

@@ -10,11 +10,11 @@ from auditor.errors import InputError
 from auditor.judge.finding import Exhibit
 from auditor.judge.provers.solver import ask_solver
 from auditor.logic.theorem import Theorem
-from auditor.oracles.certificate import Derivation
 from auditor.replay.witness import Case, Witness
 from auditor.search.evidence import Evidence, Job, refuting
 from auditor.search.kinds import glance
 from auditor.search.replaying import replay
+from auditor.tactics.certificates.derivation import Derivation
 from auditor.tactics.stored import Certificate, Trace
 from auditor.theory.problem import Problem
 

@@ -72,10 +72,6 @@ def _may_have_a_certificate(inquiry: Inquiry) -> bool:
     return inquiry.aim is Aim.PROOF or not (inquiry.is_about_points and inquiry.solvers_answer)
 
 
-def _has_a_certificate_on_mdps(inquiry: Inquiry) -> bool:
-    return bool(inquiry.theorem and inquiry.theorem.cases) and not inquiry.is_about_points
-
-
 def _quick_search_is_enough(inquiry: Inquiry) -> bool:
     return inquiry.is_about_points and bool(inquiry.theorem) and not inquiry.quick_search.vacuity
 
@@ -132,13 +128,6 @@ def _certificate(inquiry: Inquiry) -> Found:
     yield certify(inquiry.job, inquiry.stored_derivation)
 
 
-def _guard_of_the_certificate(inquiry: Inquiry) -> Found:
-    from auditor.judge.provers.guard import monitor_premises
-
-    assert inquiry.theorem
-    yield monitor_premises(inquiry.job, inquiry.theorem.cases)
-
-
 def _short_search(inquiry: Inquiry) -> Found:
     budget = inquiry.job.budget
     return search(replace(inquiry.job, budget=replace(budget, share=budget.share * GUARDING_SHARE, controls=False)))
@@ -169,7 +158,6 @@ STRATEGIES = (
     Strategy(_VERDICT, _may_follow_by_rules, _written_proof),
     Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _solvers_proof),
     Strategy(_VERDICT | _PROOF, _may_have_a_certificate, _certificate),
-    Strategy(_VERDICT, _has_a_certificate_on_mdps, _guard_of_the_certificate),
     # One of three searches.
     Strategy(_VERDICT, _quick_search_is_enough, lambda inquiry: [inquiry.quick_search]),
     Strategy(_VERDICT, _short_search_is_enough, _short_search),

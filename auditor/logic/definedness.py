@@ -23,7 +23,7 @@ _NOT_EMPTY = [ZERO <= size.term - 1 for size in (q.n_states, q.n_actions, q.hori
 """That an MDP has a state, an action and a step. A claim about MDPs of its own has these among its premises."""
 
 
-class _Need(NamedTuple):
+class Need(NamedTuple):
     """The relation must hold wherever the guard does."""
 
     guard: Term
@@ -40,7 +40,17 @@ class _Reading(NamedTuple):
 
 
 def is_defined(meaning: Meaning, problem: Problem) -> Formula:
-    """That the conditions, the agent's V and Q, the failure probability and the equations of values are defined.
+    """That all the needs of a problem are met."""
+    return conjunction(is_met(meaning, need) for need in needs_of(problem))
+
+
+def is_met(meaning: Meaning, need: Need) -> Formula:
+    """That one need is met in every cell."""
+    return everywhere(meaning, need.guard, need.relation, past_the_last_step=need.past_the_last_step)
+
+
+def needs_of(problem: Problem) -> list[Need]:
+    """What must hold for the conditions, the agent's V and Q, the failure probability and the values to be defined.
 
     Other premises need not be, since a case in which a premise is undefined does not meet it.
     """
@@ -51,13 +61,10 @@ def is_defined(meaning: Meaning, problem: Problem) -> Formula:
         roots.append(problem.allowance)
     needs = [need for root in roots for need in _needs(_Reading(root), set())]
     needs += _needs_of_equations(problem)
-    return conjunction(
-        everywhere(meaning, need.guard, need.relation, past_the_last_step=need.past_the_last_step)
-        for need in dict.fromkeys(needs)
-    )
+    return list(dict.fromkeys(needs))
 
 
-def _needs_of_equations(problem: Problem) -> Iterator[_Need]:
+def _needs_of_equations(problem: Problem) -> Iterator[Need]:
     """What the premises that define the values of a claim's own MDPs need."""
     for premise in problem.assumptions:
         if not premise.is_a_definition:
@@ -69,7 +76,7 @@ def _needs_of_equations(problem: Problem) -> Iterator[_Need]:
                 yield need
 
 
-def _needs(reading: _Reading, seen: set[_Reading]) -> Iterator[_Need]:
+def _needs(reading: _Reading, seen: set[_Reading]) -> Iterator[Need]:
     """What a term's own operator needs, and what its operands do."""
     if reading in seen:
         return
@@ -78,14 +85,14 @@ def _needs(reading: _Reading, seen: set[_Reading]) -> Iterator[_Need]:
     if term.domain is not TRUE:
         if term.axes & (Axis.OPEN | Axis.UPDATING):
             raise Declined("a partial operation in the update of a table")
-        yield _Need(guard, term.domain, past_the_last_step and bool(term.axes & CELL))
+        yield Need(guard, term.domain, past_the_last_step and bool(term.axes & CELL))
     if term.op == "const" and abs(term.value) == math.inf:  # it must never be reached
-        yield _Need(guard, ~TRUE, False)
+        yield Need(guard, ~TRUE, False)
     for operand in _operands(reading):
         yield from _needs(operand, seen)
     if term.op == "series" and term.value in ("min", "max"):  # the range must not be empty
         _, _, first, last = term.args
-        yield _Need(guard, first <= last, past_the_last_step)
+        yield Need(guard, first <= last, past_the_last_step)
 
 
 def _operands(reading: _Reading) -> list[_Reading]:

@@ -157,7 +157,7 @@ def _over_successors(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     def term_at(successor: Formula) -> Formula:
         value, probability = meaning(body, replace(cell, successor=successor)), P(cell.state, cell.action, successor)
         if term.value == "add":
-            return _only_if_possible(value, probability)
+            return only_if_possible(value, probability)
         # An impossible state repeats the value at a possible one, which changes no minimum or maximum.
         possible = runs.to(cell.state, cell.action, 0)
         return where(probability > 0, value, meaning(body, replace(cell, successor=possible)))
@@ -165,7 +165,7 @@ def _over_successors(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     return fold(term.value, S, term_at)
 
 
-def _only_if_possible(value: Formula, probability: Formula) -> Formula:
+def only_if_possible(value: Formula, probability: Formula) -> Formula:
     """The value where the probability is positive, and otherwise 0. A multiple of the probability is so already."""
     total = lift(0)
     for monomial, coefficient in summands(value):

@@ -1,13 +1,11 @@
-"""Theorems. `proved` means that one of the four functions of this module has made one, and nothing else can."""
+"""Theorems. `proved` means that one of the three functions of this module has made one, and nothing else can."""
 
-from collections.abc import Sequence
 from dataclasses import InitVar, dataclass
 from typing import final
 
 from auditor.logic.goals import IS_PLAYED, goal_of
 from auditor.logic.sequents import NotDerived, Sequent
 from auditor.oracles import arb_oracle, z3_oracle
-from auditor.oracles.certificate import CheckedCase, Derivation, verify
 from auditor.oracles.facts import NoProof
 from auditor.theory.problem import Problem
 
@@ -27,20 +25,16 @@ _AXIOMS_OF_ORACLES = {
 @final
 @dataclass(frozen=True, eq=False)
 class Theorem:
-    """The statement is defined and true on its whole domain, if the ``oracles`` are sound.
-
-    ``cases`` are the sums that the checker added up, where there was a certificate.
-    """
+    """The statement is defined and true on its whole domain, if the ``oracles`` are sound."""
 
     key: InitVar[object]
     statement: Problem
     oracles: tuple[str, ...]
     axioms: tuple[str, ...] = ()
-    cases: Sequence[CheckedCase] = ()
 
     def __post_init__(self, key: object) -> None:
         if key is not _KEY:
-            raise TypeError("a Theorem comes only from by_rules, by_certificate, by_z3 or by_arb")
+            raise TypeError("a Theorem comes only from by_rules, by_z3 or by_arb")
 
 
 def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem:
@@ -61,13 +55,6 @@ def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem
         raise NotDerived("the proof that the claim is defined assumes something that is not known before the run")
     oracles, axioms = conclusion.oracles | defined.oracles, conclusion.axioms | defined.axioms
     return Theorem(_KEY, problem, tuple(sorted(oracles)), tuple(sorted(axioms)))
-
-
-def by_certificate(problem: Problem, derivation: Derivation) -> Theorem:
-    """The theorem that a polynomial certificate shows. Raises `Invalid` at the first obligation that it misses."""
-    cases = verify(problem, derivation)
-    oracles = ("moments",) if problem.space.has_only_numbers else ("moments", "Bellman")
-    return Theorem(_KEY, problem, oracles, _axioms_of_oracles(problem), cases)
 
 
 def by_z3(problem: Problem, effort: int = 1) -> Theorem:

@@ -10,9 +10,6 @@ from auditor.errors import InputError, located
 from auditor.files import read_json
 from auditor.judge.worked.example import plain_example, worked_example
 from auditor.logic.sequents import NotDerived
-from auditor.logic.theorem import by_certificate
-from auditor.oracles.certificate import Derivation
-from auditor.oracles.checker import Invalid
 from auditor.project.packs.pack import installed_packs
 from auditor.project.packs.targets import select_one
 from auditor.project.stored import certificate_file
@@ -22,7 +19,9 @@ from auditor.replay.witness import Case, Tally, Witness
 from auditor.report import story
 from auditor.search.evidence import refuting
 from auditor.search.replaying import replay
-from auditor.tactics.derivations import derive
+from auditor.tactics.certificates.checker import Invalid
+from auditor.tactics.certificates.derivation import Derivation
+from auditor.tactics.certificates.search import derive
 from auditor.tactics.stored import Certificate, Trace
 from auditor.theory.problem import Problem
 
@@ -119,4 +118,7 @@ def _checked(problem: Problem, certificate: Certificate) -> str:
 
 
 def _adds_up(problem: Problem, derivation: Derivation) -> str:
-    return f"in all {len(by_certificate(problem, derivation).cases)} cases, the terms add up exactly."
+    from auditor.judge.provers.certify import checked  # it imports the library of lemmas
+
+    _, cases = checked(problem, derivation)
+    return f"in all {len(cases)} cases, the terms add up exactly, and the rules lead from them to the claim."

@@ -1,6 +1,6 @@
 """What a strategy is given, and what it returns."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple, TypeAlias, final
 
@@ -8,7 +8,6 @@ from auditor.claims.claim import Claim
 from auditor.claims.domain import Domain
 from auditor.logic.theorem import Theorem
 from auditor.notes import Note, note
-from auditor.oracles.certificate import Derivation
 from auditor.replay.outcome import FailingCell, Outcome, Violation
 from auditor.replay.witness import Case, Root
 from auditor.search.figures import HeatMap, Plot
@@ -16,6 +15,7 @@ from auditor.search.hooks import Hooks
 from auditor.search.optimiser import Effort
 from auditor.search.ranges import Ranges
 from auditor.search.space import C
+from auditor.tactics.certificates.derivation import CheckedCase, Derivation
 from auditor.tactics.stored import Trace
 from auditor.theory.agent import Agent
 from auditor.theory.problem import Problem
@@ -106,7 +106,7 @@ class Evidence:
 
     A ``case`` has been replayed exactly, and showed the ``violation``. The ``control`` is the mildest planted error
     that was caught. A ``drawing`` shows where the ``tightness`` was reached. It takes a run, so only that of the
-    tightest evidence is made.
+    tightest evidence is made. The ``sums`` are the cases of a polynomial certificate that the proof followed.
     """
 
     case: Case | None = None
@@ -114,6 +114,7 @@ class Evidence:
     cell: FailingCell | None = None
     theorem: Theorem | None = None
     derivation: Derivation | Trace | None = None
+    sums: Sequence[CheckedCase] = ()
     measured: Literal["bounded", "grows", "agrees", "disagrees", "unclear"] | None = None
     undecided: Note | None = None
     notes: list[Note] = field(default_factory=list)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import final
 
-from auditor.oracles.certificate import Derivation
+from auditor.tactics.certificates.derivation import Derivation
 from auditor.theory.problem import Problem
 
 

@@ -47,8 +47,8 @@ def test_an_oracle_for_numbers_takes_no_claim_about_samples_and_arb_needs_a_box(
     [
         (a.inequality("d.a", given=[x > 0], holds=a.log(x) <= x - 1), ["z3"], ["exp", "log"]),
         (a.inequality("d.a", given=[x >= 0.1, x <= 1], holds=x**x >= 0.69), ["Arb"], []),
-        (a.inequality("d.a", holds=a.Var(X) <= a.E(X**2)), ["moments"], []),
-        (a.structural("d.a", holds=a.optimal_q <= a.optimal_value), ["Bellman", "moments"], []),
+        (a.inequality("d.a", holds=a.Var(X) <= a.E(X**2)), ["z3"], []),
+        (a.structural("d.a", holds=a.optimal_q <= a.optimal_value), ["z3"], ["induction", "sums"]),
         (a.inequality("d.a", holds=x <= 1), [], []),
     ],
 )

@@ -7,15 +7,16 @@ import numpy as np
 import pytest
 
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS
-from auditor.oracles import arb_oracle, bellman, encoding, translation
+from auditor.oracles import arb_oracle, encoding
 from auditor.report.exports import program
 from auditor.simulate.compile.lanes import Lanes
+from auditor.tactics.certificates import bellman, search, translation
 from auditor.terms import canonical, intervals, lowering
 from auditor.theory.matrices import Matrix
 from auditor.theory.models import Model
 from tests.soundness import values, verdicts
 from tests.soundness.generator import KINDS, draft
-from tests.soundness.reading import Unsound
+from tests.soundness.reading import Readings, Unsound
 from tests.soundness.trial import QUICK, checks_for, try_draft
 
 # How many drafts of each kind also go through the provers and the search, which cost far more.
@@ -53,8 +54,8 @@ def swapping(owner, name, first, second):
     return owner, name, lambda op, *args: sound(second if op == first else op, *args)
 
 
-def next_value_is_zero(self, value, sound=bellman.BellmanStep._next):
-    return translation.NOTHING if value.op == "backward" else sound(self, value)
+def next_value_is_zero(self, term, sound=bellman.BellmanStep._next):
+    return translation.NOTHING if term.args[0].op == "backward" else sound(self, term)
 
 
 def box_is_its_corner(ends):
@@ -75,13 +76,6 @@ FAULTS = {
     "script": ("numbers", SEARCH, 45, (program, "_INFIX", program._INFIX | {"mul": " + "})),
     "z3": ("numbers", PROVERS, 10, (encoding.Encoding, "_require", lambda self, fact: None)),
     "Arb": ("numbers", PROVERS, 246, (arb_oracle, "_balls", box_is_its_corner)),
-    "Bellman": ("MDPs", PROVERS, 61, (bellman.BellmanStep, "_next", next_value_is_zero)),
-    "moments": (
-        "laws",
-        PROVERS,
-        13,
-        (translation.Translation, "_extreme", lambda self, term: self.value(term.args[0])),
-    ),
     "matrices": ("matrices", QUICK, 73, (Matrix, "__sub__", Matrix.__add__)),
     "models": ("discounted", QUICK, 3, (Model, "Q", lambda self, policy: self.Q_star)),
 }
@@ -97,3 +91,19 @@ def test_a_planted_fault_is_noticed(back_end, monkeypatch):
     monkeypatch.undo()
     if checks is not KERNEL:  # the compiled code, with its fault, is kept
         try_draft(draft(seed, kind), checks)  # it was the planted fault, and no other
+
+
+FAULTS_OF_TACTICS = {
+    "Bellman": ("MDPs", 61, (bellman.BellmanStep, "_next", next_value_is_zero)),
+    "moments": ("laws", 13, (translation.Translation, "_extreme", lambda self, term: self.value(term.args[0]))),
+}
+
+
+@pytest.mark.parametrize("tactic", FAULTS_OF_TACTICS)
+def test_a_fault_in_a_tactic_finds_a_certificate_but_proves_nothing(tactic, monkeypatch):
+    kind, seed, fault = FAULTS_OF_TACTICS[tactic]
+    source = draft(seed, kind)
+    assert not search.derive(Readings(source).problem)
+    monkeypatch.setattr(*fault)
+    assert search.derive(Readings(source).problem)
+    assert not try_draft(source, PROVERS)["proved"]

@@ -13,7 +13,7 @@ from auditor.report.exports.script import to_script
 from auditor.search.evidence import Budget, Job
 from auditor.search.replaying import replay
 from auditor.search.spaces.points.families.space import FamilySpace
-from auditor.tactics import derivations
+from auditor.tactics.certificates import search
 from tests.soundness import conversion
 from tests.soundness.plain import histories
 from tests.soundness.plain.cases import Place
@@ -67,7 +67,7 @@ def _job(readings):
 
 
 def _with_quick_provers():
-    return patch.multiple(derivations, THOROUGH=derivations.LINEAR, INDUCTIVE=derivations.LINEAR)
+    return patch.multiple(search, THOROUGH=search.LINEAR, INDUCTIVE=search.LINEAR)
 
 
 def check_the_provers(readings):

@@ -5,15 +5,11 @@ import pytest
 
 import auditor as a
 from auditor.agents import eqo
-from auditor.judge.provers.certify import certify
-from auditor.judge.provers.guard import monitor_premises
-from auditor.oracles import bellman
-from auditor.oracles.certificate import verify
-from auditor.oracles.checker import Invalid, Split
-from auditor.oracles.translation import UNIT
+from auditor.judge.provers.certify import checked
 from auditor.project.stored.certificate_file import read_certificate, write_certificate
-from auditor.search.evidence import Budget, Contradiction, Job
-from auditor.tactics.derivations import derive
+from auditor.tactics.certificates.checker import Invalid, Split
+from auditor.tactics.certificates.derivation import verify
+from auditor.tactics.certificates.search import derive
 from theorems.eqo.quasi_optimism import lemma_2_strong
 
 H, V_star, X = a.horizon, a.optimal_value, a.random_variable("X")
@@ -25,7 +21,7 @@ def with_bonus(constant):
 
 
 def test_a_bonus_of_4_needs_a_split_and_a_smaller_one_has_no_proof():
-    cases = verify(with_bonus(4), derive(with_bonus(4)))
+    _, cases = checked(with_bonus(4), derive(with_bonus(4)))
     assert any(isinstance(case.proof, Split) for case in cases)
     assert derive(with_bonus("3.9")) is None
 
@@ -65,17 +61,6 @@ def test_only_true_facts_about_mdps_are_derived(holds, is_true):
 
 def test_a_guard_on_the_atoms_is_not_taken_for_false():
     assert derive(a.inequality("test.claim", holds=a.when(X > 1, X <= 0)).problems[0]) is None
-
-
-def test_real_runs_expose_a_wrong_translation(monkeypatch):
-    """With one step too many still to come, the translation proves a false bound."""
-    sound = bellman.BellmanStep._later_steps
-    monkeypatch.setattr(bellman.BellmanStep, "_later_steps", lambda self: sound(self) + UNIT)
-    claim = a.structural("test.claim", assuming=UNIT_REWARDS, holds=V_star <= H - a.step - 1)
-    job = Job(claim, claim.problems[0], Budget())
-    theorem = certify(job).theorem
-    with pytest.raises(Contradiction):
-        monitor_premises(job, theorem.cases)
 
 
 def test_a_certificate_survives_its_file(tmp_path):

@@ -15,15 +15,15 @@ from auditor import MDP, Abs, Agent, episode, horizon, inequality, invariant, pe
 from auditor.logic.theorem import by_arb, by_z3
 from auditor.mdp.model import Pair, Stage
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, YES
-from auditor.oracles.atoms import Range
 from auditor.oracles.encoding import Encoding
 from auditor.oracles.facts import Facts, NoProof
-from auditor.oracles.translation import Translation
 from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase, PointCase, Witness
 from auditor.report.exports.script import to_script
 from auditor.simulate.block import Block
+from auditor.tactics.certificates.atoms import Range
+from auditor.tactics.certificates.translation import Translation
 from auditor.terms import canonical
 from auditor.terms.expressions import parts
 from auditor.terms.intervals import Bounds, Intervals
@@ -185,8 +185,12 @@ def translated(name):
     translation.opaque(reals("x").term, Range(Fraction(1)))
     translation.opaque(reals("y").term, Range(high=Fraction(-1)))
     found = translation.value(term)
-    top, *bottom = (BALLS.floats(at(translation.meaning(each))).item() for each in (found.top, *found.bottom))
-    return top / math.prod(bottom)
+    atoms = {atom: BALLS.floats(at(meaning)).item() for atom, meaning in translation.atoms.meanings.items()}
+
+    def number(polynomial):
+        return sum(weight * math.prod(atoms[atom] ** n for atom, n in powers) for powers, weight in polynomial)
+
+    return number(found.top) / math.prod(map(number, found.bottom))
 
 
 def in_sympy(name):

@@ -1,17 +1,21 @@
-"""Proofs by certificate: replay a stored derivation or find one, and have it checked."""
+"""Proofs by certificate: replay a stored derivation or find one, and follow it with the rules of the logic."""
 
 from contextlib import suppress
 
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import with_constants
-from auditor.logic.theorem import by_certificate
+from auditor.logic.sequents import NotDerived
+from auditor.logic.theorem import Theorem, by_rules
 from auditor.notes import note
-from auditor.oracles.certificate import Derivation
-from auditor.oracles.checker import Invalid
+from auditor.proofs.certificates.claims import follow
 from auditor.search.evidence import Evidence, Job
-from auditor.tactics.derivations import derive
+from auditor.tactics.certificates.checker import Invalid
+from auditor.tactics.certificates.derivation import CheckedCase, Derivation, verify
+from auditor.tactics.certificates.search import derive
 from auditor.tactics.stored import Trace
+from auditor.terms.operators import Declined
 from auditor.theory.conditions import Condition, conditions_of
+from auditor.theory.problem import Problem
 
 
 def certify(job: Job, stored: Derivation | Trace | None = None) -> Evidence | None:
@@ -20,21 +24,35 @@ def certify(job: Job, stored: Derivation | Trace | None = None) -> Evidence | No
     if job.problem.runs_python or (plan and plan.feeding_back):
         return None
     if isinstance(stored, Derivation):
-        with suppress(Invalid):
-            return _checked(job, stored)
-    derivation = derive(job.problem, _lemmas(job, job.claim))
-    return _checked(job, derivation) if derivation else None
+        with suppress(Invalid, NotDerived):
+            return _proved(job.problem, stored)
+    if derivation := derive(job.problem, _lemmas(job, job.claim)):
+        with suppress(NotDerived):
+            return _proved(job.problem, derivation)
+    return None
 
 
-def _checked(job: Job, derivation: Derivation) -> Evidence:
-    problem = job.problem
-    theorem = by_certificate(problem, derivation)
+def checked(problem: Problem, derivation: Derivation) -> tuple[Theorem, list[CheckedCase]]:
+    """Give the theorem that a certificate leads to, and its cases.
+
+    Raises `Invalid` if one of its sums is wrong, and `NotDerived` if the rules cannot follow it.
+    """
+    goals = verify(problem, derivation)
+    try:
+        theorem = by_rules(problem, *follow(problem, goals))
+    except Declined as error:
+        raise NotDerived(f"the logic cannot state {error}") from None
+    return theorem, [case for goal in goals for case in goal.cases]
+
+
+def _proved(problem: Problem, derivation: Derivation) -> Evidence:
+    theorem, cases = checked(problem, derivation)
     if problem.space.has_mdp:
         whom = note("for-agent", agent=problem.agent) if problem.agent else ""
-        said = note("proved.by-induction", whom=whom, cases=len(theorem.cases))
+        said = note("proved.by-induction", whom=whom, cases=len(cases))
     else:
-        said = note("proved.by-certificate", cases=len(theorem.cases))
-    return Evidence(notes=[said], theorem=theorem, derivation=derivation)
+        said = note("proved.by-certificate", cases=len(cases))
+    return Evidence(notes=[said], theorem=theorem, derivation=derivation, sums=cases)
 
 
 def _lemmas(job: Job, claim: Claim) -> list[Condition]:

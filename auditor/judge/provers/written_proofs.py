@@ -13,10 +13,10 @@ from auditor.logic.goals import goal_of
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
 from auditor.notes import Note, note
-from auditor.oracles.certificate import Derivation
 from auditor.proofs.claims import defined_anew, derive
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics import traces
+from auditor.tactics.certificates.derivation import Derivation
 from auditor.tactics.proof import Unproved, place_of
 from auditor.tactics.stored import Trace
 from auditor.terms.operators import Declined

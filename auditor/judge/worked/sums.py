@@ -12,9 +12,9 @@ from auditor.judge.details import WorkedSum
 from auditor.judge.typeset import Part, Typeset, typeset
 from auditor.notes import Note, note, verbatim
 from auditor.numbers.polynomials import Monomial, Polynomial
-from auditor.oracles.bellman import IS_LAST, IS_UNVISITED
-from auditor.oracles.certificate import CheckedCase
-from auditor.oracles.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
+from auditor.tactics.certificates.bellman import IS_LAST, IS_UNVISITED
+from auditor.tactics.certificates.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
+from auditor.tactics.certificates.derivation import CheckedCase
 from auditor.terms.expressions import Expression, parts
 from auditor.terms.names import latex_of_name, latex_of_text
 from auditor.terms.notation import to_latex
@@ -28,7 +28,7 @@ _BRANCHES = {
     (IS_UNVISITED, False): Typeset(text="N >= 1", latex=r"N \ge 1"),
     (IS_UNVISITED, True): Typeset(text="N = 0", latex="N = 0"),
 }
-# The oracle gives each half of an equation these names for its sides.
+# The translation gives each half of an equation these names for its sides.
 _HALF_OF_AN_EQUATION = ("left", "right")
 
 
@@ -104,7 +104,7 @@ class _Writer:
 
     def _case(self) -> Part:
         conditions = [_BRANCHES[branch] for branch in self._translation.made.items() if branch in _BRANCHES]
-        assumed = [premise for premise, source in self._translation.premises.items() if source == "this case"]
+        assumed = [room for room, premise in self._translation.premises.items() if premise.source == "this case"]
         for side in map(self._polynomial, (*assumed, *self._leaf.splits)):
             conditions.append(Typeset(text=f"{side.text} >= 0", latex=rf"{side.latex} \ge 0"))
         return _joined(conditions, ", ", r",\ ") if conditions else ""
@@ -131,7 +131,7 @@ class _Writer:
         return note("sum.reasons", reasons=reasons) if reasons else note("sum.signs")
 
     def _sources(self, factors: Sequence[Factor]) -> Iterator[Note]:
-        """Give the oracle's name for each factor's source. It numbers the event's comparisons, not its statements."""
+        """Give the name for each factor's source. It numbers the event's comparisons, not its statements."""
         statement_numbers = [number for number, part in enumerate(self._event, 1) for _ in part.conditions()]
         for factor in factors:
             if isinstance(factor, Mean):
@@ -139,10 +139,15 @@ class _Writer:
             elif isinstance(factor, Square):
                 yield note("sum.square")
             else:
-                source = self._translation.premises.get(factor, "this case")
+                source = self._source_of(factor)
                 source = re.sub(r"(?<=part )\d+", lambda match: str(statement_numbers[int(match[0]) - 1]), source)
                 rest = source.removeprefix("an earlier lemma")
                 yield verbatim(source) if rest == source else note("sum.lemma", rest=rest)
+
+    def _source_of(self, room: Polynomial) -> str:
+        if premise := self._translation.premises.get(room):
+            return premise.source
+        return "its range" if room in self._translation.bounds() else "this case"
 
     def _polynomial(self, polynomial: Polynomial) -> Typeset:
         positive_first = sorted(polynomial, key=lambda term: term[1] < 0)

@@ -9,8 +9,6 @@ from auditor.errors import InputError, located
 from auditor.files import write_json
 from auditor.numbers.exact import exact, spelled
 from auditor.numbers.polynomials import Polynomial, parse_monomial, spell
-from auditor.oracles.certificate import Derivation, GoalProof
-from auditor.oracles.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
 from auditor.project.stored.first_format import load_terms_of
 from auditor.project.stored.problem_file import (
     Rational,
@@ -22,6 +20,8 @@ from auditor.project.stored.problem_file import (
     store_problem,
 )
 from auditor.schema import Record, read_versioned
+from auditor.tactics.certificates.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
+from auditor.tactics.certificates.derivation import Derivation, GoalProof
 from auditor.tactics.stored import Certificate, Trace
 from auditor.terms.storage import store_terms
 from auditor.theory.conditions import parts_of

@@ -13,7 +13,6 @@ _PROOFS = {
     "proved.by-induction": (
         "Proved{whom} for every S, A and H, by backward induction with an exact certificate in {cases:#case}."
     ),
-    "guarded": "Real instances reached {reached} of those cases, and met every derived premise there.",
     "proved.by-rules": "Proved{whom} by the rules of the logic.",
     "covers": "It covers {parts:; }.",
     "covers.named-mdps": (

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from auditor.numbers.polynomials import Polynomial
-from auditor.oracles.atoms import Quotient, Range, Untranslatable, plain_name
-from auditor.oracles.translation import NOTHING, UNIT, Translation
+from auditor.tactics.certificates.atoms import Quotient, Range, Untranslatable, plain_name
+from auditor.tactics.certificates.translation import NOTHING, UNIT, Known, Premise, Translation
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
 from auditor.terms.canonical import TRUE, Term
@@ -36,31 +36,25 @@ class BellmanStep(Translation):
 
     def __init__(self, choices: Sequence[bool], plan: Plan | None, maximised: Term | None) -> None:
         super().__init__(choices)
-        self._maximised, self._is_played = maximised, plan is not None and maximised is plan.q_value
+        self.maximised, self.is_played = maximised, plan is not None and maximised is plan.q_value
         self._plan = plan
         with self.branching():
             self.is_last = bool(self.choose(IS_LAST))
 
-    @property
-    def action_condition(self) -> Term:
-        if self._is_played or self._maximised is None:
-            return IS_PLAYED if self._is_played else TRUE
-        return canonical.over("over_actions", "max", self._maximised) <= self._maximised
-
     def truth(self, relation: Term) -> bool | None:
-        return True if relation is IS_PLAYED and self._is_played else super().truth(relation)
+        return True if relation is IS_PLAYED and self.is_played else super().truth(relation)
 
-    def derive(self, goal: Condition, facts: Sequence[tuple[str, Condition]]) -> None:
+    def derive(self, goal: Condition, facts: Sequence[Known]) -> None:
         super().derive(goal, facts)
         if STEP in self._values:
-            self.note("steps count from 0", self._values[STEP])
+            self.compare("steps count from 0", STEP, canonical.ZERO, STEP)
 
     def _compute(self, term: Term) -> Quotient:
         match term.op:
             case "backward":
-                return self.value(canonical.unfold(term))
+                return self.replace(term, canonical.unfold(term))
             case "next":
-                return self._next(term.args[0])
+                return self._next(term)
             case "over_actions":
                 return self._over_actions(term)
             case "over_states" if all(each.op in ("input", "over_actions") for each in canonical.walk(*term.args)):
@@ -94,34 +88,37 @@ class BellmanStep(Translation):
     def _over_actions(self, term: Term) -> Quotient:
         (body,) = term.args
         if term.value == "add":
-            if not (self._is_played and body.op == "where" and body.args[::2] == (IS_PLAYED, canonical.term(0))):
+            if not (self.is_played and body.op == "where" and body.args[::2] == (IS_PLAYED, canonical.term(0))):
                 raise Untranslatable("a sum over actions is not about the action in hand")
-            return self.value(body.args[1])
-        if (body if term.value == "max" else -body) is self._maximised:
-            return self.value(body)
+            return self.replace(term, body.args[1])
+        if (body if term.value == "max" else -body) is self.maximised:
+            return self.replace(term, body)
         here = self.value(body)
         atom = self.atoms.add(f"{term.value}_a#{term.digest[:6]}", term, Range())
-        self.note(f"a {term.value}imum over actions", atom - here if term.value == "max" else here - atom)
+        smaller, larger = (here, atom) if term.value == "max" else (atom, here)
+        self.note(Premise(f"a {term.value}imum over actions", term, smaller, larger, (body,)))
         return atom
 
-    def _next(self, value: Term) -> Quotient:
+    def _next(self, term: Term) -> Quotient:
         """Pointwise operations commute with the move to the next state."""
+        (value,) = term.args
         if value is STEP:
-            return self.value(STEP) + UNIT
+            return self.replace(term, STEP + 1)
         if value.op in POINTWISE:
-            return self.value(_moved(value))
+            return self.replace(term, _moved(value))
         if self.is_last and value.op in ("backward", "input") and value.axes & Axis.STEP:
             return NOTHING
         if value.op not in ("backward", "input", "over_actions"):
             raise Untranslatable(f"{value.op} is outside the fragment")
-        return self.atoms.add(f"{table_name(value, self._plan)}'", canonical.following(value), Range(), random=True)
+        return self.atoms.add(f"{table_name(value, self._plan)}'", term, Range(), random=True)
 
-    def _read_range(self, fact: Condition) -> None:
+    def _read_range(self, fact: Known) -> None:
         super()._read_range(fact)
-        if fact.guard is TRUE and fact.left.op == "const" and fact.right.op == "next":
-            for name in self.value(fact.right).top.atoms & self.atoms.random:
-                if self.value(fact.right) == Quotient(Polynomial.of(name)):
-                    self.atoms.add(name, self.atoms.meanings[name], Range(fact.left.value))
+        left, right = fact.condition.left, fact.condition.right
+        if fact.condition.guard is TRUE and left.op == "const" and right.op == "next":
+            for name in self.value(right).top.atoms & self.atoms.random:
+                if self.value(right) == Quotient(Polynomial.of(name)):
+                    self._bound(name, self.atoms.meanings[name], Range(left.value), fact)
 
     def _is_plain(self, term: Term) -> bool:
         return super()._is_plain(term) and term is not STEP and not is_of_the_run(term)
@@ -134,12 +131,14 @@ def table_name(table: Term, plan: Plan | None) -> str:
     return "V" if plan and table is plan.value else _NAMES.get(table) or plain_name(table)
 
 
-def at_next_state(fact: Condition) -> Condition | None:
+def at_next_state(fact: Known) -> Known | None:
     """A fact about every step and state, said of the next ones."""
-    axes = canonical.axes_of(fact.parts)
-    if fact.guard is not TRUE or axes & (Axis.ACTION | Axis.SUCCESSOR) or not axes & Axis.STATE:
+    condition = fact.condition
+    axes = canonical.axes_of(condition.parts)
+    if condition.guard is not TRUE or axes & (Axis.ACTION | Axis.SUCCESSOR) or not axes & Axis.STATE:
         return None
-    return Condition(_moved(fact.left), fact.comparison, _moved(fact.right))
+    moved = Condition(_moved(condition.left), condition.comparison, _moved(condition.right))
+    return Known(f"{fact.source}, one step on", moved, fact.stated, is_onward=True)
 
 
 def _moved(value: Term) -> Term:

@@ -19,7 +19,7 @@ from auditor.deferring import Deferred
 from auditor.mdp.model import Floats, Integers
 from auditor.numbers.arithmetic import as_fraction
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial
-from auditor.oracles.checker import Factor, Mean, Obligation, Square, Sum, Summand, expectation, product
+from auditor.tactics.certificates.checker import Factor, Mean, Obligation, Square, Sum, Summand, expectation, product
 
 sparse = Deferred("scipy.sparse")
 
@@ -52,6 +52,8 @@ def find_sum(obligation: Obligation, effort: Effort, extra: Sequence[tuple[Facto
     facts = [fact for fact in dict.fromkeys(facts_of(obligation, effort.inner)) if fact.value not in skipped]
     facts = _relevant(obligation, facts)[:MOST_FACTS]
     facts += [Nonnegative(factors, product(obligation, factors)) for factors in extra]
+    if not obligation.goal.atoms.union(*(fact.value.atoms for fact in facts)):
+        return _made_exact(obligation, [((), fact.factors) for fact in facts])
     program = _Program(obligation, facts, effort)
     program.follow(effort.rounds)
     program.offer(effort.depth)

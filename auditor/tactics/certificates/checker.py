@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import TypeAlias
 
-from auditor.numbers.polynomials import ONE, ZERO, Monomial, Polynomial, monomial, spell
+from auditor.numbers.polynomials import ONE, ZERO, Monomial, Polynomial, monomial, parse_monomial, spell
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,16 @@ def expectation(measure: str, value: Polynomial, random: frozenset[str] | set[st
         return monomial([*moment, *(pair for pair in powers if pair[0] not in random)])
 
     return Polynomial.summing((averaged(powers), coefficient) for powers, coefficient in value)
+
+
+def moment_named(atom: str) -> tuple[str, Monomial] | None:
+    """The measure and the monomial of an atom that `expectation` made, or None for any other atom.
+
+    >>> moment_named("P[V'^2 r]")
+    ('P', (("V'", 2), ('r', 1)))
+    """
+    measure, bracket, inside = atom.partition("[")
+    return (measure, parse_monomial(inside.removesuffix("]").replace(" ", " * "))) if bracket else None
 
 
 def _value(obligation: Obligation, factor: Factor) -> Polynomial:

@@ -3,8 +3,8 @@ from fractions import Fraction
 import pytest
 
 from auditor.numbers.polynomials import Polynomial
-from auditor.oracles.checker import Invalid, Mean, Obligation, Split, Square, Sum, Summand, check
-from auditor.tactics.squares import find_squares
+from auditor.tactics.certificates.checker import Invalid, Mean, Obligation, Split, Square, Sum, Summand, check
+from auditor.tactics.certificates.squares import find_squares
 
 x, y, X = map(Polynomial.of, "xyX")
 NONE = frozenset()

@@ -7,13 +7,13 @@ from fractions import Fraction
 from functools import lru_cache
 
 from auditor.numbers.polynomials import Polynomial
-from auditor.oracles.atoms import Untranslatable
-from auditor.oracles.bellman import HORIZON, STEP, table_name
-from auditor.oracles.certificate import Derivation, GoalProof, case_name
-from auditor.oracles.checker import Obligation, Proof, Split
-from auditor.oracles.obligations import Setting
-from auditor.tactics.handelman import Effort, find_contradiction, find_sum
-from auditor.tactics.squares import find_squares
+from auditor.tactics.certificates.atoms import Untranslatable
+from auditor.tactics.certificates.bellman import HORIZON, STEP, table_name
+from auditor.tactics.certificates.checker import Obligation, Proof, Split
+from auditor.tactics.certificates.derivation import Derivation, GoalProof
+from auditor.tactics.certificates.handelman import Effort, find_contradiction, find_sum
+from auditor.tactics.certificates.obligations import Setting
+from auditor.tactics.certificates.squares import find_squares
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term
@@ -23,6 +23,7 @@ from auditor.theory.problem import Problem
 LINEAR = (Effort(1, 1, 3, narrow=True), Effort(1, 1, 2))
 INDUCTIVE = (*LINEAR, Effort(2, 1, 2), Effort(2, 1, 5, narrow=True))
 THOROUGH = (*INDUCTIVE, Effort(2, 1, 3), Effort(2, 2, 3), Effort(3, 1, 2))
+INSIDE_MEANS = (Effort(1, 2, 2), Effort(2, 2, 2))
 SHARES = sorted({Fraction(n, d) for d in (2, 3, 4, 10) for n in range(1, d)})
 MOST_SPLITS = 2
 
@@ -32,23 +33,20 @@ def derive(problem: Problem, suggested: Sequence[Condition] = ()) -> Derivation 
     setting = Setting(problem)
     try:
         goals = setting.goals(problem.conditions)
-        if not all(setting.translates([goal]) for goal in goals):
+        ranges = list(_range_lemmas(setting, goals))
+        if not all(setting.translates(goal, setting.goals(ranges)) for goal in goals):
             return None
     except Untranslatable:
         return None
     lemmas: list[Condition] = []
     proofs: list[GoalProof] = []
-    candidates = [(each, False) for each in _range_lemmas(setting, goals)] + [(each, True) for each in suggested]
+    candidates = [(each, False) for each in ranges] + [(each, True) for each in suggested]
     for lemma, thorough in candidates if setting.is_inductive else ():
         with suppress(Untranslatable):
             if found := _prove_all(setting, setting.goals(lemmas), setting.goals([lemma]), thorough):
                 lemmas, proofs = [*lemmas, lemma], proofs + found
     found = _prove_all(setting, setting.goals(lemmas), goals, True)
-    with suppress(Untranslatable):
-        if found:
-            setting.check_defined(setting.goals(lemmas) + goals)
-            return Derivation(tuple(lemmas), (*proofs, *found))
-    return None
+    return Derivation(tuple(lemmas), (*proofs, *found)) if found else None
 
 
 def _range_lemmas(setting: Setting, goals: list[Condition]) -> Iterator[Condition]:
@@ -83,16 +81,27 @@ def _prove_goal(
     efforts = LINEAR if not thorough else INDUCTIVE if setting.is_inductive else THOROUGH
     proofs = {}
     with suppress(Untranslatable):
-        for case in setting.cases(goals, place, action):
+        for case in setting.cases(goals[place], goals[:place], action):
+            if not case.goal:
+                continue
             obligation = case.obligation()
             proof = _prove(obligation, efforts) or find_contradiction(obligation)
             if thorough and not proof:
-                proof = _by_splitting(obligation, efforts) if setting.is_inductive else find_squares(obligation)
+                proof = _by_other_means(setting, obligation)
             if not proof:
                 return None
-            proofs[case_name(case)] = proof
+            proofs[case.name] = proof
         return proofs
     return None
+
+
+def _by_other_means(setting: Setting, obligation: Obligation) -> Proof | None:
+    """Try what costs most. A case about an agent has too many atoms for products inside a mean, or for squares."""
+    if not setting.is_inductive:
+        return find_squares(obligation)
+    if setting.plan or not obligation.measures:
+        return _by_splitting(obligation, INDUCTIVE)
+    return _prove(obligation, INSIDE_MEANS) or find_squares(obligation) or _by_splitting(obligation, INDUCTIVE)
 
 
 @lru_cache(maxsize=2048)

@@ -13,8 +13,8 @@ import numpy as np
 from auditor.deferring import Deferred
 from auditor.mdp.model import Floats
 from auditor.numbers.polynomials import ONE, Monomial, Polynomial, monomial
-from auditor.oracles.checker import Factor, Mean, Obligation, Square, Sum, expectation
-from auditor.tactics.handelman import Effort, facts_of, find_sum
+from auditor.tactics.certificates.checker import Factor, Mean, Obligation, Square, Sum, expectation
+from auditor.tactics.certificates.handelman import Effort, facts_of, find_sum
 
 linalg = Deferred("scipy.linalg")
 sparse = Deferred("scipy.sparse")

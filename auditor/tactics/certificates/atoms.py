@@ -59,6 +59,8 @@ class Quotient:
 
 @dataclass
 class Atoms:
+    """Each atom has a range. Each has a term that it stands for too, except a moment, whose name says what it is."""
+
     meanings: dict[str, Term] = field(default_factory=dict)
     ranges: dict[str, Range] = field(default_factory=dict)
     random: set[str] = field(default_factory=set)
@@ -66,10 +68,13 @@ class Atoms:
     def add(self, name: str, meaning: Term, known: Range, *, random: bool = False) -> Quotient:
         if self.meanings.setdefault(name, meaning) is not meaning:
             raise Untranslatable(f"two things are called {name}")
-        self.ranges[name] = known.meet(self.ranges.get(name, Range()))
+        self.narrow(name, known)
         if random:
             self.random.add(name)
         return Quotient(Polynomial.of(name))
+
+    def narrow(self, name: str, known: Range) -> None:
+        self.ranges[name] = known.meet(self.ranges.get(name, Range()))
 
     def range_of(self, value: Quotient) -> Range:
         top = self._of_polynomial(value.top)

@@ -5,23 +5,22 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from auditor.oracles.atoms import Untranslatable
-from auditor.oracles.bellman import IS_PLAYED, BellmanStep, at_next_state
-from auditor.oracles.translation import Translation, cases
+from auditor.tactics.certificates.atoms import Untranslatable
+from auditor.tactics.certificates.bellman import IS_PLAYED, BellmanStep, at_next_state
+from auditor.tactics.certificates.translation import Known, Translation, cases
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import TRUE, Term
 from auditor.terms.expressions import lower
-from auditor.terms.operators import PARTIAL
 from auditor.theory import definitions
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan
-from auditor.theory.conditions import Condition, parts_of
+from auditor.theory.conditions import Condition
 from auditor.theory.kinds import ALWAYS, TRAJECTORIES
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import Q_VALUE, VALUE, VISITS
 
-_LEAST, _LARGEST = lower(q.least_reward), lower(q.largest_reward)
+LEAST, LARGEST = lower(q.least_reward), lower(q.largest_reward)
 
 
 @dataclass(frozen=True)
@@ -78,52 +77,42 @@ class Setting:
             visit(side)
         return [*found] or [None]
 
-    def cases(self, goals: Sequence[Condition], place: int, action: Term | None) -> Iterator[Translation]:
-        """Earlier goals hold already. This one holds at the next step, by the induction hypothesis."""
-        known = [*self._facts, *(("an earlier lemma", each) for each in goals[:place])]
+    def cases(self, goal: Condition, earlier: Sequence[Condition], action: Term | None) -> Iterator[Translation]:
+        """Translate each case of a goal. The ``earlier`` ones hold, and so does this one at the next step."""
         if not self.is_inductive:
-            return cases(Translation, lambda case: case.derive(goals[place], self._facts))
+            return cases(Translation, lambda case: case.derive(goal, self._facts))
+        known = [*self._facts, *(Known("an earlier lemma", lemma, lemma) for lemma in earlier)]
+        onward = list(filter(None, map(at_next_state, [*known, Known("the induction hypothesis", goal, goal)])))
 
         def derive(case: BellmanStep) -> None:
-            inherited = [] if case.is_last else [*known, ("the induction hypothesis", goals[place])]
-            onward = [(f"{source}, one step on", moved) for source, fact in inherited if (moved := at_next_state(fact))]
-            case.derive(goals[place], [*onward, *known])
+            case.derive(goal, known if case.is_last else [*onward, *known])
 
         return cases(lambda choices: BellmanStep(choices, self.plan, action), derive)
 
-    def check_defined(self, goals: Sequence[Condition]) -> None:
-        """A translation sees one action and one step. What it does not see must be defined too, at every other one."""
-        seen = list(canonical.walk(*parts_of(goals)))
-        unfolded = [canonical.unfold(each) for each in seen if each.op == "backward" and not each.axes & Axis.OPEN]
-        choices = (
-            each for each in canonical.walk(*seen, *unfolded) if each.op == "over_actions" and each.value != "add"
-        )
-        for hidden in (*unfolded, *(each.args[0] for each in choices if not each.axes & Axis.OPEN)):
-            is_partial = any(each.op in PARTIAL for each in canonical.walk(hidden))
-            if is_partial and not self.translates([*goals, Condition(hidden, "le", hidden)]):
-                raise Untranslatable("a recursion or a maximum is not plainly defined everywhere")
-
-    def translates(self, goals: Sequence[Condition]) -> bool:
-        """Whether the last goal does, in every case."""
-        for action in self.actions_for(goals[-1]):
+    def translates(self, goal: Condition, earlier: Sequence[Condition]) -> bool:
+        """Whether every case of a goal can be translated, at some action."""
+        for action in self.actions_for(goal):
             with suppress(Untranslatable):
-                list(self.cases(goals, len(goals) - 1, action))
+                list(self.cases(goal, earlier, action))
                 return True
         return False
 
     @cached_property
-    def _facts(self) -> list[tuple[str, Condition]]:
-        assumed = [each for condition in self.problem.assumptions for each in _about_means(self.expand(condition))]
-        event = ((f"part {place} of the event", self.expand(c)) for place, c in enumerate(self.problem.event, 1))
-        return [*(("an assumption", c) for c in assumed), *event]
+    def _facts(self) -> list[Known]:
+        facts = []
+        for stated in self.problem.assumptions:
+            facts += [Known("an assumption", condition, stated) for condition in _about_means(self.expand(stated))]
+        for place, stated in enumerate(self.problem.event, 1):
+            facts.append(Known(f"part {place} of the event", self.expand(stated), stated))
+        return facts
 
 
 def _about_means(fact: Condition) -> list[Condition]:
     """A bound on every reward is a bound on their mean, and on the mean of those that were seen."""
-    bounded = _LEAST if fact.right is _LEAST else _LARGEST if fact.left is _LARGEST else None
+    bounded = LEAST if fact.right is LEAST else LARGEST if fact.left is LARGEST else None
     if bounded is None or fact.guard is not TRUE or fact.comparison == "eq":
         return [fact]
-    if not {_LEAST, _LARGEST}.isdisjoint(canonical.inputs_of(fact.left if bounded is _LEAST else fact.right)):
+    if not {LEAST, LARGEST}.isdisjoint(canonical.inputs_of(fact.left if bounded is LEAST else fact.right)):
         return [fact]
     seen = replace(fact.substitute({bounded: lower(definitions.mean_reward)}), guard=VISITS > 0)
     return [fact.substitute({bounded: lower(q.reward)}), seen]
