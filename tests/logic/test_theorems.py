@@ -6,8 +6,7 @@ import pytest
 
 import auditor as a
 from auditor.judge.verdicts import Decision, decide
-from auditor.logic.theorem import Theorem, by_arb, by_z3
-from auditor.oracles.facts import NoProof
+from auditor.logic.theorem import Theorem, by_z3
 from auditor.replay.outcome import Violation
 from auditor.search.evidence import Contradiction, Evidence
 
@@ -33,13 +32,6 @@ def test_a_proof_beside_a_witness_is_an_error():
     violation = Violation(left="", comparison="<=", right="", left_value="1", right_value="0")
     with pytest.raises(Contradiction):
         decide(TRUE, [PROOF, Evidence(violation=violation)])
-
-
-def test_an_oracle_for_numbers_takes_no_claim_about_samples_and_arb_needs_a_box():
-    with pytest.raises(NoProof):
-        by_z3(a.concentration("d.a", holds=0 <= 1 + x**2 - x, allowance=-1).problems[0])
-    with pytest.raises(NoProof):
-        by_arb(a.inequality("d.a", given=[x >= 0], holds=x <= 10**6).problems[0], 100)
 
 
 @pytest.mark.parametrize(

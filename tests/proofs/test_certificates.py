@@ -50,6 +50,8 @@ CLAIMS = {
     "range of V*": of_mdps([V >= 0, V <= H - h]),
     "layers": of_mdps(V <= H - h, layered=True),
     "range of a variance": of_mdps(a.variance(V) <= H * P(V)),
+    "largest variance": of_mdps(a.variance(V) <= H**2 / 4),
+    "variance of a sum": of_mdps(a.variance(V + f) <= 2 * a.variance(V) + 2 * a.variance(f)),
     "Bellman equation": of_mdps(a.equal(V, a.max_over_actions(a.reward + P(V)))),
     "gap": of_mdps([Q <= V, V - Q <= H]),
     "minimum": of_mdps([a.worst_value >= 0, a.worst_value <= V]),

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
-from itertools import combinations_with_replacement
+from itertools import combinations, combinations_with_replacement
 from typing import NamedTuple
 
 import numpy as np
@@ -77,13 +77,25 @@ def facts_of(obligation: Obligation, inner: int) -> Iterator[Nonnegative]:
         means = {
             atom: expectation(measure, Polynomial.of(atom), obligation.random) for atom in sorted(obligation.random)
         }
-        spreads = [Square(Polynomial.of(atom) - mean) for atom, mean in means.items() if mean.atoms <= mentioned]
+        centred = [Polynomial.of(atom) - mean for atom, mean in means.items() if mean.atoms <= mentioned]
+        spreads = list(map(Square, centred))
+        if inner > 1:
+            yield from _spreads_of_pairs(obligation, measure, centred)
         for size in range(inner + 1):
             for premises in combinations_with_replacement(pointwise, size):
                 squares = [(each,) for each in spreads if size == 0 or inner > 1]
                 for square in [*([()] if size else []), *squares]:
                     factors = (Mean(measure, (*premises, *square)),)
                     yield Nonnegative(factors, product(obligation, factors))
+
+
+def _spreads_of_pairs(obligation: Obligation, measure: str, centred: list[Polynomial]) -> Iterator[Nonnegative]:
+    """The variances of the sum and of the difference of two atoms, if the goal has the mean of their product."""
+    for first, second in combinations(centred, 2):
+        if expectation(measure, first * second, obligation.random).atoms <= obligation.goal.atoms:
+            for root in (first + second, first - second):
+                factors = (Mean(measure, (Square(root),)),)
+                yield Nonnegative(factors, product(obligation, factors))
 
 
 def _relevant(obligation: Obligation, facts: list[Nonnegative]) -> list[Nonnegative]:

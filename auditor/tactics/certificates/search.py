@@ -60,6 +60,8 @@ def _range_lemmas(setting: Setting, goals: list[Condition]) -> Iterator[Conditio
                     yield Condition(table, "le", ceiling, names=(name, "its ceiling"))
             else:
                 yield Condition(table, "le", HORIZON - STEP, names=(name, "H - h"))
+            if not setting.plan:
+                yield Condition(table, "le", HORIZON, names=(name, "H"))
 
 
 def _prove_all(setting: Setting, known: list[Condition], goals: list[Condition], thorough: bool) -> list[GoalProof]:
