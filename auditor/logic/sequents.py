@@ -10,8 +10,9 @@ from typing import Any, final
 
 from auditor.logic import enclosures, smt_oracle
 from auditor.logic.axioms import AXIOMS
+from auditor.logic.calculus import derivative, is_continuous, is_smooth
 from auditor.logic.formulas import Formula, abstracted, conjunction, function, substitution, universal
-from auditor.logic.sorts import TRUTH, in_words
+from auditor.logic.sorts import REAL, TRUTH, in_words
 
 _KEY = object()
 
@@ -145,6 +146,30 @@ def enclose(number: Formula) -> Sequent:
     return _derived([], (number >= low) & (number <= high), origin=("enclose", number), oracles=["Arb"])
 
 
+def mean_value(number: Formula, unknown: Formula, low: Formula, high: Formula) -> Sequent:
+    """For a number f(t) that is made of t by arithmetic, exp, log and roots, infer the mean value theorem:
+
+    |- (a < b, and f is continuous for a <= t <= b, and smooth for a < t < b) implies
+       that not every t with a < t < b has f(b) - f(a) different from f'(t) (b - a).
+    """
+    if unknown.op != "variable" or unknown.sort != REAL:
+        raise NotDerived("a derivative is taken in a real variable")
+    if unknown in low.free or unknown in high.free:
+        raise NotDerived("the ends of the interval mention the variable")
+    if number.loose or low.loose or high.loose:
+        raise NotDerived("the statement has a bound variable that nothing binds")
+
+    def throughout(interval: Formula, statement: Formula) -> Formula:
+        return universal(abstracted([unknown], interval >> statement))
+
+    closed, inside = (low <= unknown) & (unknown <= high), (low < unknown) & (unknown < high)
+    at = abstracted([unknown], number)
+    is_the_slope = (at(high) - at(low)).equals(derivative(number, unknown) * (high - low))
+    is_regular = throughout(closed, is_continuous(number, unknown)) & throughout(inside, is_smooth(number, unknown))
+    conclusion = ((low < high) & is_regular) >> ~throughout(inside, ~is_the_slope)
+    return _derived([], conclusion, origin=("mean_value", number, unknown, low, high))
+
+
 RULES: dict[str, Callable[..., Sequent]] = {
     "axiom": axiom,
     "assume": assume,
@@ -156,6 +181,7 @@ RULES: dict[str, Callable[..., Sequent]] = {
     "unfold": unfold,
     "arithmetic": arithmetic,
     "enclose": enclose,
+    "mean_value": mean_value,
 }
 """Every rule, by its name in a stored proof. Replay calls nothing else."""
 

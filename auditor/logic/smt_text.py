@@ -53,6 +53,11 @@ def script(statements: Sequence[Formula], multiplying: bool) -> str:
     return "\n".join([*lines, *assertions])
 
 
+def name_in_a_model(unknown: Formula) -> str:
+    """What z3 calls a number that is an unknown of its own."""
+    return f"u{_name(unknown)}"
+
+
 @cache
 def _name(formula: Formula) -> str:
     """A name that no other formula has."""

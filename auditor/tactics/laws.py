@@ -10,6 +10,8 @@ from auditor.logic.axioms import o, t, w, x, y
 from auditor.logic.formulas import ONE, Formula, Like, conjunction, constant, factors, lift, variable
 from auditor.logic.notation import exp, log, sqrt
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, axiom, enclose, instantiate
+from auditor.tactics.base.known import Known, derived
+from auditor.tactics.matching import parts
 
 z = variable("z")
 
@@ -98,6 +100,33 @@ def _law(op: str) -> Sequent:
 @lru_cache(1 << 15)
 def laws_of(part: Formula) -> list[Sequent]:
     return list(_laws(part))
+
+
+@lru_cache(1 << 15)
+def within(statement: Formula) -> tuple[Known, ...]:
+    """The laws of all that a statement mentions. A law mentions new terms, which have laws too."""
+    found: dict[Known, None] = {}
+    seen, waiting = set[Formula](), [statement]
+    while waiting:
+        for part in parts(waiting.pop()):
+            if part not in seen:
+                seen.add(part)
+                found.update(dict.fromkeys(_known_of(part)))
+                waiting += [law.conclusion for law in laws_of(part)]
+    return tuple(found)
+
+
+@lru_cache(1 << 15)
+def _known_of(part: Formula) -> list[Known]:
+    return list(map(derived, laws_of(part)))
+
+
+@lru_cache(1 << 13)
+def of_a_function(part: Formula) -> list[Known]:
+    """What arithmetic that multiplies is told of a function's value."""
+    if part.op in ("inv", "sqrt"):
+        return list(map(derived, defining(part)))
+    return _known_of(part) if part.op in ("exp", "log", "floor", "pi") else []
 
 
 def defining(part: Formula) -> list[Sequent]:

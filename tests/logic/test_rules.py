@@ -41,7 +41,7 @@ def test_no_axiom_mentions_a_run():
 def test_random_derivations_are_true_and_use_every_rule():
     found = [derivations.mistakes(seed) for seed in SEEDS]
     assert [wrong for wrong, _ in found if wrong] == []
-    assert set().union(*(used for _, used in found)) == set(sequents.RULES) - {"enclose"}
+    assert set().union(*(used for _, used in found)) == set(sequents.RULES) - {"enclose", "mean_value"}
 
 
 def generalise_whatever_is_assumed(known, variables):
@@ -149,6 +149,11 @@ REFUSED = {
     "specialising a plain statement": lambda: sequents.specialise(sequents.assume(x > 0), [x]),
     "instantiating what is no variable": lambda: sequents.instantiate(sequents.axiom("exp"), {exp(x): -x}),
     "unfolding a table": lambda: sequents.unfold(f.variable("table", ("integer", "real"))(n)),
+    "a derivative in an integer": lambda: sequents.mean_value(n**2, n, f.lift(0), f.lift(1)),
+    "an interval that moves with its variable": lambda: sequents.mean_value(x**2, x, f.lift(0), x),
+    "a derivative of a bound variable": lambda: sequents.mean_value(
+        f.function(["real"], lambda y: y * x).args[0], x, f.lift(0), f.lift(1)
+    ),
     "arithmetic that is false": lambda: sequents.arithmetic(x >= 1, [sequents.assume(x > 0)], False),
 }
 

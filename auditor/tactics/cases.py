@@ -1,0 +1,59 @@
+"""Splitting a goal: an equation into two inequalities, and any goal into the cases of an open question."""
+
+from collections.abc import Iterator
+
+from auditor.logic.formulas import Formula
+from auditor.tactics.base.context import Context, Prover
+from auditor.tactics.base.known import Known, follows
+from auditor.tactics.base.polynomials import unknowns
+from auditor.tactics.base.ranges import range_of
+from auditor.tactics.numbers.signs import holds
+
+
+def by_both_directions(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    if goal.op != "zero":
+        return None
+    known = prove(context, (goal.args[0] >= 0) & (goal.args[0] <= 0))
+    return follows(goal, known) if known else None
+
+
+def by_cases(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """On the first question that stands in the way of the other tactics."""
+    for question in _questions(context, goal):
+        if not (holds(context, question) or holds(context, ~question)):
+            known = prove(context, (question >> goal) & (~question >> goal))
+            return follows(goal, known).by("cases") if known else None
+    return None
+
+
+def _questions(context: Context, goal: Formula) -> Iterator[Formula]:
+    for part in _inner_parts(goal):
+        whole = range_of(part)
+        if whole and whole.base is not None:
+            yield from (whole.size >= 1, whole.base.equals(0), whole.base > 0)
+        elif part.op == "indicator":
+            yield part.args[0]
+        elif part.op in ("min", "max") and any(unknown.op != "variable" for unknown in unknowns(part)):
+            yield part.args[0] <= part.args[1]
+    for fact in context.facts:
+        if fact.statement.op == "implies":
+            yield fact.statement.args[0]
+        elif fact.statement.op == "not" and fact.statement.args[0].op == "and":
+            yield from fact.statement.args[0].args
+
+
+def _inner_parts(formula: Formula) -> Iterator[Formula]:
+    """All its parts that read no bound index, also inside sums, from the outside in."""
+    if not formula.loose:
+        yield formula
+    elif formula.op == "call" and not formula.args[0].loose and (whole := _as_a_power(formula)) is not None:
+        yield whole
+    for arg in formula.args:
+        if arg.op != "recursion":
+            yield from _inner_parts(arg)
+
+
+def _as_a_power(call: Formula) -> Formula | None:
+    """A power whose exponent is a bound index, with 1 for that."""
+    recursion = call.args[0]
+    return recursion(1) if recursion.op == "recursion" and len(call.args) == 2 else None

@@ -1,0 +1,1 @@
+"""The tactics for arithmetic: signs, simplification, polynomials, exp and log, and derivatives."""

@@ -1,0 +1,1 @@
+"""The tactics for sums, products, maxima and sequences."""

@@ -1,0 +1,93 @@
+"""Gathering facts about the sums of a goal, a kind at a time, until arithmetic has enough."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from auditor.logic.formulas import TRUE, Formula
+from auditor.tactics.base.context import Context, Prover
+from auditor.tactics.base.known import Known
+from auditor.tactics.base.ranges import Range
+from auditor.tactics.numbers.nonlinear import by_arithmetic
+from auditor.tactics.numbers.signs import settled
+from auditor.tactics.numbers.simplifying import restated, simplified_statement
+from auditor.tactics.sums.adding import ranges_in
+from auditor.tactics.sums.cauchy_schwarz import cauchy_schwarz
+from auditor.tactics.sums.closed_forms import closed_forms
+from auditor.tactics.sums.pointwise import comparisons, monotone_bounds, summed_facts
+from auditor.tactics.sums.reindexing import reindexings
+
+MOST_RANGES = 24
+REINDEXING_ROUNDS = 3
+
+OfOneSum = Callable[[Context, Range, Prover], Iterable[Known]]
+
+
+def by_reindexing(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """By the quick kinds of fact alone: reindexing and closed forms."""
+    gathering = _Gathering(context, goal, prove)
+    return gathering.first_proof([gathering.reindexed, lambda: gathering.of_each_sum(closed_forms)] * 2)
+
+
+def by_bounding(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """By every kind of fact. What one kind brings in is looked at by the next."""
+    gathering = _Gathering(context, goal, prove)
+    kinds: list[Callable[[], Iterable[Known]]] = [
+        gathering.of_two_squares,
+        lambda: gathering.of_each_sum(summed_facts),
+        gathering.reindexed,
+        lambda: gathering.of_each_sum(closed_forms),
+        lambda: gathering.of_each_sum(monotone_bounds),
+    ]
+    return gathering.first_proof([*kinds, gathering.compared, *kinds, *kinds])
+
+
+class _Gathering:
+    def __init__(self, context: Context, goal: Formula, prove: Prover) -> None:
+        self.context, self.goal, self.prove = context, goal, prove
+        self.facts: dict[Formula, Known] = {}
+        self._offered: set[Formula] = set()
+        self._done: set[tuple[OfOneSum, Range]] = set()
+        self._compared: Sequence[Range] = ()
+
+    @property
+    def statements(self) -> list[Formula]:
+        return [self.goal, *(fact.statement for fact in self.context.facts), *self.facts]
+
+    @property
+    def ranges(self) -> list[Range]:
+        return ranges_in(self.context, self.statements)[:MOST_RANGES]
+
+    def first_proof(self, kinds: Iterable[Callable[[], Iterable[Known]]]) -> Known | None:
+        for kind in kinds if self.ranges else ():
+            count = len(self.facts)
+            for fact in kind():
+                self._take(fact)
+            if len(self.facts) > count and (known := by_arithmetic(self.context, self.goal, list(self.facts.values()))):
+                return known
+        return None
+
+    def _take(self, fact: Known) -> None:
+        if fact.statement in self._offered:
+            return
+        self._offered.add(fact.statement)
+        for part in settled(self.context, fact):
+            simple = restated(part, simplified_statement(self.context, part.statement))
+            if simple.statement is not TRUE:
+                self.facts.setdefault(simple.statement, simple)
+
+    def of_each_sum(self, kind: OfOneSum) -> Iterator[Known]:
+        for whole in self.ranges:
+            if whole.op == "add" and (kind, whole) not in self._done:
+                self._done.add((kind, whole))
+                yield from kind(self.context, whole, self.prove)
+
+    def reindexed(self) -> Iterator[Known]:
+        for _ in range(REINDEXING_ROUNDS):
+            yield from reindexings(self.context, self.ranges)
+
+    def of_two_squares(self) -> Iterator[Known]:
+        if self._compared != self.ranges:
+            self._compared = self.ranges
+            yield from cauchy_schwarz(self.context, self.ranges, self.statements, self.prove)
+
+    def compared(self) -> Iterator[Known]:
+        return comparisons(self.context, self.ranges[: MOST_RANGES // 3], self.prove)
