@@ -110,6 +110,10 @@ class Declaration:
     @cached_property
     def indexer(self) -> Indexer | None:
         """What writes out its indices, if it is about MDPs of its own."""
+        return self.new_indexer()
+
+    def new_indexer(self) -> Indexer | None:
+        """Another `indexer`. A proof needs its own, since each value that one meets adds premises to it."""
         if not self.space.may_name_mdps:
             return None
         typed = self._as_typed(None)

@@ -1,11 +1,11 @@
 """What a finding may have beside its verdict: a worked example or proof, the best constants, a map and a run."""
 
-from typing import Any
+from typing import Any, Literal
 
 from pydantic import Field
 
 from auditor.judge.typeset import Grid, Part, Typeset
-from auditor.notes import StoredNote, verbatim
+from auditor.notes import Note, StoredNote, verbatim
 from auditor.pruning.records import Shaped, record_of_case
 from auditor.replay.outcome import Violation
 from auditor.schema import Record
@@ -91,6 +91,36 @@ class WorkedSum(Record):
     goal: Part
     terms: list[tuple[Part, Part]]
     is_auxiliary: bool = False
+
+
+class FailingLine(Record):
+    """A line of a written proof that fails, with its ``goal`` and the ``facts`` in hand as they were typed.
+
+    A "false" one has a ``counterexample``. An "unproved" one was not shown to follow, and an "open" one was left for
+    later. Any one of the ``suggestions`` would close it.
+    """
+
+    place: str
+    status: Literal["false", "unproved", "open"]
+    goal: str
+    facts: list[str]
+    counterexample: str
+    suggestions: list[str]
+
+    @classmethod
+    def of(cls, said: Note) -> "FailingLine":
+        """Read one off the note that reports it."""
+        whole = said.model_dump()["values"]
+        why = {part["topic"]: part["values"] for part in whole["why"]}
+        is_false, is_open = "line.counterexample" in why, "line.open" in why
+        return cls(
+            place=whole["place"],
+            status="false" if is_false else "open" if is_open else "unproved",
+            goal=whole["goal"],
+            facts=why.get("line.facts", {}).get("facts", []),
+            counterexample=why.get("line.counterexample", {}).get("values", ""),
+            suggestions=why.get("line.suggestions", {}).get("names", []),
+        )
 
 
 class Constant(Record):

@@ -8,11 +8,12 @@ from pydantic import ConfigDict, Field, field_validator
 from auditor.claims.declaring import ID_PATTERN
 from auditor.displayed import Displayed, as_text
 from auditor.judge.description import Description
-from auditor.judge.details import Constant, Example, Frame, Question, Region, Reliance, WorkedSum
+from auditor.judge.details import Constant, Example, FailingLine, Frame, Question, Region, Reliance, WorkedSum
 from auditor.notes import Note, StoredNote
 from auditor.replay.witness import Witness
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
+from auditor.tactics.lines import ProofLine
 from auditor.tactics.stored import Certificate
 from auditor.theory.kinds import KINDS, Quantifier, Space
 
@@ -71,6 +72,7 @@ class Finding(Displayed, WithVerdict, Record):
     ``tightness`` is the largest share of its room that the smaller side took, where the bound was informative.
     The ``notes`` say what was done, and ``caught`` is the mildest planted error that the search caught. Files have
     both as sentences, under the keys `scopes` and `control`.
+    A proved claim has the lines of its ``proof``, for its first agent if it has several.
 
     What depends on where a finding is shown is attached to a copy: the description of its ``claim``, the paths of its
     ``witness`` or ``certificate``, and the false statements that it ``rests_on``.
@@ -91,6 +93,8 @@ class Finding(Displayed, WithVerdict, Record):
     notes: list[StoredNote] = Field(default_factory=list, validation_alias="scopes", serialization_alias="scopes")
     example: Example | None = None
     question: Question | None = None
+    proof: list[ProofLine] = Field(default_factory=list)
+    failing_lines: list[FailingLine] = Field(default_factory=list)
     sums: list[WorkedSum] = Field(default_factory=list)
     axioms: list[str] = Field(default_factory=list)
     oracles: list[str] = Field(default_factory=list)

@@ -1,14 +1,16 @@
 """The one place where a finding is made. It only reads the dossier, and asks for no more work."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 from auditor.claims.source import Source
+from auditor.judge.details import FailingLine
 from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Finding, Result
 from auditor.notes import Note, note
 from auditor.search.ranges import joined
-from auditor.tactics.stored import Certificate
+from auditor.tactics.lines import ProofLine
+from auditor.tactics.stored import Certificate, Trace
 
 MOST_DOUBTS = 5
 
@@ -23,7 +25,7 @@ def write_up(dossier: Dossier) -> Result:
     inquiries = dossier.inquiries
     derivations = {inquiry.job.problem.agent: inquiry.derivation for inquiry in inquiries if inquiry.derivation}
     if dossier.decision.verdict == "proved" and len(derivations) == len(inquiries):
-        is_replayed = all(inquiry.derivation is inquiry.stored_derivation for inquiry in inquiries)
+        is_replayed = all(inquiry.derivation == inquiry.stored_derivation for inquiry in inquiries)
         return Result(finding, Certificate(dossier.claim.id, derivations), is_replayed, is_cut_short)
     return Result(finding, is_cut_short=is_cut_short)
 
@@ -46,6 +48,8 @@ def _finding(dossier: Dossier) -> Finding:
         notes=[*dossier.notes, *(_on_the_reading(claim.source, dossier) if claim.source else ()), *dossier.stops],
         example=dossier.example,
         question=dossier.question,
+        proof=_proof(dossier),
+        failing_lines=list(_failing_lines(dossier.notes)),
         sums=dossier.sums,
         axioms=sorted({axiom for theorem in theorems for axiom in theorem.axioms}),
         oracles=sorted({oracle for theorem in theorems for oracle in theorem.oracles}),
@@ -55,6 +59,20 @@ def _finding(dossier: Dossier) -> Finding:
         region=dossier.region,
         frames=dossier.frames,
     )
+
+
+def _proof(dossier: Dossier) -> list[ProofLine]:
+    derivation = dossier.inquiries[0].derivation
+    return list(derivation.lines) if dossier.decision.verdict == "proved" and isinstance(derivation, Trace) else []
+
+
+def _failing_lines(values: Iterable[object]) -> Iterator[FailingLine]:
+    """The lines of which some notes, or the notes inside them, say that they fail."""
+    for value in values:
+        if isinstance(value, Note) and value.topic == "line.fails":
+            yield FailingLine.of(value)
+        elif isinstance(value, Note | list):
+            yield from _failing_lines(value.values.values() if isinstance(value, Note) else value)
 
 
 def _on_the_reading(source: Source, dossier: Dossier) -> Iterator[Note]:

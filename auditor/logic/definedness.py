@@ -59,9 +59,14 @@ def needs_of(problem: Problem) -> list[Need]:
         roots += [problem.plan.value, problem.plan.q_value]
     if problem.allowance is not None:
         roots.append(problem.allowance)
-    needs = [need for root in roots for need in _needs(_Reading(root), set())]
+    needs = [need for root in roots for need in needs_within(root)]
     needs += _needs_of_equations(problem)
     return list(dict.fromkeys(needs))
+
+
+def needs_within(term: Term, guard: Term = TRUE) -> list[Need]:
+    """What must hold for a term to be defined wherever the guard holds."""
+    return list(_needs(_Reading(term, guard), set()))
 
 
 def _needs_of_equations(problem: Problem) -> Iterator[Need]:
@@ -71,7 +76,7 @@ def _needs_of_equations(problem: Problem) -> Iterator[Need]:
             continue
         if endless_series(*premise.parts):
             raise Declined("a series with no end inside a value")
-        for need in _needs(_Reading(premise.violated), set()):
+        for need in needs_within(premise.violated):
             if need.relation not in _NOT_EMPTY:
                 yield need
 

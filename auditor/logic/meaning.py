@@ -75,6 +75,11 @@ class Meaning:
             self._recursions[term] = recursion(function(sorts, base), function([earlier, INTEGER, *sorts], step))
         return self._recursions[term]
 
+    @property
+    def recursions_over_steps(self) -> list[Formula]:
+        """Those of the recursions that it has built which go over the steps, as values do."""
+        return [table for term, table in self._recursions.items() if term.op in ("backward", "forward")]
+
 
 @lru_cache(1 << 12)
 def _formula_of(meaning: Meaning, term: Term, cell: Cell) -> Formula:

@@ -104,13 +104,10 @@ def everywhere(
 
     ``instead`` gives another formula to assert at each of those cells. ``past_the_last_step`` adds the step H.
     """
-    axes = guard.axes | relation.axes
-    has_layers = meaning.layered and bool(axes & Axis.STATE)
-    if has_layers:
-        axes |= Axis.STEP
+    has_layers = meaning.layered and bool((guard.axes | relation.axes) & Axis.STATE)
+    ranging, indices = quantified(meaning, guard, relation)
     if last_episode_only:
-        axes &= ~Axis.EPISODE
-    indices = meaning.indices(axes)
+        indices = [axis for axis in indices if axis is not Axis.EPISODE]
     sizes = {
         Axis.EPISODE: E,
         Axis.STEP: H + 1 if past_the_last_step else H,
@@ -118,8 +115,6 @@ def everywhere(
         Axis.ACTION: A,
         Axis.SUCCESSOR: O if meaning.of_a_law else S,
     }
-    # These come from `every`. They go over all integers, and the guard gives their ranges.
-    ranging = list(filter(canonical.is_ranging, canonical.walk(guard, relation)))
 
     def holds_at(*values: Formula) -> Formula:
         of_ranging, of_indices = values[: len(ranging)], values[len(ranging) :]
@@ -135,6 +130,17 @@ def everywhere(
         return conjunction(premises) >> (read(relation, cell) if instead is None else instead(cell))
 
     return forall(*(INTEGER for _ in ranging), *(sizes[axis] for axis in indices), holds_at)
+
+
+def quantified(meaning: Meaning, guard: Term, relation: Term) -> tuple[list[Term], list[Axis]]:
+    """What `everywhere` goes over, in order: first the indices that come from `every`, and then those of the cell.
+
+    The first go over all integers, and the guard gives their ranges.
+    """
+    axes = guard.axes | relation.axes
+    if meaning.layered and axes & Axis.STATE:
+        axes |= Axis.STEP
+    return list(filter(canonical.is_ranging, canonical.walk(guard, relation))), meaning.indices(axes)
 
 
 def _with_its_past(meaning: Meaning, cell: Cell, number: Formula | None) -> Cell:

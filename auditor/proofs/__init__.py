@@ -19,6 +19,8 @@ from auditor.logic.notation import (
 from auditor.logic.runs import A, E, H, O, P, S, W, chance, largest, layer, least, moment, paid, r, start
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.claims import ClaimProof
+from auditor.proofs.language.outline import bellman, greedy, left_open
+from auditor.proofs.language.writer import ProofWriter, Reasons, cite
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value, square
 from auditor.tactics.proof import Lemma, Proof, lemma
@@ -42,13 +44,17 @@ __all__ = [
     "O",
     "P",
     "Proof",
+    "ProofWriter",
     "Reader",
     "Reason",
+    "Reasons",
     "S",
     "W",
     "axiom",
+    "bellman",
     "between",
     "chance",
+    "cite",
     "constant",
     "definition",
     "exp",
@@ -56,10 +62,12 @@ __all__ = [
     "fold",
     "forall",
     "function",
+    "greedy",
     "indicator",
     "largest",
     "layer",
     "least",
+    "left_open",
     "lemma",
     "lift",
     "log",

@@ -1,12 +1,12 @@
 """The proof of a claim: its script is run on its goal, and the claim is shown to be defined."""
 
 from contextlib import suppress
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 from auditor.claims.claim import Claim
 from auditor.errors import DeclarationError
 from auditor.logic import runs
-from auditor.logic.formulas import Formula, conjuncts
+from auditor.logic.formulas import TRUE, Formula, conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import forall
 from auditor.logic.sequents import Sequent
@@ -14,10 +14,15 @@ from auditor.logic.statements import stated
 from auditor.proofs.comparisons import Comparing
 from auditor.proofs.episodes import any_run, counted_run
 from auditor.proofs.induction import by_induction
+from auditor.proofs.language.concluding import Derived, Library, follow
+from auditor.proofs.language.scripts import outline_of
+from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.models import mdp
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason
+from auditor.tactics.lines import ProofLine
 from auditor.tactics.matching import asserted, parts
+from auditor.tactics.printing import is_too_long
 from auditor.tactics.proof import Proof, Unproved
 from auditor.theory.problem import Problem
 
@@ -34,7 +39,7 @@ class ClaimProof(Proof):
         self.agent = next((agent for agent in claim.agents if agent.name == problem.agent), None)
         self.goal, self.statement = wanted.conclusion, wanted.statement
         self.read = Reader(self.agent, own_meaning=wanted.meaning, indexer=claim.indexer)
-        self._id, self._uses, self._problem, self._hypotheses = claim.id, claim.uses, problem, wanted.hypotheses
+        self._claim, self._problem, self._hypotheses = claim, problem, wanted.hypotheses
         self.defined_by: list[Reason] = []
         # The premises of the setting are not applied to every line. The lemmas that are included choose among them.
         setting = [*runs.MDP, *runs.LAYERS]
@@ -72,22 +77,62 @@ class ClaimProof(Proof):
         """
         names = (self.agent.name if self.agent else None, None)
         problem = next((cited for cited in claim.problems if cited.agent in names), None)
-        if claim.id not in self._uses and claim.part_of != self._id:
-            raise DeclarationError(f"the proof of {self._id} cites {claim.id}, so put that in its `uses`")
+        if claim.id not in self._claim.uses and claim.part_of != self._claim.id:
+            raise DeclarationError(f"the proof of {self._claim.id} cites {claim.id}, so put that in its `uses`")
         if problem is None:
-            raise DeclarationError(f"{claim.id} is about another agent than {self._id}")
-        return self.use(Fact(derive(claim, problem)[0]).where(**values), *reasons)
+            raise DeclarationError(f"{claim.id} is about another agent than {self._claim.id}")
+        return self.use(Fact(derive(claim, problem)[0], claim.id).where(**values), *reasons)
+
+    def recorded(self) -> list[ProofLine]:
+        """Its outermost lines, each with the claims and the lemmas that it names. The last is the claim as typed."""
+        printer = self.read.printer
+        lines: list[ProofLine] = []
+        named: list[str] = []
+        for statement, names in self.outermost:
+            named += names
+            if statement is not self.goal and statement is not TRUE and not is_too_long(statement):
+                text, latex, by = printer(statement), printer.latex(statement), list(dict.fromkeys(named))
+                lines.append(ProofLine(text=text, latex=latex, by=by, number=len(lines) + 1))
+                named = []
+        text, latex = Transcript(self._claim).typeset(self._claim.statements)
+        by = [*(f"({line.number})" for line in lines), *dict.fromkeys(named)]
+        return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]
+
+
+def derive(claim: Claim, problem: Problem) -> tuple[Sequent, Sequent]:
+    """Derives the claim's conclusion, and that it is defined. Raises `NotDerived`."""
+    conclusion, defined, _ = derived(claim, problem)
+    return conclusion, defined
 
 
 @lru_cache(64)
-def derive(claim: Claim, problem: Problem) -> tuple[Sequent, Sequent]:
-    """Derives the claim's conclusion, and that it is defined. Raises `Unproved` at the first line that fails."""
+def derived(claim: Claim, problem: Problem) -> Derived:
+    """As `derive`, with the lines of the proof.
+
+    Raises `LinesFail` with every line that fails. A proof in formulas raises `Unproved` at its first.
+    """
     goal = goal_of(problem)
+    if outline := outline_of(claim):
+        start = partial(ClaimProof, claim, problem, goal, goal.of_the_run)
+        return follow(outline, claim, problem, goal, Library(_background(problem), _conclusion_of, start))
     proof = ClaimProof(claim, problem, goal, goal.of_the_run)
     scripts = claim.proofs or [ClaimProof.unaided]
     reached = proof.have(goal.conclusion, *(script(proof) for script in scripts))
     without_the_event = ClaimProof(claim, problem, goal, [IS_PLAYED] if problem.space.has_episodes else [])
-    return reached.sequent, _defined(without_the_event, goal, proof.defined_by)
+    return Derived(reached.sequent, _defined(without_the_event, goal, proof.defined_by), proof.recorded())
+
+
+def _conclusion_of(claim: Claim, problem: Problem) -> Sequent:
+    return derived(claim, problem).conclusion
+
+
+def _background(problem: Problem) -> list[Sequent]:
+    """What the library knows of every MDP or run."""
+    if not problem.space.has_mdp:
+        return []
+    proof = Proof()
+    proof.include(counted_run if problem.space.has_episodes else mdp)
+    return proof.in_force()
 
 
 def defined_anew(problem: Problem) -> Sequent:

@@ -7,28 +7,17 @@ how the claim is described, the paths of its files, and the false statements tha
 import os
 from collections.abc import Sequence
 
-from pydantic import Field
-
 from auditor.caching import versions
-from auditor.claims.claim import Claim
 from auditor.judge.description import Description
 from auditor.judge.finding import Finding
 from auditor.project.audit import Audit, Judged
-from auditor.project.stored.findings_file import Findings, Script
+from auditor.project.stored.findings_file import Findings
 from auditor.report.answers import refutes_the_unaltered
 from auditor.report.describing import describe
 from auditor.report.destination import Destination
 from auditor.report.extensions import extended_findings
-from auditor.report.portraits import catalogue_of, portrait_of, worked_out_once
+from auditor.report.portraits import catalogue_of, portrait_of
 from auditor.report.reliances import with_reliances
-from auditor.schema import Record
-
-
-class _Proof(Record):
-    """The script of a claim's written proof, under its ``key``, and the scripts of the lemmas in it."""
-
-    key: str | None = None
-    scripts: dict[str, Script] = Field(default_factory=dict)
 
 
 def assemble(
@@ -40,12 +29,9 @@ def assemble(
     as a script and as a paragraph.
     """
     findings: list[Finding] = []
-    scripts: dict[str, Script] = {}
     exports: list[str] = []
     for judged in audit.judged:
-        proof = _proof_of(judged)
-        scripts |= proof.scripts
-        finding = described(judged, proof.key)
+        finding = described(judged)
         findings.append(finding.model_copy(update=destination.write_exhibit(finding.id, judged.result.exhibit)))
         if with_exports:
             from auditor.report.exports import exported  # only an exploration needs it
@@ -63,15 +49,14 @@ def assemble(
         request=destination.request,
         options=list(options),
         exports=exports,
-        scripts=scripts,
     )
     return extended_findings(assembled, settings.mdp, settings.mdp_name)
 
 
-def described(judged: Judged, script: str | None = None) -> Finding:
-    """The finding with a description of its claim. ``script`` is the key of its written proof."""
+def described(judged: Judged) -> Finding:
+    """The finding with a description of its claim."""
     file = os.path.relpath(judged.pack.origin) if judged.pack.is_draft else None
-    description = _description(judged).model_copy(update={"file": file, "script": script})
+    description = _description(judged).model_copy(update={"file": file})
     return judged.result.finding.model_copy(update={"claim": description})
 
 
@@ -98,19 +83,3 @@ def _description(judged: Judged) -> Description:
 def _is_as_declared(judged: Judged) -> bool:
     """Whether the claim is its pack's own, and not one that an exploration made from that."""
     return judged.pack.claims.get(judged.claim.id) is judged.claim
-
-
-def _proof_of(judged: Judged) -> _Proof:
-    claim = judged.claim
-    if judged.result.finding.verdict != "proved" or not claim.proofs:
-        return _Proof()
-    if _is_as_declared(judged):
-        return worked_out_once(judged.pack, f"proof of {claim.id}", _Proof, lambda: _read_proof(claim))
-    return _read_proof(claim)
-
-
-def _read_proof(claim: Claim) -> _Proof:
-    from auditor.report.scripts.reader import Scripts  # it imports the tactics
-
-    scripts = Scripts()
-    return _Proof(key=scripts.of(claim), scripts=scripts.found)

@@ -143,7 +143,6 @@ def _joined(other: Findings, own: Findings) -> Findings:
         update={
             "findings": [*(finding for finding in other.findings if finding.id not in ids), *own.findings],
             "drift": list(dict.fromkeys([*other.drift, *own.drift])),
-            "scripts": other.scripts | own.scripts,
         }
     )
 

@@ -135,7 +135,7 @@ def _details(finding: Finding) -> Iterator[str]:
     if finding.question and finding.example:
         yield story.plain(ruling_out(finding.question))
     if finding.verdict != "refuted":
-        yield from finding.scopes
+        yield from (line for scope in finding.scopes for line in scope.splitlines())
         yield from (f"{name}: {value}" for name, value in measures(finding).items())
     elif finding.claim.quotation:
         yield str(note("reading.place", place=finding.claim.quotation.place))

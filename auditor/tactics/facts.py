@@ -20,7 +20,10 @@ Reason: TypeAlias = Union["Fact", Sequence["Reason"], Callable[..., "Reason"], N
 
 @dataclass(frozen=True, eq=False)
 class Fact:
+    """``name`` is that of the lemma or the claim of which it is an instance."""
+
     sequent: Sequent
+    name: str = ""
 
     @property
     def formula(self) -> Formula:
@@ -63,7 +66,8 @@ class Fact:
             if len(found) != 1:
                 raise DeclarationError(f"the fact has {len(found) or 'no'} variables called {name}")
             values[found[0]] = value
-        return Fact(instantiate(self.sequent, {each: of_sort(each.sort, value) for each, value in values.items()}))
+        formulas = {unknown: of_sort(unknown.sort, value) for unknown, value in values.items()}
+        return Fact(instantiate(self.sequent, formulas), self.name)
 
 
 def of_sort(sort: Sort, value: Any) -> Formula:

@@ -23,7 +23,7 @@ Body: TypeAlias = Callable[..., Reason]
 
 _LETTERS = "uvwxyz"
 _ENGINE = f"{Path(__file__).parents[1]}{os.sep}"
-_PYTHON = inspect.getfile(cached_property)
+_PYTHON = (inspect.getfile(cached_property), inspect.getfile(contextmanager))
 
 
 class Unproved(NotDerived):
@@ -37,12 +37,15 @@ class Unproved(NotDerived):
 def place_of(error: Exception) -> str:
     """The innermost line of a script that an error came through. Without one, the script ended short of its goal."""
     frames = reversed(traceback.extract_tb(error.__traceback__))
-    own = next((each for each in frames if not each.filename.startswith((_ENGINE, _PYTHON))), None)
+    own = next((each for each in frames if not each.filename.startswith((_ENGINE, *_PYTHON))), None)
     return f"{Path(own.filename).name}, line {own.lineno}" if own else "its end"
 
 
 class Proof:
-    """Every line may use the assumptions, and the earlier lines that have no quantifier, without naming them."""
+    """Every line may use the assumptions, and the earlier lines that have no quantifier, without naming them.
+
+    ``outermost`` has the lines that stand inside no other, each with the lemmas and claims named on the way to it.
+    """
 
     def __init__(self) -> None:
         self._assumed: set[Formula] = set()
@@ -50,6 +53,8 @@ class Proof:
         self._kept: list[Formula] = []
         self._names: dict[Formula, str] = {}
         self._depth = 0
+        self._named: list[str] = []
+        self.outermost: list[tuple[Formula, list[str]]] = []
 
     def assume(self, *statements: Formula, keep: bool = True) -> Fact:
         """Hypotheses, which whoever cites the result must show."""
@@ -71,10 +76,14 @@ class Proof:
             self._known |= setting._known
             self._kept += [each for each in setting._kept if each not in self._kept]
 
+    def in_force(self) -> list[Sequent]:
+        """The facts that any line may use without naming them."""
+        return [known for statement, known in self._known.items() if statement.op != "all" or statement in self._kept]
+
     def have(self, statement: Formula, *reasons: Reason) -> Fact:
         if not isinstance(statement, Formula):
             raise DeclarationError("a line is a formula; write x.equals(y) for ==, and p.read(...) for a claim's terms")
-        return self._note(self._proved(statement, reasons, ()))
+        return self._line(self._proved(statement, reasons, ()))
 
     def show(self, statement: Formula, *reasons: Reason) -> Callable[[Body], Fact]:
         """A decorator for a line with a proof of its own, which takes the quantified variables."""
@@ -82,7 +91,8 @@ class Proof:
 
     def use(self, fact: Fact, *reasons: Reason) -> Fact:
         """A lemma's conclusion. The reasons show its hypotheses."""
-        return self._note(self._met(fact.sequent, reasons))
+        self._named.append(fact.name)
+        return self._line(self._met(fact.sequent, reasons))
 
     def sum(self, statement: Formula | Fact, *reasons: Reason) -> Fact:
         """Inequalities or equations that hold at each index of some ranges, added up over those."""
@@ -92,7 +102,7 @@ class Proof:
         sizes = [next(c.args[0] + i for c in conjuncts(ranges) if c.op == "positive" and i in c.free) for i in indices]
         with self._scope():
             totals = [self._added(relation, indices, sizes, each(*indices)) for relation in conjuncts(relations)]
-        return self._note(_joined(conjunction(total.formula for total in totals), [t.sequent for t in totals]))
+        return self._line(_joined(conjunction(total.formula for total in totals), [t.sequent for t in totals]))
 
     def upward(
         self, last: Like | None, statement: Callable[[Formula], Formula], *base: Reason
@@ -106,7 +116,7 @@ class Proof:
             with self._scope():
                 step = self._step(lambda n: within(n, 0), statement, lambda n: statement(n + 1), body)
                 whole = self._induction(within, statement, self.have(statement(lift(0)), *base), step)
-            return self._note(whole.sequent)
+            return self._line(whole.sequent)
 
         return finish
 
@@ -121,7 +131,7 @@ class Proof:
                     lambda n: between(n, last + 1), lambda n: statement(last - n), first, lambda n: step(last - 1 - n)
                 )
                 turned = self._for_each(lambda h: between(h, last + 1), statement, lambda h: whole(last - h))
-            return self._note(turned.sequent)
+            return self._line(turned.sequent)
 
         return finish
 
@@ -200,6 +210,7 @@ class Proof:
             for each in reasons:
                 self.name_after(each, variables)
             facts = _flat(reasons, variables)
+            self._named += [fact.name for fact in facts]
             plain = [each for each in facts if each.sequent.hypotheses <= self._assumed]
             cited = [self._met(each.sequent, plain) for each in facts]
             sorts = tuple(each.sort for each in variables)
@@ -227,6 +238,12 @@ class Proof:
             self._proved(each, reasons, ()) for each in (*general, conjunction(e for e in wanted if e not in general))
         ]
         return arithmetic(known.conclusion, [discharge(known, missing), *shown], False)
+
+    def _line(self, known: Sequent) -> Fact:
+        if self._depth == 0 and known.conclusion not in self._known:
+            self.outermost.append((known.conclusion, [name for name in self._named if name and name[0] != "_"]))
+            self._named = []
+        return self._note(known)
 
     def _note(self, known: Sequent) -> Fact:
         is_split = known.conclusion.op == "and" and any(each.op == "all" for each in known.conclusion.args)
@@ -295,6 +312,7 @@ class Lemma:
     def __call__(self, others: Mapping[Formula, Any] | None = None, /, **named: Any) -> Fact:
         if (fact := self.finished[1]) is None:
             raise DeclarationError(f"{self.script.__name__} returns no fact, so it can only be included")
+        fact = Fact(fact.sequent, self.script.__name__)
         return fact.where(others, **named) if others or named else fact
 
 

@@ -90,8 +90,8 @@ class Indexer:
     def problem(self) -> Problem:
         """The problem about families of numbers that says the same."""
         typed = self._problem
-        conditions = tuple(map(self._condition, typed.conditions))
-        assumptions = [self._condition(_in_each_cell(premise)) for premise in typed.assumptions]
+        conditions = tuple(map(self.condition, typed.conditions))
+        assumptions = [self.condition(_in_each_cell(premise)) for premise in typed.assumptions]
         written = replace(typed, space=POINTS, conditions=conditions, assumptions=(*self._premises, *assumptions))
         sizes = [Condition(ONE, "le", size, names=("1", str(size))) for size in (S, A, H) if size in written.inputs]
         written = replace(written, assumptions=(*sizes, *written.assumptions), layered=False)
@@ -101,7 +101,8 @@ class Indexer:
         """A term with its indices written out, as those of `CELLS`."""
         return self._written(term, _ANYWHERE)
 
-    def _condition(self, condition: Condition) -> Condition:
+    def condition(self, condition: Condition) -> Condition:
+        """A condition with its indices written out, asserted in each cell."""
         place = _ANYWHERE.but({}, *condition.spans)
         return _everywhere(condition.map(lambda part: self._written(part, place)), CELLS.values())
 

@@ -67,7 +67,7 @@ def test_a_false_claim_is_refuted_whatever_its_proof():
     ("line", "said"),
     [
         (lambda x: x <= x**2, "That is false with x = "),
-        (lambda x: proofs.series(3, lambda i: i / (2 * x + 1)) <= 1 / (3 * x), "i0 < 3)/(2*x + 1) <= 1/(3*x)."),
+        (lambda x: proofs.series(3, lambda i: i / (2 * x + 1)) <= 1 / (3 * x), "i from 0 to 2)/(2*x + 1) <= 1/(3*x)."),
         (lambda x: proofs.exp(x) >= 1 + x + x**2 / 2, "No counterexample was found"),
         (lambda x: proofs.variable("f", ("integer", "real"))(0) <= x, "they allow f(0) = "),
     ],

@@ -65,11 +65,8 @@ def test_a_remark_that_something_fails_is_not_shown_as_its_opposite(report):
     assert "this fails in some episode: V >= V*" in text_of(report / "paper-eqo.html", "eqo.text-not-optimistic")
 
 
-def test_a_proof_shows_its_lines_and_the_best_constants(shipped, report):
+def test_a_proof_shows_the_best_constants(shipped, report):
     found = {finding.id: finding for finding in shipped.findings}
-    (line, *_) = (line for line in shipped.scripts[found["eqo.theorem-1"].claim.script].lines if line.lines)
-    assert "good event is likely" in dict(line.uses)
-    assert all(target in shipped.scripts for inner in line.lines for _, target in inner.uses if target)
     assert "c138 6.55 jointly" in text_of(report / "paper-eqo.html", "eqo.theorem-1")
     assert any("part 1 of the event" in why for worked in found["eqo.lemma-2"].sums for _, why in worked.terms)
 

@@ -3,17 +3,21 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from auditor.caching import is_shipped
 from auditor.errors import DeclarationError, InputError
-from auditor.judge.provers.failing_lines import Refuter, diagnosis
+from auditor.judge.provers.failing_formulas import diagnosis
+from auditor.judge.provers.failing_lines import Refuter, diagnosed
 from auditor.limits import HOW_TO_WAIT_LONGER, cpu_limit
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import Theorem, by_rules
 from auditor.notes import Note, note
-from auditor.proofs.claims import defined_anew, derive
+from auditor.proofs.claims import defined_anew, derive, derived
+from auditor.proofs.language.concluding import Derived
+from auditor.proofs.language.failures import LinesFail, MistakenLine
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics import traces
 from auditor.tactics.certificates.derivation import Derivation
@@ -38,11 +42,16 @@ def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -
         return replayed
     if not job.claim.proofs:
         with suppress(NotDerived, Declined):
-            return _proved(job.problem, traces.record(*derive(job.claim, job.problem)))
+            return _proved(job.problem, _recorded(derived(job.claim, job.problem)))
         return None
     try:
-        ends = derive(job.claim, job.problem)
-        return replayed or _proved(job.problem, traces.record(*ends))
+        proof = derived(job.claim, job.problem)
+        if replayed and isinstance(stored, Trace):
+            return replace(replayed, derivation=replace(stored, lines=tuple(proof.lines)))
+        return _proved(job.problem, _recorded(proof))
+    except LinesFail as error:
+        lines = [diagnosed(job, failure, refute) for failure in error.failures]
+        fault = note("proof.lines-fail", count=len(lines), lines=lines)
     except Unproved as line:
         fault = diagnosis(job, line, refute)
     except Declined as error:
@@ -50,7 +59,8 @@ def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -
     except NotDerived as error:
         fault = note("proof.not-accepted", why=str(error))
     except (InputError, AttributeError, NameError, TypeError) as error:
-        raise DeclarationError(f"its proof has a mistake at {place_of(error)}: {error}") from None
+        place = error.place if isinstance(error, MistakenLine) else place_of(error)
+        raise DeclarationError(f"its proof has a mistake at {place}: {error}") from None
     return Evidence(notes=[note("proof.fails", fault=fault)], obstacle="proof" if job.budget.needs_its_proof else None)
 
 
@@ -79,6 +89,10 @@ def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
         return by_rules(problem, conclusion, defined), steps
     except (Declined, ValueError):
         raise NotDerived("the proof is of another statement") from None
+
+
+def _recorded(proof: Derived) -> Trace:
+    return replace(traces.record(proof.conclusion, proof.defined), lines=tuple(proof.lines))
 
 
 def _is_the_users(script: Callable[..., object]) -> bool:

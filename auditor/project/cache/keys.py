@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from enum import Enum
 from functools import lru_cache, partial
 from numbers import Number
 from types import FunctionType
@@ -40,9 +41,21 @@ def key_of_experiment(id: str, seed: int, *, full: bool) -> str:
 @lru_cache(maxsize=4096)
 def _digest_of(claim: Claim) -> str:
     """Digest every field of a claim, apart from the line on which it was declared."""
-    scripts = [proof.func if isinstance(proof, partial) else proof for proof in claim.proofs]
     understood = [list(map(str, problem.understood)) for problem in claim.problems]
-    return digest(repr([claim.fingerprint, understood, _fields(claim, "call", "proofs"), _spelled(scripts)]))
+    return digest(repr([claim.fingerprint, understood, _fields(claim, "call", "proofs"), _spelled(_proof_of(claim))]))
+
+
+def _proof_of(claim: Claim) -> object:
+    """What a user's script writes down. With that in the key, it does not matter what else the script reads."""
+    scripts = [proof.func if isinstance(proof, partial) else proof for proof in claim.proofs]
+    if all(isinstance(script, FunctionType) and is_shipped(script.__code__.co_filename) for script in scripts):
+        return scripts
+    from auditor.proofs.language.scripts import outline_of  # a draft with a proof has imported it already
+
+    try:
+        return outline_of(claim) or scripts
+    except (Exception, SystemExit):  # the audit itself will report that
+        raise _UsersCode from None
 
 
 def _fields(value: Any, *left_out: str) -> list[object]:
@@ -53,7 +66,7 @@ def _fields(value: Any, *left_out: str) -> list[object]:
 def _spelled(value: Any) -> object:
     """A value as plain data whose `repr` is the same in every process."""
     match value:
-        case None | str() | Number():
+        case None | str() | Number() | Enum():
             return repr(value)
         case Expression():
             return value.term.digest, str(value)

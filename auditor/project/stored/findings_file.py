@@ -8,32 +8,11 @@ from pydantic import Field
 
 from auditor.files import write_json
 from auditor.judge.finding import Finding
-from auditor.judge.typeset import Typeset
 from auditor.pruning.records import Shaped
 from auditor.schema import Record, read_record
 
 KIND = "findings"
-VERSION = 2
-
-
-class ProofLine(Record):
-    """``uses`` pairs a name with the script or the claim that it is, if any. ``lines`` prove this one."""
-
-    word: str
-    number: int | None = None
-    formula: Typeset | None = None
-    uses: list[tuple[str, str]] = Field(default_factory=list)
-    arithmetic: list[Typeset] = Field(default_factory=list)
-    lines: list["ProofLine"] = Field(default_factory=list)
-
-
-class Script(Record):
-    """A written proof, or a lemma in one."""
-
-    name: str
-    place: str
-    summary: str = ""
-    lines: list[ProofLine]
+VERSION = 3
 
 
 class Findings(Record):
@@ -41,6 +20,7 @@ class Findings(Record):
 
     ``request`` is "check", or else the exploration, reproduction or comparison that was asked for. ``options`` are
     those of the check that decide its result, and ``shaped`` is the MDP among them. ``exports`` name files beside it.
+    Only files of the second format have ``scripts``, which are kept and not shown.
     """
 
     findings: list[Finding]
@@ -53,7 +33,7 @@ class Findings(Record):
     options: list[str] = Field(default_factory=list)
     shaped: Shaped | None = None
     exports: list[str] = Field(default_factory=list)
-    scripts: dict[str, Script] = Field(default_factory=dict)
+    scripts: dict[str, Any] = Field(default_factory=dict)
 
     def command(self, finding: Finding) -> str:
         """The command that makes this finding again."""

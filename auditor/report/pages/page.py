@@ -3,7 +3,6 @@
 import os
 import re
 import shlex
-from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,7 +16,7 @@ from auditor.judge.typeset import Grid
 from auditor.numbers.exact import decimal, exact
 from auditor.plurals import number_of
 from auditor.project.cache.remembering import remembered
-from auditor.project.stored.findings_file import Findings, ProofLine, Script
+from auditor.project.stored.findings_file import Findings
 from auditor.report import extensions, story, wording
 from auditor.report.destination import PAGE, Destination, check_ours
 from auditor.report.glossary import GLOSSARY
@@ -28,7 +27,7 @@ from auditor.report.pages.faults import natures_of
 from auditor.report.pages.figure_files import figure_files
 from auditor.report.pages.floor_plans import floor_plan
 from auditor.report.pages.overview import Overview
-from auditor.report.pages.papers import PaperPage, is_experiment, paper_pages
+from auditor.report.pages.papers import is_experiment, paper_pages
 from auditor.schema import Record
 from auditor.search.figures import HeatMap, Plot
 
@@ -94,7 +93,6 @@ def render(findings: Findings) -> dict[str, str]:
             "page.html",
             page=page,
             overview=Overview(page),
-            lemmas=_lemmas(page, findings.scripts),
             illustration=extensions.page_illustration(page.findings, findings),
             **shared,
         )
@@ -111,24 +109,6 @@ def _rendered(template: str, **values: Any) -> str:
 
 def _svg(figure: Plot | HeatMap) -> str:
     return _rendered("figure.svg", figure=figure)
-
-
-def _lemmas(page: PaperPage, scripts: dict[str, Script]) -> dict[str, Script]:
-    """The scripts of the lemmas that the proofs on this page use, directly or not."""
-
-    def cited(lines: Sequence[ProofLine]) -> Iterator[str]:
-        for line in lines:
-            yield from (target for _, target in line.uses if target in scripts)
-            yield from cited(line.lines)
-
-    keys = (finding.claim.script for finding in page.findings)
-    waiting = [scripts[key] for key in keys if key and key in scripts]
-    found: dict[str, Script] = {}
-    for script in waiting:
-        new = {key: scripts[key] for key in cited(script.lines) if key not in found}
-        found |= new
-        waiting += new.values()
-    return found
 
 
 def _printable(value: object) -> object:

@@ -1,0 +1,184 @@
+"""The instances of a claim or a lemma that bear on a line."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from auditor.claims.claim import Claim
+from auditor.errors import DeclarationError
+from auditor.logic import runs
+from auditor.logic.built_ins import QUANTITIES
+from auditor.logic.cells import Cell
+from auditor.logic.formulas import ONE, Formula, function, substitution
+from auditor.logic.goals import goal_of
+from auditor.logic.sorts import INTEGER, fits
+from auditor.proofs.language.shapes import MOST_MATCHES, OUTCOMES, Index, Matcher, Value, Values
+from auditor.proofs.language.translation import WRITTEN_OUT, Frame, Sentence, Translation
+from auditor.tactics.matching import parts
+from auditor.terms import canonical
+from auditor.terms.axes import Axis, in_order
+from auditor.terms.canonical import ZERO, Term
+from auditor.terms.expressions import Expression
+from auditor.terms.operators import Declined
+from auditor.theory import quantities as q
+from auditor.theory.conditions import Condition
+from auditor.theory.problem import Problem
+
+MOST_INSTANCES = 3
+
+_ARITHMETIC = ("add", "mul", "const")
+_ATOMS = ("variable", "call", "sum", "inv", "exp", "log", "sqrt", "floor", "min", "max", "indicator")
+_FIELDS = {Axis.STEP: "step", Axis.STATE: "state", Axis.ACTION: "action", Axis.SUCCESSOR: "successor"}
+
+
+class Instance(NamedTuple):
+    """Formulas for a claim's variables. Of the terms in its conclusion, the line then has so many and lacks so many."""
+
+    values: dict[Formula, Formula]
+    shared: int
+    foreign: int
+
+
+class Cited:
+    """A claim as another one's proof sees it: its goal, and the symbols that may be given values."""
+
+    def __init__(self, claim: Claim, problem: Problem) -> None:
+        self.claim, self.problem, self.goal = claim, problem, goal_of(problem)
+        self.translation = Translation(claim, problem, self.goal.meaning)
+        symbols = [symbol for symbol in problem.inputs if symbol not in QUANTITIES and symbol.is_static]
+        entries = {term.value: term for term in problem.subterms if term.op == "entry"}
+        self.symbols = {symbol.value.name: symbol for symbol in (*symbols, *entries.values())}
+
+    @cached_property
+    def variables(self) -> dict[str, Formula]:
+        """The logic's variable for each symbol, by name."""
+        statements = (self.goal.conclusion, *self.goal.hypotheses)
+        free = (variable for statement in statements for variable in statement.free if variable.value[1] != "run")
+        found = {variable.value[0]: variable for variable in free if variable.value[0] in self.symbols}
+        return {**found, OUTCOMES.value.name: runs.O} if self.problem.space.has_numbers else found
+
+    @property
+    def has_outcomes(self) -> bool:
+        """Whether it speaks of a distribution, or of anything else with a value for each outcome."""
+        reads_one = any(term.axes & Axis.SUCCESSOR for term in self.problem.subterms)
+        return reads_one or not self.problem.space.has_only_numbers
+
+    @property
+    def is_about_plain_numbers(self) -> bool:
+        return not (self.has_outcomes or self.problem.families)
+
+    def instances(
+        self,
+        given: Mapping[Expression | str, Expression],
+        line: Sentence,
+        facts: Sequence[Condition],
+        translation: Translation,
+        frame: Frame,
+    ) -> list[Instance]:
+        """The instances that look most like the line. A symbol that gets no value stands for itself.
+
+        Values come from those ``given``, then from matching the conclusion with the line, and last from matching the
+        premises with the ``facts``.
+        """
+        matcher = Matcher(self.variables.keys(), has_mdp=not translation.meaning.of_a_law)
+        start = self._typed(given, translation)
+        in_the_line = _atoms(line.body)
+        found = {}
+        for matched in [*self._matched(matcher, start, line), start]:
+            values = self._completed(matcher, matched, facts)
+            with suppress(Declined, DeclarationError):  # generous matching may propose what has no formula
+                formulas = self._formulas(values, line.cell, translation, frame)
+                atoms = _atoms(substitution(formulas)(self.goal.conclusion))
+                instance = Instance(formulas, len(atoms & in_the_line), len(atoms - in_the_line))
+                found[frozenset(formulas.items())] = instance
+        ranked = sorted(found.values(), key=lambda instance: (instance.foreign, -instance.shared))
+        return [instance for instance in ranked if instance.shared][:MOST_INSTANCES] or ranked[-1:]
+
+    def _matched(self, matcher: Matcher, start: Values, line: Sentence) -> Iterator[Values]:
+        """Each side of the conclusion, and then each of its terms, is matched with any part of the line that fits."""
+        if line.condition is None:
+            return
+        terms = list(canonical.walk(line.condition.left, line.condition.right))[::-1]
+        for condition in self.problem.with_constants_in_place().conditions:
+            sides = [condition.left, condition.right]
+            inside = canonical.outermost(sides, lambda part: part.op not in _ARITHMETIC)
+            patterns = [pattern for pattern in dict.fromkeys([*sides, *inside]) if pattern.args]
+            yield from matcher.matches(condition.holds, line.condition.holds, start)
+            for first in range(len(patterns)):
+                found = [start]
+                for pattern in [*patterns[first:], *patterns[:first]]:
+                    found = _extended(matcher, pattern, terms, found)
+                yield from found
+
+    def _completed(self, matcher: Matcher, values: Values, facts: Sequence[Condition]) -> Values:
+        for premise in self.problem.assumptions:
+            if matcher.unknowns(premise.holds, {}) != matcher.unknowns(premise.holds, values):
+                values = _extended(matcher, premise.holds, [fact.holds for fact in facts], [values])[0]
+        return values
+
+    def _typed(self, given: Mapping[Expression | str, Expression], translation: Translation) -> Values:
+        """The values that a citation gives."""
+        values = {}
+        for key, expression in given.items():
+            symbol = self.symbols.get(key) if isinstance(key, str) else self.translation.term(key)
+            if symbol is None or symbol.op not in ("input", "entry") or symbol.value.name not in self.symbols:
+                raise DeclarationError(f"{self.claim.id} has no symbol {key}; it has {', '.join(sorted(self.symbols))}")
+            if isinstance(key, str) and symbol.op == "entry" and not self.translation.is_written_out:
+                raise DeclarationError(f"{key} is a family, so give its value by an entry, as in {{{key}[i]: 1 / i}}")
+            body = translation.term(expression)
+            indices: list[Index] = [*symbol.args, *in_order(symbol.axes)]
+            if symbol.axes == Axis.SUCCESSOR and (translation.is_written_out or not translation.meaning.of_a_law):
+                axis = _outcomes_among(given)
+                indices = [WRITTEN_OUT[axis] if translation.is_written_out else axis]
+                values[OUTCOMES.value.name] = Value((q.n_actions if axis is Axis.ACTION else q.n_states).term)
+            values[symbol.value.name] = Value(body, tuple((index, ZERO) for index in indices))
+        return values
+
+    def _formulas(self, values: Values, cell: Cell, translation: Translation, frame: Frame) -> dict[Formula, Formula]:
+        cell = cell.binding({OUTCOMES: runs.O})
+        formulas = {} if self.has_outcomes else {runs.O: ONE}
+        for name, variable in self.variables.items():
+            if name in values:
+                formulas[variable] = _formula_of(values[name], cell, translation, frame)
+                if not fits(formulas[variable].sort, variable.sort):
+                    raise DeclarationError(f"the value of {name} in {self.claim.id} is of the wrong sort")
+            elif variable in frame.indices:
+                formulas[variable] = frame.indices[variable]
+        return formulas
+
+
+def _extended(matcher: Matcher, pattern: Term, terms: Sequence[Term], found: list[Values]) -> list[Values]:
+    """Each set of values, extended in each way in which the pattern matches a term; or as it is, if in none."""
+    wider: list[Values] = []
+    for values in found:
+        ways = []
+        if matcher.unknowns(pattern, values):
+            ways = [way for term in terms if term.op == pattern.op for way in matcher.matches(pattern, term, values)]
+        wider += [way for way in ways or [values] if way not in wider]
+    return wider[:MOST_MATCHES]
+
+
+def _outcomes_among(given: Mapping[Expression | str, Expression]) -> Axis:
+    """In an MDP, the outcomes of a lemma are the next states, or else the actions."""
+    axes = canonical.axes_of(value.term for value in given.values())
+    return Axis.ACTION if axes & Axis.ACTION and not axes & Axis.SUCCESSOR else Axis.SUCCESSOR
+
+
+def _formula_of(value: Value, cell: Cell, translation: Translation, frame: Frame) -> Formula:
+    def at(*arguments: Formula) -> Formula:
+        there = cell
+        for (index, shift), argument in zip(value.indices, arguments, strict=True):
+            place = argument + translation.number(shift, frame, cell)
+            if isinstance(index, Axis):
+                there = replace(there, **{_FIELDS[index]: place})  # type: ignore[arg-type]
+            else:
+                there = there.binding({index: place})
+        return translation.number(value.body, frame, there)
+
+    return function([INTEGER for _ in value.indices], at) if value.indices else at()
+
+
+def _atoms(statement: Formula) -> set[Formula]:
+    return {part for part in parts(statement) if part.op in _ATOMS and isinstance(part.sort, str)}

@@ -1,0 +1,103 @@
+"""The likely events of a 1 - delta claim's proof. Its lines are about a run in which they all hold."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+from auditor.claims.claim import Claim
+from auditor.claims.declaration import in_place
+from auditor.errors import InputError
+from auditor.logic.formulas import Formula, conjunction, conjuncts, substitution
+from auditor.logic.goals import Goal
+from auditor.logic.runs import E, H, O, W
+from auditor.logic.sequents import Sequent, assume, discharge
+from auditor.proofs.language.checking import Checker
+from auditor.proofs.language.closing import granted
+from auditor.proofs.language.failures import MistakenLine
+from auditor.proofs.language.known import Known
+from auditor.proofs.language.outline import Citation, Line, WithProbability
+from auditor.proofs.language.reasons import Gathered
+from auditor.proofs.language.scope import Scope
+from auditor.proofs.language.setting import THE_SETTING
+from auditor.proofs.language.translation import Frame, Sentence
+from auditor.proofs.probability import consequence, is_possible
+from auditor.tactics.facts import Fact
+from auditor.tactics.proof import Proof
+from auditor.terms.expressions import Expression, as_number
+from auditor.theory.conditions import Statement
+
+
+class _Event(NamedTuple):
+    """A ``statement`` about the run, and the sequent that it is ``likely``."""
+
+    statement: Formula
+    allowance: Expression
+    likely: Sequent
+
+
+class Events:
+    """Collects the events that a proof supposes, and in the end adds up their chances of failing."""
+
+    def __init__(self, checker: Checker, claim: Claim, goal: Goal) -> None:
+        self._checker, self._claim, self._goal = checker, claim, goal
+        self._events: list[_Event] = []
+        self._is_possible = is_possible(W, E if goal.meaning.of_a_law else E * H, O)
+        whole_run = (Known(THE_SETTING, assume(part)) for part in conjuncts(self._is_possible))
+        checker.setting.premises += checker.transcript.named(whole_run)
+
+    def inside(self, block: WithProbability, scope: Scope) -> Scope:
+        """The scope of a block, in which its events hold."""
+        inner = scope.inside(block, (), (), {})
+        try:
+            held = [known for citation in block.events for known in self._supposed(citation, block, scope)]
+        except InputError as error:
+            raise MistakenLine(block.place, str(error)) from None
+        inner.facts[block.id] = held
+        return inner
+
+    def concluded(self, statement: Sequent, ending: Line, scope: Scope, start: Callable[[], Proof]) -> Sequent:
+        """From the claim's statement in a run in which the events hold, derive that it is likely."""
+        assert self._claim.allowance is not None
+        total = as_number(sum(event.allowance for event in self._events))
+        line = Line(-1, ending.place, (Statement(total <= self._claim.allowance),), role="allowance")
+        (enough,) = self._checker.line(line, replace(scope, blocks=(), is_before_the_run=True))
+        if self._checker.failures:
+            return granted(self._goal.conclusion)
+        held = conjuncts(conjunction(event.statement for event in self._events))
+        proof = start()
+        proof.use(Fact(discharge(discharge(statement, held), conjuncts(self._is_possible))))
+        likely = [Fact(event.likely) for event in self._events]
+        return consequence(proof, self._goal.conclusion, *likely, budget=Fact(enough.sequent))(lambda *_: None).sequent
+
+    def _supposed(self, citation: Citation, block: WithProbability, scope: Scope) -> list[Known]:
+        """The conditions of one event, as facts."""
+        assert isinstance(citation.source, Claim)
+        checker, claim, gathered = self._checker, citation.source, Gathered()
+        cited = checker.reasons.cited(claim)
+        if cited.problem.quantifier is not self._claim.quantifier or claim.allowance is None:
+            raise InputError(f"{claim.id} has no chance of failing; name it in the `by` of a line")
+        nothing, before = Sentence(conjunction([]), ()), replace(scope, is_before_the_run=True)
+        (instance,) = cited.instances(citation.values, nothing, [], checker.translation, scope.frame)
+        in_hand = [known.sequent for known in (*checker.reasons.always(before), *before.earlier)]
+        whole = checker.reasons.conclusion_of(cited, gathered)
+        likely = checker.reasons.with_premises_shown(cited, whole, instance.values, in_hand, (), gathered)
+
+        def as_cited(formula: Expression) -> Expression:
+            given = {str(symbol): value for symbol, value in citation.values.items()}
+            plain = in_place(formula, claim.constants)
+            return plain.subs({symbol: given[str(symbol)] for symbol in plain.symbols if str(symbol) in given})
+
+        statements = tuple(statement.map(as_cited) for statement in claim.statements)
+        if gathered.unproved or gathered.unmet:
+            line = Line(-1, block.place, statements, (citation,), "event")
+            if gathered.unproved and claim.id in self._claim.uses:
+                checker.fail(line, scope, "cited", gathered.unproved)
+            else:
+                checker.fail(line, scope, "unproved", gathered.unmet)
+        with_values, allowance = substitution(instance.values), as_cited(claim.allowance)
+        self._events.append(_Event(with_values(cited.goal.statement), allowance, likely))
+        name = checker.transcript.write_event(statements, allowance, len(scope.blocks), claim.id)
+        sentences = [cited.translation.sentence(condition, Frame()) for condition in cited.problem.conditions]
+        return checker.transcript.named(
+            Known(name, assume(with_values(sentence.formula)), sentence.variables) for sentence in sentences
+        )
