@@ -12,6 +12,7 @@ from auditor.notes import verbatim
 from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import search, simplified
 from auditor.tactics.stored import Trace
+from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 
 Found: TypeAlias = Iterator[Evidence | None]
 
@@ -72,6 +73,11 @@ def _may_have_a_certificate(inquiry: Inquiry) -> bool:
     return inquiry.aim is Aim.PROOF or not (inquiry.is_about_points and inquiry.solvers_answer)
 
 
+def _may_concentrate(inquiry: Inquiry) -> bool:
+    job = inquiry.job
+    return job.problem.quantifier is WITH_HIGH_PROBABILITY and not job.claim.proofs and _needs_a_proof(inquiry)
+
+
 def _quick_search_is_enough(inquiry: Inquiry) -> bool:
     return inquiry.is_about_points and bool(inquiry.theorem) and not inquiry.quick_search.vacuity
 
@@ -117,6 +123,12 @@ def _script_alone(inquiry: Inquiry) -> Found:
     yield run_script(inquiry.job)
 
 
+def _concentration(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.concentration import concentrate
+
+    yield concentrate(inquiry.job)
+
+
 def _solvers_proof(inquiry: Inquiry) -> Found:
     if inquiry.solvers_answer and inquiry.solvers_answer.theorem:
         yield inquiry.solvers_answer
@@ -156,6 +168,7 @@ STRATEGIES = (
     Strategy(_VERDICT, lambda inquiry: inquiry.is_about_points, _quick_counterexample),
     # The provers.
     Strategy(_VERDICT, _may_follow_by_rules, _written_proof),
+    Strategy(_VERDICT | _PROOF, _may_concentrate, _concentration),
     Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _solvers_proof),
     Strategy(_VERDICT | _PROOF, _may_have_a_certificate, _certificate),
     # One of three searches.

@@ -203,7 +203,7 @@ def _process_of(step: Formula, count: Formula) -> Process:
     return Process(abstracted([W, outcome], chance), count, sums[0].args[1])
 
 
-def _read(formula: Formula) -> tuple[Process, Formula, Formula]:
+def read_chance(formula: Formula) -> tuple[Process, Formula, Formula]:
     """The process, the statement and the allowance."""
     for each, sign in summands(formula.args[0]) if formula.op == "nonnegative" else ():
         if sign == -1 and each.op == "call" and each.args[-1] is EMPTY and each.args[0].op == "recursion":
@@ -231,7 +231,7 @@ def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -
     """A decorator for a proof that a statement holds wherever some likely ones do. The body takes those as facts."""
 
     def finish(body: Body) -> Fact:
-        (process, whole, _), given = _read(goal), [_read(each.formula)[1] for each in likely]
+        (process, whole, _), given = read_chance(goal), [read_chance(each.formula)[1] for each in likely]
 
         def inside(*variables: Formula) -> Reason:
             p.name_after(body, variables)
@@ -252,7 +252,7 @@ def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -
 
 def relaxed(p: Proof, likely: Fact, allowance: Like, *reasons: Reason) -> Fact:
     """The same statement, with an allowance that is no smaller."""
-    process, statement, _ = _read(likely.formula)
+    process, statement, _ = read_chance(likely.formula)
     return p.have(process.likely(statement, allowance), likely, *reasons)
 
 
@@ -278,7 +278,7 @@ def union(p: Proof, sizes: Sequence[Like], each: Callable[..., Fact]) -> Fact:
     (size, *others), index = sizes, p.fresh(INTEGER)
     with p.supposing(between(index, size)) as closed:
         found = closed(union(p, others, partial(each, index)) if others else p.use(each(index)))
-    process, statement, allowance = _read(found.formula.args[1])
+    process, statement, allowance = read_chance(found.formula.args[1])
     tables = {"part": abstracted([index, W], statement), "share": abstracted([index], allowance)}
     p.use(Fact(generalise(found.sequent, [index])))
     return p.use(union_bound(process.variables, m=size, **tables))

@@ -71,7 +71,7 @@ def test_a_tail_is_followed_to_tiny_chances():
     limit = ((1 + case.values["c"]) * (low + (high - low) * chance) - low) * case.samples / (high - low)
     tail = stats.binom.sf(int(limit), case.samples, float(chance))
     assert float(replay(claim.problems[0], case).violation.left_value) == pytest.approx(tail, rel=1e-6, abs=0)
-    assert audit(chernoff(3)).verdict == "survived"
+    assert audit(chernoff(3)).verdict == "proved"
 
 
 @pytest.mark.parametrize(
