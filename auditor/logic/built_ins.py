@@ -5,7 +5,7 @@ from collections.abc import Callable
 from auditor.logic import runs
 from auditor.logic.cells import Cell
 from auditor.logic.formulas import Formula, apply
-from auditor.logic.notation import Max, Min, entry, exp, floor, indicator, log, series, sqrt, where
+from auditor.logic.notation import Max, Min, entry, exp, floor, forall, indicator, log, series, sqrt, where
 from auditor.logic.sorts import REAL
 from auditor.terms.canonical import Term
 from auditor.theory import quantities as q
@@ -14,12 +14,16 @@ from auditor.theory.laws import sample_counts, sample_size
 INFINITY = runs.given("infinity", REAL)
 """Stands for an infinite constant. Nothing is known of it, and a proof must show that it is not reached."""
 
-_unknown_power = runs.given("power", (REAL, REAL, REAL))
+OTHER_POWER = runs.given("power", (REAL, REAL, REAL))
+"""A power whose base is not positive. At a positive base it is never read, so it may have any value there."""
+
+POWERS_OF_ZERO = forall(REAL, REAL, lambda x, y: (x >= 0) >> OTHER_POWER(x, y).equals(indicator(y.equals(0))))
+"""0 to the power 0 is 1, and to any other power at which it is defined it is 0."""
 
 
 def _real_power(base: Formula, exponent: Formula) -> Formula:
-    """exp(y log x) for a positive base x. Of any other base, nothing is known."""
-    return where(base > 0, exp(exponent * log(base)), _unknown_power(base, exponent))
+    """exp(y log x) for a positive base x. Of a negative base, nothing is known."""
+    return where(base > 0, exp(exponent * log(base)), OTHER_POWER(base, exponent))
 
 
 OPERATIONS: dict[str, Callable[..., Formula]] = {

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from auditor.logic import runs
+from auditor.logic.built_ins import OTHER_POWER, POWERS_OF_ZERO
 from auditor.logic.definedness import is_defined
 from auditor.logic.formulas import Formula, abstracted, conjunction
 from auditor.logic.meaning import Meaning
@@ -70,6 +71,8 @@ def goal_of(problem: Problem) -> Goal:
         else:
             of_the_run.append(stated(meaning, premise))
     statement = conjunction(concluded(meaning, condition) for condition in problem.conditions)
+    if any(OTHER_POWER in formula.free for formula in (statement, *hypotheses, *of_the_run)):
+        hypotheses.append(POWERS_OF_ZERO)
     unquantified = Goal(meaning, hypotheses, of_the_run, statement, statement, is_defined(meaning, problem))
     return _QUANTIFIERS[problem.quantifier](problem, unquantified)
 

@@ -36,11 +36,15 @@ def question(statements: Sequence[Formula], multiplying: bool) -> tuple[z3.Solve
     if multiplying:
         # In a shared context, earlier questions would change the search. That matters only where z3 can give up.
         context = z3.Context()
-        solver = z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
+        solver = multiplying_solver(context)
     else:
         context = _shared_context()
         solver = z3.SimpleSolver(context)
     return solver, z3.parse_smt2_string(script, ctx=context)
+
+
+def multiplying_solver(context: z3.Context) -> z3.Solver:
+    return z3.Then("simplify", "solve-eqs", "qfnra-nlsat", ctx=context).solver()
 
 
 @cache

@@ -2,6 +2,7 @@
 
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import Sequent
+from auditor.tactics.base.context import parts_of
 from auditor.tactics.base.known import Known, assumed
 from auditor.tactics.prover import solve
 from auditor.theory.problem import Problem
@@ -12,7 +13,10 @@ def solve_unaided(problem: Problem, effort: float = 1) -> tuple[Known, Known]:
     goal = goal_of(problem)
     premises = [assumed(premise).sequent for premise in goal.hypotheses]
     defined = solve(goal.defined, premises, effort)
-    return solve(goal.conclusion, [*premises, defined.sequent], effort), defined
+    # What is said of a sum's index, which is a free variable there, would only distract.
+    mentioned = goal.conclusion.free.union(*(premise.free for premise in goal.hypotheses))
+    domain = [part.sequent for part in parts_of(defined) if part.statement.free <= mentioned]
+    return solve(goal.conclusion, [*premises, *domain], effort), defined
 
 
 def derive_unaided(problem: Problem, effort: float = 1) -> tuple[Sequent, Sequent]:

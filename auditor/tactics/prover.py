@@ -1,7 +1,7 @@
 """The automatic prover: one table of tactics, which are tried in turn on a goal and on each goal that they make."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from auditor.logic.formulas import FALSE, TRUE, Formula, conjunction, conjuncts
@@ -9,7 +9,10 @@ from auditor.logic.sequents import NotDerived, Sequent
 from auditor.tactics.base.budget import Budget, Exhausted
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, derived, discharged, follows, generalised
+from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.cases import by_both_directions, by_cases
+from auditor.tactics.matching import parts
+from auditor.tactics.numbers.domination import by_domination
 from auditor.tactics.numbers.nonlinear import by_arithmetic
 from auditor.tactics.numbers.signs import linearly
 from auditor.tactics.numbers.simplifying import simplified_statement
@@ -22,20 +25,23 @@ from auditor.tactics.sums.recurrences import by_unrolling
 from auditor.tactics.sums.termwise import termwise
 from auditor.terms.operators import Declined
 
-WORK = 12_000
+WORK = 8000
 """The work that one goal may take, in the units of `Budget`."""
+SHARE_OF_WHOLE_LOGARITHMS = 0.3
 
 
 class Tactic(NamedTuple):
     """It may take this ``share`` of the work that is left, and be ``nested`` so often within itself.
 
-    The goals of one that is ``simple`` are given only to arithmetic.
+    The goals of one that is ``simple`` are given only to arithmetic. One that is ``outermost`` is not tried at the
+    index of a sum.
     """
 
     run: Callable[[Context, Formula, Prover], Known | None]
     share: float
     nested: int = 1
     simple: bool = False
+    outermost: bool = False
 
 
 def _arithmetic(context: Context, goal: Formula, prove: Prover) -> Known | None:
@@ -43,21 +49,26 @@ def _arithmetic(context: Context, goal: Formula, prove: Prover) -> Known | None:
 
 
 def _by_tangents(context: Context, goal: Formula, prove: Prover) -> Known | None:
-    return by_arithmetic(context, goal, numerically=True)
+    statements = [goal, *(fact.statement for fact in context.facts)]
+    has_a_curve = any(unknown.op in ("exp", "log") for statement in statements for unknown in unknowns(statement))
+    return by_arithmetic(context, goal, numerically=True) if has_a_curve else None
 
 
 _ARITHMETIC = Tactic(_arithmetic, 0.4)
 _SQUARING = Tactic(by_squaring, 0.3, nested=2)
+_DOMINATION = Tactic(by_domination, 0.4, nested=2, simple=True)
+_SIMPLE = (_ARITHMETIC, _DOMINATION, _SQUARING)
 TACTICS = (
     _ARITHMETIC,
-    Tactic(by_unrolling, 0.3),
+    Tactic(by_unrolling, 0.3, outermost=True),
     Tactic(by_reindexing, 0.25, simple=True),
     Tactic(termwise, 0.35, nested=3),
+    _DOMINATION,
     _SQUARING,
     Tactic(by_logarithms, 0.3),
     Tactic(by_bounding, 0.4, simple=True),
     Tactic(by_cases, 0.6, nested=4),
-    Tactic(by_induction, 0.6),
+    Tactic(by_induction, 0.6, outermost=True),
     Tactic(by_slope, 0.6, nested=4),
     Tactic(by_both_directions, 0.8),
     Tactic(_by_tangents, 1),
@@ -66,14 +77,29 @@ TACTICS = (
 
 def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
     """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
-    context = Context(Budget(WORK * effort), map(derived, facts))
+    context = Context.of(list(map(derived, facts)), Budget(WORK * effort))
     try:
-        known = linearly(context, goal) or _Search(TACTICS)(tidied(context), goal)
+        known = (
+            linearly(context, goal) or _with_whole_logarithms(context, goal) or _Search(TACTICS)(tidied(context), goal)
+        )
     except (Exhausted, Declined):
         known = None
     if not known:
         raise NotDerived("no tactic shows it")
     return known
+
+
+def _with_whole_logarithms(context: Context, goal: Formula) -> Known | None:
+    """Logarithms of products that are multiplied together would fall apart into very many terms."""
+    monomials = (part for part in parts(goal) if part.op == "product")
+    if any(sum(map(_is_a_long_logarithm, monomial.args)) > 1 for monomial in monomials):
+        with context.budget.at_most(context.budget.left * SHARE_OF_WHOLE_LOGARITHMS):
+            return _Search(TACTICS)(tidied(replace(context.deeper(), takes_logarithms_apart=False)), goal)
+    return None
+
+
+def _is_a_long_logarithm(atom: Formula) -> bool:
+    return any(part.op == "log" and len(unknowns(part.args[0])) > 1 for part in parts(atom))
 
 
 def prove(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Sequent:
@@ -106,9 +132,11 @@ class _Search:
     def __call__(self, context: Context, goal: Formula) -> Known | None:
         if goal is TRUE:
             return follows(TRUE)
+        if context.refutes(goal):
+            return None
         if goal.op == "all":
             variables = context.fresh(goal.args[0].sort[:-1])
-            known = self(context.defining({}), goal.args[0](*variables))
+            known = self(context.deeper(), goal.args[0](*variables))
             return generalised(known, variables) if known else None
         if goal.op == "implies":
             premise, conclusion = goal.args
@@ -117,7 +145,10 @@ class _Search:
         if goal.op == "and":
             return self._each(context, goal)
         form = simplified_statement(context, goal)
-        known = self._by_a_tactic(context, form.new)
+        attempt = ("attempt", form.new, len(self.tactics))
+        if attempt not in context.worked_out:
+            context.worked_out[attempt] = self._by_a_tactic(context, form.new)
+        known = context.worked_out[attempt]
         return follows(goal, known, *form.reasons) if known else None
 
     def _each(self, context: Context, goal: Formula) -> Known | None:
@@ -141,10 +172,12 @@ class _Search:
             known = self(context, _OPPOSITES[goal.args[0].op](goal.args[0].args[0]))
             return follows(goal, known) if known else None
         for tactic in self.tactics:
-            if self.running.count(tactic) >= tactic.nested:
+            if self.running.count(tactic) >= tactic.nested or (
+                tactic.outermost and context.innermost_index is not None
+            ):
                 continue
-            inner = _Search((_ARITHMETIC, _SQUARING) if tactic.simple else self.tactics, (*self.running, tactic))
-            with context.budget.at_most(context.budget.left * (tactic.share if len(self.tactics) > 2 else 1)):
+            inner = _Search(_SIMPLE if tactic.simple else self.tactics, (*self.running, tactic))
+            with context.budget.at_most(context.budget.left * tactic.share):
                 if known := tactic.run(context, goal, inner):
                     return known
         return None

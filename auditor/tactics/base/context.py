@@ -1,6 +1,7 @@
 """A context: the facts in hand at one place of a proof, and what has been worked out from them."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
@@ -8,52 +9,72 @@ from auditor.logic.formulas import TRUE, Formula, conjuncts, variable
 from auditor.logic.notation import between
 from auditor.logic.sorts import INTEGER, Sort
 from auditor.tactics.base.budget import Budget
+from auditor.tactics.base.examples import Examples
 from auditor.tactics.base.known import Known, assumed, discharged, follows, generalised
+from auditor.tactics.base.solver import Solver
+
+WORK_OF_A_LOOK = 0.3
 
 T = TypeVar("T")
 
 
+@dataclass(eq=False)
 class Context:
     """``facts`` have no quantifier in front, and the ``general`` ones are about all values.
 
-    A context that only adds an ``index`` in its range says nothing new of what does not mention that index.
+    The ``examples`` meet the facts with which the proof began, and ``assumptions`` are all that was assumed since.
+    A context that only adds an ``index`` to its ``parent`` says nothing new of what does not mention that index.
     ``definitions`` has the equation by which an atom, or each entry of a table, is rewritten.
     """
 
-    def __init__(self, budget: Budget, facts: Iterable[Known] = (), parent: "Context | None" = None) -> None:
-        self.budget = budget
-        self.parent = parent
-        self.depth: int = parent.depth + 1 if parent else 0
-        self.index: Formula | None = None
-        self.innermost_index: Formula | None = parent.innermost_index if parent else None
-        self.facts: list[Known] = list(parent.facts) if parent else []
-        self.general: list[Known] = list(parent.general) if parent else []
-        self.definitions: dict[Formula, Known] = parent.definitions if parent else {}
-        self.worked_out: dict[Hashable, Any] = {}
-        for fact in facts:
-            for part in parts_of(fact):
-                (self.general if part.statement.op == "all" else self.facts).append(part)
+    solver: Solver
+    examples: Examples
+    facts: tuple[Known, ...] = ()
+    general: tuple[Known, ...] = ()
+    assumptions: tuple[Formula, ...] = ()
+    definitions: Mapping[Formula, Known] = field(default_factory=dict)
+    depth: int = 0
+    parent: "Context | None" = None
+    index: Formula | None = None
+    innermost_index: Formula | None = None
+    takes_logarithms_apart: bool = True
+    worked_out: dict[Hashable, Any] = field(default_factory=dict)
 
-    def knowing(self, facts: Sequence[Known]) -> "Context":
-        return Context(self.budget, facts, self) if facts else self
+    @classmethod
+    def of(cls, facts: Sequence[Known], budget: Budget) -> "Context":
+        return cls(Solver(budget), Examples([fact.statement for fact in facts])).knowing(facts)
 
-    def defining(self, definitions: Mapping[Formula, Known]) -> "Context":
-        context = Context(self.budget, (), self)
-        context.definitions = {**self.definitions, **definitions}
-        return context
+    @property
+    def budget(self) -> Budget:
+        return self.solver.budget
+
+    def deeper(self) -> "Context":
+        """The same knowledge, with other fresh variables."""
+        return replace(self, depth=self.depth + 1, parent=self, index=None, worked_out={})
 
     def with_only(self, facts: Iterable[Known]) -> "Context":
         """The same place of the proof, with other facts in hand."""
-        context = Context(self.budget, facts)
-        context.depth, context.definitions = self.depth + 1, self.definitions
-        context.innermost_index = self.innermost_index
-        return context
+        parts = [part for fact in facts for part in parts_of(fact)]
+        general = tuple(part for part in parts if part.statement.op == "all")
+        return replace(self.deeper(), facts=tuple(part for part in parts if part not in general), general=general)
+
+    def knowing(self, facts: Iterable[Known]) -> "Context":
+        return self.with_only([*self.facts, *self.general, *facts])
+
+    def defining(self, definitions: Mapping[Formula, Known]) -> "Context":
+        return replace(self.deeper(), definitions={**self.definitions, **definitions})
 
     def assuming(self, statement: Formula) -> "Context":
         if ("assuming", statement) not in self.worked_out:
-            self.worked_out["assuming", statement] = self.knowing([assumed(statement)])
+            inner = self.knowing([assumed(statement)])
+            self.worked_out["assuming", statement] = replace(inner, assumptions=(*self.assumptions, statement))
         found: Context = self.worked_out["assuming", statement]
         return found
+
+    def refutes(self, goal: Formula) -> bool:
+        """Whether the goal fails at one of the examples, so that it cannot be shown here."""
+        self.budget.charge(WORK_OF_A_LOOK)
+        return self.examples.refute(self.assumptions, goal)
 
     def fresh(self, sorts: Iterable[Sort]) -> list[Formula]:
         """Variables that no fact mentions. They are for a context that is made from this one."""
@@ -65,8 +86,7 @@ class Context:
         """The context at any one index from 0 to size - 1."""
         if ("over", size) not in self.worked_out:
             (index,) = self.fresh([INTEGER])
-            inner = Context(self.budget, [assumed(between(index, size))], self)
-            inner.index = inner.innermost_index = index
+            inner = replace(self.assuming(between(index, size)), index=index, innermost_index=index, worked_out={})
             self.worked_out["over", size] = Place(inner, index, size)
         found: Place = self.worked_out["over", size]
         return found
@@ -100,6 +120,20 @@ def parts_of(known: Known) -> Iterator[Known]:
     for part in conjuncts(known.statement):
         if part is not TRUE:
             yield follows(part, known)
+
+
+def inherited(prove: Prover) -> Prover:
+    """As `remembered`, for a prover. What it has shown in an outer context still holds."""
+    once = remembered(prove)
+
+    @wraps(prove)
+    def recall(context: Context, goal: Formula) -> Known | None:
+        outer: Context | None = context
+        while outer and not outer.worked_out.get((prove, goal)):
+            outer = outer.parent
+        return once(outer or context, goal)
+
+    return recall
 
 
 def remembered(work: Callable[[Context, Formula], T]) -> Callable[[Context, Formula], T]:

@@ -5,11 +5,12 @@ from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
-from auditor.logic.formulas import Formula, constant, polynomial, summands, variable
+from auditor.logic.formulas import Formula, constant, lift, polynomial, summands, variable
 from auditor.logic.sorts import INTEGER, REAL, fits
 from auditor.tactics.base.known import Known, specialised
 
 MOST_INSTANCES = 60
+MOST_PLACES = 8
 
 _APPLICATIONS = ("log", "exp", "sqrt", "floor", "entry", "prefix", "length")
 _INDEX = "an index"
@@ -57,6 +58,15 @@ def instances(general: Known, read: Iterable[Reading]) -> list[Known]:
         candidates = [dict.fromkeys(binding[name] for binding in bindings if name in binding) for name in variables]
         chosen = islice(product(*candidates), MOST_INSTANCES)
     return [_instance(general, values) for values in islice(dict.fromkeys(chosen), MOST_INSTANCES)]
+
+
+def at_any_index(general: Known, read: Iterable[Reading]) -> list[Known]:
+    """A fact about all integers, with each of its variables at 0, at 1, or at one integer variable that is read."""
+    variables, _ = _patterns(general.statement)
+    if any(name.sort != INTEGER for name in variables):
+        return []
+    places = [lift(0), lift(1), *(reading.arguments[0] for reading in read if reading.table == _INDEX)]
+    return [_instance(general, (place,) * len(variables)) for place in places[:MOST_PLACES]]
 
 
 @lru_cache(1 << 14)

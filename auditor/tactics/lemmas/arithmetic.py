@@ -1,10 +1,12 @@
 """Lemmas about products, inverses and roots."""
 
+from functools import cache
+
 from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import sqrt
 from auditor.logic.sorts import REAL
 from auditor.tactics.base.known import Known
-from auditor.tactics.base.lemma import axiom, lemma
+from auditor.tactics.base.lemma import Lemma, axiom, lemma
 
 x, y, z = variable("x"), variable("y"), variable("z")
 
@@ -113,3 +115,16 @@ _f = variable("f", (REAL, REAL))
 @lemma(_f(x).equals(_f(y)), given=x.equals(y))
 def same_value() -> list[Known]:
     return []
+
+
+_a, _A, _b, _B = (variable(name) for name in "aAbB")
+
+
+@lemma((_a * _b >= 0) & (_a * _b <= _A * _B), given=(_a >= 0) & (_a <= _A) & (_b >= 0) & (_b <= _B))
+def ordered_factors() -> list[Known]:
+    return []
+
+
+@cache
+def by_powers(power: int) -> Lemma:
+    return lemma(x <= y, given=(y >= 0) & (x**power <= y**power))(list)

@@ -96,6 +96,15 @@ def _grows_from_zero(number: Formula, *reasons: Known) -> Known:
     return rises(number, _t, lift(0), x, generalised(slope, [_t]), *regular)
 
 
+def _is_least_at_zero(number: Formula, *reasons: Known) -> list[Known]:
+    """As `_grows_from_zero`, for a number that also falls up to 0, at any x."""
+    inside, closed = (_t > x) & (_t < 0), (_t >= x) & (_t <= 0)
+    slope = follows(inside >> (derivative(-number, _t) >= 0), *reasons, multiplying=True)
+    regular = [generalised(follows(interval >> TRUE), [_t]) for interval in (closed, inside)]
+    falls = rises(-number, _t, x, lift(0), generalised(slope, [_t]), *regular)
+    return [falls, _grows_from_zero(number, *reasons), *_at_zero()]
+
+
 def _at_zero() -> list[Known]:
     return [exp_of_zero(), follows(x.equals(0) >> exp(x).equals(1), exp_of_zero())]
 
@@ -121,6 +130,12 @@ def _below_its_square() -> list[Known]:
     return [_grows_from_zero(exp(_t) ** 2 - 2 * _t * exp(_t), exp_of_sum(x=_t)), *_at_zero()]
 
 
+@lemma(exp(x) * (6 - 2 * x) <= 6 + 4 * x + x**2)
+def _below_a_second_fraction() -> list[Known]:
+    slopes = [_below_a_fraction(x=_t), _below_a_fraction(x=-_t), exp_of_sum(x=_t, y=-_t), exp_of_zero()]
+    return _is_least_at_zero(4 * _t + _t**2 - exp(_t) * (6 - 2 * _t), *slopes)
+
+
 def _of_the_difference(bound: Known) -> list[Known]:
     return [bound, exp_of_sum(x=y - x, y=x), exp_is_positive()]
 
@@ -141,6 +156,11 @@ def trapezoid() -> list[Known]:
 @lemma((x <= y) >> (2 * _gap * X * Y <= Y**2 - X**2), given=_ARE_EXPONENTIALS)
 def secant() -> list[Known]:
     return _of_the_difference(_below_its_square(x=_gap))
+
+
+@lemma(Y * (6 - 2 * _gap) <= X * (6 + 4 * _gap + _gap**2), given=_ARE_EXPONENTIALS)
+def bernstein() -> list[Known]:
+    return _of_the_difference(_below_a_second_fraction(x=_gap))
 
 
 _low, _high = variable("low"), variable("high")

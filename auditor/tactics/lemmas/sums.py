@@ -7,6 +7,7 @@ from auditor.logic.notation import between, forall, indicator, series
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.base.known import Known, assumed, discharged, follows, generalised, inducted, specialised
 from auditor.tactics.base.lemma import axiom, lemma
+from auditor.tactics.lemmas.arithmetic import nonnegative_product, ordered_factors, square
 
 n, m, k = (variable(name, INTEGER) for name in "nmk")
 f, g, h = (variable(name, (INTEGER, REAL)) for name in "fgh")
@@ -85,6 +86,16 @@ def split() -> list[Known]:
 
     so_far = series(m + count, f).equals(series(m, f) + series(count, later))
     return [by_induction(so_far, n, [later], last_term(n=m + count), assumed(m >= 0))]
+
+
+def _block(j: Formula) -> Formula:
+    return series(m, lambda i: f(m * j + i))
+
+
+@lemma(series(m * n, f).equals(series(n, _block)), given=(m >= 0) & (n >= 0))
+def in_blocks() -> list[Known]:
+    reasons = [split(m=m * count, n=m), nonnegative_product(x=m, y=count), assumed(m >= 0)]
+    return [by_induction(series(m * count, f).equals(series(count, _block)), n, [f, _block], *reasons)]
 
 
 @lemma(series(n, lambda i: f(i + 1) - f(i)).equals(f(n) - f(0)), given=n >= 0)
@@ -183,15 +194,12 @@ _EACH_IS_WITHIN = forall(n, lambda i: is_within_the_mean(f(i), g(i), h(i)))
 )
 def _two_within_the_mean() -> list[Known]:
     p, q, r = (variable(name) for name in "pqr")
-    products = lemma((p * q <= _a * _b), given=(p >= 0) & (q >= 0) & (p <= _a) & (q <= _b))(list)
     between_means = lemma(2 * r <= p + q, given=is_within_the_mean(p, q, r))(list)
-    signs = lemma((p >= 0) >> ((q >= 0) >> (p * q >= 0)))(list)
-    squares = lemma(p**2 >= 0)(list)
     return [
-        products(p=_c**2, q=_C**2, a=_a * _b, b=_A * _B),
+        ordered_factors(a=_c**2, b=_C**2, A=_a * _b, B=_A * _B),
         between_means(p=_a * _B, q=_A * _b, r=_c * _C),
-        *(signs(p=left, q=right) for left, right in ((_a, _B), (_A, _b))),
-        *(squares(p=middle) for middle in (_c, _C)),
+        *(nonnegative_product(x=left, y=right) for left, right in ((_a, _B), (_A, _b))),
+        *(square(x=middle) for middle in (_c, _C)),
     ]
 
 

@@ -1,6 +1,7 @@
 """A statement as one about polynomials: with no denominator, and no factor whose sign is known."""
 
 from auditor.logic.formulas import Formula, apply
+from auditor.logic.sorts import INTEGER
 from auditor.tactics.base.context import Context, remembered
 from auditor.tactics.base.polynomials import content, factored, product_of
 from auditor.tactics.lemmas import arithmetic
@@ -42,4 +43,7 @@ def _of_a_relation(context: Context, relation: Formula) -> Equivalent:
             new = product_of(other**power for other, power in powers.items()) * scale
             reasons.append(arithmetic.same_sign.given(sign.known, x=new, y=factor * sign.direction, z=side))
             side = new
-    return Equivalent(apply(relation.op, side / (content(side) or 1)), reasons)
+    side /= content(side) or 1
+    return Equivalent(
+        side >= 1 if relation.op == "positive" and side.sort == INTEGER else apply(relation.op, side), reasons
+    )

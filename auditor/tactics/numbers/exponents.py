@@ -136,7 +136,7 @@ def overlooked_laws(model: Model, exponents: Sequence[Exponent]) -> Iterator[lis
     yield failing(exponentials.tangent, with_zero)
     yield failing(exponentials.tangent, others)
     for pairs in (with_zero, others):
-        for lemma in (exponentials.trapezoid, exponentials.cubic, exponentials.secant):
+        for lemma in (exponentials.trapezoid, exponentials.bernstein, exponentials.cubic, exponentials.secant):
             yield failing(lemma, pairs)
 
 

@@ -113,6 +113,8 @@ def _of_a_logarithm(context: Context, atom: Formula) -> Equal | None:
         return Equal(inner.args[0], exponentials.log_is_the_exponent.given(x=inner.args[0], z=inner))
     if inner.op == "sqrt" and (positive := holds(context, inner.args[0] > 0)):
         return Equal(log(inner.args[0]) / 2, exponentials.log_of_root.given(positive, x=inner.args[0]))
+    if not context.takes_logarithms_apart:
+        return None
     for below, sign, above in _without_a_denominator(context, inner):
         if known := _sign_above(context, inner, below, sign, above, lambda number: number > 0):
             ratio = exponentials.log_of_ratio.given(sign.known, above.known, *known, x=inner, y=below, z=above.new)
@@ -181,7 +183,8 @@ def _of_a_floor(context: Context, atom: Formula) -> Equal | None:
     if inner.sort == INTEGER or constant(inner) is not None:
         return equal_by(atom, whole, arithmetic.rounding(x=inner))
     if whole is ZERO:
-        return None
+        below, above = holds(context, inner < 1), holds(context, inner >= 0)
+        return equal_by(atom, ZERO, below, above, arithmetic.rounding(x=inner)) if below and above else None
     return equal_by(
         atom, whole + floor(inner - whole), arithmetic.rounding(x=inner), arithmetic.rounding(x=inner - whole)
     )

@@ -11,7 +11,6 @@ from auditor.logic import enclosures
 from auditor.logic.formulas import TRUE, Formula, conjunction, constant
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics import laws
-from auditor.tactics.base import solver
 from auditor.tactics.base.context import Context
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import sides, unknowns
@@ -58,7 +57,7 @@ class _Dialogue:
     def proof(self) -> Known | None:
         for _ in range(MOST_ROUNDS):
             told = list(self.told.values())
-            model = solver.nonlinear_model(self.goal, told, self.unknowns, self.context.budget, WORK_OF_A_QUESTION)
+            model = self.context.solver.nonlinear_model(self.goal, told, self.unknowns, WORK_OF_A_QUESTION)
             if model == "follows":
                 return follows(self.goal, *told, multiplying=True)
             if isinstance(model, str):
@@ -106,10 +105,14 @@ class _Dialogue:
             yield exponentials.exp_is_positive(x=unknown.args[0])
         elif unknown.op in ("inv", "sqrt", "floor"):
             for law in laws.of_a_function(unknown):
-                yield from settled(self.context, law)
+                yield from (
+                    map(self._cleared, settled(self.context, law))
+                    if unknown.op == "floor"
+                    else settled(self.context, law)
+                )
         if _is_a_named_number(unknown):
             yield exponents.enclosure(unknown, ROUGH)[0]
-        elif unknown.op != "exp" and (sign := sign_of(self.context, unknown)):
+        elif unknown.op not in ("exp", "variable", "call") and (sign := sign_of(self.context, unknown)):
             yield sign.known
 
     def _overlooked(self, model: Model) -> Iterator[Sequence[Known]]:
@@ -121,6 +124,10 @@ class _Dialogue:
         def strangers(fact: Known) -> int:
             return sum(unknown not in model for unknown in unknowns(fact.statement))
 
+        def nearest(facts: Sequence[Known]) -> list[Known]:
+            fewest = min(map(strangers, facts), default=0)
+            return [fact for fact in facts if strangers(fact) == fewest]
+
         yield failing(fact for fact in self.untold.values() if not strangers(fact))
         yield failing(self._gaps())
         basic = exponents.basic_exponents(self.context, self.unknowns)
@@ -130,8 +137,8 @@ class _Dialogue:
         groups = exponents.overlooked_laws(model, compared)
         yield next(groups)[:MOST_LAWS_A_ROUND]
         wider = [fact for fact in self.untold.values() if strangers(fact)]
-        fewest = min(map(strangers, wider), default=0)
-        yield [fact for fact in wider if strangers(fact) == fewest]
+        yield nearest([fact for fact in wider if fact.statement.op != "implies"])
+        yield nearest(wider)
         yield list(self._congruences(model))[:MOST_LAWS_A_ROUND]
         for group in groups:
             yield group[:MOST_LAWS_A_ROUND]

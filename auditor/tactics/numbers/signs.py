@@ -4,14 +4,15 @@ The sign of a sum or a product comes from that of its terms, so the facts about 
 found together.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from auditor.logic.formulas import ONE, TRUE, Formula, factors, summands
+from auditor.logic.sorts import REAL
 from auditor.tactics import laws
-from auditor.tactics.base import polynomials, solver
-from auditor.tactics.base.context import Context, parts_of, remembered
-from auditor.tactics.base.instances import instances, readings
+from auditor.tactics.base import polynomials
+from auditor.tactics.base.context import Context, inherited, parts_of, remembered
+from auditor.tactics.base.instances import Reading, at_any_index, instances, opened, readings
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.base.ranges import Range, range_of
@@ -52,7 +53,9 @@ def relevant(context: Context, goal: Formula, more: Sequence[Known] = ()) -> lis
         for fact in ground:
             read.update(dict.fromkeys(readings(fact.statement)))
         if len(found) < MOST_INSTANCES:
-            ground += [instance for rule in general for instance in instances(rule, read)]
+            ground += [
+                instance for rule in general for instance in instances(rule, read) or _anywhere(rule, goal, read)
+            ]
         waiting = []
         for fact in ground:
             if fact.statement not in found:
@@ -63,19 +66,32 @@ def relevant(context: Context, goal: Formula, more: Sequence[Known] = ()) -> lis
     return list(found.values())
 
 
+def _anywhere(rule: Known, goal: Formula, read: Iterable[Reading]) -> list[Known]:
+    """A fact whose tables are not read may still bound a number of the goal, by what it says at any one index."""
+    _, body = opened(rule.statement)
+    conclusion = body.args[1] if body.op == "implies" else body
+    shared = set(unknowns(conclusion)).intersection(unknowns(goal))
+    return at_any_index(rule, read) if any(unknown.sort == REAL for unknown in shared) else []
+
+
 def linearly(context: Context, goal: Formula) -> Known | None:
     """Shows a goal by linear arithmetic on the relevant facts, and on the signs of products and functions."""
     return _linearly(context.home_of(goal), goal)
 
 
-@remembered
+@inherited
 def _linearly(context: Context, goal: Formula) -> Known | None:
     if goal is TRUE:
         return follows(TRUE)
     for fact in context.facts:
         if fact.statement is goal:
             return fact
-    return linearly_with(context, goal, ())
+    return None if _is_false(context, goal) else linearly_with(context, goal, ())
+
+
+@remembered
+def _is_false(context: Context, goal: Formula) -> bool:
+    return context.refutes(goal)
 
 
 def linearly_with(context: Context, goal: Formula, more: Sequence[Known]) -> Known | None:
@@ -84,7 +100,7 @@ def linearly_with(context: Context, goal: Formula, more: Sequence[Known]) -> Kno
     mentioned = [goal, *(fact.statement for fact in facts)]
     facts += dict.fromkeys(law for statement in mentioned for law in laws.within(statement))
     facts += [rule for rule in context.general if any(rule.statement in parts(statement) for statement in mentioned)]
-    reasons = solver.linear_reasons(goal, facts, context.budget)
+    reasons = context.solver.linear_reasons(goal, facts)
     return None if reasons is None else follows(goal, *reasons)
 
 
@@ -93,9 +109,11 @@ def holds(context: Context, goal: Formula) -> Known | None:
     return _holds(context.home_of(goal), goal)
 
 
-@remembered
+@inherited
 def _holds(context: Context, goal: Formula) -> Known | None:
-    return _linearly(context, goal) or _by_factors(context, goal) or _by_a_few_facts(context, goal)
+    if known := _linearly(context, goal):
+        return known
+    return None if _is_false(context, goal) else _by_factors(context, goal) or _by_a_few_facts(context, goal)
 
 
 def sign_of(context: Context, number: Formula) -> Sign | None:
@@ -175,7 +193,7 @@ def _by_a_few_facts(context: Context, goal: Formula) -> Known | None:
             own = wider
     chosen = [fact for fact in facts if unknowns(fact.statement) and own.issuperset(unknowns(fact.statement))]
     chosen += [law for unknown in sorted(own, key=lambda unknown: unknown.key) for law in laws.of_a_function(unknown)]
-    if solver.nonlinear_model(goal, chosen, (), context.budget, QUICK_WORK) != "follows":
+    if context.solver.nonlinear_model(goal, chosen, (), QUICK_WORK) != "follows":
         return None
     return follows(goal, *chosen, multiplying=True)
 

@@ -8,32 +8,40 @@ from auditor.logic.formulas import ONE, Formula, abstracted, apply
 from auditor.logic.sorts import REAL
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows, generalised
-from auditor.tactics.base.polynomials import FUNCTIONS, RELATIONS, ZERO, atoms, divided, replaced, unknowns
+from auditor.tactics.base.polynomials import CHOICES, FUNCTIONS, RELATIONS, ZERO, atoms, divided, replaced, unknowns
 from auditor.tactics.base.slopes import rises
 from auditor.tactics.lemmas import arithmetic
+from auditor.tactics.matching import parts
 from auditor.tactics.numbers.clearing import polynomial_form
 from auditor.tactics.numbers.signs import holds, relevant, settled, strict_sign_of
 from auditor.tactics.numbers.simplifying import simplified
 from auditor.terms.operators import Declined
 
 SHARE_OF_AN_ATTEMPT = 0.5
+MOST_UNKNOWNS = 14
 
 
 def by_slope(context: Context, goal: Formula, prove: Prover) -> Known | None:
     if goal.op not in ("nonnegative", "positive"):
         return None
     form = polynomial_form(context, goal)
-    if form.new.op != goal.op:
+    if form.new.op not in ("nonnegative", "positive"):
+        return None
+    if any(part.op in CHOICES for part in parts(goal)) or len(unknowns(form.new)) > MOST_UNKNOWNS:
         return None
     attempts = []
     for unknown in _variables(form.new):
-        for side, reasons in _arrangements(context, form.new.args[0], unknown):
+        arranged = _arrangements(context, form.new.args[0], unknown)
+        relations = {apply(form.new.op, side): reasons for side, reasons in arranged}
+        relations.setdefault(goal, [])
+        for relation, reasons in relations.items():
+            (side,) = relation.args
             for point in _points(context, side, unknown):
                 touches = simplified(context, replaced(side, {unknown: point})).new is ZERO
-                attempts.append((not touches, side, reasons, unknown, point))
-    for _, side, reasons, unknown, point in sorted(attempts, key=lambda attempt: attempt[0]):
+                attempts.append((not touches, relation, reasons, unknown, point))
+    for _, relation, reasons, unknown, point in sorted(attempts, key=lambda attempt: attempt[0]):
         with context.budget.at_most(context.budget.left * SHARE_OF_AN_ATTEMPT), suppress(Declined):
-            if known := _from_a_point(context, apply(goal.op, side), unknown, point, prove):
+            if known := _from_a_point(context, relation, unknown, point, prove):
                 return follows(goal, known, *reasons, *form.reasons).by("the sign of a derivative")
     return None
 
@@ -118,7 +126,7 @@ def _rising(
         inside >> is_smooth(number, between),
         inside >> (slope > 0 if is_strict else slope >= 0),
     ]
-    deeper, shown = context.defining({}), []
+    deeper, shown = context.deeper(), []
     for need in needs:
         if not (known := prove(deeper, need)):
             return None

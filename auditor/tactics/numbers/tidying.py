@@ -32,7 +32,7 @@ def _simplified_fact(context: Context, fact: Known) -> Known:
         return restated(fact, simplified_statement(context, fact.statement))
     variables = context.fresh(fact.statement.args[0].sort[:-1])
     instance = specialised(fact, *variables)
-    new = restated(instance, simplified_statement(context.defining({}), instance.statement))
+    new = restated(instance, simplified_statement(context.deeper(), instance.statement))
     return fact if new is instance else generalised(new, variables)
 
 

@@ -1,6 +1,6 @@
 """Adding up what holds at each index, and finding the sums that a goal is about."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from auditor.logic.formulas import Formula, abstracted, apply
 from auditor.tactics.base.context import Context, Place
@@ -19,20 +19,17 @@ def added_up(place: Place, relation: Formula, *reasons: Known) -> Known:
     return _BY_RELATION[relation.op].given(each, n=place.size, f=abstracted([place.at], side))
 
 
-def ranges_in(context: Context, statements: Iterable[Formula]) -> list[Range]:
-    """The sums, products and extremes that the statements mention, outside one another.
+def all_ranges_in(statements: Iterable[Formula]) -> list[Range]:
+    """The sums, products and extremes that the statements mention, outside one another."""
+    found = (range_of(part) for statement in statements for part in parts(statement) if part.op in ("sum", "call"))
+    return [whole for whole in dict.fromkeys(found) if whole]
 
-    At an index of another sum, these are only the ones that change with that index: the others were looked at outside.
-    """
+
+def ranges_in(context: Context, statements: Iterable[Formula]) -> list[Range]:
+    """As `all_ranges_in`. At an index of a sum, those that do not change with it were looked at outside that sum."""
     index = context.innermost_index
-    atoms = dict.fromkeys(part for statement in statements for part in _outer_parts(statement))
-    found = (range_of(atom) for atom in atoms if index is None or index in atom.free)
-    return [whole for whole in found if whole]
+    return [whole for whole in all_ranges_in(statements) if index is None or index in whole.size.free | whole.term.free]
 
 
 def sums_in(context: Context, statements: Iterable[Formula]) -> list[Range]:
     return [whole for whole in ranges_in(context, statements) if whole.op == "add"]
-
-
-def _outer_parts(statement: Formula) -> Iterator[Formula]:
-    return (part for part in parts(statement) if part.op in ("sum", "call"))

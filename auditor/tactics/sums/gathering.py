@@ -7,9 +7,9 @@ from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known
 from auditor.tactics.base.ranges import Range
 from auditor.tactics.numbers.nonlinear import by_arithmetic
-from auditor.tactics.numbers.signs import settled
+from auditor.tactics.numbers.signs import relevant, settled
 from auditor.tactics.numbers.simplifying import restated, simplified_statement
-from auditor.tactics.sums.adding import ranges_in
+from auditor.tactics.sums.adding import all_ranges_in, ranges_in
 from auditor.tactics.sums.cauchy_schwarz import cauchy_schwarz
 from auditor.tactics.sums.closed_forms import closed_forms
 from auditor.tactics.sums.pointwise import comparisons, monotone_bounds, summed_facts
@@ -47,10 +47,11 @@ class _Gathering:
         self._offered: set[Formula] = set()
         self._done: set[tuple[OfOneSum, Range]] = set()
         self._compared: Sequence[Range] = ()
+        self._given = [goal, *(fact.statement for fact in context.facts)]
 
     @property
     def statements(self) -> list[Formula]:
-        return [self.goal, *(fact.statement for fact in self.context.facts), *self.facts]
+        return [*self._given, *self.facts]
 
     @property
     def ranges(self) -> list[Range]:
@@ -87,7 +88,9 @@ class _Gathering:
     def of_two_squares(self) -> Iterator[Known]:
         if self._compared != self.ranges:
             self._compared = self.ranges
-            yield from cauchy_schwarz(self.context, self.ranges, self.statements, self.prove)
+            instances = [fact.statement for fact in relevant(self.context, self.goal)]
+            statements = [*self.statements, *instances]
+            yield from cauchy_schwarz(self.context, all_ranges_in(statements)[:MOST_RANGES], statements, self.prove)
 
     def compared(self) -> Iterator[Known]:
         return comparisons(self.context, self.ranges[: MOST_RANGES // 3], self.prove)

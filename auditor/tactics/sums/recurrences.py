@@ -26,9 +26,14 @@ class _Recurrence(NamedTuple):
 
 
 def by_unrolling(context: Context, goal: Formula, prove: Prover) -> Known | None:
-    found = [recurrence for rule in context.general for recurrence in _recurrences(rule.statement)]
-    facts = [fact for recurrence in found if (fact := _unrolled(context, recurrence, prove))]
-    return prove(tidied(context.knowing(facts)), goal) if facts else None
+    """Each recurrence gives way to its unrolled form, which says as much and leads to no further entries."""
+    general = []
+    for rule in context.general:
+        unrolled = [_unrolled(context, recurrence, prove) for recurrence in _recurrences(rule.statement)]
+        general += list(filter(None, unrolled)) or [rule]
+    if general == list(context.general):
+        return None
+    return prove(tidied(context.with_only([*context.facts, *general])), goal)
 
 
 def _recurrences(general: Formula) -> Iterator[_Recurrence]:

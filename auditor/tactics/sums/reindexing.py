@@ -1,10 +1,10 @@
 """The same terms in another order or range: sums that are split, shifted, reversed or exchanged."""
 
 from collections.abc import Iterator, Sequence
-from itertools import permutations
+from itertools import chain, islice, permutations
 
 from auditor.logic.formulas import Formula, abstracted, constant, factors
-from auditor.logic.notation import fold
+from auditor.logic.notation import floor, fold
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.base.context import Context
 from auditor.tactics.base.known import Known
@@ -13,7 +13,7 @@ from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.lemmas import products, sums
 from auditor.tactics.matching import parts
 from auditor.tactics.numbers.signs import linearly
-from auditor.tactics.numbers.simplifying import with_its_last_term
+from auditor.tactics.numbers.simplifying import simplified, with_its_last_term
 from auditor.tactics.sums.closed_forms import slope_in
 
 _SPLIT = {"add": sums.split, "mul": products.split}
@@ -24,6 +24,7 @@ def reindexings(context: Context, wholes: Sequence[Range]) -> Iterator[Known]:
     for whole in wholes:
         if whole.op == "add":
             yield from _exchanged(context, whole)
+            yield from islice(chain(_at_a_threshold(context, whole), _in_blocks(context, whole)), 1)
     for first, second in permutations(wholes, 2):
         if first.op != second.op:
             continue
@@ -70,6 +71,34 @@ def _places(term: Formula, index: Formula) -> list[tuple[object, Formula, Formul
                 key = part.op if part.op in FUNCTIONS else part.args[0], position
                 found.append((key, slope, arg - slope * index))
     return found
+
+
+def _at_a_threshold(context: Context, whole: Range) -> Iterator[Known]:
+    """Splits a sum where an indicator, a minimum or a maximum in its term changes over."""
+    index = context.over(whole.size).at
+    for part in parts(whole.term(index)):
+        if part.op in ("min", "max"):
+            part = part.args[0] <= part.args[1]
+        if part.op not in ("nonnegative", "positive") or (slope := slope_in(part.args[0], index)) is None:
+            continue
+        if not (scale := constant(slope)):
+            continue
+        edge = index - part.args[0] / scale
+        is_on_the_left = (scale > 0) == (part.op == "positive")  # whether an index at the edge is in the first part
+        first = simplified(context, floor(edge) + 1 if is_on_the_left else -floor(-edge)).new
+        if not (linearly(context, first <= 0) or linearly(context, first >= whole.size)):
+            yield sums.split(m=first, n=whole.size - first, f=whole.term).by("splitting the range")
+
+
+def _in_blocks(context: Context, whole: Range) -> Iterator[Known]:
+    """A sum whose term divides the index by a length, and rounds it down, is taken in blocks of that length."""
+    index = context.over(whole.size).at
+    for part in parts(whole.term(index)):
+        if part.op == "floor" and (slope := slope_in(part.args[0], index)) is not None:
+            length = 1 / slope
+            blocks = simplified(context, whole.size * slope).new
+            if length.sort == blocks.sort == INTEGER and length * blocks is whole.size:
+                yield sums.in_blocks(m=length, n=blocks, f=whole.term).by("grouping the terms")
 
 
 def _exchanged(context: Context, whole: Range) -> Iterator[Known]:

@@ -57,7 +57,7 @@ def _with_a_term(context: Context, goal: Formula, chosen: Sequence[Range], prove
             continue
         for op in dict.fromkeys([goal.op, "nonnegative"] if goal.op == "positive" else [goal.op]):
             relation = apply(op, term)
-            if relation.op not in RELATIONS:
+            if relation.op not in RELATIONS or place.context.refutes(relation):
                 continue
             with context.budget.at_most(context.budget.left * SHARE_OF_AN_ATTEMPT):
                 if known := _by_adding(context, goal, place, relation, prove):
