@@ -36,7 +36,7 @@ def nodes_of(kind, word):
 
 
 def test_the_core_knows_nothing_of_a_papers_stopping_time():
-    core = ("numbers", "terms", "replay", "oracles", "logic", "simulate/compile")
+    core = ("numbers", "terms", "replay", "logic", "simulate/compile")
     paths = (path for package in core for path in (ENGINE / package).glob("*.py"))
     assert [path for path in paths if re.search("doubled|doubling", path.read_text(), re.I)] == []
 

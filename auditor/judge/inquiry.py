@@ -99,7 +99,7 @@ class Inquiry:
         return glance(self.job, GUARDING_SHARE)
 
     @cached_property
-    def solvers_answer(self) -> Evidence | None:
+    def solvers_refutation(self) -> Evidence | None:
         return ask_solver(self.job)
 
 

@@ -11,10 +11,14 @@ from auditor.logic.theorem import Theorem
 from auditor.notes import verbatim
 from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import search, simplified
+from auditor.tactics.certificates.derivation import Derivation
 from auditor.tactics.stored import Trace
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 
 Found: TypeAlias = Iterator[Evidence | None]
+
+# The automatic prover uses up its work before it fails. This share of that is enough to catch a fault in the rules.
+SHARE_ON_A_FALSE_CLAIM = 0.05
 
 
 class Strategy(NamedTuple):
@@ -61,16 +65,40 @@ def _needs_a_proof_on_points(inquiry: Inquiry) -> bool:
 
 
 def _may_follow_by_rules(inquiry: Inquiry) -> bool:
+    """With no script, the values of a claim's own MDPs are compared by contraction or backward induction."""
     job = inquiry.job
-    has_a_way = job.claim.proofs or job.problem.may_follow_unaided or isinstance(inquiry.stored_derivation, Trace)
+    has_values = any(premise.is_a_definition for premise in job.problem.assumptions)
+    has_a_way = job.claim.proofs or has_values or isinstance(inquiry.stored_derivation, Trace)
     return bool(has_a_way) and not inquiry.theorem
 
 
-def _may_have_a_certificate(inquiry: Inquiry) -> bool:
+def _has_a_stored_certificate(inquiry: Inquiry) -> bool:
+    return _needs_a_proof(inquiry) and isinstance(inquiry.stored_derivation, Derivation)
+
+
+def _is_worth_proving(inquiry: Inquiry) -> bool:
     """For a verdict, z3's counterexample settles it. Asked for a proof alone, every prover is put to the test."""
     if not _needs_a_proof(inquiry):
         return False
-    return inquiry.aim is Aim.PROOF or not (inquiry.is_about_points and inquiry.solvers_answer)
+    return inquiry.aim is Aim.PROOF or not (inquiry.is_about_points and inquiry.solvers_refutation)
+
+
+def _may_follow_unaided(inquiry: Inquiry) -> bool:
+    is_about_samples = inquiry.job.problem.space.has_samples and not inquiry.job.claim.proofs
+    return (inquiry.is_about_points or is_about_samples) and _is_worth_proving(inquiry)
+
+
+def _has_a_distribution(inquiry: Inquiry) -> bool:
+    return inquiry.is_about_points and any(table.value.sort == "probability" for table in inquiry.job.problem.inputs)
+
+
+def _may_follow_from_moments(inquiry: Inquiry) -> bool:
+    """A certificate is far quicker than the automatic prover where it applies, and it declines at once elsewhere."""
+    return _needs_a_proof(inquiry) and _has_a_distribution(inquiry)
+
+
+def _may_have_a_certificate(inquiry: Inquiry) -> bool:
+    return not _has_a_distribution(inquiry) and _is_worth_proving(inquiry)
 
 
 def _may_concentrate(inquiry: Inquiry) -> bool:
@@ -129,15 +157,24 @@ def _concentration(inquiry: Inquiry) -> Found:
     yield concentrate(inquiry.job)
 
 
-def _solvers_proof(inquiry: Inquiry) -> Found:
-    if inquiry.solvers_answer and inquiry.solvers_answer.theorem:
-        yield inquiry.solvers_answer
+def _stored_certificate(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.certify import proved_by
+
+    assert isinstance(inquiry.stored_derivation, Derivation)
+    yield proved_by(inquiry.job.problem, inquiry.stored_derivation)
+
+
+def _unaided_proof(inquiry: Inquiry) -> Found:
+    from auditor.judge.provers.unaided import prove_unaided
+
+    share = SHARE_ON_A_FALSE_CLAIM if inquiry.stored_refutation else 1
+    yield prove_unaided(inquiry.job, share, is_recorded=inquiry.aim is Aim.VERDICT)
 
 
 def _certificate(inquiry: Inquiry) -> Found:
     from auditor.judge.provers.certify import certify
 
-    yield certify(inquiry.job, inquiry.stored_derivation)
+    yield certify(inquiry.job)
 
 
 def _short_search(inquiry: Inquiry) -> Found:
@@ -146,8 +183,8 @@ def _short_search(inquiry: Inquiry) -> Found:
 
 
 def _solvers_counterexample(inquiry: Inquiry) -> Found:
-    if inquiry.solvers_answer and inquiry.solvers_answer.refutes:
-        yield simplified(inquiry.job, inquiry.solvers_answer)
+    if inquiry.solvers_refutation:
+        yield simplified(inquiry.job, inquiry.solvers_refutation)
 
 
 def _boxes(inquiry: Inquiry) -> Found:
@@ -169,15 +206,17 @@ STRATEGIES = (
     # The provers.
     Strategy(_VERDICT, _may_follow_by_rules, _written_proof),
     Strategy(_VERDICT | _PROOF, _may_concentrate, _concentration),
-    Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _solvers_proof),
+    Strategy(_VERDICT | _PROOF, _has_a_stored_certificate, _stored_certificate),
+    Strategy(_VERDICT | _PROOF, _may_follow_from_moments, _certificate),
+    Strategy(_VERDICT | _PROOF, _may_follow_unaided, _unaided_proof),
     Strategy(_VERDICT | _PROOF, _may_have_a_certificate, _certificate),
     # One of three searches.
     Strategy(_VERDICT, _quick_search_is_enough, lambda inquiry: [inquiry.quick_search]),
     Strategy(_VERDICT, _short_search_is_enough, _short_search),
     Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_the_full_search, lambda inquiry: search(inquiry.job)),
-    # What comes last: z3's counterexamples are less simple than the search's, and the two provers are slow.
+    # What comes last: z3's counterexamples are less simple than the search's, and bisection and scripts are slow.
     Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_a_proof_on_points, _solvers_counterexample),
-    Strategy(_VERDICT | _PROOF, _needs_a_proof_on_points, _boxes),
+    Strategy(_VERDICT, _needs_a_proof_on_points, _boxes),
     Strategy(_PROOF, _may_follow_by_rules, _script_alone),
     # What may still keep a claim from standing.
     Strategy(_VERDICT, lambda inquiry: inquiry.job.problem.is_undecidable, _cases_left_out),

@@ -10,6 +10,7 @@ from itertools import count
 from auditor.claims.claim import Claim
 from auditor.judge.details import Constant
 from auditor.judge.dossier import Dossier
+from auditor.judge.inquiry import GUARDING_SHARE
 from auditor.judge.jobs import job_for
 from auditor.judge.strategies import prove, refute
 from auditor.judge.time_limit import seconds_for
@@ -107,7 +108,14 @@ def _printed(claim: Claim, name: str) -> Fraction:
 
 
 def _is_proved(claim: Claim, name: str, budget: Budget, value: Fraction) -> bool:
-    return all(map(prove, _jobs(claim, name, value, budget)))
+    return all(not _is_soon_refuted(job) and prove(job) for job in _jobs(claim, name, value, budget))
+
+
+def _is_soon_refuted(job: Job) -> bool:
+    """Whether a short search refutes a claim about numbers. That takes less time than a prover takes to give up."""
+    if not job.problem.space.has_only_numbers or job.claim.proofs:
+        return False
+    return refute(replace(job, budget=replace(job.budget, share=job.budget.share * GUARDING_SHARE))) is not None
 
 
 def _jobs(claim: Claim, name: str, value: Fraction, budget: Budget) -> list[Job]:

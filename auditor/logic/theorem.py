@@ -1,25 +1,13 @@
-"""Theorems. `proved` means that one of the three functions of this module has made one, and nothing else can."""
+"""Theorems. `proved` means that `by_rules` has made one, and nothing else can."""
 
 from dataclasses import InitVar, dataclass
 from typing import final
 
 from auditor.logic.goals import IS_PLAYED, goal_of
 from auditor.logic.sequents import NotDerived, Sequent
-from auditor.oracles import arb_oracle, z3_oracle
-from auditor.oracles.facts import NoProof
 from auditor.theory.problem import Problem
 
 _KEY = object()
-
-_AXIOMS_OF_ORACLES = {
-    "exp": ("exp",),
-    "log": ("exp", "log"),
-    "pow": ("exp", "log"),
-    "sqrt": ("roots",),
-    "floor": ("floor",),
-    "floor_log2": ("exp", "log", "floor"),
-}
-"""For each operator, the axioms that state what the oracles take as known of it. Arb computes, and needs none."""
 
 
 @final
@@ -34,7 +22,7 @@ class Theorem:
 
     def __post_init__(self, key: object) -> None:
         if key is not _KEY:
-            raise TypeError("a Theorem comes only from by_rules, by_z3 or by_arb")
+            raise TypeError("a Theorem comes only from by_rules")
 
 
 def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem:
@@ -55,23 +43,3 @@ def by_rules(problem: Problem, conclusion: Sequent, defined: Sequent) -> Theorem
         raise NotDerived("the proof that the claim is defined assumes something that is not known before the run")
     oracles, axioms = conclusion.oracles | defined.oracles, conclusion.axioms | defined.axioms
     return Theorem(_KEY, problem, tuple(sorted(oracles)), tuple(sorted(axioms)))
-
-
-def by_z3(problem: Problem, effort: int = 1) -> Theorem:
-    """The theorem that z3 decides. ``effort`` multiplies the steps that it may take. Raises `NoProof`."""
-    if not problem.space.has_only_numbers:
-        raise NoProof
-    z3_oracle.decide(problem, effort)
-    return Theorem(_KEY, problem, ("z3",), _axioms_of_oracles(problem))
-
-
-def by_arb(problem: Problem, boxes: int) -> Theorem:
-    """The theorem that Arb shows by covering the domain with at most so many boxes. Raises `NoProof`."""
-    if not problem.space.has_only_numbers:
-        raise NoProof
-    arb_oracle.decide(problem, boxes)
-    return Theorem(_KEY, problem, ("Arb",))
-
-
-def _axioms_of_oracles(problem: Problem) -> tuple[str, ...]:
-    return tuple(sorted({axiom for term in problem.subterms for axiom in _AXIOMS_OF_ORACLES.get(term.op, ())}))

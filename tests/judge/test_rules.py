@@ -11,9 +11,11 @@ from auditor.judge import inquiry, strategies
 from auditor.judge.dossier import Dossier
 from auditor.judge.examination import examine, failed, out_of_time
 from auditor.judge.jobs import job_for
+from auditor.judge.provers import unaided
 from auditor.judge.verdicts import RULES, Decision, decide
-from auditor.logic.theorem import by_z3
+from auditor.logic.theorem import by_rules
 from auditor.notes import verbatim
+from auditor.proofs.unaided import derive_unaided
 from auditor.replay.witness import PointCase, Tally, Witness
 from auditor.search.evidence import Budget, Caught, Contradiction, Evidence
 
@@ -35,7 +37,7 @@ def job_of(claim):
 
 
 REFUTATION = inquiry.refutation_by(HALF, FALSE.problems[0])
-PROOF = found(theorem=by_z3(TRUE.problems[0]))
+PROOF = found(theorem=by_rules(TRUE.problems[0], *derive_unaided(TRUE.problems[0])))
 TESTED = found(tightness=0.5)
 SURVIVED = found(tightness=0.5, control=Caught(0, 0, verbatim("a planted error")))
 
@@ -99,14 +101,14 @@ def test_a_stored_counterexample_spares_the_search_but_not_the_provers(monkeypat
     stored = [Witness(FALSE.id, None, None, HALF)]
     monkeypatch.setattr(strategies, "search", forbidden)
     monkeypatch.setattr(inquiry, "glance", forbidden)
-    monkeypatch.setattr(inquiry, "ask_solver", lambda job: PROOF)
+    monkeypatch.setattr(unaided, "prove_unaided", lambda job, share, is_recorded: PROOF)
     result = examine(FALSE, Budget(), stored)
     assert (result.finding.verdict, result.replayed, result.witness.case) == ("refuted", True, HALF)
 
     class WrongTheorem:
         statement = FALSE.problems[0]
 
-    monkeypatch.setattr(inquiry, "ask_solver", lambda job: found(theorem=WrongTheorem))
+    monkeypatch.setattr(unaided, "prove_unaided", lambda job, share, is_recorded: found(theorem=WrongTheorem))
     with pytest.raises(Contradiction):
         examine(FALSE, Budget(), stored)
 

@@ -14,6 +14,7 @@ from auditor.agents.eqo import fixed_lambda, lam
 from auditor.agents.ucbvi import ucbvi
 from auditor.judge.jobs import job_for
 from auditor.judge.provers.boxes import bisect_boxes
+from auditor.judge.provers.solver import ask_solver
 from auditor.judge.strategies import refute
 from auditor.judge.tightening import tighten
 from auditor.mdp import recipes
@@ -42,7 +43,7 @@ def job_of(claim):
         ([x > 1, x < 0], x <= 5, "vacuous (premise)"),
         ([x >= 0, x <= 1], 1 / x >= 1, "undecided"),
         ([x >= 0], x <= x**2, "refuted"),
-        ([n >= 0], n <= n**2, "survived"),
+        ([n >= 0], n <= n**2, "proved"),
         ([x > 0, y > 0], a.equal(log(x * y), log(x) + log(y)), "proved"),
         ([x >= 0, x <= 1], x <= 1 - Fraction(1, 10**30), "refuted"),
         ([X >= 0, X <= 1], Var(X) <= Fraction(1, 4), "proved"),
@@ -53,15 +54,33 @@ def test_statements_about_numbers(given, holds, label):
     assert audit(inequality("test.claim", given=given, holds=holds)).label == label
 
 
+@pytest.mark.parametrize(
+    ("given", "holds"),
+    [
+        ([x >= 0], x <= 10**8 + x**2 / 10**9),
+        ([x > 0], sqrt(x) <= 10**5 * x),
+        ([x >= 0, a.equal(x * y, 7)], a.Abs(x - 1234) >= Fraction(1, 1000)),
+        ([n >= 0, a.equal(3 * n, 1000 * x), x > 0], x >= Fraction(1, 100)),
+    ],
+)
+def test_z3_offers_a_counterexample_that_is_hard_to_draw(given, holds):
+    assert ask_solver(job_of(inequality("test.claim", given=given, holds=holds))).refutes
+
+
+def test_a_point_that_z3_offers_for_a_true_claim_refutes_nothing():
+    assert ask_solver(job_of(inequality("test.claim", given=[x > 0], holds=log(x) <= x - 1))) is None
+
+
 def test_a_witness_is_shrunk():
     assert audit(inequality("test.claim", given=[x >= 0], holds=x**2 <= 3 * x)).example.values in ("x = 4", "x = 5")
 
 
-def test_boxes_prove_only_what_is_true():
+def test_boxes_remark_only_on_what_is_true_and_prove_nothing():
     def boxed(bound):
         return bisect_boxes(job_of(inequality("test.claim", given=[x >= 1, x <= 3], holds=x * exp(-x / 2) <= bound)))
 
-    assert boxed(0.74).theorem
+    remark = boxed(0.74)
+    assert ([said.topic for said in remark.notes], remark.theorem) == (["holds-on-a-box"], None)
     assert boxed(0.7357) is None  # the maximum is 2/e = 0.73576
 
 

@@ -6,14 +6,15 @@ import pytest
 
 import auditor as a
 from auditor.judge.verdicts import Decision, decide
-from auditor.logic.theorem import Theorem, by_z3
+from auditor.logic.theorem import Theorem, by_rules
+from auditor.proofs.unaided import derive_unaided
 from auditor.replay.outcome import Violation
 from auditor.search.evidence import Contradiction, Evidence
 
 x, X = a.reals("x"), a.random_variable("X")
 (TRUE,) = a.inequality("d.true", holds=2 * x <= 1 + x**2).problems
 (FALSE,) = a.inequality("d.false", holds=x <= x**2).problems
-PROOF = Evidence(theorem=by_z3(TRUE), tightness=1)
+PROOF = Evidence(theorem=by_rules(TRUE, *derive_unaided(TRUE)), tightness=1)
 
 
 def test_a_theorem_cannot_be_made_or_edited_from_outside():
@@ -38,7 +39,7 @@ def test_a_proof_beside_a_witness_is_an_error():
     ("claim", "oracles", "axioms"),
     [
         (a.inequality("d.a", given=[x > 0], holds=a.log(x) <= x - 1), ["z3"], ["exp", "log"]),
-        (a.inequality("d.a", given=[x >= 0.1, x <= 1], holds=x**x >= 0.69), ["Arb"], []),
+        (a.inequality("d.a", given=[x >= 1], holds=x * a.pi >= 3.14), ["Arb", "z3"], []),
         (a.inequality("d.a", holds=a.Var(X) <= a.E(X**2)), ["z3"], []),
         (a.structural("d.a", holds=a.optimal_q <= a.optimal_value), ["z3"], ["induction", "sums"]),
         (a.inequality("d.a", holds=x <= 1), [], []),

@@ -20,11 +20,12 @@ import auditor as a
 from auditor.judge import tightening
 from auditor.judge.finding import Result
 from auditor.limits import FACTOR, OutOfTime, charge_z3, cpu_limit, progress_limit
+from auditor.logic import smt_oracle
 from auditor.logic.z3_calls import ask
 from auditor.numbers.arithmetic import BALLS
-from auditor.oracles import facts
 from auditor.processes import cores
 from auditor.project.cache import results as cache
+from auditor.tactics.base import solver
 
 MAIN = "from auditor.cli.main import main; main()"
 TRUE = 'inequality("d.true", holds=2 * x <= x**2 + 1)\n'
@@ -123,14 +124,18 @@ def test_what_follows_a_stopped_z3_says_so_and_is_neither_cached_nor_pinned(cli,
     def stopped(*_):
         charge_z3(0, was_stopped=True)
 
+    def stop_z3(patch):
+        patch.setattr(smt_oracle, "ask", stopped)
+        patch.setattr(solver, "ask", stopped)
+
     with monkeypatch.context() as patch:
-        patch.setattr(facts, "ask", stopped)
+        stop_z3(patch)
         ran = cli("check", "draft.py")
         assert (ran.code, "survived" in ran.out, FACTOR in ran.out, cached()) == (0, True, True, [])
         assert (cli("pin", "draft.py").code, "d.a" in Path("verdicts.lock").read_text()) == (4, False)
     assert (cli("pin", "draft.py").code, cached()) == (0, ["proved"])
     monkeypatch.setenv("AUDITOR_CACHE", "other")
-    monkeypatch.setattr(facts, "ask", stopped)
+    stop_z3(monkeypatch)
     ran = cli("check", "draft.py")
     assert (ran.code, "auditor pin" in ran.err) == (4, False)
 

@@ -3,11 +3,10 @@
 from collections import Counter
 from pathlib import Path
 
-import numpy as np
 import pytest
 
+from auditor.logic import definedness
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS
-from auditor.oracles import arb_oracle, encoding
 from auditor.report.exports import program
 from auditor.simulate.compile.lanes import Lanes
 from auditor.tactics.certificates import bellman, search, translation
@@ -58,10 +57,6 @@ def next_value_is_zero(self, term, sound=bellman.BellmanStep._next):
     return translation.NOTHING if term.args[0].op == "backward" else sound(self, term)
 
 
-def box_is_its_corner(ends):
-    return np.array([[BALLS.lift(low).item()] for low, _ in ends])
-
-
 VALUES, KERNEL = (values.check_values,), (values.check_the_kernel,)
 PROVERS, SEARCH = (verdicts.check_the_provers,), (verdicts.check_the_search,)
 
@@ -74,8 +69,7 @@ FAULTS = {
     "kernel": ("runs", KERNEL, 34, swapping(Lanes, "apply", "lt", "le")),
     "intervals": ("numbers", VALUES, 45, (intervals, "_RISING", intervals._RISING | {"abs", "inv"})),
     "script": ("numbers", SEARCH, 45, (program, "_INFIX", program._INFIX | {"mul": " + "})),
-    "z3": ("numbers", PROVERS, 10, (encoding.Encoding, "_require", lambda self, fact: None)),
-    "Arb": ("numbers", PROVERS, 246, (arb_oracle, "_balls", box_is_its_corner)),
+    "definedness": ("numbers", PROVERS, 10, (definedness, "needs_of", lambda problem: [])),
     "matrices": ("matrices", QUICK, 73, (Matrix, "__sub__", Matrix.__add__)),
     "models": ("discounted", QUICK, 3, (Model, "Q", lambda self, policy: self.Q_star)),
 }

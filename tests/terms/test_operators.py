@@ -12,11 +12,11 @@ from latex2mathml.converter import convert
 
 import auditor
 from auditor import MDP, Abs, Agent, episode, horizon, inequality, invariant, per_visit, reals, to_latex, to_sympy, when
-from auditor.logic.theorem import by_arb, by_z3
+from auditor.logic.sequents import NotDerived
+from auditor.logic.theorem import by_rules
 from auditor.mdp.model import Pair, Stage
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, YES
-from auditor.oracles.encoding import Encoding
-from auditor.oracles.facts import Facts, NoProof
+from auditor.proofs.unaided import derive_unaided
 from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase, PointCase, Witness
@@ -158,23 +158,21 @@ def scripted(name):
     return math.nan if ending.value.code else expected(name)
 
 
-def proved_by(oracle, rough=()):
-    def value(name):
-        """It proves no false bound. Of the ``rough`` operators it has only a few facts, and so one wide bound."""
-        formula, (x, y) = at_a_point(name), reals("x y")
-        if name in NOT_POINTWISE:
-            Encoding(Facts(1)).value(formula.term)
+def proved(name):
+    """The rules prove that the value lies close to the expected one, and do not prove that it lies beside that."""
+    formula, (x, y) = at_a_point(name), reals("x y")
 
-        def proves(relation):
-            with contextlib.suppress(NoProof):
-                return oracle(inequality("d.a", given=[x == POINT["x"], y == POINT["y"]], holds=relation).problems[0])
+    if name in ABOUT_RUNS:
+        raise Declined(name)
 
-        near, room = auditor.literal(f"{expected(name):.9f}"), 3 if name in rough else 0.001
-        assert not proves(formula <= near - 0.001) and not proves(formula >= near + 0.001)
-        bounds = proves(formula <= near + room), proves(formula >= near - room)
-        return expected(name) if (any if name in rough else all)(bounds) else math.nan
+    def proves(relation):
+        (problem,) = inequality("d.a", given=[x == POINT["x"], y == POINT["y"]], holds=relation).problems
+        with contextlib.suppress(NotDerived):
+            return by_rules(problem, *derive_unaided(problem, effort=0.1))
 
-    return value
+    near = auditor.literal(f"{expected(name):.9f}")
+    assert not proves(formula <= near - 0.001) and not proves(formula >= near + 0.001)
+    return expected(name) if proves(formula <= near + 0.001) and proves(formula >= near - 0.001) else math.nan
 
 
 def translated(name):
@@ -215,8 +213,7 @@ BACK_ENDS = {
     "kernel": (lambda name: compiled(in_a_run(EXAMPLES[name]).term), {"series"}),
     "intervals": (bounded, {"series", "pow", "over_visits", "written", "each_episode", "running"}),
     "script": (scripted, set()),
-    "z3": (proved_by(by_z3, rough={"log", "exp", "pow", "floor", "floor_log2"}), NOT_POINTWISE),
-    "Arb": (proved_by(lambda problem: by_arb(problem, 10)), NOT_POINTWISE),
+    "rules": (proved, set(ABOUT_RUNS)),
     "polynomials": (translated, NOT_POINTWISE),
     "sympy": (in_sympy, NOT_POINTWISE),
     "storage": (stored, set()),

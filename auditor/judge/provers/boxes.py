@@ -1,16 +1,21 @@
-"""Bisection in Arb balls: a proof on the whole domain if that is a box, and otherwise on a box inside it."""
+"""Bisection in Arb balls, which shows that a claim holds on a box. That is a remark, and gives no theorem."""
 
-from contextlib import suppress
 from fractions import Fraction
+from functools import reduce
 
-from auditor.logic.theorem import by_arb
+import numpy as np
+from flint import arb, fmpq
+
 from auditor.notes import note
-from auditor.oracles.arb_oracle import holds_on
-from auditor.oracles.facts import NoProof
+from auditor.numbers.arithmetic import BALLS, NO, Array
 from auditor.replay.exact_points import variables
+from auditor.replay.points import Point
 from auditor.search.evidence import Evidence, Job
 from auditor.search.spaces.points.interval import Interval
 from auditor.search.spaces.points.numbers import Numbers
+from auditor.terms.canonical import ENDLESS, Term
+from auditor.theory.conditions import all_of
+from auditor.theory.problem import Problem
 
 BOXES = 3000
 MOST_VARIABLES = 4
@@ -21,18 +26,16 @@ MARGIN = Fraction(1, 1000)
 
 
 def bisect_boxes(job: Job) -> Evidence | None:
-    """Prove a claim about a few single numbers, or else say on which box it is proved."""
+    """Say on which box a claim about a few single numbers holds, if bisection shows that."""
     problem, unknowns = job.problem, variables(job.problem)
     if not 1 <= len(unknowns) <= MOST_VARIABLES or problem.families or any(unknown.axes for unknown in unknowns):
         return None
-    with suppress(NoProof):
-        return Evidence(notes=[note("proved.boxes")], theorem=by_arb(problem, job.scaled(BOXES)))
     numbers = Numbers(problem)
     box = [_closed_part(numbers.interval(unknown, {})) for unknown in unknowns]
-    if not (all(low <= high for low, high in box) and holds_on(problem, box, job.scaled(BOXES))):
+    if not (all(low <= high for low, high in box) and _holds_on(problem, box, job.scaled(BOXES))):
         return None
     sides = ", ".join(f"{unknown} in [{low}, {high}]" for unknown, (low, high) in zip(unknowns, box, strict=True))
-    return Evidence(notes=[note("proved.on-a-box", sides=sides)])
+    return Evidence(notes=[note("holds-on-a-box", sides=sides)])
 
 
 def _closed_part(interval: Interval) -> list[Fraction]:
@@ -47,3 +50,36 @@ def _closed_part(interval: Interval) -> list[Fraction]:
     elif interval.excludes_high:
         high -= MARGIN
     return [low, high]
+
+
+def _holds_on(problem: Problem, box: list[list[Fraction]], budget: int) -> bool:
+    """Whether bisection finds no room for a counterexample in a box, which has the two ends of each variable.
+
+    ``budget`` counts the boxes that may be looked at.
+    """
+    unknowns = variables(problem)
+    if problem.spans or any(term.axes or term is ENDLESS for term in problem.subterms):
+        return False
+    failure = reduce(Term.__or__, (condition.violated for condition in problem.conditions))
+    counterexample = all_of(~premise.violated for premise in problem.assumptions) & failure
+    boxes, side = BALLS.lift([box]), 0  # shape (box, variable, end)
+    while len(boxes):
+        budget -= len(boxes)
+        if budget < 0:
+            return False
+        with BALLS.context():
+            balls = {unknown.value.name: _balls(boxes[:, place]) for place, unknown in enumerate(unknowns)}
+        possible = Point(BALLS, {**balls, **problem.constants})(counterexample)[:, 0] != NO
+        boxes = _halves(boxes[np.broadcast_to(possible, len(boxes))], side)
+        side = (side + 1) % len(unknowns)
+    return True
+
+
+def _balls(ends: Array) -> Array:
+    return np.array([[arb(low).union(arb(high))] for low, high in ends], dtype=object)
+
+
+def _halves(boxes: Array, side: int) -> Array:
+    lower, upper = boxes.copy(), boxes.copy()
+    lower[:, side, 1] = upper[:, side, 0] = boxes[:, side].sum(axis=1) * fmpq(1, 2)
+    return np.concatenate([lower, upper])

@@ -1,7 +1,5 @@
 """Proofs by certificate: replay a stored derivation or find one, and follow it with the rules of the logic."""
 
-from contextlib import suppress
-
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import with_constants
 from auditor.logic.sequents import NotDerived
@@ -12,24 +10,18 @@ from auditor.search.evidence import Evidence, Job
 from auditor.tactics.certificates.checker import Invalid
 from auditor.tactics.certificates.derivation import CheckedCase, Derivation, verify
 from auditor.tactics.certificates.search import derive
-from auditor.tactics.stored import Trace
 from auditor.terms.operators import Declined
 from auditor.theory.conditions import Condition, conditions_of
 from auditor.theory.problem import Problem
 
 
-def certify(job: Job, stored: Derivation | Trace | None = None) -> Evidence | None:
-    """Prove the problem by the ``stored`` derivation if that still fits, and otherwise by a new one."""
+def certify(job: Job) -> Evidence | None:
+    """Prove the problem by a certificate that the search finds."""
     plan = job.problem.plan
     if job.problem.runs_python or (plan and plan.feeding_back):
         return None
-    if isinstance(stored, Derivation):
-        with suppress(Invalid, NotDerived):
-            return _proved(job.problem, stored)
-    if derivation := derive(job.problem, _lemmas(job, job.claim)):
-        with suppress(NotDerived):
-            return _proved(job.problem, derivation)
-    return None
+    derivation = derive(job.problem, _lemmas(job, job.claim))
+    return proved_by(job.problem, derivation) if derivation else None
 
 
 def checked(problem: Problem, derivation: Derivation) -> tuple[Theorem, list[CheckedCase]]:
@@ -45,8 +37,12 @@ def checked(problem: Problem, derivation: Derivation) -> tuple[Theorem, list[Che
     return theorem, [case for goal in goals for case in goal.cases]
 
 
-def _proved(problem: Problem, derivation: Derivation) -> Evidence:
-    theorem, cases = checked(problem, derivation)
+def proved_by(problem: Problem, derivation: Derivation) -> Evidence | None:
+    """Prove the problem by a certificate, if that fits it."""
+    try:
+        theorem, cases = checked(problem, derivation)
+    except (Invalid, NotDerived):
+        return None
     if problem.space.has_mdp:
         whom = note("for-agent", agent=problem.agent) if problem.agent else ""
         said = note("proved.by-induction", whom=whom, cases=len(cases))

@@ -4,9 +4,7 @@ from auditor.limits import HOW_TO_WAIT_LONGER
 
 _PROOFS = {
     "for-agent": " for {agent}",
-    "proved.by-z3": "Proved by z3 on the whole domain.",
-    "proved.boxes": "Proved by bisection in Arb balls on the whole domain.",
-    "proved.on-a-box": "Proved by bisection in Arb balls for {sides} only.",
+    "holds-on-a-box": "Bisection in Arb balls shows that it holds for {sides}. The rules have not checked that.",
     "proved.by-certificate": (
         "Proved on the whole domain, for any number of outcomes, by an exact certificate in {cases:#case}."
     ),

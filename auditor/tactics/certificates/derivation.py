@@ -51,6 +51,8 @@ class CheckedGoal:
 
 def verify(problem: Problem, derivation: Derivation) -> list[CheckedGoal]:
     """Derive the obligations afresh and check each. Raises `Invalid` at the first that is not met."""
+    if problem.runs_python or (problem.plan and problem.plan.feeding_back):
+        raise Invalid("the agent does not plan by a formula of its counts")
     try:
         return list(_checked(Setting(problem), derivation))
     except Untranslatable as error:

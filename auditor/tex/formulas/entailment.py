@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from auditor.claims.claim import built
 from auditor.errors import InputError
 from auditor.terms.expressions import Expression, parts
+from auditor.terms.operators import Declined
 from auditor.tex.formulas.definitions import Use
 from auditor.tex.source.tokens import Unread
 
-_EFFORT = 1
+_EFFORT = 0.1
 
 
 def check_uses(uses: Sequence[Use], premises: Sequence[Expression]) -> None:
@@ -37,20 +38,12 @@ def _is_simple(formula: Expression) -> bool:
 
 
 def follows(condition: Expression, known: Sequence[Expression]) -> bool:
-    """Whether the solver shows it at once."""
-    from auditor.oracles.facts import NoProof  # most papers never need the solver
-    from auditor.oracles.z3_oracle import decide
+    """Whether the automatic prover shows it with little work."""
+    from auditor.logic.sequents import NotDerived  # most papers never need the prover
+    from auditor.proofs.unaided import solve_unaided
 
     try:
-        decide(built("use", "inequality", condition, {}, assumptions=list(map(_sharpened, known))).problems[0], _EFFORT)
-    except (NoProof, InputError):
+        solve_unaided(built("use", "inequality", condition, {}, assumptions=list(known)).problems[0], _EFFORT)
+    except (NotDerived, Declined, InputError):
         return False
     return True
-
-
-def _sharpened(premise: Expression) -> Expression:
-    """The oracle takes integers for reals, so it does not know that n > 0 gives n >= 1."""
-    if premise.op not in ("lt", "gt") or any(each.term.sort != "integer" for each in premise.args):
-        return premise
-    less, more = premise.args[:: 1 if premise.op == "lt" else -1]
-    return less + 1 <= more
