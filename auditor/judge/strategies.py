@@ -13,12 +13,14 @@ from auditor.search.evidence import Evidence, Job
 from auditor.search.kinds import search, simplified
 from auditor.tactics.certificates.derivation import Derivation
 from auditor.tactics.stored import Trace
-from auditor.theory.kinds import WITH_HIGH_PROBABILITY
+from auditor.theory.kinds import MDPS, WITH_HIGH_PROBABILITY
 
 Found: TypeAlias = Iterator[Evidence | None]
 
 # The automatic prover uses up its work before it fails. This share of that is enough to catch a fault in the rules.
 SHARE_ON_A_FALSE_CLAIM = 0.05
+# On a fact about MDPs it has more facts to go through, and it either succeeds early or not at all.
+SHARE_ON_MDPS = 0.3
 
 
 class Strategy(NamedTuple):
@@ -101,6 +103,11 @@ def _may_have_a_certificate(inquiry: Inquiry) -> bool:
     return not _has_a_distribution(inquiry) and _is_worth_proving(inquiry)
 
 
+def _is_an_open_fact_about_mdps(inquiry: Inquiry) -> bool:
+    job = inquiry.job
+    return job.problem.space is MDPS and not job.claim.proofs and _needs_a_proof(inquiry)
+
+
 def _may_concentrate(inquiry: Inquiry) -> bool:
     job = inquiry.job
     return job.problem.quantifier is WITH_HIGH_PROBABILITY and not job.claim.proofs and _needs_a_proof(inquiry)
@@ -167,7 +174,9 @@ def _stored_certificate(inquiry: Inquiry) -> Found:
 def _unaided_proof(inquiry: Inquiry) -> Found:
     from auditor.judge.provers.unaided import prove_unaided
 
-    share = SHARE_ON_A_FALSE_CLAIM if inquiry.stored_refutation else 1
+    share = SHARE_ON_MDPS * inquiry.job.budget.share if inquiry.job.problem.space.has_mdp else 1
+    if inquiry.stored_refutation:
+        share *= SHARE_ON_A_FALSE_CLAIM
     yield prove_unaided(inquiry.job, share, is_recorded=inquiry.aim is Aim.VERDICT)
 
 
@@ -214,9 +223,10 @@ STRATEGIES = (
     Strategy(_VERDICT, _quick_search_is_enough, lambda inquiry: [inquiry.quick_search]),
     Strategy(_VERDICT, _short_search_is_enough, _short_search),
     Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_the_full_search, lambda inquiry: search(inquiry.job)),
-    # What comes last: z3's counterexamples are less simple than the search's, and bisection and scripts are slow.
+    # What comes last: z3's counterexamples are less simple than the search's, and the others are slow.
     Strategy(_VERDICT | _COUNTEREXAMPLE, _needs_a_proof_on_points, _solvers_counterexample),
     Strategy(_VERDICT, _needs_a_proof_on_points, _boxes),
+    Strategy(_VERDICT | _PROOF, _is_an_open_fact_about_mdps, _unaided_proof),
     Strategy(_PROOF, _may_follow_by_rules, _script_alone),
     # What may still keep a claim from standing.
     Strategy(_VERDICT, lambda inquiry: inquiry.job.problem.is_undecidable, _cases_left_out),

@@ -3,8 +3,13 @@
 import pytest
 
 import auditor as a
+from auditor.judge.examination import examine
+from auditor.judge.provers import written_proofs
 from auditor.judge.provers.certify import checked
 from auditor.logic.sequents import NotDerived
+from auditor.logic.theorem import by_rules
+from auditor.proofs.certificates.ranges import derive_from_ranges
+from auditor.search.evidence import Budget
 from auditor.tactics.certificates import bellman, translation
 from auditor.tactics.certificates.search import derive
 
@@ -76,6 +81,34 @@ def test_the_rules_follow_a_certificate(name):
     theorem, _ = checked(problem, derive(problem))
     assert theorem.statement is problem
     assert set(theorem.oracles) <= {"z3", "Arb"}
+
+
+@pytest.mark.parametrize(
+    ("holds", "is_true"),
+    [
+        (a.largest(V) <= H, True),
+        (a.largest(V) <= H - 1, False),
+        (P(V) < H, True),
+        (V < H, False),
+        (a.probability <= 1, True),
+        (P(f * V) ** 2 <= P(f**2) * P(V**2), True),
+    ],
+)
+def test_the_automatic_prover_knows_the_model_and_the_ranges_of_values(holds, is_true):
+    (problem,) = of_mdps(holds).problems
+    assert derive(problem) is None
+    if is_true:
+        assert by_rules(problem, *derive_from_ranges(problem, effort=0.3)).statement is problem
+    else:
+        with pytest.raises(NotDerived):
+            derive_from_ranges(problem, effort=0.05)
+
+
+def test_an_audit_stores_the_proof_of_a_fact_that_has_no_certificate():
+    claim = of_mdps(a.largest(V) <= H)
+    result = examine(claim, Budget(share=0.3, controls=False))
+    assert result.finding.verdict == "proved"
+    assert written_proofs.checked(claim.problems[0], result.exhibit.derivations[None])
 
 
 def test_the_rules_refuse_a_wrong_translation(monkeypatch):

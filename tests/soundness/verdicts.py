@@ -13,6 +13,7 @@ from auditor.report.exports.script import to_script
 from auditor.search.evidence import Budget, Job
 from auditor.search.replaying import replay
 from auditor.search.spaces.points.families.space import FamilySpace
+from auditor.tactics import prover
 from auditor.tactics.certificates import search
 from tests.soundness import conversion
 from tests.soundness.plain import histories
@@ -66,8 +67,14 @@ def _job(readings):
     return Job(readings.engine["claim"], readings.problem, BUDGET)
 
 
+@contextlib.contextmanager
 def _with_quick_provers():
-    return patch.multiple(search, THOROUGH=search.LINEAR, INDUCTIVE=search.LINEAR)
+    linear = search.LINEAR
+    with (
+        patch.multiple(search, THOROUGH=linear, INDUCTIVE=linear, INSIDE_MEANS=linear),
+        patch.object(prover, "WORK", prover.WORK / 40),
+    ):
+        yield
 
 
 def check_the_provers(readings):

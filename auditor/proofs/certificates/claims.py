@@ -32,12 +32,18 @@ from auditor.theory.problem import Problem
 def follow(problem: Problem, checked: Sequence[CheckedGoal]) -> tuple[Sequent, Sequent]:
     """Derive the conclusion of a problem, and that it is defined. Raises `NotDerived` or `Declined`."""
     goal, setting = goal_of(problem), Setting(problem)
+    proved = derive_goals(goal, checked)
+    conditions = [_condition(goal, proved, condition, setting.goals([condition])) for condition in problem.conditions]
+    return shown(goal.conclusion, conditions), _defined(problem, goal, proved)
+
+
+def derive_goals(goal: Goal, checked: Sequence[CheckedGoal]) -> dict[Condition, Sequent]:
+    """Derive each goal of a certificate in turn, from the hypotheses of the problem's own goal."""
     proved: dict[Condition, Sequent] = {}
     for part in checked:
         if part.goal not in proved:
             proved[part.goal] = _goal(goal, proved, part)
-    conditions = [_condition(goal, proved, condition, setting.goals([condition])) for condition in problem.conditions]
-    return shown(goal.conclusion, conditions), _defined(problem, goal, proved)
+    return proved
 
 
 def _place(goal: Goal, proved: Mapping[Condition, Sequent], guard: Term, relation: Term, case: Translation) -> Place:

@@ -17,7 +17,7 @@ from auditor.tactics.certificates.squares import find_squares
 from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.canonical import Term
-from auditor.theory.conditions import Condition
+from auditor.theory.conditions import Condition, parts_of
 from auditor.theory.problem import Problem
 
 LINEAR = (Effort(1, 1, 3, narrow=True), Effort(1, 1, 2))
@@ -33,25 +33,35 @@ def derive(problem: Problem, suggested: Sequence[Condition] = ()) -> Derivation 
     setting = Setting(problem)
     try:
         goals = setting.goals(problem.conditions)
-        ranges = list(_range_lemmas(setting, goals))
+        ranges = list(_range_lemmas(setting))
         if not all(setting.translates(goal, setting.goals(ranges)) for goal in goals):
             return None
     except Untranslatable:
         return None
-    lemmas: list[Condition] = []
-    proofs: list[GoalProof] = []
-    candidates = [(each, False) for each in ranges] + [(each, True) for each in suggested]
-    for lemma, thorough in candidates if setting.is_inductive else ():
+    known = _with_lemmas(setting, Derivation((), ()), ranges, thorough=False)
+    known = _with_lemmas(setting, known, suggested, thorough=True)
+    found = _prove_all(setting, setting.goals(known.lemmas), goals, True)
+    return Derivation(known.lemmas, (*known.goals, *found)) if found else None
+
+
+def derive_ranges(problem: Problem) -> Derivation:
+    """A derivation of lemmas alone: the usual bounds on each recursion of the problem, as far as they hold."""
+    setting = Setting(problem)
+    return _with_lemmas(setting, Derivation((), ()), list(_range_lemmas(setting)), thorough=False)
+
+
+def _with_lemmas(setting: Setting, known: Derivation, candidates: Sequence[Condition], thorough: bool) -> Derivation:
+    """Add to a derivation of lemmas each candidate that can be proved from those before it."""
+    for lemma in candidates if setting.is_inductive else ():
         with suppress(Untranslatable):
-            if found := _prove_all(setting, setting.goals(lemmas), setting.goals([lemma]), thorough):
-                lemmas, proofs = [*lemmas, lemma], proofs + found
-    found = _prove_all(setting, setting.goals(lemmas), goals, True)
-    return Derivation(tuple(lemmas), (*proofs, *found)) if found else None
+            if found := _prove_all(setting, setting.goals(known.lemmas), setting.goals([lemma]), thorough):
+                known = Derivation((*known.lemmas, lemma), (*known.goals, *found))
+    return known
 
 
-def _range_lemmas(setting: Setting, goals: list[Condition]) -> Iterator[Condition]:
-    """Bounds that papers take for granted, for each recursion that the goals mention."""
-    for table in canonical.walk(*(part for goal in goals for part in goal.parts)):
+def _range_lemmas(setting: Setting) -> Iterator[Condition]:
+    """Bounds that papers take for granted, for each recursion that the problem asserts something of."""
+    for table in canonical.walk(*parts_of(map(setting.expand, setting.problem.conditions))):
         if table.op == "backward" and not table.axes & Axis.OPEN:
             name = table_name(table, setting.plan)
             yield Condition(canonical.term(0), "le", table, names=("0", name))
