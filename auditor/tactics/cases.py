@@ -8,6 +8,9 @@ from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.base.ranges import range_of
 from auditor.tactics.numbers.signs import holds
+from auditor.tactics.sums.adding import all_ranges_in, ranges_in
+
+SHARE_OF_AN_ATTEMPT = 0.5
 
 
 def by_both_directions(context: Context, goal: Formula, prove: Prover) -> Known | None:
@@ -15,6 +18,20 @@ def by_both_directions(context: Context, goal: Formula, prove: Prover) -> Known 
         return None
     known = prove(context, (goal.args[0] >= 0) & (goal.args[0] <= 0))
     return follows(goal, known) if known else None
+
+
+def by_contraposition(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """Where the sum is in a fact and not in the goal, shows that the fact would fail if the goal did."""
+    in_the_goal = all_ranges_in([goal])
+    for fact in context.facts:
+        if fact.statement.op != "zero" and any(
+            whole not in in_the_goal for whole in ranges_in(context, [fact.statement])
+        ):
+            without = context.with_only(other for other in (*context.facts, *context.general) if other is not fact)
+            with context.budget.share(SHARE_OF_AN_ATTEMPT):
+                if known := prove(without, ~goal >> ~fact.statement):
+                    return follows(goal, known, fact).by("contraposition")
+    return None
 
 
 def by_cases(context: Context, goal: Formula, prove: Prover) -> Known | None:

@@ -10,7 +10,7 @@ from auditor.tactics.base.budget import Budget, Exhausted
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, derived, discharged, follows, generalised
 from auditor.tactics.base.polynomials import unknowns
-from auditor.tactics.cases import by_both_directions, by_cases
+from auditor.tactics.cases import by_both_directions, by_cases, by_contraposition
 from auditor.tactics.matching import parts
 from auditor.tactics.numbers.domination import by_domination
 from auditor.tactics.numbers.nonlinear import by_arithmetic
@@ -19,7 +19,7 @@ from auditor.tactics.numbers.simplifying import simplified_statement
 from auditor.tactics.numbers.slopes import by_slope
 from auditor.tactics.numbers.tidying import tidied
 from auditor.tactics.numbers.transforming import by_logarithms, by_squaring
-from auditor.tactics.sums.gathering import by_bounding, by_reindexing
+from auditor.tactics.sums.gathering import by_bounding, by_reindexing, by_reordering
 from auditor.tactics.sums.induction import by_induction
 from auditor.tactics.sums.recurrences import by_unrolling
 from auditor.tactics.sums.termwise import termwise
@@ -27,7 +27,7 @@ from auditor.terms.operators import Declined
 
 WORK = 8000
 """The work that one goal may take, in the units of `Budget`."""
-SHARE_OF_WHOLE_LOGARITHMS = 0.3
+SHARE_OF_THE_FIRST_FORM = 0.65
 
 
 class Tactic(NamedTuple):
@@ -55,7 +55,7 @@ def _by_tangents(context: Context, goal: Formula, prove: Prover) -> Known | None
 
 
 _ARITHMETIC = Tactic(_arithmetic, 0.4)
-_SQUARING = Tactic(by_squaring, 0.3, nested=2)
+_SQUARING = Tactic(by_squaring, 0.3, nested=2, simple=True)
 _DOMINATION = Tactic(by_domination, 0.4, nested=2, simple=True)
 _SIMPLE = (_ARITHMETIC, _DOMINATION, _SQUARING)
 TACTICS = (
@@ -67,10 +67,12 @@ TACTICS = (
     _SQUARING,
     Tactic(by_logarithms, 0.3),
     Tactic(by_bounding, 0.4, simple=True),
+    Tactic(by_reordering, 0.3, nested=2),
     Tactic(by_cases, 0.6, nested=4),
     Tactic(by_induction, 0.6, outermost=True),
     Tactic(by_slope, 0.6, nested=4),
     Tactic(by_both_directions, 0.8),
+    Tactic(by_contraposition, 0.6, outermost=True),
     Tactic(_by_tangents, 1),
 )
 
@@ -79,27 +81,28 @@ def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
     """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
     context = Context.of(list(map(derived, facts)), Budget(WORK * effort))
     try:
-        known = (
-            linearly(context, goal) or _with_whole_logarithms(context, goal) or _Search(TACTICS)(tidied(context), goal)
-        )
-    except (Exhausted, Declined):
+        known = linearly(context, goal) or _in_either_form(context, goal)
+    except (Exhausted, Declined, RecursionError):
         known = None
     if not known:
         raise NotDerived("no tactic shows it")
     return known
 
 
-def _with_whole_logarithms(context: Context, goal: Formula) -> Known | None:
-    """Logarithms of products that are multiplied together would fall apart into very many terms."""
+def _in_either_form(context: Context, goal: Formula) -> Known | None:
+    """With logarithms of products taken apart, and with them whole.
+
+    Those that are multiplied together would fall into very many terms, so they are tried whole first.
+    """
+    long = {part for part in parts(goal) if part.op == "log" and len(unknowns(part.args[0])) > 1}
     monomials = (part for part in parts(goal) if part.op == "product")
-    if any(sum(map(_is_a_long_logarithm, monomial.args)) > 1 for monomial in monomials):
-        with context.budget.at_most(context.budget.left * SHARE_OF_WHOLE_LOGARITHMS):
-            return _Search(TACTICS)(tidied(replace(context.deeper(), takes_logarithms_apart=False)), goal)
+    are_multiplied = any(sum(not long.isdisjoint(parts(factor)) for factor in part.args) > 1 for part in monomials)
+    ways = [True] if not long else [not are_multiplied, are_multiplied]
+    for apart in ways:
+        with context.budget.share(1 if apart is ways[-1] else SHARE_OF_THE_FIRST_FORM):
+            if known := _Search(TACTICS)(tidied(replace(context.deeper(), takes_logarithms_apart=apart)), goal):
+                return known
     return None
-
-
-def _is_a_long_logarithm(atom: Formula) -> bool:
-    return any(part.op == "log" and len(unknowns(part.args[0])) > 1 for part in parts(atom))
 
 
 def prove(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Sequent:
@@ -177,7 +180,7 @@ class _Search:
             ):
                 continue
             inner = _Search(_SIMPLE if tactic.simple else self.tactics, (*self.running, tactic))
-            with context.budget.at_most(context.budget.left * tactic.share):
+            with context.budget.share(tactic.share):
                 if known := tactic.run(context, goal, inner):
                     return known
         return None

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+LEAST_SHARE = 500
+"""Shares of shares soon get too small for anything, so a block may always do this much work, if that is left."""
+
 
 class Exhausted(Exception):
     """The work that was allowed is spent."""
@@ -26,10 +29,10 @@ class Budget:
         self.spent += work
 
     @contextmanager
-    def at_most(self, work: float) -> Iterator[None]:
-        """Leaves the block once it has done so much work, so that what comes after it still gets its turn."""
+    def share(self, fraction: float) -> Iterator[None]:
+        """Leaves the block once it has used this share of what is left, so that what comes after it gets its turn."""
         whole = self.limit
-        self.limit = min(whole, self.spent + work)
+        self.limit = min(whole, self.spent + max(self.left * fraction, LEAST_SHARE))
         try:
             yield
         except Exhausted:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
-from auditor.logic.formulas import TRUE, Formula, conjuncts, variable
+from auditor.logic.formulas import FALSE, TRUE, Formula, conjuncts, variable
 from auditor.logic.notation import between
 from auditor.logic.sorts import INTEGER, Sort
 from auditor.tactics.base.budget import Budget
@@ -70,6 +70,10 @@ class Context:
             self.worked_out["assuming", statement] = replace(inner, assumptions=(*self.assumptions, statement))
         found: Context = self.worked_out["assuming", statement]
         return found
+
+    @property
+    def has_examples(self) -> bool:
+        return self.refutes(FALSE)
 
     def refutes(self, goal: Formula) -> bool:
         """Whether the goal fails at one of the examples, so that it cannot be shown here."""

@@ -12,12 +12,12 @@ from dataclasses import replace
 from itertools import islice
 
 from auditor.logic.built_ins import POWERS_OF_ZERO
-from auditor.logic.formulas import Formula
+from auditor.logic.formulas import FALSE, Formula
 from auditor.logic.sorts import INTEGER, Sort
 from auditor.tactics.base.evaluation import Point, Unknowable, evaluator, size_of, throughout
 from auditor.tactics.base.polynomials import RELATIONS
 
-POINTS = 10
+POINTS = 12
 MOST_ATTEMPTS = 30
 MOST_SWEEPS = 8
 MOST_REPAIRS = 1500
@@ -47,7 +47,7 @@ class Examples:
     def _points(self, assumptions: tuple[Formula, ...]) -> list[Point]:
         if assumptions not in self._meeting:
             found = self._narrowed(assumptions) if assumptions else self._drawn()
-            self._meeting[assumptions] = list(islice(found, POINTS))
+            self._meeting[assumptions] = list(islice(found, 2 * POINTS if assumptions else POINTS))
         return self._meeting[assumptions]
 
     def _narrowed(self, assumptions: tuple[Formula, ...]) -> Iterator[Point]:
@@ -55,7 +55,7 @@ class Examples:
         *earlier, last = assumptions
         mentioned = frozenset[Formula]().union(*(statement.free for statement in (*self._facts, *earlier)))
         new = sorted((name for name in last.free - mentioned if isinstance(name.sort, str)), key=lambda name: name.key)
-        for point in self._points(tuple(earlier)):
+        for point in self._points(tuple(earlier)) * (2 if new else 1):
             for _ in range(TRIES_AT_A_POINT if new else 1):
                 extended = self._extended(point, new)
                 with suppress(*_NO_VALUE):
@@ -160,7 +160,8 @@ def _fails(point: Point, goal: Formula) -> bool:
     if goal.op == "implies":
         return bool(evaluator(goal.args[0])(point, ())) and _fails(point, goal.args[1])
     if goal.op not in RELATIONS:
-        return goal.op == "not" and goal.args[0].op in RELATIONS and bool(evaluator(goal.args[0])(point, ()))
+        is_plain = goal is FALSE or (goal.op == "not" and goal.args[0].op in RELATIONS)
+        return is_plain and not evaluator(goal)(point, ())
     value = evaluator(goal.args[0])(point, ())
     if goal.op == "positive" and value == 0:
         return type(value) is int or size_of(point, goal.args[0]) == 0

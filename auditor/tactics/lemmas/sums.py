@@ -59,6 +59,15 @@ def positive() -> list[Known]:
     return [by_induction(so_far, n, [f], at_the_count(ARE_POSITIVE))]
 
 
+_ARE_POSITIVE_WITH = forall(n, lambda i: (f(i) >= 0) & ((g(i) > 0) >> (f(i) > 0)))
+
+
+@lemma((series(n, g) > 0) >> (series(n, f) > 0), given=_ARE_POSITIVE_WITH)
+def positive_with() -> list[Known]:
+    so_far = (series(count, f) >= 0) & ((series(count, g) > 0) >> (series(count, f) > 0))
+    return [by_induction(so_far, n, [f, g], at_the_count(_ARE_POSITIVE_WITH)), last_term(f=g)]
+
+
 @lemma(series(n, f).equals(0), given=ARE_ZERO)
 def zero() -> list[Known]:
     return [by_induction(series(count, f).equals(0), n, [f], at_the_count(ARE_ZERO)), last_term()]

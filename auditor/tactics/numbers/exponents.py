@@ -14,7 +14,7 @@ from auditor.logic.notation import exp, log
 from auditor.tactics.base.context import Context
 from auditor.tactics.base.known import Known, derived, follows
 from auditor.tactics.base.lemma import Lemma
-from auditor.tactics.base.polynomials import ZERO, content, linear_forms, sides, unknowns
+from auditor.tactics.base.polynomials import ZERO, atoms, content, linear_forms, sides, unknowns
 from auditor.tactics.base.solver import Model
 from auditor.tactics.lemmas import exponentials
 from auditor.tactics.numbers.identities import LARGEST_POWER
@@ -34,10 +34,10 @@ class Exponent(NamedTuple):
     known: Known
 
 
-def basic_exponents(context: Context, atoms: Iterable[Formula]) -> dict[Formula, Exponent]:
+def basic_exponents(context: Context, among: Iterable[Formula]) -> dict[Formula, Exponent]:
     """The exponent of each logarithm and exponential among these, with the logarithms first."""
     found = {}
-    for atom in sorted(atoms, key=lambda atom: atom.op != "log"):
+    for atom in sorted(among, key=lambda atom: atom.op != "log"):
         if atom.op == "exp":
             found[atom] = Exponent(atom.args[0], atom, follows(atom.equals(atom)))
         elif atom.op == "log" and (positive := holds(context, atom.args[0] > 0)):
@@ -100,6 +100,12 @@ def compared_exponents(
         for monomial, _ in summands(number):
             powers = [basic[factor] for factor in factors(monomial) if factor.op == "exp"]
             found.append(_combined((part, 1) for part in powers))
+            if has_an_exponential and all(log(factor) in basic for factor in factors(monomial)):
+                found.append(_combined((basic[log(factor)], 1) for factor in factors(monomial)))
+    for atom, exponent in basic.items():  # a power of x, over x
+        logarithms = [factor for factor in atoms(exponent.value) if factor in basic and factor.op == "log"]
+        if atom.op == "exp" and len(logarithms) == 1 and logarithms[0].free:
+            found.append(_combined([(exponent, 1), (basic[logarithms[0]], -1)]))
     for root in dict.fromkeys(atom for statement in statements for atom in unknowns(statement) if atom.op == "sqrt"):
         (square,) = root.args
         if square.free and log(square) in basic and (positive := holds(context, square > 0)):

@@ -5,7 +5,7 @@ Its cost grows steeply with the number of unknowns, so this is much quicker than
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, islice
 
 from auditor.logic import enclosures
 from auditor.logic.formulas import TRUE, Formula, conjunction, constant
@@ -24,7 +24,9 @@ from auditor.tactics.numbers.simplifying import restated
 
 MOST_ROUNDS = 40
 MOST_LAWS_A_ROUND = 4
-MOST_BRANCHES = 6
+MOST_FACTS_A_ROUND = 5
+MOST_BRANCHES = 4
+MOST_FURTHER_UNKNOWNS = 10
 WORK_OF_A_QUESTION = 150
 ROUGH, FINE = 1000, enclosures.DENOMINATOR
 
@@ -126,7 +128,7 @@ class _Dialogue:
 
         def nearest(facts: Sequence[Known]) -> list[Known]:
             fewest = min(map(strangers, facts), default=0)
-            return [fact for fact in facts if strangers(fact) == fewest]
+            return [fact for fact in facts if strangers(fact) == fewest][:MOST_FACTS_A_ROUND]
 
         yield failing(fact for fact in self.untold.values() if not strangers(fact))
         yield failing(self._gaps())
@@ -138,8 +140,10 @@ class _Dialogue:
         yield next(groups)[:MOST_LAWS_A_ROUND]
         wider = [fact for fact in self.untold.values() if strangers(fact)]
         yield nearest([fact for fact in wider if fact.statement.op != "implies"])
-        yield nearest(wider)
-        yield list(self._congruences(model))[:MOST_LAWS_A_ROUND]
+        yield from (group[:MOST_LAWS_A_ROUND] for group in islice(groups, 2))
+        if len(self.unknowns) < len(unknowns(self.goal)) + MOST_FURTHER_UNKNOWNS:
+            yield nearest(wider)
+            yield list(self._congruences(model))[:MOST_LAWS_A_ROUND]
         for group in groups:
             yield group[:MOST_LAWS_A_ROUND]
         yield failing(exponents.enclosure(number, FINE)[0] for number in self.unknowns if _is_a_named_number(number))

@@ -7,14 +7,14 @@ found together.
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from auditor.logic.formulas import ONE, TRUE, Formula, factors, summands
+from auditor.logic.formulas import ONE, TRUE, Formula, abstracted, constant, factors, summands
 from auditor.logic.sorts import REAL
 from auditor.tactics import laws
 from auditor.tactics.base import polynomials
-from auditor.tactics.base.context import Context, inherited, parts_of, remembered
+from auditor.tactics.base.context import Context, Place, inherited, parts_of, remembered
 from auditor.tactics.base.instances import Reading, at_any_index, instances, opened, readings
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.polynomials import unknowns
+from auditor.tactics.base.polynomials import atoms, unknowns
 from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.lemmas import arithmetic, products, sums
 from auditor.tactics.matching import parts
@@ -252,6 +252,23 @@ def _about_a_sum(context: Context, whole: Range) -> Iterator[Known]:
     yield sums.term_below_sum.given(each, n=whole.size, f=signed)
     if sign.is_strict:
         yield sums.positive.given(place.everywhere(sign.known), n=whole.size, f=signed)
+    else:
+        yield from with_positive_weights(context, place, signed(place.at), sign.known)
+
+
+def with_positive_weights(context: Context, place: Place, term: Formula, is_nonnegative: Known) -> Iterator[Known]:
+    """That a sum of terms >= 0 is positive with a sum of weights, if each term is positive where its weight is."""
+    totals = (side for fact in context.facts if fact.statement.op == "zero" for side in atoms(fact.statement.args[0]))
+    for total in dict.fromkeys(totals):
+        if total.op != "sum" or total.args[1] is not place.size:
+            continue
+        weight = total.args[0](place.at)
+        share, rest = polynomials.divided(term, weight)
+        if share is not ONE and constant(rest) == 0 and (known := holds(place.context, share > 0)):
+            product = arithmetic.positive_product(x=weight, y=share)
+            each = follows((term >= 0) & ((weight > 0) >> (term > 0)), is_nonnegative, known, product)
+            terms = abstracted([place.at], term)
+            yield sums.positive_with.given(place.everywhere(each), n=place.size, f=terms, g=total.args[0])
 
 
 def _about_a_product(context: Context, whole: Range) -> Iterator[Known]:

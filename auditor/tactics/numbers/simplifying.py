@@ -177,16 +177,16 @@ def with_its_last_term(context: Context, whole: Range) -> Equal | None:
     """A range as a shorter one and its last term, or as what it is with the fewest terms."""
     atom, last = whole.whole, whole.size - 1
     is_an_extreme = whole.op in ("min", "max")
+    if is_shortest := linearly(context, whole.size <= is_an_extreme * 1):
+        if whole.op == "add":
+            return equal_by(atom, ZERO, sums.last_term(n=whole.size, f=whole.term), is_shortest)
+        return equal_by(atom, whole.term(0) if is_an_extreme else ONE, products.unfolded(atom), is_shortest)
     if is_longer := linearly(context, whole.size > is_an_extreme * 1):
         shorter = fold(whole.op, last, whole.term)
         if whole.op == "add":
             return equal_by(atom, shorter + whole.term(last), sums.last_term(n=last, f=whole.term), is_longer)
         new = apply(whole.op, shorter, whole.term(last)) if is_an_extreme else shorter * whole.term(last)
         return equal_by(atom, new, products.unfolded(atom), is_longer)
-    if is_shortest := linearly(context, whole.size <= is_an_extreme * 1):
-        if whole.op == "add":
-            return equal_by(atom, ZERO, sums.last_term(n=whole.size, f=whole.term), is_shortest)
-        return equal_by(atom, whole.term(0) if is_an_extreme else ONE, products.unfolded(atom), is_shortest)
     return None
 
 

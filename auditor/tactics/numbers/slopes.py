@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from auditor.logic.calculus import derivative, is_continuous, is_smooth
-from auditor.logic.formulas import ONE, Formula, abstracted, apply
+from auditor.logic.formulas import ONE, Formula, abstracted, apply, variable
 from auditor.logic.sorts import REAL
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows, generalised
@@ -38,12 +38,24 @@ def by_slope(context: Context, goal: Formula, prove: Prover) -> Known | None:
             (side,) = relation.args
             for point in _points(context, side, unknown):
                 touches = simplified(context, replaced(side, {unknown: point})).new is ZERO
-                attempts.append((not touches, relation, reasons, unknown, point))
+                attempts.append(((not touches, _difficulty(side, unknown)), relation, reasons, unknown, point))
     for _, relation, reasons, unknown, point in sorted(attempts, key=lambda attempt: attempt[0]):
-        with context.budget.at_most(context.budget.left * SHARE_OF_AN_ATTEMPT), suppress(Declined):
+        with context.budget.share(SHARE_OF_AN_ATTEMPT), suppress(Declined):
             if known := _from_a_point(context, relation, unknown, point, prove):
                 return follows(goal, known, *reasons, *form.reasons).by("the sign of a derivative")
     return None
+
+
+def _difficulty(side: Formula, unknown: Formula) -> int:
+    """How many independent things change in the derivative. With one, its sign is a matter of algebra."""
+    between = variable("between", origin="slope")
+    try:
+        slope = derivative(replaced(side, {unknown: between}), between)
+    except Declined:
+        return MOST_UNKNOWNS
+    curves = [atom for atom in unknowns(slope) if atom.op in ("exp", "log") and between in atom.free]
+    hidden = {atom: variable(str(place), origin="slope") for place, atom in enumerate(curves)}
+    return len(curves) + (between in replaced(slope, hidden).free)
 
 
 def _variables(relation: Formula) -> list[Formula]:
@@ -96,6 +108,13 @@ def _from_a_point(context: Context, goal: Formula, unknown: Formula, point: Form
         context, abstracted([between], is_continuous(curve, between))(point)
     ):
         return None
+    slope, above, below = (
+        derivative(curve, between),
+        (point < between) & (between < unknown),
+        (unknown < between) & (between < point),
+    )
+    if context.assuming(above).refutes(slope >= 0) or context.assuming(below).refutes(slope <= 0):
+        return None
     start = prove(context, at(point) >= 0)
     if not start:
         return None
@@ -105,7 +124,7 @@ def _from_a_point(context: Context, goal: Formula, unknown: Formula, point: Form
     for number, low, high in ((curve, point, unknown), (-curve, unknown, point)):
         if impossible := holds(context, high <= low):
             reasons.append(impossible)
-        elif known := _rising(context, number, between, low, high, is_strict, prove):
+        elif known := rising(context, number, between, low, high, is_strict, prove):
             reasons.append(known)
         else:
             return None
@@ -116,9 +135,10 @@ def _from_a_point(context: Context, goal: Formula, unknown: Formula, point: Form
     return follows(goal, *reasons, arithmetic.same_value(x=unknown, y=point, f=at))
 
 
-def _rising(
+def rising(
     context: Context, number: Formula, between: Formula, low: Formula, high: Formula, is_strict: bool, prove: Prover
 ) -> Known | None:
+    """That a number in the fresh variable ``between`` is no smaller at ``high`` than at ``low``, if ``low < high``."""
     closed, inside = (low <= between) & (between <= high), (low < between) & (between < high)
     slope = derivative(number, between)
     needs = [

@@ -9,6 +9,7 @@ from auditor.tactics.base.context import Context, Place, Prover
 from auditor.tactics.base.known import Known
 from auditor.tactics.base.polynomials import (
     atoms,
+    content,
     factored,
     linear_forms,
     product_of,
@@ -32,24 +33,34 @@ def cauchy_schwarz(
     for size in dict.fromkeys(whole.size for whole in wholes if whole.op == "add"):
         place = context.over(size)
         terms = {whole.whole: whole.term(place.at) for whole in wholes if whole.op == "add" and whole.size is size}
-        candidates = dict.fromkeys([ONE, *terms.values(), *_combined(terms, statements), *_centred(terms)])
+        forms = list(dict.fromkeys(_forms(terms, statements)))
+        combined = (
+            signed for term in forms if any(power > 1 for _, power in factored(term)[1]) for signed in (term, -term)
+        )
+        candidates = dict.fromkeys([ONE, *terms.values(), *combined, *_centred(terms)])
         squares = [term for term in candidates if holds(place.context, term >= 0)][:MOST_SQUARES]
         for first, second in combinations(squares, 2):
-            for middle in _middles(place, first, second, terms):
+            middles = list(_middles(place, first, second, terms))
+            if not middles and place.context.has_examples:  # they sort out most of the others at once
+                middles = [term for term in forms if _may_be_between(term, first, second)]
+            for middle in middles:
                 if known := prove(place.context, sums.is_within_the_mean(first, second, middle)):
                     f, g, h = (abstracted([place.at], term) for term in (first, second, middle))
                     yield sums.cauchy_schwarz.given(place.everywhere(known), n=size, f=f, g=g, h=h).by("Cauchy-Schwarz")
 
 
-def _combined(terms: dict[Formula, Formula], statements: Sequence[Formula]) -> Iterator[Formula]:
+def _forms(terms: dict[Formula, Formula], statements: Sequence[Formula]) -> Iterator[Formula]:
     """The term of each sum that was multiplied out, as that of (x - y)^2 is into three."""
     numbers = [side for statement in statements for side in sides(statement)]
     numbers += [root.args[0] for statement in statements for root in unknowns(statement) if root.op == "sqrt"]
     for number in numbers:
         for form in linear_forms(number, terms.__contains__):
-            term = total_of(terms[atom] * times for atom, times in summands(form))
-            if any(power > 1 for _, power in factored(term)[1]):
-                yield from (term, -term)
+            yield total_of(terms[atom] * times for atom, times in summands(form / content(form)))
+
+
+def _may_be_between(middle: Formula, first: Formula, second: Formula) -> bool:
+    """Whether it reads what the two read, and is neither of them."""
+    return (first.free | second.free) <= middle.free and not any(end in (middle, -middle) for end in (first, second))
 
 
 def _centred(terms: dict[Formula, Formula]) -> Iterator[Formula]:

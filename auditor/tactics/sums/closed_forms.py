@@ -3,14 +3,16 @@
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
-from auditor.logic.formulas import ONE, Formula, abstracted, conjunction, constant, factors, lift
+from auditor.logic.formulas import ONE, Formula, abstracted, conjunction, constant, factors, lift, summands
 from auditor.logic.notation import exp, log, series
-from auditor.tactics.base.context import Context, Prover
+from auditor.logic.sorts import REAL
+from auditor.tactics.base.context import Context, Place, Prover
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.polynomials import RELATIONS, divided, product_of, total_of, unknowns
+from auditor.tactics.base.polynomials import RELATIONS, divided, product_of, replaced, total_of, unknowns
 from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.lemmas import sums
 from auditor.tactics.numbers.simplifying import restated, simplified, simplified_statement
+from auditor.tactics.numbers.slopes import rising
 from auditor.tactics.sums.adding import added_up
 
 HIGHEST_DEGREE = 5
@@ -38,13 +40,26 @@ def _telescoped(
     """Adds up ``compared(index, rise)``, a relation to the rise of some levels from that index to the next."""
     place = context.over(size)
     relation = compared(place.at, levels(place.at + 1) - levels(place.at))
-    known = prove(place.context, relation)
+    known = prove(place.context, relation) or _by_the_mean_slope(place, levels, relation, prove)
     if not known:
         return None
     reasons = [sums.telescope(n=size, f=levels)]
     if relation.op in RELATIONS:
         reasons.append(added_up(place, relation, known))
     return follows(conjunction(reason.statement for reason in reasons), *reasons)
+
+
+def _by_the_mean_slope(place: Place, levels: Formula, relation: Formula, prove: Prover) -> Known | None:
+    """A bound on the rise of a real power, by the same bound on its derivative."""
+    level = levels(place.at)
+    if relation.op != "nonnegative" or all(unknown.op != "exp" for unknown in unknowns(level)):
+        return None
+    (between,) = place.context.fresh([REAL])
+    rise = levels(place.at + 1) - level
+    way = min((1, -1), key=lambda way: len(list(summands(relation.args[0] - way * rise))))
+    curve = way * replaced(level, {place.at: between}) + (relation.args[0] - way * rise) * between
+    known = rising(place.context, curve, between, place.at, place.at + 1, False, prove)
+    return follows(relation, known) if known else None
 
 
 def _geometric(context: Context, whole: Range, prove: Prover) -> Iterator[Known]:

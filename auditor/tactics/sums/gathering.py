@@ -1,14 +1,17 @@
 """Gathering facts about the sums of a goal, a kind at a time, until arithmetic has enough."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 
 from auditor.logic.formulas import TRUE, Formula
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known
 from auditor.tactics.base.ranges import Range
+from auditor.tactics.matching import parts
 from auditor.tactics.numbers.nonlinear import by_arithmetic
 from auditor.tactics.numbers.signs import relevant, settled
-from auditor.tactics.numbers.simplifying import restated, simplified_statement
+from auditor.tactics.numbers.simplifying import restated, simplified_statement, solved
+from auditor.tactics.numbers.tidying import tidied
 from auditor.tactics.sums.adding import all_ranges_in, ranges_in
 from auditor.tactics.sums.cauchy_schwarz import cauchy_schwarz
 from auditor.tactics.sums.closed_forms import closed_forms
@@ -17,6 +20,8 @@ from auditor.tactics.sums.reindexing import reindexings
 
 MOST_RANGES = 24
 REINDEXING_ROUNDS = 3
+MOST_REORDERINGS = 4
+SHARE_OF_AN_ATTEMPT = 0.5
 
 OfOneSum = Callable[[Context, Range, Prover], Iterable[Known]]
 
@@ -25,6 +30,21 @@ def by_reindexing(context: Context, goal: Formula, prove: Prover) -> Known | Non
     """By the quick kinds of fact alone: reindexing and closed forms."""
     gathering = _Gathering(context, goal, prove)
     return gathering.first_proof([gathering.reindexed, lambda: gathering.of_each_sum(closed_forms)] * 2)
+
+
+def by_reordering(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """Rewrites one of the goal's sums in another order, after which the sums may be compared term by term."""
+    wholes = ranges_in(context, [goal])
+    for fact in islice(reindexings(context, wholes), MOST_REORDERINGS):
+        for equation in settled(context, fact):
+            rewritten = [whole.whole for whole in wholes if solved(equation.statement, whole.whole) is not None]
+            done = [atom for known in context.definitions.values() for atom in parts(known.statement)]
+            if not rewritten or rewritten[-1] in done:
+                continue
+            with context.budget.share(SHARE_OF_AN_ATTEMPT):
+                if known := prove(tidied(context.defining({rewritten[-1]: equation})), goal):
+                    return known
+    return None
 
 
 def by_bounding(context: Context, goal: Formula, prove: Prover) -> Known | None:

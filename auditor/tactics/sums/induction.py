@@ -29,7 +29,7 @@ class _Start(NamedTuple):
 
 def by_induction(context: Context, goal: Formula, prove: Prover) -> Known | None:
     for start in dict.fromkeys(_starts(context, goal)):
-        with context.budget.at_most(context.budget.left * SHARE_OF_AN_ATTEMPT):
+        with context.budget.share(SHARE_OF_AN_ATTEMPT):
             if known := _from(context, goal, start, prove):
                 return known
     return None
