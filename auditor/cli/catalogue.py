@@ -2,10 +2,12 @@
 
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument
 
 from auditor.cli.options import ClaimId, Draft, Json, Targets
-from auditor.cli.output import print_json
+from auditor.cli.output import print_json, warn
 
 if TYPE_CHECKING:
     from auditor.report.portraits import Portrait
@@ -40,6 +42,28 @@ def show(id: ClaimId, file: Draft = None, json: Json = False) -> None:
     for name, text in _fields(portrait):
         if text:
             print(textwrap.fill(text, 100, initial_indent=f"  {name:13}", subsequent_indent=" " * 15))
+
+
+def lemmas(
+    query: Annotated[
+        list[str] | None, Argument(help='Words, or a shape such as "sqrt(_ + _) <= _".', show_default=False)
+    ] = None,
+    json: Json = False,
+) -> None:
+    """List the lemmas that a proof may cite, or search them."""
+    from auditor.proofs.library import LEMMAS
+    from auditor.proofs.library.searching import found
+
+    chosen = [(lemma, LEMMAS[lemma].__name__) for lemma in found(query or [], LEMMAS)]
+    if json:
+        keys = ("name", "module", "title", "statement")
+        rows = ((lemma.id, module, lemma.title, lemma.statement) for lemma, module in chosen)
+        print_json({"lemmas": [dict(zip(keys, row, strict=True)) for row in rows]})
+        return
+    for lemma, module in chosen:
+        print(f"{lemma!r}\n  {lemma.title}. From {module}.")
+    if not chosen:
+        warn("No lemma fits.")
 
 
 def _fields(portrait: "Portrait") -> Iterator[tuple[str, str | None]]:

@@ -38,6 +38,7 @@ COMMANDS: dict[str, Callable[..., int | None]] = {
     "report": findings.report,
     "list": catalogue.list_claims,
     "show": catalogue.show,
+    "lemmas": catalogue.lemmas,
     "replay": replaying.replay,
     "explore": exploring.explore,
     "diff": findings.diff,

@@ -7,6 +7,7 @@ from auditor.claims.source import Source
 from auditor.judge.details import FailingLine
 from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Finding, Result
+from auditor.judge.typeset import typeset
 from auditor.notes import Note, note
 from auditor.search.ranges import joined
 from auditor.tactics.lines import ProofLine
@@ -62,8 +63,15 @@ def _finding(dossier: Dossier) -> Finding:
 
 
 def _proof(dossier: Dossier) -> list[ProofLine]:
+    """The lines of the proof. One that keeps none is shown as the claim's statements, with how they were derived."""
     derivation = dossier.inquiries[0].derivation
-    return list(derivation.lines) if dossier.decision.verdict == "proved" and isinstance(derivation, Trace) else []
+    if dossier.decision.verdict != "proved":
+        return []
+    if isinstance(derivation, Trace) and derivation.lines:
+        return list(derivation.lines)
+    by = ["the rules of the logic" if isinstance(derivation, Trace) else "a polynomial certificate"]
+    stated = (typeset(dossier.claim, statement.implication) for statement in dossier.claim.statements)
+    return [ProofLine(text=line.text, latex=line.latex, by=by) for line in stated]
 
 
 def _failing_lines(values: Iterable[object]) -> Iterator[FailingLine]:

@@ -9,12 +9,14 @@ from auditor.logic import runs
 from auditor.logic.formulas import TRUE, Formula, conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import forall
-from auditor.logic.sequents import Sequent
+from auditor.logic.sequents import NotDerived, Sequent
 from auditor.logic.statements import stated
+from auditor.proofs.automatic import automatic
 from auditor.proofs.comparisons import Comparing
 from auditor.proofs.episodes import any_run, counted_run
 from auditor.proofs.induction import by_induction
-from auditor.proofs.language.concluding import Derived, Library, follow
+from auditor.proofs.language.checking import Library
+from auditor.proofs.language.concluding import Derived, follow
 from auditor.proofs.language.scripts import outline_of
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.models import mdp
@@ -24,6 +26,8 @@ from auditor.tactics.lines import ProofLine
 from auditor.tactics.matching import asserted, parts
 from auditor.tactics.printing import is_too_long
 from auditor.tactics.proof import Proof, Unproved
+from auditor.theory.conditions import Condition
+from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
 
 
@@ -62,13 +66,16 @@ class ClaimProof(Proof):
         if not self._problem.may_follow_unaided:
             return None
         if self.values.values:
-            return [
-                self.have(stated(self.read.meaning, condition), self.values.shows(condition))
-                for condition in self._problem.conditions
-            ]
+            return list(map(self.compared, self._problem.conditions))
         has_quantifiers = any(part.op == "all" for part in conjuncts(self.goal))
         goals = conjuncts(self.goal) if has_quantifiers else [self.goal]
         return [by_induction(self, goal, self._hypotheses) for goal in goals]
+
+    def compared(self, condition: Condition) -> Fact:
+        """Shows a bound on the values of the claim's own MDPs, by contraction or induction. Raises `NotDerived`."""
+        if not self.values.values:
+            raise NotDerived("the claim has no values to compare")
+        return self.have(stated(self.read.meaning, condition), self.values.shows(condition))
 
     def cite(self, claim: Claim, *reasons: Reason, **values: object) -> Fact:
         """A claim in this one's `uses`, with ``values`` for its symbols. The reasons show its premises.
@@ -81,7 +88,7 @@ class ClaimProof(Proof):
             raise DeclarationError(f"the proof of {self._claim.id} cites {claim.id}, so put that in its `uses`")
         if problem is None:
             raise DeclarationError(f"{claim.id} is about another agent than {self._claim.id}")
-        return self.use(Fact(derive(claim, problem)[0], claim.id).where(**values), *reasons)
+        return self.use(Fact(conclusion_of(claim, problem), claim.id).where(**values), *reasons)
 
     def recorded(self) -> list[ProofLine]:
         """Its outermost lines, each with the claims and the lemmas that it names. The last is the claim as typed."""
@@ -114,7 +121,8 @@ def derived(claim: Claim, problem: Problem) -> Derived:
     goal = goal_of(problem)
     if outline := outline_of(claim):
         start = partial(ClaimProof, claim, problem, goal, goal.of_the_run)
-        return follow(outline, claim, problem, goal, Library(_background(problem), _conclusion_of, start))
+        library = Library(_background(problem), conclusion_of, start, lambda bound: start().compared(bound).sequent)
+        return follow(outline, claim, problem, goal, library)
     proof = ClaimProof(claim, problem, goal, goal.of_the_run)
     scripts = claim.proofs or [ClaimProof.unaided]
     reached = proof.have(goal.conclusion, *(script(proof) for script in scripts))
@@ -122,7 +130,16 @@ def derived(claim: Claim, problem: Problem) -> Derived:
     return Derived(reached.sequent, _defined(without_the_event, goal, proof.defined_by), proof.recorded())
 
 
-def _conclusion_of(claim: Claim, problem: Problem) -> Sequent:
+@lru_cache(256)
+def conclusion_of(claim: Claim, problem: Problem) -> Sequent:
+    """Derives the conclusion of a claim that a proof cites, by its script or else automatically."""
+    if not claim.proofs and problem.quantifier is WITH_HIGH_PROBABILITY:
+        from auditor.proofs.concentration import by_concentration  # it is large, and few proofs need it
+
+        return by_concentration(problem)[0]
+    if not claim.proofs and problem.space.has_only_numbers and not claim.indexer:
+        with suppress(NotDerived):
+            return automatic(claim, problem).conclusion
     return derived(claim, problem).conclusion
 
 

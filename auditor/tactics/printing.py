@@ -95,7 +95,7 @@ class Printer:
     def _call(self, head: Formula, indices: Sequence[Formula], depth: int) -> _Node:
         if head.op == "recursion" and head not in self.tables and (folded := _folded(head)):
             reducer, term = folded
-            return self._over(reducer, term, indices[0] - (reducer == "mul") * ONE, depth)
+            return self._over(reducer, term, indices[0] - 1 if reducer == "mul" else indices[0], depth)
         name, kept = self.tables.get(head, (head.value[0] if head.value else f"table{head.key % 1000}", list))
         operands = [self._node(index, depth) for index in kept(indices)]
         if len(operands) > 1 and operands[0] == operands[1] and kept(indices)[0].op == "prefix":

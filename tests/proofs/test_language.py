@@ -3,9 +3,9 @@
 import pytest
 
 import auditor as a
-from auditor import Abs, every, log
+from auditor import Abs, E, every, log
 from auditor.logic.theorem import by_rules
-from auditor.proofs import cite, greedy
+from auditor.proofs import bellman, cite, greedy
 from auditor.proofs.claims import derived
 from auditor.proofs.language.failures import LinesFail
 
@@ -176,3 +176,36 @@ def test_the_chances_of_the_events_must_add_up():
 
     assert lines_of(with_allowance(2 * a.delta))
     assert [role for role, _, _ in failures_of(with_allowance(a.delta))] == ["allowance"]
+
+
+def test_a_claim_about_a_distribution_applies_to_the_rows_of_an_mdp():
+    mean = a.inequality("d.mean", given=[X <= t], holds=E(X) <= t)
+    mean.proof(lambda p: None)
+    V = a.free_table("V", "state")
+    (D,) = a.mdps("D,", discount=x)
+    claim = a.structural("d.a", assuming=V <= 3, holds=D.P(V) <= 3, uses=[mean])
+    claim.proof(lambda p: mean)
+    assert lines_of(claim)
+
+
+def test_values_are_bounded_by_backward_induction():
+    claim = a.structural("d.a", assuming=[M.reward <= 1], holds=M.V(q) <= H - h)
+
+    @claim.proof
+    def _(p):
+        with p.backward_induction() as later:
+            p.calc(M.Q(q)).le(1 + M.P(M.V(q))).le(H - h, by=later)
+
+    assert lines_of(claim)
+
+
+def test_the_built_in_mdp_has_its_bellman_equation():
+    claim = a.structural("d.a", assuming=[a.largest_reward <= 1], holds=a.optimal_value <= H - h)
+
+    @claim.proof
+    def _(p):
+        with p.backward_induction() as later:
+            p.have(a.optimal_q <= H - h, by=later)
+            p.have(a.optimal_value == a.max_over_actions(a.optimal_q), by=bellman)
+
+    assert lines_of(claim)

@@ -161,3 +161,10 @@ def test_a_failing_line_calls_its_variables_as_the_script_does():
             return None
 
     assert any("It needs arm <= 3. That is false with arm = 4." in each for each in a.audit(claim).scopes)
+
+
+def test_the_example_in_formulas_is_proved_and_shows_what_it_cites(cli):
+    ran = cli("check", Path(__file__).parents[2] / "examples/bandit/bandit.py", "--jobs", 1, "--json")
+    found = {finding["id"]: finding for finding in ran.json["findings"]}
+    assert [finding["verdict"] for finding in found.values()] == ["proved"] * 3
+    assert "bandit.covered" in [name for line in found["bandit.regret"]["proof"] for name in line["by"]]

@@ -12,8 +12,9 @@ from auditor.errors import InputError
 from auditor.judge.jobs import job_for
 from auditor.notes import Note, note
 from auditor.proofs.language.failures import Failure
-from auditor.proofs.language.outline import Block, ForEach, Induction, Suppose, WithProbability, bellman, greedy
+from auditor.proofs.language.outline import Block, ForEach, Induction, Suppose, WithProbability
 from auditor.proofs.language.writer import all_of
+from auditor.proofs.library import LEMMAS
 from auditor.search.evidence import Evidence, Job
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
@@ -59,7 +60,7 @@ def diagnosed(job: Job, failure: Failure, refute: Refuter) -> Note:
             why.append(note("line.cell", place=sides.place))
     else:
         why = list(_why_it_is_not_proved(failure))
-        if suggestions := list(islice(_suggestions(failure), MOST_SUGGESTIONS)):
+        if suggestions := list(islice(failure.suggest(LEMMAS), MOST_SUGGESTIONS)):
             why.append(note("line.suggestions", names=suggestions))
     if failure.facts:
         why.append(note("line.facts", facts=list(failure.facts)))
@@ -76,13 +77,6 @@ def _why_it_is_not_proved(failure: Failure) -> Iterator[Note]:
         yield note("line.open") if failure.cause == "open" else note("line.unproved")
         if missing:
             yield note("line.unmet", premises=missing)
-
-
-def _suggestions(failure: Failure) -> Iterator[str]:
-    """The principles and the lemmas of the library, any one of which would close the line."""
-    for principle in (bellman, greedy):
-        if failure.closes_with(principle):
-            yield principle.value
 
 
 def _counterexample(job: Job, failure: Failure, refute: Refuter) -> Evidence | None:

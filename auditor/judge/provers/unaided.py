@@ -1,26 +1,29 @@
 """Proofs by the automatic prover, of claims that have no written one."""
 
-from auditor.judge.provers.written_proofs import _coverage
+from auditor.judge.provers.written_proofs import _coverage, recorded
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.notes import note
+from auditor.proofs.automatic import automatic
 from auditor.proofs.certificates.ranges import derive_from_ranges
-from auditor.proofs.unaided import derive_unaided
+from auditor.proofs.language.concluding import Derived
 from auditor.search.evidence import Evidence, Job
-from auditor.tactics import traces
 from auditor.terms.operators import Declined
 
 
 def prove_unaided(job: Job, share: float, *, is_recorded: bool) -> Evidence | None:
     """Prove the problem with this share of the usual work. A proof that ``is_recorded`` can be stored."""
     problem = job.problem
-    derive = derive_from_ranges if problem.space.has_mdp else derive_unaided
+    effort = job.budget.scale * share
     try:
-        ends = derive(problem, job.budget.scale * share)
-        theorem = by_rules(problem, *ends)
+        if problem.space.has_mdp:
+            proof = Derived(*derive_from_ranges(problem, effort))
+        else:
+            proof = automatic(job.claim, problem, effort)
+        theorem = by_rules(problem, proof.conclusion, proof.defined)
     except (NotDerived, Declined):
         return None
     notes = [note("proved.by-rules", whom="")]
     if covered := _coverage(problem):
         notes.append(covered)
-    return Evidence(notes=notes, theorem=theorem, derivation=traces.record(*ends) if is_recorded else None)
+    return Evidence(notes=notes, theorem=theorem, derivation=recorded(proof) if is_recorded else None)

@@ -42,13 +42,13 @@ def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -
         return replayed
     if not job.claim.proofs:
         with suppress(NotDerived, Declined):
-            return _proved(job.problem, _recorded(derived(job.claim, job.problem)))
+            return _proved(job.problem, recorded(derived(job.claim, job.problem)))
         return None
     try:
         proof = derived(job.claim, job.problem)
         if replayed and isinstance(stored, Trace):
             return replace(replayed, derivation=replace(stored, lines=tuple(proof.lines)))
-        return _proved(job.problem, _recorded(proof))
+        return _proved(job.problem, recorded(proof))
     except LinesFail as error:
         lines = [diagnosed(job, failure, refute) for failure in error.failures]
         fault = note("proof.lines-fail", count=len(lines), lines=lines)
@@ -91,7 +91,8 @@ def checked(problem: Problem, trace: Trace) -> tuple[Theorem, int]:
         raise NotDerived("the proof is of another statement") from None
 
 
-def _recorded(proof: Derived) -> Trace:
+def recorded(proof: Derived) -> Trace:
+    """The list of the rules that a proof applies, with its lines."""
     return replace(traces.record(proof.conclusion, proof.defined), lines=tuple(proof.lines))
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from types import ModuleType
 
 from auditor.claims.claim import Claim, declared_by
+from auditor.claims.lemma import Lemma
 from auditor.errors import DeclarationError
 from auditor.files import read_bytes
 from auditor.project.packs.coverage import undeclared
@@ -79,12 +80,15 @@ def _is_installed(claim: Claim, installed: Mapping[str, str]) -> bool:
 
 
 def _named(module: ModuleType) -> Iterator[Claim]:
-    """The claims that are module-level names, or members of a module-level list, tuple or dict."""
+    """The claims that are module-level names, or members of a module-level list, tuple or dict.
+
+    A lemma that it imports from the library is not one of its claims.
+    """
     for value in list(vars(module).values()):
         if isinstance(value, dict):
             value = list(value.values())
         members = value if isinstance(value, list | tuple) else [value]
-        yield from (member for member in members if isinstance(member, Claim))
+        yield from (member for member in members if isinstance(member, Claim) and not isinstance(member, Lemma))
 
 
 def _by_id(declared: list[Claim]) -> dict[str, Claim]:

@@ -1,9 +1,10 @@
 """Checking the outline of a proof, step by step. A line that fails is noted, and the rest is still checked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from auditor.claims.claim import Claim
 from auditor.errors import InputError
@@ -11,24 +12,25 @@ from auditor.logic.formulas import FALSE, Formula, conjunction, conjuncts, lift
 from auditor.logic.goals import Goal
 from auditor.logic.runs import H
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise
-from auditor.proofs.language.closing import close, granted
+from auditor.proofs.language.closing import Hand, at_a_glance, close, granted
 from auditor.proofs.language.failures import Cause, Failure, MistakenLine
 from auditor.proofs.language.induction import Course
 from auditor.proofs.language.known import Known, for_all
-from auditor.proofs.language.outline import Citation, ForEach, Induction, Line, Principle, Step, Suppose
-from auditor.proofs.language.reasons import Deriver, Gathered, Reasons
+from auditor.proofs.language.outline import ForEach, Induction, Line, Principle, Step, Suppose
+from auditor.proofs.language.reasons import Deriver, Reasons
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.setting import THE_SETTING, Setting
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.language.translation import INDICES, Sentence, Translation, index_variable
+from auditor.tactics.proof import Proof
 from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
-from auditor.theory.conditions import Statement
+from auditor.theory.conditions import Condition, Statement
 from auditor.theory.problem import Problem
 
-GLANCE = 0.25
+SMALL_EFFORT = 0.25
 """The prover's effort on what is only worth a try."""
 
 _WORDS = {
@@ -43,19 +45,31 @@ _WORDS = {
 _HYPOTHESIS = "the induction hypothesis"
 
 
+class Library(NamedTuple):
+    """What a proof takes from outside itself.
+
+    The ``background`` is what holds in every MDP or run. ``derive`` proves another claim, and ``start`` gives a proof
+    in formulas that knows the claim's premises. ``compare`` derives a bound on the values of the claim's own MDPs, by
+    contraction or backward induction.
+    """
+
+    background: Sequence[Sequent]
+    derive: Deriver
+    start: Callable[[], Proof]
+    compare: Callable[[Condition], Sequent]
+
+
 class Checker:
     """Checks the steps of one proof. ``failures`` has the lines that failed so far."""
 
-    def __init__(
-        self, claim: Claim, problem: Problem, goal: Goal, background: Iterable[Sequent], derive: Deriver
-    ) -> None:
+    def __init__(self, claim: Claim, problem: Problem, goal: Goal, library: Library) -> None:
         self.failures: list[Failure] = []
         self.transcript = Transcript(claim)
         self.translation = Translation(claim, problem, goal.meaning)
-        self.setting = Setting(problem, goal, self.translation, background)
-        self.reasons = Reasons(problem, goal, self.translation, self.setting, self.transcript, derive)
+        self.setting = Setting(problem, goal, self.translation, library.background)
+        self.reasons = Reasons(problem, goal, self.translation, self.setting, self.transcript, library.derive)
         self.transcript.named([*self.setting.premises, *self.setting.equations])
-        self._claim, self._problem = claim, problem
+        self._compare = library.compare
 
     def check(self, steps: Sequence[Step], scope: Scope) -> None:
         """Check some steps, and add what each shows to the scope."""
@@ -93,13 +107,8 @@ class Checker:
         return [self.translation.sentence(condition, scope.frame) for condition in conditions]
 
     def closed(self, sentence: Sentence, cited: Sequence[Known], scope: Scope, effort: float = 1) -> Sequent:
-        """Derive a sentence from the facts that it cites, or else with the earlier lines too. Raises `NotDerived`."""
-        always, fixed = self.reasons.always(scope), scope.frame.fixed
-        earlier = [known for known in scope.earlier if known not in cited]
-        if earlier:
-            with suppress(NotDerived):
-                return close(sentence, cited, always, fixed, effort if cited else min(effort, GLANCE))
-        return close(sentence, cited, [*earlier[::-1], *always], fixed, effort)
+        """Derive a sentence from the facts that it cites, and all else in its scope. Raises `NotDerived`."""
+        return close(sentence, self.reasons.hand(cited, scope), effort)
 
     def fail(
         self, line: Line, scope: Scope, cause: Cause, missing: Sequence[str] = (), at: Sentence | None = None
@@ -113,8 +122,8 @@ class Checker:
         facts = [self.transcript.spelled(name) for name in dict.fromkeys(names) if name != THE_SETTING]
         facts += [str(citation.source.id) for citation in line.by if isinstance(citation.source, Claim)]
         goal, _ = self.transcript.typeset(line.statements)
-        closes_with = partial(self._closes_with, line, at, scope)
-        self.failures.append(Failure(line, scope.blocks, cause, goal, facts, list(dict.fromkeys(missing)), closes_with))
+        suggest = partial(self.reasons.suggestions, line.by, at, scope)
+        self.failures.append(Failure(line, scope.blocks, cause, goal, facts, list(dict.fromkeys(missing)), suggest))
 
     # One line
 
@@ -123,10 +132,13 @@ class Checker:
         if any(citation.source is Principle.LEFT_OPEN for citation in line.by):
             self.fail(line, scope, "open", at=sentence)
             return granted(sentence.formula)
+        if sentence.condition and not scope.blocks and [cited.source for cited in line.by] == [Principle.BELLMAN]:
+            with suppress(NotDerived):
+                return self._by_comparing(sentence, sentence.condition)
         gathered = self.reasons.gather(line.by, sentence, scope)
         if line.role in ("chain", "cases"):
             with suppress(NotDerived):
-                return close(sentence, gathered.facts, [], scope.frame.fixed, GLANCE)
+                return close(sentence, Hand(gathered.facts, fixed=scope.frame.fixed), SMALL_EFFORT)
         try:
             may_use = scope if line.role == "line" else replace(scope, absurd=set())
             sequent = self.closed(sentence, [*gathered.facts, *before], may_use)
@@ -136,6 +148,12 @@ class Checker:
         if gathered.unproved:
             self.fail(line, scope, "cited", gathered.unproved)
         return sequent
+
+    def _by_comparing(self, sentence: Sentence, condition: Condition) -> Sequent:
+        """A bound on values may take more than one step of their equations."""
+        compared = Known("the Bellman equations, at every step", self._compare(condition))
+        self.transcript.named([compared])
+        return arithmetic(sentence.formula, [compared.sequent], False)
 
     def _check_defined(self, line: Line, sentences: Sequence[Sentence], scope: Scope, shown: Sequence[Known]) -> None:
         """The rules take 1/0 for 0, so each partial operation must be shown to be inside its domain."""
@@ -149,21 +167,11 @@ class Checker:
                         self.fail(line, scope, "undefined", [self.translation.spelled(relation, line.statements)])
                     scope.defined.add(need.formula)
 
-    def _closes_with(self, line: Line, sentence: Sentence | None, scope: Scope, reason: Claim | Principle) -> bool:
-        if sentence is None or any(citation.source is reason for citation in line.by):
-            return False
-        with suppress(NotDerived, Declined, InputError):
-            if self.reasons.bears_on(reason, sentence, scope):
-                gathered: Gathered = self.reasons.gather([*line.by, Citation(reason)], sentence, scope, on_trust=True)
-                return bool(self.closed(sentence, gathered.facts, scope, GLANCE))
-        return False
-
     def _is_absurd(self, known: Known, scope: Scope) -> bool:
         if FALSE not in known.sequent.hypotheses:
             return False
         with suppress(NotDerived):
-            others = [*scope.earlier, *self.reasons.always(scope)]
-            return bool(close(Sentence(FALSE, ()), [known], others, scope.frame.fixed, GLANCE))
+            return bool(at_a_glance(Sentence(FALSE, known.variables), FALSE, self.reasons.hand([known], scope)))
         return False
 
     def _has_failed(self, line: Line) -> bool:
@@ -267,7 +275,9 @@ class Checker:
                     raise NotDerived("nothing is known before the first step or episode")
                 wider = replace(sentence, body=_up_to_the_horizon(sentence.body, course.index))
                 last = replace(wider, body=course.at(H, wider.body))
-                base.append(self.closed(last, self.reasons.gather(block.base.by, last, scope).facts, scope, GLANCE))
+                base.append(
+                    self.closed(last, self.reasons.gather(block.base.by, last, scope).facts, scope, SMALL_EFFORT)
+                )
             except NotDerived:
                 wider = sentence
                 base.append(for_all(arithmetic(course.at(course.start, sentence.body), [], False), sentence.variables))

@@ -1,6 +1,6 @@
 """From an outline to the two sequents that prove a claim."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,16 +8,14 @@ from auditor.claims.claim import Claim
 from auditor.logic.formulas import conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic
-from auditor.proofs.language.checking import Checker
-from auditor.proofs.language.closing import granted, prove
+from auditor.proofs.language.checking import Checker, Library
+from auditor.proofs.language.closing import Hand, close, granted
 from auditor.proofs.language.events import Events
 from auditor.proofs.language.failures import LinesFail, MistakenLine
-from auditor.proofs.language.known import Known
 from auditor.proofs.language.outline import Citation, Line, Outline, WithProbability
-from auditor.proofs.language.reasons import Deriver
 from auditor.proofs.language.scope import Scope
+from auditor.proofs.language.translation import Sentence
 from auditor.tactics.lines import ProofLine
-from auditor.tactics.proof import Proof
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
 
@@ -30,23 +28,11 @@ class Derived(NamedTuple):
     lines: Sequence[ProofLine] = ()
 
 
-class Library(NamedTuple):
-    """What a proof takes from outside itself.
-
-    The ``background`` is what holds in every MDP or run. ``derive`` proves another claim, and ``start`` gives a proof
-    in formulas that knows the claim's premises.
-    """
-
-    background: Sequence[Sequent]
-    derive: Deriver
-    start: Callable[[], Proof]
-
-
 def follow(outline: Outline, claim: Claim, problem: Problem, goal: Goal, library: Library) -> Derived:
     """Check every step of an outline, and then the claim itself. Raises `LinesFail`."""
     if problem.quantifier.bounds_a_mean:
         raise MistakenLine(outline.conclusion.place, "a bound on a mean can only be proved in formulas")
-    checker, scope, steps = Checker(claim, problem, goal, library.background, library.derive), Scope(), outline.steps
+    checker, scope, steps = Checker(claim, problem, goal, library), Scope(), outline.steps
     events = Events(checker, claim, goal) if problem.quantifier is WITH_HIGH_PROBABILITY else None
     while events and steps and isinstance(steps[-1], WithProbability):
         checker.check(steps[:-1], scope)
@@ -57,19 +43,23 @@ def follow(outline: Outline, claim: Claim, problem: Problem, goal: Goal, library
     conclusion = arithmetic(goal.statement, [known.sequent for known in shown], False)
     if events:
         conclusion = events.concluded(conclusion, ending, scope, library.start)
-    defined = _defined(checker, ending, goal, [*shown, *scope.earlier, *checker.reasons.always(scope)])
+    defined = _defined(checker, ending, goal, checker.reasons.hand(shown, scope))
     if checker.failures:
         raise LinesFail(checker.failures)
     return Derived(conclusion, defined, checker.transcript.lines)
 
 
-def _defined(checker: Checker, ending: Line, goal: Goal, facts: Sequence[Known]) -> Sequent:
+def _defined(checker: Checker, ending: Line, goal: Goal, hand: Hand) -> Sequent:
     """Derive that the claim is defined, from those facts that rest on nothing but what is known before the run."""
     allowed = {*goal.hypotheses, IS_PLAYED}
-    usable = [known.sequent for known in facts if known.sequent.hypotheses <= allowed]
+    always, earlier = (
+        [known for known in facts if known.sequent.hypotheses <= allowed]
+        for facts in (hand.always, [*hand.earlier, *hand.cited])
+    )
     try:
         if not checker.failures:
-            return arithmetic(goal.defined, [prove(need, usable) for need in conjuncts(goal.defined)], False)
+            met = [close(Sentence(need, ()), Hand([], always, earlier)) for need in conjuncts(goal.defined)]
+            return arithmetic(goal.defined, met, False)
     except NotDerived:
         checker.fail(ending, Scope(), "undefined")
     return granted(goal.defined)

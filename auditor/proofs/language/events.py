@@ -78,9 +78,9 @@ class Events:
             raise InputError(f"{claim.id} has no chance of failing; name it in the `by` of a line")
         nothing, before = Sentence(conjunction([]), ()), replace(scope, is_before_the_run=True)
         (instance,) = cited.instances(citation.values, nothing, [], checker.translation, scope.frame)
-        in_hand = [known.sequent for known in (*checker.reasons.always(before), *before.earlier)]
+        hand = checker.reasons.hand([], before)
         whole = checker.reasons.conclusion_of(cited, gathered)
-        likely = checker.reasons.with_premises_shown(cited, whole, instance.values, in_hand, (), gathered)
+        likely, gathered.unmet = checker.reasons.with_premises_shown(cited, whole, instance.values, nothing, hand)
 
         def as_cited(formula: Expression) -> Expression:
             given = {str(symbol): value for symbol, value in citation.values.items()}

@@ -1,13 +1,13 @@
 """The lines of a proof that fail, as data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from auditor.claims.claim import Claim
 from auditor.errors import DeclarationError
 from auditor.logic.sequents import NotDerived
-from auditor.proofs.language.outline import Block, Line, Principle
+from auditor.proofs.language.outline import Block, Line
 
 Cause: TypeAlias = Literal["open", "unproved", "undefined", "cited"]
 """The line was left open; the prover did not close it; it may be undefined; or a claim that it cites is not proved."""
@@ -18,7 +18,7 @@ class Failure:
     """A ``line`` that fails, inside some ``blocks``. ``goal`` and the ``facts`` in hand are as they were typed.
 
     ``missing`` has what else was needed and not shown: a premise of something that it cites, what makes it defined,
-    or the claim that is not proved. ``closes_with`` says whether one more reason would close it.
+    or the claim that is not proved. ``suggest`` takes lemmas, and names those and the principles that would close it.
     """
 
     line: Line
@@ -27,7 +27,7 @@ class Failure:
     goal: str
     facts: Sequence[str]
     missing: Sequence[str]
-    closes_with: Callable[[Claim | Principle], bool]
+    suggest: Callable[[Iterable[Claim]], Iterator[str]]
 
 
 class LinesFail(NotDerived):

@@ -1,6 +1,7 @@
 """From the reasons that a line names to the facts that the prover is given."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -11,7 +12,7 @@ from auditor.logic.goals import Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, discharge, instantiate
 from auditor.logic.statements import stated
 from auditor.proofs.language.citing import Cited
-from auditor.proofs.language.closing import at_the_line, granted, prove
+from auditor.proofs.language.closing import Hand, at_a_glance, close, derive_at, granted
 from auditor.proofs.language.known import Known, for_all, without_hypothesis
 from auditor.proofs.language.outline import Citation, Principle
 from auditor.proofs.language.scope import Scope
@@ -22,6 +23,9 @@ from auditor.terms.axes import Axis
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
 from auditor.theory.problem import Problem
+
+MOST_LEMMAS_TRIED = 3
+EFFORT_ON_A_SUGGESTION = 0.25
 
 Deriver = Callable[[Claim, Problem], Sequent]
 """Derives the conclusion of another claim. Raises `NotDerived`."""
@@ -62,16 +66,35 @@ class Reasons:
                 self._add_a_claim(citation, line, scope, gathered, on_trust)
         return gathered
 
-    def always(self, scope: Scope) -> list[Known]:
-        """What a line may use without naming it, apart from the earlier lines."""
-        return scope.usable([*scope.supposed, *self.setting.premises, *self.transcript.named(self.setting.ends())])
+    def hand(self, cited: Sequence[Known], scope: Scope) -> Hand:
+        """The facts that a line cites, with all that it may use without naming it."""
+        always = scope.usable([*scope.supposed, *self.setting.premises, *self.transcript.named(self.setting.ends())])
+        return Hand(cited, always, [known for known in scope.earlier if known not in cited], scope.frame.fixed)
 
-    def bears_on(self, reason: Claim | Principle, line: Sentence, scope: Scope) -> bool:
-        """Whether a reason has anything to say about the terms of a line."""
-        if isinstance(reason, Principle):
-            return bool(self.gather([Citation(reason)], line, scope).facts)
-        instances = self.cited(reason).instances({}, line, [], self.translation, scope.frame)
-        return any(instance.shared > instance.foreign for instance in instances)
+    def suggestions(
+        self, by: Sequence[Citation], line: Sentence | None, scope: Scope, lemmas: Iterable[Claim]
+    ) -> Iterator[str]:
+        """The principles and the lemmas with any one of which the prover closes a line that has failed."""
+        named = [citation.source for citation in by]
+        if line is None:
+            return
+        reasons: list[Claim | Principle] = [Principle.BELLMAN, Principle.GREEDY, *self._most_like(line, scope, lemmas)]
+        for reason in reasons:
+            with suppress(NotDerived):
+                if reason not in named and (more := self.gather([Citation(reason)], line, scope, on_trust=True).facts):
+                    facts = [*self.gather(by, line, scope, on_trust=True).facts, *more]
+                    shown = close(line, self.hand(facts, scope), EFFORT_ON_A_SUGGESTION)
+                    if not {known.name for known in more}.isdisjoint(self.transcript.used_by(shown)):
+                        yield reason.value if isinstance(reason, Principle) else reason.id
+
+    def _most_like(self, line: Sentence, scope: Scope, lemmas: Iterable[Claim]) -> list[Claim]:
+        """The few lemmas whose conclusions have most terms in common with a line, and fewest others."""
+        likeness = {}
+        for lemma in lemmas:
+            instances = self.cited(lemma).instances({}, line, [], self.translation, scope.frame)
+            likeness[lemma] = max((instance.shared - 2 * instance.foreign for instance in instances), default=0)
+        alike = [lemma for lemma in likeness if likeness[lemma] > 0]
+        return sorted(alike, key=lambda lemma: -likeness[lemma])[:MOST_LEMMAS_TRIED]
 
     def cited(self, claim: Claim) -> Cited:
         """A claim about the same agent, or about none."""
@@ -82,15 +105,15 @@ class Reasons:
 
     def conclusion_of(self, cited: Cited, gathered: Gathered, on_trust: bool = False) -> Sequent:
         """The sequent of a claim. One that is not proved is noted, and taken for granted."""
+        sequent = None
         if not on_trust:
             try:
                 sequent = self.derive(cited.claim, cited.problem)
             except (NotDerived, Declined):
                 gathered.unproved.append(cited.claim.id)
-            else:
-                self.transcript.named([Known(cited.claim.id, sequent)])
-                return sequent
-        return granted(cited.goal.conclusion, [*cited.goal.hypotheses, *cited.goal.of_the_run])
+        sequent = sequent or granted(cited.goal.conclusion, [*cited.goal.hypotheses, *cited.goal.of_the_run])
+        self.transcript.named([Known(cited.claim.id, sequent)])
+        return sequent
 
     def _of_a_step(self, citation: Citation, line: Sentence, scope: Scope) -> list[Known]:
         assert isinstance(citation.source, int)
@@ -116,14 +139,20 @@ class Reasons:
         if not cited.problem.quantifier.holds_in_every_case:
             raise DeclarationError(f"{cited.claim.id} may fail; use it in `with p.with_probability(...):`")
         sequent = self.conclusion_of(cited, gathered, on_trust)
-        others = [*self.always(scope), *scope.earlier]
+        hand = self.hand(list(gathered.facts), scope)
+        others = [*hand.always, *hand.earlier]
         conditions = [known.condition for known in (*gathered.facts, *others) if known.condition]
-        in_hand = at_the_line(line, gathered.facts, others, scope.frame.fixed)
         present = {*line.body.free, *scope.frame.fixed}.union(*(known.sequent.conclusion.free for known in others))
+        unmet: list[str] = []
         for instance in cited.instances(citation.values, line, conditions, self.translation, scope.frame):
             strays = _strays(instance.values, present)
-            met = self.with_premises_shown(cited, sequent, instance.values, in_hand, strays, gathered)
+            met, missing = self.with_premises_shown(cited, sequent, instance.values, line, hand, strays)
             gathered.facts += _conditions_of(cited, met, instance.values, strays)
+            unmet = unmet or missing
+            if not (missing or strays or instance.foreign):
+                break
+        else:
+            gathered.unmet += unmet
         if cited.is_about_plain_numbers and not citation.values:
             gathered.facts.append(_in_general(cited, sequent))
 
@@ -132,26 +161,30 @@ class Reasons:
         cited: Cited,
         sequent: Sequent,
         values: dict[Formula, Formula],
-        in_hand: Sequence[Sequent],
-        strays: Sequence[Formula],
-        gathered: Gathered,
-    ) -> Sequent:
-        """An instance of a claim. Those of its premises that the prover does not show stay, as an implication."""
+        line: Sentence,
+        hand: Hand,
+        strays: Sequence[Formula] = (),
+    ) -> tuple[Sequent, list[str]]:
+        """An instance of a claim, and its first premise that the prover does not show, if any.
+
+        That and the later premises stay, as an implication. So do those that mention one of the ``strays``.
+        """
         instance, with_values = instantiate(sequent, values), substitution(values)
         allowed = {*self.goal.hypotheses, *self.goal.of_the_run, FALSE}
-        texts = {with_values(stated(cited.goal.meaning, premise)): premise for premise in cited.problem.assumptions}
-        left = []
-        for premise in sorted(instance.hypotheses - allowed, key=lambda formula: formula.key):
+        typed = {with_values(stated(cited.goal.meaning, premise)): premise for premise in cited.problem.assumptions}
+        left: list[Formula] = []
+        unmet: list[str] = []
+        for premise in sorted(instance.hypotheses - allowed, key=lambda formula: (formula in typed, formula.key)):
+            if unmet or not premise.free.isdisjoint(strays):
+                left.append(premise)
+                continue
             try:
-                if not premise.free.isdisjoint(strays):
-                    left.append(premise)
-                else:
-                    instance = without_hypothesis(instance, prove(premise, in_hand))
+                show: Callable[..., Sequent] = derive_at if premise in typed else at_a_glance
+                instance = without_hypothesis(instance, show(line, premise, hand))
             except NotDerived:
                 left.append(premise)
-                what = as_text(texts[premise]) if premise in texts else "about its setting"
-                gathered.unmet.append(f"{what} of {cited.claim.id}")
-        return discharge(instance, left) if left else instance
+                unmet.append(f"{as_text(typed[premise]) if premise in typed else 'on the setting'} of {cited.claim.id}")
+        return discharge(instance, left) if left else instance, unmet
 
 
 @cache

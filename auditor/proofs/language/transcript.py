@@ -31,11 +31,15 @@ class Transcript:
             self._names.setdefault(known.sequent.conclusion if is_assumed else known.sequent, known.name)
         return facts
 
+    def used_by(self, shown: Sequent) -> list[str]:
+        """The names of the facts from which a sequent was derived."""
+        return facts_used(shown, self._names)
+
     def write(self, word: str, statements: Sequence[Statement], depth: int, shown: Iterable[Sequent] = ()) -> str:
         """Add a numbered line, with the facts from which it was ``shown``. Returns the name by which it is cited."""
         number = 1 + sum(line.number is not None for line in self.lines)
         text, latex = self.typeset(statements)
-        by = list(dict.fromkeys(name for sequent in shown for name in facts_used(sequent, self._names)))
+        by = list(dict.fromkeys(name for sequent in shown for name in self.used_by(sequent)))
         self.lines.append(ProofLine(text=text, latex=latex, by=by, word=word, number=number, depth=depth))
         self._texts[f"({number})"] = text
         return f"({number})"
