@@ -21,6 +21,7 @@ from auditor.tactics.numbers.tidying import tidied
 from auditor.tactics.numbers.transforming import by_logarithms, by_squaring
 from auditor.tactics.sums.gathering import by_bounding, by_reindexing, by_reordering
 from auditor.tactics.sums.induction import by_induction
+from auditor.tactics.sums.limits import by_a_rate
 from auditor.tactics.sums.recurrences import by_unrolling
 from auditor.tactics.sums.termwise import termwise
 from auditor.terms.operators import Declined
@@ -60,6 +61,7 @@ _DOMINATION = Tactic(by_domination, 0.4, nested=2, simple=True)
 _SIMPLE = (_ARITHMETIC, _DOMINATION, _SQUARING)
 TACTICS = (
     _ARITHMETIC,
+    Tactic(by_a_rate, 1),
     Tactic(by_unrolling, 0.3, outermost=True),
     Tactic(by_reindexing, 0.25, simple=True),
     Tactic(termwise, 0.35, nested=3),

@@ -18,6 +18,8 @@ from auditor.tactics.stored import Trace
 from auditor.terms.operators import Declined
 
 MOST_BYTES = 200_000_000
+FEW_PREMISES = 8
+"""It is not worth a question to z3 to find out which of so few a line needs."""
 
 
 def record(*ends: Sequent) -> Trace:
@@ -45,7 +47,7 @@ def record(*ends: Sequent) -> Trace:
     @cache
     def step(each: Sequent) -> int:
         rule, *arguments = each.origin
-        if rule == "arithmetic" and not arguments[2]:
+        if rule == "arithmetic" and not arguments[2] and len(arguments[1]) > FEW_PREMISES:
             arguments[1] = _needed(each)
         steps.append([rule, *stored(arguments)])
         return len(steps) - 1

@@ -3,9 +3,9 @@
 from functools import cache
 
 from auditor.logic.formulas import Formula, variable
-from auditor.logic.notation import sqrt
-from auditor.logic.sorts import REAL
-from auditor.tactics.base.known import Known
+from auditor.logic.notation import floor, sqrt
+from auditor.logic.sorts import INTEGER, REAL
+from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.lemma import Lemma, axiom, lemma
 
 x, y, z = variable("x"), variable("y"), variable("z")
@@ -128,3 +128,12 @@ def ordered_factors() -> list[Known]:
 @cache
 def by_powers(power: int) -> Lemma:
     return lemma(x <= y, given=(y >= 0) & (x**power <= y**power))(list)
+
+
+_n, _size, _scale, _error = variable("n", INTEGER), variable("size"), variable("scale"), variable("error")
+_IS_LATE = _n >= floor(_scale / _error) + 1
+
+
+@lemma(_size <= _error, given=_IS_LATE & (_error > 0) & (_scale >= 0) & ((_n >= 1) >> (_n * _size <= _scale)))
+def late_enough() -> list[Known]:
+    return [rounding(x=_scale / _error), inverse(x=_error), follows((_n > 0) >> (_n >= 1))]
