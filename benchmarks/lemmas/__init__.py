@@ -33,7 +33,9 @@ def main(part="held_out"):
     lemmas = tomllib.loads(Path(__file__).with_name(f"{part}.toml").read_text())
     prelude = lemmas.pop("prelude")
     with ProcessPoolExecutor(mp_context=get_context("spawn")) as pool:
-        results = dict(zip(lemmas, pool.map(attempt, [(prelude, lemma["draft"]) for lemma in lemmas.values()]), strict=True))
+        results = dict(
+            zip(lemmas, pool.map(attempt, [(prelude, lemma["draft"]) for lemma in lemmas.values()]), strict=True)
+        )
     proved = [name for name, (is_proved, _) in results.items() if is_proved]
     missed = [name for name in lemmas if name not in proved]
     counts = Counter(lemmas[name]["kind"] for name in proved)

@@ -15,9 +15,9 @@ from auditor.judge.provers import unaided
 from auditor.judge.verdicts import RULES, Decision, decide
 from auditor.logic.theorem import by_rules
 from auditor.notes import verbatim
-from auditor.proofs.unaided import derive_unaided
 from auditor.replay.witness import PointCase, Tally, Witness
 from auditor.search.evidence import Budget, Caught, Contradiction, Evidence
+from auditor.tactics.unaided import derive_unaided
 
 x, c = a.reals("x c")
 TRUE = a.inequality("d.true", holds=x * x + 1 >= x)

@@ -7,9 +7,9 @@ import pytest
 import auditor as a
 from auditor.judge.verdicts import Decision, decide
 from auditor.logic.theorem import Theorem, by_rules
-from auditor.proofs.unaided import derive_unaided
 from auditor.replay.outcome import Violation
 from auditor.search.evidence import Contradiction, Evidence
+from auditor.tactics.unaided import derive_unaided
 
 x, X = a.reals("x"), a.random_variable("X")
 (TRUE,) = a.inequality("d.true", holds=2 * x <= 1 + x**2).problems

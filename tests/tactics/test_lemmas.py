@@ -23,7 +23,10 @@ LEMMAS = {
     if isinstance(lemma, Lemma)
 }
 for op in ("min", "max"):
-    LEMMAS |= {f"{made.__name__} {op}": made(op) for made in (products.attained, products.never_passed, products.equal_extremes)}
+    LEMMAS |= {
+        f"{made.__name__} {op}": made(op)
+        for made in (products.attained, products.never_passed, products.equal_extremes)
+    }
 
 x, n, f = variable("x"), variable("n", "integer"), variable("f", ("integer", "real"))
 WEIGHTS = [n >= 2, forall(n, lambda i: f(i) >= 0), series(n, f).equals(1), x >= 100]

@@ -60,11 +60,7 @@ LINES = {
     "a minimum": ([x >= 0, y >= 0], Min(x, y) <= sqrt(x * y), Max(x, y) <= sqrt(x * y)),
     "a definition": ([x > 0, y == sqrt(2 / x)], 1 / y + y * x / 2 == sqrt(2 * x), 1 / y + y * x == sqrt(2 * x)),
     "integers": ([n >= 0, m >= 1], m * floor(n / m) >= n - m + 1, m * floor(n / m) >= n - m + 2),
-    "real powers": (
-        [x >= 0, a >= 1, x <= a**3],
-        x**THIRD <= a,
-        x**THIRD <= a / 2,
-    ),
+    "real powers": ([x >= 0, a >= 1, x <= a**3], x**THIRD <= a, x**THIRD <= a / 2),
     "a power of 0": ([x == 0, a > 0], x**a == 0, x**a == 1),
     "domination": (
         [a >= 1, b >= 1, c >= 1, x >= 4 * a**3 * b * c**2],
@@ -112,11 +108,7 @@ LINES = {
     ),
     "a polynomial": ([n >= 0], total(k) == n * (n + 1) / 2, total(k) == n * (n - 1) / 2),
     "a geometric sum": ([n >= 0, x >= 0, x < 1], total(x**k, 0) <= 1 / (1 - x), total(x**k, 0) <= x / (1 - x)),
-    "a sum with no end": (
-        [x >= 0, x < 1],
-        total(x**k, 0, oo) == 1 / (1 - x),
-        total(x**k, 0, oo) == x / (1 - x),
-    ),
+    "a sum with no end": ([x >= 0, x < 1], total(x**k, 0, oo) == 1 / (1 - x), total(x**k, 0, oo) == x / (1 - x)),
     "partial fractions": ([SOME], total(1 / (k * (k + 1))) <= 1, total(1 / (k * (k + 1))) <= 0.99),
     "the integral test": ([SOME], total(1 / k) <= 1 + log(n), total(1 / k) <= 0.9 + log(n)),
     "a given total": (
@@ -154,11 +146,7 @@ LINES = {
         z[n] <= n * c,
     ),
     "a monotone sequence": ([SOME, each(z[k] <= z[k + 1])], total(z[k]) <= n * z[n], total(z[k]) <= n * z[1]),
-    "contraposition": (
-        [SOME, total(indicator(z[k] <= c)) < n],
-        c < largest(z[k], k, 1, n),
-        c < z[n],
-    ),
+    "contraposition": ([SOME, total(indicator(z[k] <= c)) < n], c < largest(z[k], k, 1, n), c < z[n]),
 }
 
 

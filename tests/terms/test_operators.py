@@ -16,7 +16,6 @@ from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.mdp.model import Pair, Stage
 from auditor.numbers.arithmetic import BALLS, FLOATS, SYMBOLS, YES
-from auditor.proofs.unaided import derive_unaided
 from auditor.replay.points import Point
 from auditor.replay.runner import Runner
 from auditor.replay.witness import MdpCase, PointCase, Witness
@@ -24,6 +23,7 @@ from auditor.report.exports.script import to_script
 from auditor.simulate.block import Block
 from auditor.tactics.certificates.atoms import Range
 from auditor.tactics.certificates.translation import Translation
+from auditor.tactics.unaided import derive_unaided
 from auditor.terms import canonical
 from auditor.terms.expressions import parts
 from auditor.terms.intervals import Bounds, Intervals

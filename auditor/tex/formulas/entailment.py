@@ -40,7 +40,7 @@ def _is_simple(formula: Expression) -> bool:
 def follows(condition: Expression, known: Sequence[Expression]) -> bool:
     """Whether the automatic prover shows it with little work."""
     from auditor.logic.sequents import NotDerived  # most papers never need the prover
-    from auditor.proofs.unaided import solve_unaided
+    from auditor.tactics.unaided import solve_unaided
 
     try:
         solve_unaided(built("use", "inequality", condition, {}, assumptions=list(known)).problems[0], _EFFORT)
