@@ -3,6 +3,7 @@
 from auditor.logic.formulas import Formula, Like, variable
 from auditor.logic.notation import Max, exp, floor, forall, log, series
 from auditor.logic.runs import O
+from auditor.logic.sequents import arithmetic
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.proofs.models import averaged, within
 from auditor.proofs.numbers import exp_below_geometric, exp_of_log, exp_of_sum, exp_rises
@@ -36,23 +37,36 @@ def _tilt(p: Proof) -> Fact:
         return p.use(exp_below_geometric(t=z, y=bound)) * (2 - z), unit * z**2
 
     pade = p.have(u - 1 <= x / 4 * (u + 1), near, product(z - 2, u))
-    spread = mu * (1 - mu)
-    p.have(spread >= 0, product(mu, 1 - mu))
-    p.have(spread * (u + 1) >= 0, product(spread, u + 1))
-    room = p.have(spread * (u + 1) ** 2 <= 1 - mu + mu * u**2, square(1 - mu - mu * u))
-    doubled = p.have(exp(x).equals(u**2), exp_of_sum(z, z))
-    return p.have(mu * exp(x) <= (mu + x / 4) * _generating(x), pade * (spread * (u + 1)), room * x, doubled)
+    doubled = same_value(lambda power: mu * power <= (mu + x / 4) * (1 - mu + mu * power), [u**2], [exp(x)])
+    return _added_up(
+        mu * exp(x) <= (mu + x / 4) * _generating(x), p.use(_in_squares(u=u), pade), doubled, exp_of_sum(z, z)
+    )
+
+
+def _added_up(goal: Formula, *facts: Fact) -> Fact:
+    """A line by linear arithmetic on its facts alone. Adding the signs of all its products would take far longer."""
+    return Fact(arithmetic(goal, [fact.sequent for fact in facts], False))
+
+
+@lemma
+def _in_squares(p: Proof) -> Fact:
+    u = variable("u")
+    given = p.assume(within(mu, 1), x >= 0, u >= 0, u - 1 <= x / 4 * (u + 1))
+    spread, root = mu * (1 - mu), 1 - mu - mu * u
+    signs = product(mu, 1 - mu), product(spread, u + 1), square(root), product(root**2, x)
+    pade = product(x / 4 * (u + 1) - u + 1, spread * (u + 1))
+    return _added_up(mu * u**2 <= (mu + x / 4) * (1 - mu + mu * u**2), given, pade, *signs)
 
 
 @lemma
 def _one_more(p: Proof) -> Fact:
-    p.assume(within(mu, 1), x >= 0, within(h, 1))
+    given = p.assume(within(mu, 1), x >= 0, within(h, 1))
     rise = (mu + x / 4) * h + h**2
     small = p.use(exp_below_geometric(t=h, y=h**2), product(1 - h, h**2))
-    _is_positive(p, x)
-    steps = small * (mu * exp(x)), _tilt() * h, product(1 - mu, h**2), exp_of_sum(x, h) * mu
-    p.have(_generating(x + h) <= _generating(x) * (1 + rise), steps)
-    return p.have(_generating(x + h) <= _generating(x) * exp(rise), product(_generating(x), exp(rise) - 1 - rise))
+    signs = given, _is_positive(p, x), square(h), product(mu, exp(x)), product(1 - mu, h**2), exp_of_sum(rise, 0)
+    steps = *small * (mu * exp(x)), *p.use(_tilt()) * h, product(exp(x + h) - exp(x) * exp(h), mu), exp_of_sum(x, h)
+    tangent = product(_generating(x), exp(rise) - 1 - rise)
+    return _added_up(_generating(x + h) <= _generating(x) * exp(rise), *signs, *steps, tangent)
 
 
 @lemma
