@@ -42,6 +42,7 @@ from auditor import (
     sample_size,
     sample_sum,
     sqrt,
+    summed,
     variance,
     visits,
     when,
@@ -215,4 +216,17 @@ OF_SAMPLES |= {
         [*UNIT, Abs(Y) <= 1],
         [error <= c * sqrt(log(2 / delta) / (2 * n)), sample_sum(Y) / n - E(Y) <= sqrt(2 * log(2 / delta) / n)],
     ),
+}
+
+distance = summed(Abs(sample_counts / n - law))
+
+OF_SAMPLES |= {
+    "l1": lambda c: at_T([], distance <= c * sqrt(2 * n_atoms * log(2 / delta) / n)),
+    "l1-tail": lambda c: tail([], distance < c * eps, 2**n_atoms * exp(-T * eps**2 / 2)),
+    "l1-always": lambda c: always([], distance <= c * sqrt(2 * (n_atoms * log(2) + log(n * (n + 1) / delta)) / n)),
+}
+OF_RUNS |= {
+    "l1-of-transitions": lambda c: of_a_run(
+        summed(Abs(empirical_probability - probability)) <= c * sqrt(2 * S * log(2 * S * A * K * H / delta) / N)
+    )
 }

@@ -24,6 +24,7 @@ ONE_OF_EACH_WAY = (
     "rewards-unvisited",
     "table-by-step",
     "capped",
+    "l1-tail",
 )
 NAMES = [name if name in ONE_OF_EACH_WAY else pytest.param(name, marks=pytest.mark.thorough) for name in CASES]
 

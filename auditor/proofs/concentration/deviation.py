@@ -173,7 +173,12 @@ class Deviation:
 
     @cached_property
     def radius(self) -> Formula:
-        return cancelled(self.shape.rest / self.shape.scale - self.source.count * self.mean)
+        """It has no sum whose value is known, such as that of all chances."""
+        radius = self.shape.rest / self.shape.scale - self.source.count * self.mean
+        known = self.around.about(radius).by_statement
+        sums = (part for part in parts(radius) if part.op == "sum")
+        values = {total: lift(value) for total in sums for value in (0, 1) if total.equals(value) in known}
+        return cancelled(substitution(values)(radius))
 
     @property
     def is_strict(self) -> bool:

@@ -3,13 +3,15 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from auditor.logic.formulas import Formula, conjuncts, factors, lift, summands, variable
-from auditor.logic.notation import Max, between
-from auditor.logic.runs import A, E, H, O, S, W
+from auditor.logic.formulas import Formula, abstracted, conjuncts, factors, lift, substitution, summands, variable
+from auditor.logic.notation import Max, between, indicator, series, where
+from auditor.logic.runs import A, E, H, O, P, S, W
 from auditor.logic.sequents import NotDerived, Sequent, discharge, generalise, instantiate
 from auditor.logic.sorts import INTEGER
 from auditor.proofs.concentration.comparison import unknowns_of
 from auditor.proofs.concentration.knowledge import Knowledge, equal_in, linear
+from auditor.proofs.concentration.lemmas import cited, subsets
+from auditor.proofs.concentration.lemmas.runs import is_a_process
 from auditor.proofs.concentration.sources import Observed, among_samples, among_visits
 from auditor.tactics.matching import parts
 
@@ -79,7 +81,7 @@ class Reduced:
 
 
 def reduced(goal: Formula, place: Place) -> Reduced:
-    """Takes a goal apart, with no search and no lemma."""
+    """Takes a goal apart, with no search."""
     match goal.op:
         case "and":
             pieces = [reduced(part, place) for part in goal.args]
@@ -94,7 +96,7 @@ def reduced(goal: Formula, place: Place) -> Reduced:
             (room,) = goal.args[0].args
             turned = room < 0 if goal.args[0].op == "nonnegative" else room <= 0
             return Reduced(goal, place, [reduced(turned, place)], lambda proof: linear(goal, proof))
-    return _by_cases(goal, place)
+    return _by_subsets(goal, place) or _by_cases(goal, place)
 
 
 def _at_any_cell(goal: Formula, place: Place) -> Reduced:
@@ -149,6 +151,46 @@ def _rewritten(goal: Formula, old: Formula, new: Formula, place: Place) -> Reduc
         return linear(goal, proof, congruence, place.known.show(old.equals(new)))
 
     return Reduced(goal, place, [reduced(simpler, place)], join)
+
+
+def _by_subsets(goal: Formula, place: Place) -> Reduced | None:
+    """A sum of absolute values, such as an l1 distance, is a plain sum for some signs. It is bounded for all signs."""
+    position = variable("position", INTEGER, "concentration")
+    sums = (total for total in unknowns_of(goal) if total.op == "sum" and total.args[1] in (O, S))
+    found = ((total, factor) for total in sums for factor in factors(total.args[0](position)))
+    total, extreme = next((pair for pair in found if pair[1].op == "max" and W in pair[1].free), (None, None))
+    if total is None or extreme is None or place.cases >= MOST_CASES:
+        return None
+    term, size = total.args
+    gap = abstracted([position], extreme.args[0] - extreme.args[1])
+    first, second = (
+        abstracted([position], _where_possible(substitution({extreme: operand})(term(position))))
+        for operand in extreme.args
+    )
+    subset, choices = variable(f"subset {len(place.sizes)}", INTEGER, "concentration"), subsets.number_of_subsets(size)
+    chosen = series(size, lambda at: where(subsets.is_in(at, subset, size), first(at), second(at)))
+    simpler, congruence = equal_in(goal, total, chosen)
+    power = Knowledge().assuming(size >= 1).use(cited(subsets.power_of_two, {subsets.size: size}))
+    known = place.known.adding(power)
+    inner = Place(known, place.weight, {**place.sizes, subset: choices}, place.cases + 1)
+
+    def join(proof: Sequent) -> Sequent:
+        tables = {subsets.term: term, subsets.gap: gap, subsets.first: first, subsets.second: second}
+        setting = [cited(is_a_process, {})] if place.weight is None else []
+        named = known.adding(*setting).use(cited(subsets.choosing, {**tables, subsets.size: size}))
+        the_one = {subset: subsets.where_positive(gap, size)}
+        return linear(goal, named, instantiate(proof, the_one), instantiate(congruence, the_one))
+
+    return Reduced(goal, place, [reduced(between(subset, choices) >> simpler, inner)], join)
+
+
+def _where_possible(number: Formula) -> Formula:
+    """With a chance in the place of that chance times the indicator that it is positive, as a claim writes a mean."""
+    simpler = lift(0)
+    for monomial, coefficient in summands(number):
+        needless = {indicator(factor > 0): lift(1) for factor in factors(monomial) if factor.args[:1] == (P,)}
+        simpler += substitution(needless)(monomial) * coefficient
+    return simpler
 
 
 def _by_cases(goal: Formula, place: Place) -> Reduced:

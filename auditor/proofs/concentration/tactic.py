@@ -15,13 +15,14 @@ from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import between
 from auditor.logic.runs import W
 from auditor.logic.sequents import NotDerived, Sequent, assume, discharge, generalise, modus_ponens, specialise
-from auditor.proofs import episodes, models, probability
+from auditor.proofs import models, probability
 from auditor.proofs.concentration import inequalities
+from auditor.proofs.concentration.comparison import follows_in_full
 from auditor.proofs.concentration.deviation import Deviation, Shape, before_any_draw, cancelled, shape_of
 from auditor.proofs.concentration.inequalities import Argument
 from auditor.proofs.concentration.knowledge import Knowledge, linear
 from auditor.proofs.concentration.lemmas import cited, events
-from auditor.proofs.concentration.lemmas.runs import is_a_process
+from auditor.proofs.concentration.lemmas.runs import counts_are_bounded, is_a_process
 from auditor.proofs.concentration.reduction import Place, Reduced, reduced
 from auditor.proofs.concentration.sources import OUTCOME
 from auditor.proofs.concentration.trials import Trials
@@ -30,7 +31,7 @@ from auditor.terms.operators import Declined
 from auditor.theory import kinds
 from auditor.theory.problem import Problem
 
-MOST_TRIED = 3
+MOST_TRIED = 2
 """For one side, the prover is asked about at most so many of the arguments that hold at the trial points."""
 
 
@@ -94,7 +95,7 @@ def _setting(goal: Goal, premises: Knowledge) -> list[Sequent]:
     """What the library knows of every run, and of V* if the claim mentions it and has rewards from 0 to 1."""
     if goal.meaning.of_a_law:
         return []
-    facts = [cited(is_a_process, {}), cited(episodes.visits_are_bounded, {})]
+    facts = [cited(is_a_process, {}), cited(counts_are_bounded, {})]
     optimal = models.V_star(0, 0).args[0]
     if substitution({optimal: variable("other", optimal.sort)})(goal.statement) is not goal.statement:
         with suppress(NotDerived):
@@ -153,6 +154,7 @@ def _in_every_cell(
 ) -> tuple[Sequent, Sequent]:
     """The union bound over the cells, and the statement at the deviation's own cell, which assumes that of all."""
     _, event, share = read_chance(likely.conclusion)
+    known = known.adding_what_holds(deviation.beforehand.facts)
     guards = sorted(likely.hypotheses - known.assumed, key=lambda guard: guard.key)
     values = {events.condition: conjunction(guards), events.first: abstracted([W], event), events.share: share}
     likely = known.use(cited(events.if_so, {**process.variables, **values}), discharge(likely, guards))
@@ -188,7 +190,10 @@ def _defined(goal: Goal, premises: Knowledge, weight: Formula | None, facts: Seq
     """Derives that the claim is defined, with those of the facts that hold where each need stands."""
 
     def of_leaf(leaf: Reduced) -> Sequent:
-        return leaf.place.known.adding_what_holds(facts).show(leaf.goal)
+        known = leaf.place.known.adding_what_holds(facts)
+        with suppress(NotDerived):
+            return known.show(leaf.goal)
+        return follows_in_full(leaf.goal, known.about(leaf.goal).facts)
 
     return reduced(
         goal.defined, Place(premises if goal.meaning.of_a_law else premises.assuming(IS_PLAYED), weight)

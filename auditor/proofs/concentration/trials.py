@@ -19,6 +19,7 @@ ON_AN_EDGE = 0.3
 """How often an unknown is put at an end of its range, where bounds tend to be tight."""
 LARGE = 0.2
 """The share of the points at which each integer is as large as it may be, so that counts are large too."""
+LARGEST_EXPONENT = 200
 ROUNDING = 1e-9
 """A sum is taken for 0 if it is no more than this share of its terms."""
 
@@ -28,10 +29,18 @@ _UNDEFINED = (ArithmeticError, ValueError, KeyError)
 
 Point = dict[Formula, float]
 
+
+def _exp(number: float) -> float:
+    """Raises an error well before a product with the result could round to 0 or overflow."""
+    if abs(number) > LARGEST_EXPONENT:
+        raise OverflowError
+    return math.exp(number)
+
+
 _OPERATIONS: dict[str, Callable[..., float]] = {
     "product": lambda *numbers: math.prod(numbers),
     "inv": lambda number: 1 / number if number else 0,
-    "exp": math.exp,
+    "exp": _exp,
     "log": math.log,
     "sqrt": math.sqrt,
     "floor": math.floor,
@@ -121,7 +130,7 @@ def _value_for(
         values = [*generator.sample(edges, len(edges)), *values]
     trial = dict(point)
     for value in values:
-        trial[unknown] = math.ceil(value) if unknown.sort == INTEGER else value
+        trial[unknown] = math.ceil(value - abs(value) * ROUNDING) if unknown.sort == INTEGER else value
         if all(_truth(fact, trial) for fact in facts):
             return trial[unknown]
     return None

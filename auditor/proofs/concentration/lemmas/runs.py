@@ -4,7 +4,7 @@ from auditor.logic.formulas import conjunction
 from auditor.logic.notation import between, forall, length, series
 from auditor.logic.runs import A, E, H, O, P, S, W, largest, least, next_chance, r
 from auditor.logic.sorts import HISTORY
-from auditor.proofs.episodes import any_run, clock, j, whole_run
+from auditor.proofs.episodes import any_run, arrivals, clock, counted_run, j, visits_are_bounded, whole_run
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof, lemma
 
@@ -18,14 +18,21 @@ def is_a_process(p: Proof) -> Fact:
         forall(HISTORY, lambda w: series(O, lambda o: next_chance(w, o)).equals(1)),
         E * H >= 0,
         forall(S, A, S, lambda s, a, y: P(s, a, y) >= 0),
+        forall(S, A, lambda s, a: series(S, lambda y: P(s, a, y)).equals(1)),
         forall(S, A, lambda s, a: (least(s, a) <= r(s, a)) & (r(s, a) <= largest(s, a))),
     ]
     return p.have(conjunction(facts))
 
 
 @lemma
+def counts_are_bounded(p: Proof) -> Fact:
+    p.include(counted_run)
+    return p.have(visits_are_bounded().formula & forall(E, S, A, S, lambda j, s, a, y: arrivals(j, s, a, y) >= 0))
+
+
+@lemma
 def is_in_the_run(p: Proof) -> Fact:
-    """The steps before an episode are among the run's, with room for that episode."""
+    """The steps before an episode are among those of the run."""
     p.include(whole_run)
     p.assume(between(j, E))
-    return p.have((H * j >= 0) & (H * j + H <= length(W)) & (H * j + H <= H * E), clock(h=0))
+    return p.have((H * j >= 0) & (H * j <= length(W)) & (H * j <= H * E), clock(h=0))
