@@ -21,9 +21,11 @@ def length_of(numbers: Iterable[Fraction]) -> float:
 
 
 def _digits(number: int) -> float:
-    text = str(abs(number))
-    head = text.rstrip("0") or "0"
-    return math.log10(1 + int(head)) + (len(text) - len(head)) * 0.45
+    """Count without writing the number out, which Python refuses to do for a very long one."""
+    head, zeros = abs(number), 0
+    while head and head % 10 == 0:
+        head, zeros = head // 10, zeros + 1
+    return math.log10(1 + head) + zeros * 0.45
 
 
 def simpler_numbers(value: Fraction, *, whole: bool) -> list[Fraction]:
