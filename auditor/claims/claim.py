@@ -70,8 +70,8 @@ class Claim(Declaration, Displayed):
 
     @property
     def lemmas(self) -> list["Claim"]:
-        """Those of the cited claims that were given as objects, which a proof can then draw on."""
-        return [cited for cited in self.cited if isinstance(cited, Claim)]
+        """Those of the cited claims that were given as objects and have no open constant. A proof can draw on them."""
+        return [cited for cited in self.cited if isinstance(cited, Claim) and not cited.open_constants]
 
     def proof(self, script: Callable[[Any], Any]) -> Callable[[Any], Any]:
         """A decorator for a function of an `auditor.proofs.ClaimProof`, which proves this claim for each agent."""

@@ -79,7 +79,8 @@ def _contradicts(facts: list[Term], bound: Term) -> bool:
 def _typed_facts(claim: Declaration) -> list[Expression]:
     """The premises that were typed, and the values of the named constants."""
     inherited = claim.agents[0].premises if len(claim.agents) == 1 else ()
-    constants = (symbol == value for symbol, value in claim.constants.items() if isinstance(symbol, Expression))
+    printed = {symbol: value for symbol, value in claim.constants.items() if value is not None}
+    constants = (symbol == value for symbol, value in printed.items() if isinstance(symbol, Expression))
     return [*_relations([*claim.assumptions, *inherited]), *constants]
 
 

@@ -113,6 +113,8 @@ def event(name: str, *parts: Claim | Event | Statement | Expr) -> Event:
             continue
         statements += part.statements
         for symbol, value in part.constants.items():
+            if value is None:
+                raise DeclarationError(f"the constant {symbol} is left open; give it a value for the event {name}")
             if lower(constants.setdefault(symbol, value)) is not lower(value):
                 raise DeclarationError(f"the constant {symbol} has two values in the event {name}; rename one")
     return Event(name, tuple(statements), constants)

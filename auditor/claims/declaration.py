@@ -1,9 +1,10 @@
 """What a claim says, and the problems to which that is lowered."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
+from typing import Self
 
 from auditor.claims import spelling
 from auditor.claims.domain import Domain
@@ -18,6 +19,9 @@ from auditor.theory.kinds import KINDS, Quantifier, Space
 from auditor.theory.problem import Problem, digest
 from auditor.theory.understood import understood_premises
 
+STAND_IN = Fraction(1)
+"""What an open constant is in its claim's problems. It lets them be checked for mistakes, and is never judged."""
+
 
 @dataclass(frozen=True, eq=False)
 class Event:
@@ -30,13 +34,16 @@ class Event:
 
 @dataclass(frozen=True, eq=False)
 class Declaration:
-    """The mathematics of a claim, as it was typed. A `Claim` adds where it is printed, and its ties to other claims."""
+    """The mathematics of a claim, as it was typed. A `Claim` adds where it is printed, and its ties to other claims.
+
+    A constant whose value is None is open: the audit works it out.
+    """
 
     id: str
     kind: str
     statements: tuple[Statement, ...] = ()
     assumptions: tuple[Statement, ...] = ()
-    constants: Mapping[Expr, Number] = field(default_factory=dict)
+    constants: Mapping[Expr, Number | None] = field(default_factory=dict)
     agents: tuple[Agent, ...] = ()
     event: Event | None = None
     allowance: Expression | None = None
@@ -58,7 +65,19 @@ class Declaration:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(" ".join(problem.fingerprint for problem in self.problems))
+        return digest(" ".join([*(problem.fingerprint for problem in self.problems), *self.open_constants]))
+
+    @property
+    def open_constants(self) -> list[str]:
+        """The names of the constants that are left for the audit to work out."""
+        return [name_of(symbol) for symbol, value in self.constants.items() if value is None]
+
+    def with_values(self, values: Mapping[str, Fraction]) -> Self:
+        """The same claim, in which each open constant has its value among these, if it has one."""
+        constants = {
+            symbol: values.get(name_of(symbol)) if value is None else value for symbol, value in self.constants.items()
+        }
+        return replace(self, constants=constants)
 
     @property
     def is_about_numbers(self) -> bool:
@@ -149,8 +168,11 @@ class Declaration:
 
     def _constants_with(self, agent: Agent | None) -> dict[str, Fraction]:
         """Its named constants and those of the agent, which must agree."""
-        own = values_of(self.constants)
+        own = values_of({symbol: STAND_IN if value is None else value for symbol, value in self.constants.items()})
         of_agent = agent.constant_values if agent else {}
+        for name in self.open_constants:
+            if name in of_agent:
+                raise DeclarationError(f"the constant {name} has a value in the agent, so it cannot be left open")
         for name, value in own.items():
             if of_agent.get(name, value) != value:
                 raise DeclarationError(
@@ -159,13 +181,13 @@ class Declaration:
         return of_agent | own
 
 
-def with_constants(statements: Iterable[Statement], constants: Mapping[Expr, Number]) -> list[Statement]:
+def with_constants(statements: Iterable[Statement], constants: Mapping[Expr, Number | None]) -> list[Statement]:
     """The statements with numbers for the named constants."""
     return [statement.map(lambda formula: in_place(formula, constants)) for statement in statements]
 
 
-def in_place(formula: Expression, constants: Mapping[Expr, Number]) -> Expression:
-    """The formula with numbers for the named constants."""
-    by_name = {name_of(symbol): value for symbol, value in constants.items()}
+def in_place(formula: Expression, constants: Mapping[Expr, Number | None]) -> Expression:
+    """The formula with numbers for the named constants. An open one keeps its symbol."""
+    by_name = {name_of(symbol): value for symbol, value in constants.items() if value is not None}
     named = [symbol for symbol in formula.symbols if str(symbol) in by_name and not symbol.term.axes]
     return formula.subs({symbol: by_name[str(symbol)] for symbol in named})

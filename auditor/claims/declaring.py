@@ -54,7 +54,7 @@ def constructor(build: Callable[P, Declared]) -> Callable[P, Declared]:
 
 
 def declare(
-    build: Callable[..., Declared], keywords: Mapping[str, Any], inherited: Mapping[Expr, Number], **links: Any
+    build: Callable[..., Declared], keywords: Mapping[str, Any], inherited: Mapping[Expr, Number | None], **links: Any
 ) -> Declared:
     """Builds a claim from the keywords, checks it, and records it.
 
@@ -116,7 +116,7 @@ def _check_complete(build: Callable[..., Declaration], keywords: Mapping[str, An
             raise DeclarationError(f"{build.__name__}(...) needs {name}=...")
 
 
-def _inheriting(claim: Declared, inherited: Mapping[Expr, Number]) -> Declared:
+def _inheriting(claim: Declared, inherited: Mapping[Expr, Number | None]) -> Declared:
     """The claim with those inherited constants that occur in it, unless it gives them values of its own."""
     inputs = [symbol for problem in claim.problems for symbol in canonical.inputs_of(*problem.roots)]
     wanted = {str(symbol) for symbol in inputs if not symbol.axes} - set(map(name_of, claim.constants))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
+from types import EllipsisType
 from typing import Any, TypedDict
 
 from auditor.claims.declaration import Declaration, Event
@@ -21,12 +22,15 @@ PYTHON_EPISODES = 1000
 
 
 class Details(TypedDict, total=False):
-    """What any claim may carry. ``constants`` name printed numbers, so that planted errors can tighten them."""
+    """What any claim may carry. ``constants`` name printed numbers, so that planted errors can tighten them.
+
+    A constant that is given as None or ``...`` is left for the audit to work out.
+    """
 
     source: Source | str
     title: str
     reading: str
-    constants: Mapping[Expr, Number]
+    constants: Mapping[Expr, Number | EllipsisType | None]
     uses: Sequence[Declaration | str]
     headline: bool
 
@@ -72,10 +76,22 @@ def fields_of(kind: str, holds: Expr, keywords: Mapping[str, Any], **fields: Any
     source = details.pop("source", None)
     fields["source"] = Source(source) if isinstance(source, str) else source
     fields["cited"] = tuple(listed(details.pop("uses", ())))
-    # These two raise at a citation or a constant of the wrong type.
-    ids_of(fields["cited"])
-    values_of(details.get("constants", {}))
+    ids_of(fields["cited"])  # it raises at a citation of the wrong type
+    fields["constants"] = _constants(kind, details.pop("constants", {}))
     return fields | details
+
+
+def _constants(kind: str, given: object) -> dict[Expr, Number | None]:
+    """The checked constants, with None for each that is left open."""
+    if not isinstance(given, Mapping):
+        raise DeclarationError("`constants` is a dict from symbols to numbers, as in {c: 4}")
+    constants = {symbol: None if value is ... else value for symbol, value in given.items()}
+    printed = {symbol: value for symbol, value in constants.items() if value is not None}
+    values_of(printed)  # it raises at a value of the wrong type
+    _, quantifier = KINDS[kind]
+    if len(printed) < len(constants) and not quantifier.is_decidable:
+        raise DeclarationError(f"a claim of kind {kind} is never proved, so no constant of it can be left open")
+    return constants
 
 
 def _check_known(kind: str, details: Mapping[str, Any]) -> None:

@@ -16,7 +16,7 @@ def as_printed(claim: Claim, formula: Expression) -> Expression:
     constants = {**(claim.event.constants if claim.event else {}), **of_agents, **claim.constants}
     if {*map(str, constants)}.isdisjoint(map(str, formula.symbols)):
         return formula
-    ones = {symbol for symbol, value in constants.items() if lower(value) is lower(1)}
+    ones = {symbol for symbol, value in constants.items() if value is not None and lower(value) is lower(1)}
     shorter = {}
     for product in parts(formula):
         factors = [factor for factor in product.args if factor not in ones]

@@ -127,6 +127,7 @@ class Constant(Record):
     """A named constant: as printed, the best value that is proved, and the nearest to that which is refuted.
 
     The best value is the smallest, or the largest if ``larger_is_stronger``. It is known only if ``searched``.
+    One that was ``worked_out`` was left open, and both ``printed`` and ``proved`` are the value that the audit found.
     """
 
     name: str
@@ -135,6 +136,7 @@ class Constant(Record):
     refuted: str | None = None
     searched: bool = False
     larger_is_stronger: bool = False
+    worked_out: bool = False
 
 
 class Region(Record):

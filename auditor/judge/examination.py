@@ -1,6 +1,7 @@
 """The audit of one claim: gather evidence, decide, work out the details, and write the finding."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from auditor.claims.claim import Claim
@@ -8,10 +9,11 @@ from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Exhibit, Result
 from auditor.judge.inquiry import Inquiry
 from auditor.judge.jobs import job_for
+from auditor.judge.open_constants import find_values, record_values, why_none_was_found
 from auditor.judge.own_mdp import narrowed
 from auditor.judge.premises import question_about
 from auditor.judge.strategies import pursue
-from auditor.judge.tightening import constants_to_seek, seek_constants
+from auditor.judge.tightening import TIME_FACTOR, constants_to_seek, seek_constants
 from auditor.judge.time_limit import seconds_for
 from auditor.judge.worked.example import worked_example
 from auditor.judge.worked.sums import worked_sums
@@ -21,9 +23,10 @@ from auditor.mdp.model import MDP
 from auditor.notes import Note, note, verbatim
 from auditor.progress import duration
 from auditor.replay.witness import Witness
-from auditor.search.evidence import Budget, Evidence, Obstacle
+from auditor.search.evidence import Budget, Contradiction, Evidence, Obstacle
 from auditor.search.figures import Plot
 from auditor.search.replaying import needs_enclosing
+from auditor.tactics.stored import Certificate
 
 if TYPE_CHECKING:
     from auditor.experiments import Lab
@@ -37,10 +40,44 @@ def examine(
     An experiment runs in the ``lab``. An ``mdp`` takes the place of the claim's own domain.
     """
     claim, budget = narrowed(claim, budget, mdp)
+    if claim.open_constants:
+        return _examine_with_open_constants(claim, budget, stored, is_on_own_mdp=mdp is not None)
     dossier = investigate(claim, budget, stored, lab=lab, is_on_own_mdp=mdp is not None)
     work_out(dossier, budget)
     seek_constants(dossier, budget, dict.fromkeys(constants_to_seek(dossier, budget), claim))
     return write_up(dossier)
+
+
+def _examine_with_open_constants(
+    claim: Claim, budget: Budget, stored: Sequence[Exhibit], *, is_on_own_mdp: bool
+) -> Result:
+    """Work out the open constants, and audit the claim with their values."""
+    try:
+        with cpu_limit(seconds_for(claim, budget) * TIME_FACTOR) as limit:
+            found = find_values(claim, budget)
+            reasons = [] if found else why_none_was_found(claim, budget)
+    except OutOfTime:
+        return write_up(_blocked(claim, "time-limit", note("limit.constants")))
+    if not found:
+        dossier = Dossier(claim, [Inquiry(job_for(claim, claim.problems[0], budget), evidence=reasons)])
+        dossier.note_z3(limit)
+        return write_up(dossier)
+
+    settled = claim.with_values({name: best.value for name, best in found.items()})
+    dossier = investigate(settled, budget, stored, is_on_own_mdp=is_on_own_mdp)
+    if dossier.worst.refutation:
+        raise Contradiction("a counterexample replays at values of the constants for which there is a proof")
+    dossier.note_z3(limit)
+    work_out(dossier, budget)
+    printed = [name for name in constants_to_seek(dossier, budget) if name not in found]
+    seek_constants(dossier, budget, dict.fromkeys(printed, settled))
+    record_values(dossier, found)
+    result = write_up(dossier)
+    if not isinstance(result.exhibit, Certificate):
+        return result
+    # The declaration lacks the values, so the stored proof carries the statement that it proves.
+    problems = {problem.agent: problem for problem in settled.problems}
+    return replace(result, exhibit=replace(result.exhibit, problems=problems))
 
 
 def investigate(

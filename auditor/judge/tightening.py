@@ -108,10 +108,10 @@ def _printed(claim: Claim, name: str) -> Fraction:
 
 
 def _is_proved(claim: Claim, name: str, budget: Budget, value: Fraction) -> bool:
-    return all(not _is_soon_refuted(job) and prove(job) for job in _jobs(claim, name, value, budget))
+    return all(not is_soon_refuted(job) and prove(job) for job in _jobs(claim, name, value, budget))
 
 
-def _is_soon_refuted(job: Job) -> bool:
+def is_soon_refuted(job: Job) -> bool:
     """Whether a short search refutes a claim about numbers. That takes less time than a prover takes to give up."""
     if not job.problem.space.has_only_numbers or job.claim.proofs:
         return False
@@ -135,7 +135,21 @@ def _threshold(
         low, high = start, start * LARGEST_FACTOR
         if not holds(high):
             return high, None
-    while high > max(low, start * SMALLEST_FACTOR) * precision:
+    return bisected(holds, low, high, precision, negligible=start * SMALLEST_FACTOR)
+
+
+def bisected(
+    holds: Callable[[Fraction], bool],
+    low: Fraction,
+    high: Fraction,
+    precision: Fraction,
+    negligible: Fraction = Fraction(0),
+) -> tuple[Fraction, Fraction]:
+    """Narrow the gap between a value at which a property fails and a larger one at which it holds.
+
+    Neither may be negative. Values below ``negligible`` are not told apart.
+    """
+    while high > max(low, negligible) * precision:
         middle = _between(low or high / 16, high)
         if holds(middle):
             high = middle

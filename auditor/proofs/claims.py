@@ -133,6 +133,9 @@ def derived(claim: Claim, problem: Problem) -> Derived:
 @lru_cache(256)
 def conclusion_of(claim: Claim, problem: Problem) -> Sequent:
     """Derives the conclusion of a claim that a proof cites, by its script or else automatically."""
+    if claim.open_constants:
+        names = ", ".join(claim.open_constants)
+        raise DeclarationError(f"{claim.id} leaves {names} open; to cite it, write in the value that its audit finds")
     if not claim.proofs and problem.quantifier is WITH_HIGH_PROBABILITY:
         from auditor.proofs.concentration import by_concentration  # it is large, and few proofs need it
 

@@ -43,6 +43,9 @@ def _portrait(pack: Pack, id: str) -> Portrait:
     return Portrait(
         description=describe(claim, pack.name, catalogue_of(pack)),
         links={"uses": list(claim.uses), **catalogue_of(pack).links_to(id)},
-        constants=[f"{name} = {value}" for name, value in claim.problems[0].constants.items()],
+        constants=[
+            f"{name} is left open" if name in claim.open_constants else f"{name} = {value}"
+            for name, value in claim.problems[0].constants.items()
+        ],
         premises=[spelled(claim, premise) for premise in claim.premises],
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from fractions import Fraction
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,6 +62,8 @@ def _problems(id: str, carried: list[Problem], draft: Path | None) -> Iterator[t
 
 def _replay_counterexample(witness: Witness, draft: Path | None) -> Replay:
     with _problems(witness.claim, [witness.problem] if witness.problem else [], draft) as (claim, problems):
+        if claim and claim.open_constants:
+            raise InputError(f"{claim.id} leaves {', '.join(claim.open_constants)} open, so no single case refutes it")
         problem = next((problem for problem in problems if problem.agent == witness.agent), None)
         if problem is None:
             raise InputError(f"{witness.claim} is not about the agent {witness.agent}")
@@ -86,7 +89,11 @@ def _told(claim: Claim | None, problem: Problem, case: Case, outcome: Outcome) -
 
 def _replay_proof(certificate: Certificate, draft: Path | None) -> Replay:
     id, lines = certificate.claim, []
-    with _problems(id, list((certificate.problems or {}).values()), draft) as (_, problems):
+    with _problems(id, list((certificate.problems or {}).values()), draft) as (claim, problems):
+        if claim and claim.open_constants:
+            values = _values_in(certificate, claim.open_constants)
+            problems = claim.with_values(values).problems
+            lines += [f"{id} leaves {name} open, and this proof is for {name} = {values[name]}." for name in values]
         for problem in problems:
             subject = f"{id}, for {problem.agent}" if problem.agent else id
             try:
@@ -94,6 +101,14 @@ def _replay_proof(certificate: Certificate, draft: Path | None) -> Replay:
             except (Invalid, NotDerived) as error:
                 return Replay(id, False, [f"{subject}: the certificate proves nothing: {error}"])
     return Replay(id, True, lines)
+
+
+def _values_in(certificate: Certificate, names: Sequence[str]) -> dict[str, Fraction]:
+    """Read the values of a claim's open constants off the statement that its stored proof carries."""
+    for problem in (certificate.problems or {}).values():
+        if all(name in problem.constants for name in names):
+            return {name: problem.constants[name] for name in names}
+    raise InputError(f"{certificate.claim} leaves {', '.join(names)} open, and this proof has no value for that")
 
 
 def _checked(problem: Problem, certificate: Certificate) -> str:

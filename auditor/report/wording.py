@@ -42,7 +42,7 @@ _UNCHECKED = {
 }
 
 # The topics of the notes that even the briefest summary has.
-_ALWAYS_SAID = ("proof.fails", "reading.omitted")
+_ALWAYS_SAID = ("proof.fails", "reading.omitted", "constant.worked-out", "constant.not-found")
 
 
 def meaning(finding: Finding) -> str:

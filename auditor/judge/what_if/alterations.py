@@ -65,6 +65,15 @@ class WhatIf:
         """Ask the same question, but leave these numbers as they are printed."""
         return replace(self, values={name: value for name, value in self.values.items() if name not in names})
 
+    def with_open_constants_set(self) -> "WhatIf":
+        """Ask the same question as if the values that it gives to open constants were printed. Each needs one."""
+        for name in self.printed.open_constants:
+            if name not in self.values:
+                raise InputError(
+                    f"{self.printed.id} leaves {name} open; give it a value with --set, or let `auditor check` find one"
+                )
+        return replace(self, printed=self.printed.with_values(self.values))
+
     def with_each_premise_back(self) -> dict[str, "WhatIf"]:
         """Give, by the number of each premise that is dropped, the same question with that premise kept."""
         dropped = set(self.premises)
@@ -75,7 +84,11 @@ class WhatIf:
         """Record how the claim differs from the printed one, which is called ``name``. None if it does not."""
         if not (self.values or self.dropped):
             return None
-        old = {constant: decimal(str(value)) for constant, value in constants_of(self.printed).items()}
+        old = {
+            constant: decimal(str(value))
+            for constant, value in constants_of(self.printed).items()
+            if constant not in self.printed.open_constants
+        }
         return Alteration(
             name=name,
             values=[(number, old.get(number), decimal(str(value))) for number, value in self.values.items()],

@@ -28,6 +28,9 @@ from auditor.theory.problem import Problem
 
 def explore(question: WhatIf, budget: Budget) -> Result:
     """Answer a question. No stored exhibit is used."""
+    has_open_constants = bool(question.printed.open_constants)
+    if has_open_constants:
+        question = question.with_open_constants_set()
     _, budget = narrowed(question.claim, budget, question.mdp)
     if question.dropped:
         dossier = investigate_without_premises(question, budget)
@@ -38,7 +41,8 @@ def explore(question: WhatIf, budget: Budget) -> Result:
     wanted = {name: question.without_setting(name).claim for name in question.tightened}
     seek_constants(dossier, budget, wanted, question.printed)
     if dossier.witness and dossier.example:
-        is_altered = question.values or question.dropped
+        # A case can refute the unaltered claim only if that has a value for each constant.
+        is_altered = (question.values or question.dropped) and not has_open_constants
         unaltered = problem_of(question.printed, dossier.witness.agent)
         if is_altered and dossier.decision.is_false and refutation_by(dossier.witness.case, unaltered):
             dossier.decision = replace(dossier.decision, reason=ALSO_UNALTERED)

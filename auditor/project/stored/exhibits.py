@@ -68,4 +68,4 @@ def carrying(claim: Claim, exhibit: Exhibit | None) -> Exhibit | None:
     problems = {problem.agent: problem for problem in claim.problems}
     if isinstance(exhibit, Witness):
         return replace(exhibit, problem=problems[exhibit.agent])
-    return replace(exhibit, problems=problems)
+    return replace(exhibit, problems=exhibit.problems or problems)

@@ -86,6 +86,17 @@ _LIMITS = {
     "limit.constants": f"The search for the best constants was stopped at its time limit. {HOW_TO_WAIT_LONGER}",
 }
 
+_OPEN_CONSTANTS = {
+    "constant.worked-out": (
+        "The constant {name} was worked out: {name} = {value} is the {best} value at which a proof was found."
+    ),
+    "constant.not-found": (
+        "No value of {names:, } was found at which the claim is proved, among {count} trials between -{end} and {end}. "
+        "To search for a counterexample, give each constant a value."
+    ),
+    "constant.tried": "The written proof is shown with {values:, }.",
+}
+
 _WHAT_IF = {
     "own-mdp.actions": (
         "The claim counts actions or reads their numbers, and the states of this MDP have different actions."
@@ -154,6 +165,7 @@ SENTENCES = {
     **_FAILED_PROOFS,
     **_READINGS,
     **_LIMITS,
+    **_OPEN_CONSTANTS,
     **_WHAT_IF,
     **_WORKED_EXAMPLES,
 }
