@@ -1,14 +1,14 @@
 """Splitting a goal: an equation into two inequalities, and any goal into the cases of an open question."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from auditor.logic.formulas import Formula
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.polynomials import unknowns
+from auditor.tactics.base.polynomials import atoms, sides, unknowns
 from auditor.tactics.base.ranges import range_of
 from auditor.tactics.numbers.signs import holds
-from auditor.tactics.sums.adding import all_ranges_in, ranges_in
+from auditor.tactics.sums.adding import all_ranges_in, ranges_in, sums_in
 
 SHARE_OF_AN_ATTEMPT = 0.5
 
@@ -34,9 +34,20 @@ def by_contraposition(context: Context, goal: Formula, prove: Prover) -> Known |
     return None
 
 
+def by_the_sign_of_a_sum(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """A sum inside an absolute value, a minimum or a maximum cannot be taken term by term."""
+    extremes = (atom for side in sides(goal) for atom in atoms(side) if atom.op in ("min", "max"))
+    questions = (atom.args[0] <= atom.args[1] for atom in extremes if sums_in(context, [atom]))
+    return _on_the_first(context, goal, questions, prove)
+
+
 def by_cases(context: Context, goal: Formula, prove: Prover) -> Known | None:
-    """On the first question that stands in the way of the other tactics."""
-    for question in _questions(context, goal):
+    """On any question that may stand in the way of the other tactics."""
+    return _on_the_first(context, goal, _questions(context, goal), prove)
+
+
+def _on_the_first(context: Context, goal: Formula, questions: Iterable[Formula], prove: Prover) -> Known | None:
+    for question in questions:
         if not (holds(context, question) or holds(context, ~question)):
             known = prove(context, (question >> goal) & (~question >> goal))
             return follows(goal, known).by("cases") if known else None

@@ -10,7 +10,7 @@ from auditor.tactics.base.budget import Budget, Exhausted
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, derived, discharged, follows, generalised
 from auditor.tactics.base.polynomials import unknowns
-from auditor.tactics.cases import by_both_directions, by_cases, by_contraposition
+from auditor.tactics.cases import by_both_directions, by_cases, by_contraposition, by_the_sign_of_a_sum
 from auditor.tactics.matching import parts
 from auditor.tactics.numbers.domination import by_domination
 from auditor.tactics.numbers.nonlinear import by_arithmetic
@@ -18,7 +18,7 @@ from auditor.tactics.numbers.signs import linearly
 from auditor.tactics.numbers.simplifying import simplified_statement
 from auditor.tactics.numbers.slopes import by_slope
 from auditor.tactics.numbers.tidying import tidied
-from auditor.tactics.numbers.transforming import by_logarithms, by_squaring
+from auditor.tactics.numbers.transforming import by_logarithms, by_squaring, by_weighted_means
 from auditor.tactics.sums.gathering import by_bounding, by_reindexing, by_reordering
 from auditor.tactics.sums.induction import by_induction
 from auditor.tactics.sums.limits import by_a_rate
@@ -28,6 +28,8 @@ from auditor.terms.operators import Declined
 
 WORK = 8000
 """The work that one goal may take, in the units of `Budget`."""
+MOST_PARTS = 3
+"""A goal of several parts gets that work for each, up to so many."""
 SHARE_OF_THE_FIRST_FORM = 0.65
 
 
@@ -64,12 +66,17 @@ TACTICS = (
     Tactic(by_a_rate, 1),
     Tactic(by_unrolling, 0.3, outermost=True),
     Tactic(by_reindexing, 0.25, simple=True),
+    Tactic(by_the_sign_of_a_sum, 0.7, nested=4),
     Tactic(termwise, 0.35, nested=3),
     _DOMINATION,
     _SQUARING,
     Tactic(by_logarithms, 0.3),
-    Tactic(by_bounding, 0.4, simple=True),
+    Tactic(by_weighted_means, 0.3, simple=True),
+    # These two are quick where they work and slow where they fail, so each gets a short turn first.
+    Tactic(by_bounding, 0.15, simple=True),
+    Tactic(by_induction, 0.15, outermost=True),
     Tactic(by_reordering, 0.3, nested=2),
+    Tactic(by_bounding, 0.4, simple=True),
     Tactic(by_cases, 0.6, nested=4),
     Tactic(by_induction, 0.6, outermost=True),
     Tactic(by_slope, 0.6, nested=4),
@@ -81,7 +88,7 @@ TACTICS = (
 
 def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
     """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
-    context = Context.of(list(map(derived, facts)), Budget(WORK * effort))
+    context = Context.of(list(map(derived, facts)), Budget(WORK * effort * min(len(conjuncts(goal)) or 1, MOST_PARTS)))
     try:
         known = linearly(context, goal) or _in_either_form(context, goal)
     except (Exhausted, Declined, RecursionError):
@@ -132,7 +139,7 @@ class _Search:
     """A `Prover` with some tactics. ``running`` are those whose goals led here."""
 
     tactics: Sequence[Tactic]
-    running: tuple[Tactic, ...] = ()
+    running: tuple[object, ...] = ()
 
     def __call__(self, context: Context, goal: Formula) -> Known | None:
         if goal is TRUE:
@@ -176,15 +183,19 @@ class _Search:
         if goal.op == "not" and goal.args[0].op in _OPPOSITES:
             known = self(context, _OPPOSITES[goal.args[0].op](goal.args[0].args[0]))
             return follows(goal, known) if known else None
+        finished = set()
         for tactic in self.tactics:
-            if self.running.count(tactic) >= tactic.nested or (
+            if tactic.run in finished:
+                continue
+            if self.running.count(tactic.run) >= tactic.nested or (
                 tactic.outermost and context.innermost_index is not None
             ):
                 continue
-            inner = _Search(_SIMPLE if tactic.simple else self.tactics, (*self.running, tactic))
+            inner = _Search(_SIMPLE if tactic.simple else self.tactics, (*self.running, tactic.run))
             with context.budget.share(tactic.share):
                 if known := tactic.run(context, goal, inner):
                     return known
+                finished.add(tactic.run)
         return None
 
 

@@ -75,6 +75,11 @@ LINES = {
         log(1 - a + a * exp(x)) <= a * x + x**2 / 8,
         log(1 - a + a * exp(x)) <= a * x + x**2 / 9,
     ),
+    "Young": (
+        [x > 0, y > 0, a > 1, b > 1, 1 / a + 1 / b == 1],
+        x * y <= x**a / a + y**b / b,
+        x * y <= x**a / b + y**b / a,
+    ),
     "a whole power": ([SOME, *UNIT], (1 - x) ** n <= exp(-n * x), (1 - x) ** n <= exp(-2 * n * x)),
     "Bernoulli": ([n >= 0, x >= -1], (1 + x) ** n >= 1 + n * x, (1 + x) ** n >= 1 + (n + 1) * x),
     "instances": ([n >= 2, each(z[k] <= k * c)], z[2] + z[n] <= (n + 2) * c, z[2] + z[n + 1] <= (n + 3) * c),
@@ -144,6 +149,16 @@ LINES = {
         [SOME, c >= 0, z[0] == 0, each(z[k] <= (1 + 1 / n) * z[k - 1] + c)],
         z[n] <= (e - 1) * n * c,
         z[n] <= n * c,
+    ),
+    "a recurrence with steps": (
+        [SOME, z[n + 1] == 0, each(w[k] >= 0), each(z[k] <= (1 + 1 / n) * z[k + 1] + w[k])],
+        z[1] <= e * total(w[k]),
+        z[1] <= total(w[k]),
+    ),
+    "running products": (
+        [SOME, each((z[k] >= 0) & (z[k] <= 1))],
+        total(z[k] * product(1 - z[j], j, k + 1, n)) <= 1,
+        total(product(1 - z[j], j, k + 1, n)) <= 1,
     ),
     "a monotone sequence": ([SOME, each(z[k] <= z[k + 1])], total(z[k]) <= n * z[n], total(z[k]) <= n * z[1]),
     "contraposition": ([SOME, total(indicator(z[k] <= c)) < n], c < largest(z[k], k, 1, n), c < z[n]),

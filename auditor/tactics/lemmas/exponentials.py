@@ -67,6 +67,12 @@ def log_of_root() -> list[Known]:
     return [root(), log_of_product(x=sqrt(x), y=sqrt(x), z=x)]
 
 
+@lemma((log(x) <= x - 1) & (log(x) <= 2 * sqrt(x) - 2), given=x > 0)
+def log_is_small() -> list[Known]:
+    tangents = [law for number in (x, sqrt(x)) for law in (exp_of_log(x=number), exp_of_sum(x=log(number)))]
+    return [*tangents, log_of_root(), root()]
+
+
 @lemma(sqrt(exp(x)).equals(exp(x / 2)))
 def root_of_exp() -> list[Known]:
     return [root(x=exp(x)), exp_of_sum(x=x / 2, y=x / 2)]

@@ -230,3 +230,21 @@ def unrolled() -> list[Known]:
     scaled = nonnegative_product(x=x, y=room)
     step = follows(between(count, n) >> (holds >> at(count + 1)), *reasons, scaled, assumed(x >= 0), multiplying=True)
     return [up_to(holds, n, base, step)]
+
+
+_HAS_RISING_STEPS = forall(n, lambda i: (f(i + 1) <= x * f(i) + g(i)) & (g(i) >= 0))
+
+
+def _unrolled_with_steps(size: Formula) -> Formula:
+    start, steps = power(x, size) * f(0), series(size, g)
+    growing = (f(size) <= start + power(x, size) * steps) & (power(x, size) >= 1)
+    return (steps >= 0) & ((x >= 1) >> growing) & ((x <= 1) >> (f(size) <= start + steps))
+
+
+@lemma(_unrolled_with_steps(n), given=_HAS_RISING_STEPS & (x >= 0) & (n >= 0))
+def unrolled_with_steps() -> list[Known]:
+    holds = _unrolled_with_steps(count)
+    base = follows(_unrolled_with_steps(lift(0)), unfolded(power(x, lift(0))), last_term(n=0, f=g), multiplying=True)
+    reasons = [unfolded(power(x, count + 1)), last_term(n=count, f=g), at_the_count(_HAS_RISING_STEPS), assumed(x >= 0)]
+    step = follows(between(count, n) >> (holds >> _unrolled_with_steps(count + 1)), *reasons, multiplying=True)
+    return [up_to(holds, n, base, step)]

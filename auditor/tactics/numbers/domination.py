@@ -15,7 +15,7 @@ from auditor.logic.notation import sqrt
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import ZERO, signed_parts
-from auditor.tactics.lemmas import arithmetic
+from auditor.tactics.lemmas import arithmetic, exponentials
 from auditor.tactics.numbers.clearing import polynomial_form
 from auditor.tactics.numbers.monomials import Powers, powers_of
 from auditor.tactics.numbers.nonlinear import by_arithmetic
@@ -140,9 +140,11 @@ class _Domination:
                 yield from filter(None, [self._bound(arg, base) if base.op == "max" else self._bound(base, arg)])
         if base.op == "polynomial":
             yield from filter(None, (self._bound(term, base) for term in _terms(base)))
-        if base.op == "log":
+        if base.op == "log" and (is_defined := holds(self.context, base.args[0] > 0)):
             (inner,) = base.args
-            yield from filter(None, (self._bound(base, other, self.prove) for other in (inner, 2 * sqrt(inner))))
+            is_small = exponentials.log_is_small.given(is_defined, x=inner)
+            for other in (inner, 2 * sqrt(inner)):
+                yield from filter(None, [self._bound(base, other, lambda _, goal: follows(goal, is_small))])
 
     def _between(self, wanted: Powers) -> Iterator[_Bound]:
         """Each base that must be lost, against each of its kind that must be gained."""

@@ -21,6 +21,7 @@ from auditor.tactics.matching import parts
 
 MATCHING_ROUNDS = 3
 MOST_INSTANCES = 250
+FACTS_IN_A_UNIT = 25
 QUICK_WORK = 15
 MOST_QUICK_UNKNOWNS = 7
 
@@ -63,6 +64,7 @@ def relevant(context: Context, goal: Formula, more: Sequence[Known] = ()) -> lis
                 waiting.append(fact.statement)
         if not waiting:
             break
+    context.budget.charge(len(found) / FACTS_IN_A_UNIT)
     return list(found.values())
 
 

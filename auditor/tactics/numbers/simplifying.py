@@ -11,7 +11,7 @@ from auditor.tactics.base.instances import instances, readings
 from auditor.tactics.base.known import Known, discharged, follows
 from auditor.tactics.base.polynomials import CONNECTIVES, RELATIONS, ZERO, atoms, divided, sides
 from auditor.tactics.base.ranges import Range, range_of
-from auditor.tactics.lemmas import arithmetic, products, sums
+from auditor.tactics.lemmas import arithmetic, exponentials, products, sums
 from auditor.tactics.numbers.identities import IDENTITIES
 from auditor.tactics.numbers.ring import Equal, equal_by, reduced, unchanged, with_equal_atoms
 from auditor.tactics.numbers.signs import holds, linearly, settled
@@ -162,6 +162,8 @@ def _with_simplified_term(context: Context, whole: Range) -> Equal | None:
 def _by_an_identity(context: Context, atom: Formula) -> Equal | None:
     if whole := range_of(atom):
         return _written_out(context, whole) or _of_a_single_term(context, whole) or _of_a_power(context, whole)
+    if atom.op == "log" and (whole := range_of(atom.args[0])) and whole.op == "mul":
+        return _of_a_logarithm_of_a_product(context, whole)
     return IDENTITIES[atom.op](context, atom) if atom.op in IDENTITIES else None
 
 
@@ -214,7 +216,7 @@ def _of_a_power(context: Context, whole: Range) -> Equal | None:
     if base is ZERO:
         return equal_by(atom, indicator(whole.size <= 0), products.unfolded(atom))
     if holds(context, base > 0):
-        return as_exponential(context, whole)
+        return _as_exponential(context, whole)
     if linearly(context, whole.size <= 0) or (
         dict(summands(whole.size)).get(ONE, 0) > 0 and linearly(context, whole.size >= 1)
     ):
@@ -222,7 +224,15 @@ def _of_a_power(context: Context, whole: Range) -> Equal | None:
     return None
 
 
-def as_exponential(context: Context, whole: Range) -> Equal | None:
+def _of_a_logarithm_of_a_product(context: Context, whole: Range) -> Equal | None:
+    exponential = _as_exponential(context, whole)
+    if not exponential or exponential.new.op != "exp":
+        return None
+    (exponent,) = exponential.new.args
+    return Equal(exponent, exponentials.log_is_the_exponent.given(exponential.known, x=exponent, z=whole.whole))
+
+
+def _as_exponential(context: Context, whole: Range) -> Equal | None:
     """A product of positive terms, as exp of the sum of their logarithms."""
     place = context.over(whole.size)
     positive = holds(place.context, whole.term(place.at) > 0)

@@ -1,10 +1,10 @@
 """The same increasing function on both sides of an inequality: a square to lose roots, a logarithm to lose powers."""
 
-from auditor.logic.formulas import Formula, apply
+from auditor.logic.formulas import Formula, apply, summands
 from auditor.logic.notation import log
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.polynomials import ZERO, atoms, divided, signed_parts
+from auditor.tactics.base.polynomials import ZERO, atoms, divided, signed_parts, unknowns
 from auditor.tactics.lemmas import arithmetic, exponentials
 from auditor.tactics.numbers.clearing import polynomial_form
 from auditor.tactics.numbers.signs import holds
@@ -46,4 +46,30 @@ def by_logarithms(context: Context, goal: Formula, prove: Prover) -> Known | Non
                 inverses = [exponentials.exp_of_log(x=number) for number in (large, small)]
                 order = exponentials.monotone.given(*inverses, *signs, x=log(small), X=small, y=log(large), Y=large)
                 return follows(goal, order, known.by("logarithms of both sides"), *form.reasons)
+    return None
+
+
+def by_weighted_means(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """One product against a weighted sum of powers, as in Young's inequality: each power gives way to its tangent."""
+    if goal.op != "nonnegative":
+        return None
+    side = goal.args[0]
+    for small in (monomial for monomial, times in summands(side) if times < 0 and monomial.free):
+        is_positive = holds(context, small > 0)
+        if not is_positive or all(unknown.op != "exp" for unknown in unknowns(side)):
+            continue
+        lower, reasons = side, []
+        for power in atoms(side):
+            weight, _ = divided(lower, power)
+            is_a_power = power.op == "exp" or log(power) in unknowns(small)
+            signs = [holds(context, weight >= 0), holds(context, power > 0)] if is_a_power else [None]
+            if power not in atoms(small) and all(signs):
+                inverses = [exponentials.exp_of_log(x=number) for number in (small, power)]
+                given = [is_positive, *filter(None, signs), *inverses]
+                tangent = exponentials.tangent.given(*given, x=log(small), X=small, y=log(power), Y=power)
+                room = tangent.statement.args[0]
+                reasons.append(arithmetic.nonnegative_product.given(tangent, *given, x=room, y=weight))
+                lower -= room * weight
+        if len(reasons) > 1 and (known := prove(context, lower >= 0)):
+            return follows(goal, known, *reasons).by("the weighted means")
     return None

@@ -10,7 +10,8 @@ from auditor.tactics.base.context import Context, Place, Prover
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import RELATIONS, divided, product_of, replaced, total_of, unknowns
 from auditor.tactics.base.ranges import Range, range_of
-from auditor.tactics.lemmas import sums
+from auditor.tactics.lemmas import products, sums
+from auditor.tactics.numbers.nonlinear import by_arithmetic
 from auditor.tactics.numbers.simplifying import restated, simplified, simplified_statement
 from auditor.tactics.numbers.slopes import rising
 from auditor.tactics.sums.adding import added_up
@@ -23,7 +24,7 @@ def closed_forms(context: Context, whole: Range, prove: Prover) -> list[Known]:
     """Equations and bounds for the sum, in simplified form."""
     if whole.op != "add":
         return []
-    found = [*_geometric(context, whole, prove)]
+    found = [*_geometric(context, whole, prove)] or [*_of_running_products(context, whole)]
     found = found or [*_rational(context, whole, prove)] or [*_integral_test(context, whole, prove)]
     return [restated(fact, simplified_statement(context, fact.statement)) for fact in found]
 
@@ -96,6 +97,28 @@ def _ratio(factor: Formula, index: Formula) -> Formula | None:
         count = None if steps is None else constant(steps)
         return power.base ** int(count) if count and count > 0 else None
     return None
+
+
+def _of_running_products(context: Context, whole: Range) -> Iterator[Known]:
+    """A product that gains or loses a factor at each index rises by itself times something plain."""
+    place = context.over(whole.size)
+    for factor in factors(whole.term(place.at)):
+        running = range_of(factor)
+        if not running or running.op != "mul" or running.base is not None:
+            continue
+        levels, slope = abstracted([place.at], factor), slope_in(running.size, place.at)
+        if slope is ONE:
+            step, rise = products.unfolded(levels(place.at + 1)), factor * (running.term(running.size) - 1)
+        elif slope is -ONE and (longer := range_of(levels(place.at - 1))):
+            step, rise = products.split(m=1, n=running.size, f=longer.term), factor * (1 - longer.term(0))
+            levels = abstracted([place.at], longer.whole)
+        else:
+            continue
+        equation = (levels(place.at + 1) - levels(place.at)).equals(rise)
+        if equation.op == "zero" and (known := by_arithmetic(place.context, equation, [step])):
+            value = series(whole.size, abstracted([place.at], rise)).equals(levels(whole.size) - levels(0))
+            reasons = added_up(place, equation, known), sums.telescope(n=whole.size, f=levels)
+            yield follows((whole.size >= 0) >> value, *reasons).by("a telescoping sum")
 
 
 def _rational(context: Context, whole: Range, prove: Prover) -> Iterator[Known]:

@@ -1,6 +1,7 @@
 """Induction on an integer that has a bound, up from below or down from above."""
 
 from collections.abc import Iterator
+from itertools import product
 from typing import NamedTuple
 
 from auditor.logic.formulas import Formula, abstracted, constant, lift, substitution
@@ -11,9 +12,11 @@ from auditor.tactics.base.known import Known, discharged, follows, inducted
 from auditor.tactics.base.polynomials import ZERO, divided
 from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.matching import parts
-from auditor.tactics.numbers.signs import linearly
+from auditor.tactics.numbers.nonlinear import by_arithmetic
+from auditor.tactics.numbers.signs import holds, linearly
 from auditor.tactics.numbers.simplifying import simplified_statement, with_its_last_term
 from auditor.tactics.numbers.tidying import tidied
+from auditor.tactics.sums.adding import sums_in
 
 SHARE_OF_AN_ATTEMPT = 0.6
 PEELING_ROUNDS = 3
@@ -28,11 +31,27 @@ class _Start(NamedTuple):
 
 
 def by_induction(context: Context, goal: Formula, prove: Prover) -> Known | None:
-    for start in dict.fromkeys(_starts(context, goal)):
+    for invariant, start in product([*_stronger(context, goal), goal], dict.fromkeys(_starts(context, goal))):
         with context.budget.share(SHARE_OF_AN_ATTEMPT):
-            if known := _from(context, goal, start, prove):
-                return known
+            if (known := _from(context, invariant, start, prove)) and (whole := by_arithmetic(context, goal, [known])):
+                return whole
     return None
+
+
+def _stronger(context: Context, goal: Formula) -> Iterator[Formula]:
+    """The goal with the last term of one sum to spare, which a sum that nearly telescopes needs in its next step."""
+    wholes = sums_in(context, [goal]) if goal.op == "nonnegative" else []
+    for whole in wholes:
+        weight, _ = divided(goal.args[0], whole.whole)
+        is_shifted = any(other is not whole and other.term.free == whole.term.free for other in wholes)
+        if is_shifted and (constant(weight) or 0) > 0:
+            stronger = goal.args[0] >= weight * whole.term(whole.size - 1)
+            if (
+                context.has_examples
+                and not context.refutes(stronger)
+                and holds(context, whole.term(whole.size - 1) >= 0)
+            ):
+                yield stronger
 
 
 def _starts(context: Context, goal: Formula) -> Iterator[_Start]:
@@ -55,19 +74,19 @@ def _starts(context: Context, goal: Formula) -> Iterator[_Start]:
 
 def _from(context: Context, goal: Formula, start: _Start, prove: Prover) -> Known | None:
     (count,) = context.fresh([INTEGER])
-    holds = substitution({start.variable: start.first + start.direction * count})(goal)
-    after = abstracted([count], holds)
+    so_far = substitution({start.variable: start.first + start.direction * count})(goal)
+    after = abstracted([count], so_far)
     last = (start.variable - start.first) * start.direction
     base = prove(context, after(lift(0)))
     if not base:
         return None
-    premise = between(count, last) & holds
-    inside = _peeling(context.assuming(premise), count, holds & after(count + 1))
+    premise = between(count, last) & so_far
+    inside = _peeling(context.assuming(premise), count, so_far & after(count + 1))
     step = prove(tidied(inside), after(count + 1))
     is_in_range = linearly(context, last >= 0)
     if not (step and is_in_range):
         return None
-    bounded = (count <= last) >> holds
+    bounded = (count <= last) >> so_far
     whole = inducted(count, bounded, follows((last >= 0) >> after(0), base), discharged(step, premise), last)
     return follows(goal, whole, is_in_range).by("induction")
 

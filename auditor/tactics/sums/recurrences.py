@@ -16,7 +16,7 @@ from auditor.tactics.numbers.tidying import tidied
 
 
 class _Recurrence(NamedTuple):
-    """For each k that is ``allowed``, level(k + direction) <= rate * level(k) + added."""
+    """For each k that is ``allowed``, level(k + direction) <= rate * level(k) + added(k)."""
 
     allowed: Formula
     level: Formula
@@ -52,11 +52,13 @@ def _recurrences(general: Formula) -> Iterator[_Recurrence]:
             if not (scale := constant(weight)) or (direction == -1 and relation.op == "zero"):
                 continue
             rate, added = divided(-rest / scale, old)
-            if index in rate.free | added.free or (direction == -1 and constant(rate) == 1):
+            if index in rate.free or (constant(rate) == 1 and (direction == -1 or index in added.free)):
                 continue
             for sign in (1, -1) if relation.op == "zero" else (1 if scale < 0 else -1,):
                 level = abstracted([index], old * sign)
-                yield _Recurrence(abstracted([index], allowed), level, direction, rate, added * sign)
+                yield _Recurrence(
+                    abstracted([index], allowed), level, direction, rate, abstracted([index], added * sign)
+                )
 
 
 def _unrolled(context: Context, recurrence: _Recurrence, prove: Prover) -> Known | None:
@@ -70,11 +72,15 @@ def _unrolled(context: Context, recurrence: _Recurrence, prove: Prover) -> Known
     inside = context.assuming(premise)
     place = inside.over(steps)
     levels = abstracted([place.at], level(first + direction * place.at))
-    each = prove(place.context, levels(place.at + 1) <= rate * levels(place.at) + added)
+    step = added(first + direction * place.at)
+    recurs, is_even = levels(place.at + 1) <= rate * levels(place.at) + step, place.at not in step.free
+    each = prove(place.context, recurs if is_even else recurs & (step >= 0))
     has_steps = holds(inside, steps >= 0)
     if not (each and has_steps):
         return None
-    unrolled = products.unrolled.given(
-        place.everywhere(each), is_monotone, has_steps, n=steps, f=levels, x=rate, y=added
-    )
+    given = place.everywhere(each), is_monotone, has_steps
+    if is_even:
+        unrolled = products.unrolled.given(*given, n=steps, f=levels, x=rate, y=step)
+    else:
+        unrolled = products.unrolled_with_steps.given(*given, n=steps, f=levels, x=rate, g=abstracted([place.at], step))
     return generalised(discharged(unrolled, premise), [first, last]).by("unrolling a recurrence")

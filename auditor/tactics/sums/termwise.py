@@ -112,6 +112,8 @@ def _terms(context: Context, place: Place, side: Formula, chosen: Sequence[Range
     weights = list(_weights(context, place))
     for slopes in _slopes(side, list(own)):
         linear = total_of(slope * own[atom] for atom, slope in slopes.items())
+        if all(slope is ZERO for slope in slopes.values()):
+            continue
         rest = simplified(context, side - total_of(slope * atom for atom, slope in slopes.items())).new
         yield linear
         if rest is not ZERO:
