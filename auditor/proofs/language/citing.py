@@ -94,7 +94,8 @@ class Cited:
                 instance = Instance(formulas, len(atoms & in_the_line), len(atoms - in_the_line))
                 found[frozenset(formulas.items())] = instance
         ranked = sorted(found.values(), key=lambda instance: (instance.foreign, -instance.shared))
-        return [instance for instance in ranked if instance.shared][:MOST_INSTANCES] or ranked[-1:]
+        alike = [instance for instance in ranked if instance.shared]
+        return alike[:MOST_INSTANCES] or sorted(ranked, key=lambda instance: -len(instance.values))[:1]
 
     def _matched(self, matcher: Matcher, start: Values, line: Sentence) -> Iterator[Values]:
         """Each side of the conclusion, and then each of its terms, is matched with any part of the line that fits."""
@@ -181,4 +182,11 @@ def _formula_of(value: Value, cell: Cell, translation: Translation, frame: Frame
 
 
 def _atoms(statement: Formula) -> set[Formula]:
-    return {part for part in parts(statement) if part.op in _ATOMS and isinstance(part.sort, str)}
+    """The terms that are no mere arithmetic. Under a "for all", only those count that do not read its variables."""
+    found = set()
+    for part in parts(statement):
+        if part.op == "all":
+            found |= _atoms(part.args[0].args[0])
+        elif part.op in _ATOMS and isinstance(part.sort, str) and not part.loose:
+            found.add(part)
+    return found

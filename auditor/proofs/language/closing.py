@@ -8,7 +8,7 @@ from typing import NamedTuple
 from auditor.logic.formulas import FALSE, Formula, lift, variable
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, generalise
 from auditor.proofs.language.known import Known, detached, for_all, peeled, under_its_premises
-from auditor.proofs.language.means import means
+from auditor.proofs.language.means import at_extremes, means
 from auditor.proofs.language.translation import INDICES, Sentence
 from auditor.tactics import traces
 from auditor.tactics.closing import matched
@@ -44,11 +44,13 @@ def derive_at(line: Sentence, goal: Formula, hand: Hand, effort: float = 1) -> S
     The prover does best with few facts. So it first has a short try with those that are cited, and then with ever more
     of the others. Only then does it get its full effort.
     """
-    attempts = _attempts(line, goal, hand)
-    with suppress(NotDerived):
-        return _linearly(goal, attempts[0])
+    attempts, attained = _attempts(line, goal, hand)
+    fewest_and_most = dict.fromkeys([attempts[0], attempts[-1]])
+    for facts in fewest_and_most:
+        with suppress(NotDerived):
+            return _linearly(goal, [*attained, *facts])
     tries = [(facts, SHARE_OF_A_SHORT_TRY) for facts in attempts]
-    tries += [(facts, 1 / 2) for facts in dict.fromkeys([attempts[0], attempts[-1]])]
+    tries += [(facts, 1 / 2) for facts in fewest_and_most]
     for facts, share in tries:
         with suppress(NotDerived):
             return prove(goal, facts, effort * share)
@@ -57,7 +59,8 @@ def derive_at(line: Sentence, goal: Formula, hand: Hand, effort: float = 1) -> S
 
 def at_a_glance(line: Sentence, goal: Formula, hand: Hand) -> Sequent:
     """As `derive_at`, for a goal that is worth no more than linear arithmetic."""
-    return _linearly(goal, _attempts(line, goal, hand)[-1])
+    attempts, _ = _attempts(line, goal, hand)
+    return _linearly(goal, attempts[-1])
 
 
 def _linearly(goal: Formula, facts: Sequence[Sequent]) -> Sequent:
@@ -74,8 +77,11 @@ def _linearly(goal: Formula, facts: Sequence[Sequent]) -> Sequent:
     return arithmetic(goal, traces._needed(shown), False)  # so that it assumes no more than it needs
 
 
-def _attempts(line: Sentence, goal: Formula, hand: Hand) -> list[tuple[Sequent, ...]]:
-    """Ever larger lists of facts. One is left out if it reads a table that has nothing to do with the goal."""
+def _attempts(line: Sentence, goal: Formula, hand: Hand) -> tuple[list[tuple[Sequent, ...]], list[Sequent]]:
+    """Ever larger lists of facts. One is left out if it reads a table that has nothing to do with the goal.
+
+    With them come the facts at the extremes, which only linear arithmetic needs to be given.
+    """
     premises = list(map(assume, peeled(line.body)[0]))
     named = [*_in_the_cell(line, hand.cited, hand.fixed, or_the_first=True), *premises]
     always, earlier = (_in_the_cell(line, facts, hand.fixed) for facts in (hand.always, hand.earlier[::-1]))
@@ -93,13 +99,15 @@ def _attempts(line: Sentence, goal: Formula, hand: Hand) -> list[tuple[Sequent, 
         return _linearly(step, [*facts, *_only_about(earlier, _tables(step))])
 
     if not hand.always:  # it has nothing but what it cites
-        return [tuple(named)]
+        return [tuple(named)], []
     wanted = [goal, *(fact.conclusion for fact in named if fact in plain)]
-    if averaged := means([*hand.cited, *hand.earlier, *hand.always], plain, wanted, show):
+    averaged = means([*hand.cited, *hand.earlier, *hand.always], plain, wanted, show)
+    attained = at_extremes([*hand.cited, *hand.earlier], wanted, show)
+    if averaged:
         attempts = [[*averaged, *plain], *([*averaged, *facts] for facts in attempts[1:])]
     elif not hand.cited:
         del attempts[0]
-    return list(dict.fromkeys(map(tuple, attempts)))
+    return list(dict.fromkeys(map(tuple, attempts))), attained
 
 
 def _in_the_cell(

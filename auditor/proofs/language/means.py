@@ -10,10 +10,12 @@ from typing import NamedTuple
 from auditor.logic.formulas import Formula, abstracted, conjuncts, factors, function, summands, variable
 from auditor.logic.notation import between, series
 from auditor.logic.runs import A, O, S
-from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise
+from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise, instantiate
 from auditor.logic.sorts import INTEGER
 from auditor.proofs.language.known import Known, peeled, without_hypothesis
 from auditor.proofs.language.translation import INDICES
+from auditor.proofs.sums import best_index, maximum, minimum
+from auditor.tactics.base.ranges import range_of
 from auditor.tactics.laws import scaled, times, without
 from auditor.tactics.matching import parts
 from auditor.tactics.proof import sum_is_nonnegative
@@ -68,6 +70,20 @@ def means(facts: Sequence[Known], plain: Sequence[Sequent], wanted: Sequence[For
                     )
                     found += [scaled(weights - 1, multiple) for multiple in multiples]
     return list(dict.fromkeys(found))
+
+
+def at_extremes(facts: Sequence[Known], wanted: Sequence[Formula], show: Shower) -> list[Sequent]:
+    """Some facts at the index where a minimum or a maximum in the ``wanted`` statements is attained."""
+    found = []
+    for whole in filter(None, map(range_of, dict.fromkeys(part for goal in wanted for part in parts(goal)))):
+        instances = [instance for known in facts for instance in _at_each_outcome(known, whole.size)]
+        if instances and whole.op in ("min", "max"):
+            with suppress(NotDerived):
+                lemma = (maximum if whole.op == "max" else minimum)(n=whole.size, f=whole.term).sequent
+                found.append(without_hypothesis(lemma, show(whole.size >= 1, [])))
+                place = best_index(whole.op, whole.size, whole.term)
+                found += [instantiate(instance, {_OUTCOME: place}) for instance in instances]
+    return found
 
 
 def _by_its_extremes(total: Formula) -> Iterator[_Terms]:

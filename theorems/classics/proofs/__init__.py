@@ -1,5 +1,5 @@
-"""Written proofs of those statements that neither induction nor contraction proves unaided."""
+"""Written proofs of those statements that the prover does not reach unaided."""
 
-from theorems.classics.proofs import discounted, episodic, samples, sums
+from theorems.classics.proofs import discounted, episodic, in_formulas, sums
 
-__all__ = ["discounted", "episodic", "samples", "sums"]
+__all__ = ["discounted", "episodic", "in_formulas", "sums"]
