@@ -92,7 +92,7 @@ class ClaimProof(Proof):
 
     def recorded(self) -> list[ProofLine]:
         """Its outermost lines, each with the claims and the lemmas that it names. The last is the claim as typed."""
-        printer = self.read.printer
+        printer = Reader(self.agent).printer
         lines: list[ProofLine] = []
         named: list[str] = []
         for statement, names in self.outermost:

@@ -168,3 +168,9 @@ def test_the_example_in_formulas_is_proved_and_shows_what_it_cites(cli):
     found = {finding["id"]: finding for finding in ran.json["findings"]}
     assert [finding["verdict"] for finding in found.values()] == ["proved"] * 3
     assert "bandit.covered" in [name for line in found["bandit.regret"]["proof"] for name in line["by"]]
+
+
+def test_a_bound_on_the_values_of_a_named_mdp_needs_no_script():
+    M, q = a.mdps("M", discount=x), a.policies("q")
+    finding = a.audit(a.structural("d.a", assuming=M.reward >= 0, holds=M.V(q) >= 0))
+    assert (finding.verdict, finding.proof[-1].text) == ("proved", "M.V(q) >= 0")
