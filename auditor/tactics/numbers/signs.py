@@ -73,7 +73,8 @@ def _anywhere(rule: Known, goal: Formula, read: Iterable[Reading]) -> list[Known
     _, body = opened(rule.statement)
     conclusion = body.args[1] if body.op == "implies" else body
     shared = set(unknowns(conclusion)).intersection(unknowns(goal))
-    return at_any_index(rule, read) if any(unknown.sort == REAL for unknown in shared) else []
+    is_shared = any(unknown.sort == REAL and unknown.op == "variable" for unknown in shared)
+    return at_any_index(rule, read) if is_shared else []
 
 
 def linearly(context: Context, goal: Formula) -> Known | None:

@@ -67,7 +67,10 @@ class _Gathering:
         self._offered: set[Formula] = set()
         self._done: set[tuple[OfOneSum, Range]] = set()
         self._compared: Sequence[Range] = ()
-        self._given = [goal, *(fact.statement for fact in context.facts)]
+        with_ranges = [fact for fact in relevant(context, goal) if ranges_in(context, [fact.statement])]
+        parts_in_force = (part.statement for fact in with_ranges for part in settled(context, fact))
+        in_force = (statement for statement in parts_in_force if statement.op != "implies")
+        self._given = [goal, *(fact.statement for fact in context.facts), *in_force]
 
     @property
     def statements(self) -> list[Formula]:
