@@ -1,6 +1,7 @@
 """The automatic prover: one table of tactics, which are tried in turn on a goal and on each goal that they make."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -24,6 +25,7 @@ from auditor.tactics.sums.induction import by_induction
 from auditor.tactics.sums.limits import by_a_rate
 from auditor.tactics.sums.recurrences import by_unrolling
 from auditor.tactics.sums.termwise import termwise
+from auditor.tactics.sums.unfolding import by_unfolding
 from auditor.terms.operators import Declined
 
 WORK = 8000
@@ -68,6 +70,7 @@ TACTICS = (
     Tactic(by_reindexing, 0.25, simple=True),
     Tactic(by_the_sign_of_a_sum, 0.7, nested=4),
     Tactic(termwise, 0.35, nested=3),
+    Tactic(by_unfolding, 0.5, nested=2),
     _DOMINATION,
     _SQUARING,
     Tactic(by_logarithms, 0.3),
@@ -88,7 +91,8 @@ TACTICS = (
 
 def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
     """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
-    context = Context.of(list(map(derived, facts)), Budget(WORK * effort * min(len(conjuncts(goal)) or 1, MOST_PARTS)))
+    n_parts = min(len(conjuncts(goal)), MOST_PARTS)
+    context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts))
     try:
         known = linearly(context, goal) or _in_either_form(context, goal)
     except (Exhausted, Declined, RecursionError):
@@ -180,26 +184,22 @@ class _Search:
             *others, last = conjuncts(goal.args[0])
             known = self(context, conjunction(others) >> ~last)
             return follows(goal, known) if known else None
-        if goal.op == "not" and goal.args[0].op in _OPPOSITES:
-            known = self(context, _OPPOSITES[goal.args[0].op](goal.args[0].args[0]))
+        if goal.op == "not" and goal.args[0].op in ("nonnegative", "positive"):
+            (side,) = goal.args[0].args
+            known = self(context, side < 0 if goal.args[0].op == "nonnegative" else side <= 0)
             return follows(goal, known) if known else None
+        return self._in_turn(context, goal)
+
+    def _in_turn(self, context: Context, goal: Formula) -> Known | None:
+        """A tactic that has two turns takes the second only if its work ran out in the first."""
         finished = set()
         for tactic in self.tactics:
-            if tactic.run in finished:
-                continue
-            if self.running.count(tactic.run) >= tactic.nested or (
-                tactic.outermost and context.innermost_index is not None
-            ):
+            is_too_deep = self.running.count(tactic.run) >= tactic.nested
+            if tactic.run in finished or is_too_deep or (tactic.outermost and context.innermost_index is not None):
                 continue
             inner = _Search(_SIMPLE if tactic.simple else self.tactics, (*self.running, tactic.run))
-            with context.budget.share(tactic.share):
+            with context.budget.share(tactic.share), suppress(Declined):
                 if known := tactic.run(context, goal, inner):
                     return known
                 finished.add(tactic.run)
         return None
-
-
-_OPPOSITES: dict[str, Callable[[Formula], Formula]] = {
-    "nonnegative": lambda side: side < 0,
-    "positive": lambda side: side <= 0,
-}

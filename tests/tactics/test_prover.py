@@ -140,6 +140,11 @@ LINES = {
         largest(z[k] + w[k], k, 1, n) <= largest(z[k], k, 1, n) + largest(w[k], k, 1, n),
         largest(z[k] + w[k], k, 1, n) >= largest(z[k], k, 1, n) + largest(w[k], k, 1, n),
     ),
+    "unfolding": (
+        [SOME, each(w[k] >= 0), total(w[k]) == 1, z[0] == c * total(w[k] * z[k]), *UNIT, c == x],
+        Abs(z[0]) <= largest(Abs(z[k]), k, 1, n),
+        Abs(z[0]) <= Abs(z[1]),
+    ),
     "a product": (
         [SOME, each(z[k] >= 0)],
         product(1 + z[k], k, 1, n) <= exp(total(z[k])),

@@ -25,7 +25,7 @@ TRIES_AT_A_POINT = 8
 SECANT_STEPS = 6
 CLEAR_FAILURE = 1e-6
 
-_NO_VALUE = (Unknowable, OverflowError, RecursionError)
+_NO_VALUE = (Unknowable, OverflowError, RecursionError, ValueError)
 
 
 class Examples:

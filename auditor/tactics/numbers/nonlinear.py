@@ -93,6 +93,7 @@ class _Dialogue:
             self.unknowns[unknown] = None
             for law in self._laws_of(unknown):
                 self.told[law.statement] = law
+                self._meet(unknowns(law.statement))
         mentioning = [fact for fact in self._waiting if not self.unknowns.keys().isdisjoint(unknowns(fact.statement))]
         if not self.unknowns:
             mentioning = self._waiting
@@ -106,12 +107,9 @@ class _Dialogue:
         if unknown.op == "exp":
             yield exponentials.exp_is_positive(x=unknown.args[0])
         elif unknown.op in ("inv", "sqrt", "floor"):
-            for law in laws.of_a_function(unknown):
-                yield from (
-                    map(self._cleared, settled(self.context, law))
-                    if unknown.op == "floor"
-                    else settled(self.context, law)
-                )
+            parts = [part for law in laws.of_a_function(unknown) for part in settled(self.context, law)]
+            # Clearing would use the definition of a root or an inverse up.
+            yield from map(self._cleared, parts) if unknown.op == "floor" else parts
         if _is_a_named_number(unknown):
             yield exponents.enclosure(unknown, ROUGH)[0]
         elif unknown.op not in ("exp", "variable", "call") and (sign := sign_of(self.context, unknown)):

@@ -56,8 +56,9 @@ def _stronger(context: Context, goal: Formula) -> Iterator[Formula]:
 
 def _starts(context: Context, goal: Formula) -> Iterator[_Start]:
     """Each variable that stands in an index or in the end of a range, with each of its bounds."""
-    counted = [arg for part in parts(goal) if part.op in ("sum", "call") for arg in part.args[1:]]
-    counted += [part.args[0] for part in parts(goal) if part.op == "exp"]
+    counted = [part.args[0] for part in parts(goal) if part.op == "exp"]
+    for part in sorted((part for part in parts(goal) if part.op in ("sum", "call")), key=_is_an_extreme):
+        counted += part.args[1:]
     variables = [part for arg in counted for part in parts(arg) if part.op == "variable" and part.sort == INTEGER]
     for direction in (1, -1):
         for variable in dict.fromkeys(variables):
@@ -70,6 +71,12 @@ def _starts(context: Context, goal: Formula) -> Iterator[_Start]:
                     yield _Start(variable, -direction * rest, direction)
             if direction == 1 and linearly(context, variable >= 0):
                 yield _Start(variable, ZERO, 1)
+
+
+def _is_an_extreme(atom: Formula) -> bool:
+    """The size of a minimum or a maximum is seldom the integer to go by."""
+    whole = range_of(atom)
+    return whole is not None and whole.op in ("min", "max")
 
 
 def _from(context: Context, goal: Formula, start: _Start, prove: Prover) -> Known | None:
