@@ -209,3 +209,35 @@ def test_the_built_in_mdp_has_its_bellman_equation():
             p.have(a.optimal_value == a.max_over_actions(a.optimal_q), by=bellman)
 
     assert lines_of(claim)
+
+
+def test_a_likely_event_is_proved_unaided_and_must_be_likely():
+    def with_radius(factor):
+        size, given = a.sample_size, [X >= 0, X <= 1, a.delta > 0, a.delta < 1]
+        error, radius = a.sample_sum(X) / size - E(X), sqrt(log(4 * size**2 / a.delta) / (2 * size))
+        claim = a.concentration("d.a", given=given, holds=error <= radius + 1, allowance=a.delta)
+
+        @claim.proof
+        def _(p):
+            with p.with_probability(p.likely(Abs(error) <= factor * radius, a.delta)) as close:
+                p.have(error <= factor * radius, by=close)
+
+        return claim
+
+    assert lines_of(with_radius(1))[1].by == ["(1)"]
+    assert failures_of(with_radius(0))[0][:2] == ("event", "unproved")
+
+
+def test_an_induction_over_the_episodes_has_no_hypothesis_in_the_first():
+    def with_bound(bound):
+        claim = a.sequence("d.a", holds=a.episode >= bound)
+
+        @claim.proof
+        def _(p):
+            with p.induction(a.episode):
+                pass
+
+        return claim
+
+    assert lines_of(with_bound(1))
+    assert [role for role, _, _ in failures_of(with_bound(2))] == ["step"]
