@@ -97,7 +97,7 @@ class ClaimProof(Proof):
         named: list[str] = []
         for statement, names in self.outermost:
             named += names
-            if statement is not self.goal and statement is not TRUE and not is_too_long(statement):
+            if statement not in (self.goal, TRUE, *self._assumed) and not is_too_long(statement):
                 text, latex, by = printer(statement), printer.latex(statement), list(dict.fromkeys(named))
                 lines.append(ProofLine(text=text, latex=latex, by=by, number=len(lines) + 1))
                 named = []

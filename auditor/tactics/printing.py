@@ -10,8 +10,8 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from auditor.logic.formulas import ONE, Formula, factors, function, polynomial, summands, variable
-from auditor.logic.runs import H
+from auditor.logic.formulas import EMPTY, ONE, Formula, factors, function, polynomial, summands, variable
+from auditor.logic.runs import H, W
 from auditor.logic.sorts import INTEGER
 from auditor.terms import printing
 from auditor.terms.expressions import Notation
@@ -31,6 +31,8 @@ _NOTATIONS = {
     "prefix": Notation("#1[:#2]", r"#1\left[{:}#2\right]"),
     "entry": Notation("#1[#2]", r"#1\left[#2\right]"),
 }
+_CHANCE = Notation("Pr[#1]", r"\Pr\left[#1\right]")
+_MEAN = Notation("E[#1]", r"\mathbb{E}\left[#1\right]")
 _TOO_LONG = Notation("(a long formula)", r"\text{(a long formula)}")
 
 Shown = tuple[str, Callable[[Sequence[Formula]], Sequence[Formula]]]
@@ -96,6 +98,10 @@ class Printer:
         if head.op == "recursion" and head not in self.tables and (folded := _folded(head)):
             reducer, term = folded
             return self._over(reducer, term, indices[0] - 1 if reducer == "mul" else indices[0], depth)
+        if head.op == "recursion" and len(indices) == 2 and indices[1] is EMPTY:  # a mean over all histories
+            value = head.args[0](W)
+            notation, inside = (_CHANCE, value.args[0]) if value.op == "indicator" else (_MEAN, value)
+            return _shown_as(notation, _shown_as(_TOO_LONG) if is_too_long(inside) else self._node(inside, depth))
         name, kept = self.tables.get(head, (head.value[0] if head.value else f"table{head.key % 1000}", list))
         operands = [self._node(index, depth) for index in kept(indices)]
         if len(operands) > 1 and operands[0] == operands[1] and kept(indices)[0].op == "prefix":

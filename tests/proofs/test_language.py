@@ -3,7 +3,7 @@
 import pytest
 
 import auditor as a
-from auditor import Abs, E, every, log
+from auditor import Abs, E, every, log, sqrt
 from auditor.logic.theorem import by_rules
 from auditor.proofs import bellman, cite, greedy
 from auditor.proofs.claims import derived
