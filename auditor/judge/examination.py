@@ -1,10 +1,12 @@
 """The audit of one claim: gather evidence, decide, work out the details, and write the finding."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Literal
 
 from auditor.claims.claim import Claim
+from auditor.errors import InputError
 from auditor.judge.dossier import Dossier
 from auditor.judge.finding import Exhibit, Result
 from auditor.judge.inquiry import Inquiry
@@ -12,7 +14,7 @@ from auditor.judge.jobs import job_for
 from auditor.judge.open_constants import find_values, record_values, why_none_was_found
 from auditor.judge.own_mdp import narrowed
 from auditor.judge.premises import question_about
-from auditor.judge.strategies import pursue
+from auditor.judge.strategies import pursue, refute
 from auditor.judge.tightening import TIME_FACTOR, constants_to_seek, seek_constants
 from auditor.judge.time_limit import seconds_for
 from auditor.judge.worked.example import worked_example
@@ -128,8 +130,19 @@ def work_out(dossier: Dossier, budget: Budget) -> None:
             dossier.sums = worked_sums(claim, problem.agent, cases)
         if dossier.decision.verdict != "proved" or claim.agents:
             dossier.plots = _plots(dossier)
+        if dossier.decision.is_refuted and claim.proofs and budget.needs_its_proof:
+            with suppress(InputError):  # a mistake in the script must not hide the counterexample
+                dossier.notes += _where_its_proof_fails(dossier.worst)
         if dossier.decision.asks:
             dossier.question = question_about(job, refutation.case if refutation else None)
+
+
+def _where_its_proof_fails(inquiry: Inquiry) -> list[Note]:
+    """The proof of a false claim has a wrong line. It may not have been read yet, if the search came first."""
+    from auditor.judge.provers.written_proofs import follow_proof  # it imports the library of lemmas
+
+    tried = inquiry.evidence if inquiry.has_a_failed_proof else [follow_proof(inquiry.job, None, refute)]
+    return [said for found in tried if found and found.obstacle == "proof" for said in found.notes]
 
 
 def out_of_time(claim: Claim, budget: Budget) -> Result:

@@ -132,6 +132,8 @@ def _details(finding: Finding) -> Iterator[str]:
     if finding.question:
         yield f"read as: {finding.question.reading}"
     yield from story.as_lines(story.counterexample(finding))
+    if finding.verdict == "refuted" and finding.failing_lines:
+        yield from str(finding.failure).splitlines()
     if finding.question and finding.example:
         yield story.plain(ruling_out(finding.question))
     if finding.verdict != "refuted":

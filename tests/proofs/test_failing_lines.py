@@ -129,3 +129,14 @@ def test_a_proved_finding_has_its_lines_in_the_file_and_on_the_page(cli, draft, 
     finding = cli("check", "draft.py", "d.second", "--json", "--out", "report").json["findings"][0]
     assert (finding["proof"][0]["latex"], finding["proof"][0]["by"]) == (r"y \ge 1", ["y >= 2"])
     assert "by y &gt;= 2" in (tmp_path / "report/index.html").read_text()
+
+
+def test_a_false_claim_is_told_which_line_of_its_proof_is_wrong(cli, draft):
+    draft("""
+    claim = inequality("d.a", given=x >= 0, holds=x <= x**2 + 1/10)
+    claim.proof(lambda p: p.calc(x).le(x**2).le(x**2 + 1/10))
+    """)
+    ran = cli("check", "draft.py")
+    (finding,) = cli("check", "draft.py", "--json").json["findings"]
+    assert (ran.code, finding["verdict"], "draft.py:4: the line x <= x**2" in ran.out) == (1, "refuted", True)
+    assert [(line["goal"], line["status"]) for line in finding["failing_lines"]] == [("x <= x**2", "false")]

@@ -34,7 +34,7 @@ def load(key: str) -> Result | None:
 
 def save(key: str, result: Result) -> None:
     """Keep a result, unless a time limit had a part in it, or it names lines of a proof, which may move."""
-    if result.is_cut_short or result.finding.has_a_failed_proof:
+    if result.is_cut_short or any(said.topic == "proof.fails" for said in result.finding.notes):
         return
     entry = _Entry(finding=result.finding, digests=digests(result.exhibit), replayed=result.replayed)
     data = entry.model_dump(mode="json", round_trip=True)  # the notes themselves, and not their sentences
