@@ -3,12 +3,11 @@
 from functools import partial
 
 import auditor
-from auditor.proofs import A, ClaimProof, Fact, Formula, Reason, S, definition, fold, forall, indicator, product, series
+from auditor.proofs import A, ClaimProof, Fact, Formula, Reason, S, forall, indicator, product, series
 from auditor.proofs.extremes import attained, extreme, never_passed
-from auditor.proofs.induction import unfolded
 from auditor.proofs.models import averaged
-from auditor.proofs.sums import last_term, single_term, swapped, term_below_sum
-from theorems.classics import discounted, episodic, notation, sums
+from auditor.proofs.sums import single_term, swapped, term_below_sum
+from theorems.classics import discounted, episodic, notation
 
 
 @discounted.performance_difference.proof
@@ -156,40 +155,3 @@ def _(p: ClaimProof) -> Reason:
         return p.sum(forall(A, lambda a: (chance(a) * Q(h, s, a) ** 2).equals(chance(a) * V(h, s) ** 2)), taken)
 
     return p.values.within(excess, lambda h, _: 0 * h, None, is_sure)
-
-
-@sums.off_policy_return.proof
-def _(p: ClaimProof) -> Reason:
-    """After n steps, what is left is the error at t + n, times the discounts and the ratios so far."""
-    g, t, h = map(p.read, (notation.gamma, sums.t, sums.h))
-    G, V, w, error = (p.read(each, sums.k) for each in (sums.G[sums.k], sums.V[sums.k], sums.w[sums.k], sums.surprise))
-    power = p.read(notation.gamma**sums.k, sums.k)
-
-    def ratios(n: Formula) -> Formula:
-        return fold("mul", n, lambda i: w(t + i))
-
-    def term(n: Formula) -> Formula:
-        return power(n) * ratios(n + 1) * error(t + n)
-
-    def left(n: Formula) -> Formula:
-        return G(t + n) - V(t + n)
-
-    def holds(n: Formula) -> Formula:
-        return left(0 * n).equals(series(n, term) + power(n) * ratios(n) * left(n))
-
-    def first() -> Reason:
-        return (
-            p.have(power(0).equals(1), unfolded(power(0))),
-            p.have(ratios(0 * t).equals(1), unfolded(ratios(0 * t))),
-            last_term(0, term),
-        )
-
-    @p.upward(h - t, holds, first)
-    def so_far(n: Formula, _: Fact) -> Reason:
-        more = p.have(ratios(n + 1).equals(ratios(n) * w(t + n)), definition(ratios(n + 1)))
-        later = p.have(power(n + 1).equals(g * power(n)), unfolded(power(n + 1)))
-        step = p.have(left(n).equals(w(t + n) * (error(t + n) + g * left(n + 1))))
-        scaled = more * (power(n) * (error(t + n) + g * left(n + 1))), later * (ratios(n + 1) * left(n + 1))
-        return step * (power(n) * ratios(n)), scaled, last_term(n, term)
-
-    return so_far(h - t), p.have(left(h - t).equals(0)) * (power(h - t) * ratios(h - t))

@@ -1,10 +1,11 @@
 """Sums and products."""
 
-from auditor import Max, largest, series, sqrt
-from auditor.proofs import ProofWriter, cite
+from auditor import Max, integers, largest, product, series, sqrt
+from auditor.proofs import ProofWriter, Reasons, cite
 from auditor.proofs.library.sums import telescope, term_below_sum
 from theorems.classics import sums as stated
-from theorems.classics.sums import A, K, a, b, c, error, f, i, k, lam, loss, rate, u, z
+from theorems.classics.notation import gamma
+from theorems.classics.sums import A, G, K, V, a, b, c, error, f, h, i, k, lam, loss, rate, surprise, t, u, w, z
 
 
 @stated.doubling_sum.proof
@@ -42,3 +43,15 @@ def _(p: ProofWriter) -> None:
     highest = p.have(largest(f[a], a, 1, A) <= ceiling, by=each)
     best = p.have(2 * rate * (largest(f[a], a, 1, A) - top) <= rate**2 * error + lam, by=highest)
     p.have(rate * loss <= A + rate**2 * error, by=[total, best])
+
+
+@stated.off_policy_return.proof
+def _(p: ProofWriter) -> Reasons:
+    """At the time n, what is left is the error there, times the discounts and the ratios so far."""
+    n = integers("n")
+    so_far = series(gamma ** (k - t) * product(w[i], i, t, k) * surprise, k, t, n - 1)
+    left = gamma ** (n - t) * product(w[i], i, t, n - 1) * (G[n] - V[n])
+    with p.induction(n, t, h, shows=G[t] - V[t] == so_far + left) as unrolled:
+        p.have(G[n - 1] - V[n - 1] == w[n - 1] * (surprise.subs(k, n - 1) + gamma * (G[n] - V[n])))
+    p.have(left.subs(n, h) == 0)
+    return unrolled
