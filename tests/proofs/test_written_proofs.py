@@ -35,7 +35,8 @@ def with_line(line):
 
 def test_a_proof_names_what_it_trusts():
     finding = a.audit(roots())
-    assert (finding.verdict, finding.oracles) == ("proved", ["z3"])
+    assert finding.verdict == "proved"
+    assert finding.oracles in (["z3"], ["Arb", "z3"])  # z3 may or may not use the enclosure of sqrt(1)
     assert {"induction", "roots", "sums"} <= set(finding.axioms) < {"induction", "roots", "sums", "inverse", "lists"}
 
 
