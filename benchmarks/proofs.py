@@ -7,7 +7,7 @@ from pathlib import Path
 
 import auditor.proofs
 import theorems
-from auditor.judge.provers.written_proofs import checked
+from auditor.judge.provers.recorded_proofs import checked
 from auditor.project.packs.pack import installed_packs
 from auditor.project.stored.exhibits import read_exhibits
 from auditor.proofs.claims import derive

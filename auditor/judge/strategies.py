@@ -69,8 +69,7 @@ def _needs_a_proof_on_points(inquiry: Inquiry) -> bool:
 def _may_follow_by_rules(inquiry: Inquiry) -> bool:
     """With no script, the values of a claim's own MDPs are compared by contraction or backward induction."""
     job = inquiry.job
-    has_values = any(premise.is_a_definition for premise in job.problem.assumptions)
-    has_a_way = job.claim.proofs or has_values or isinstance(inquiry.stored_derivation, Trace)
+    has_a_way = job.claim.proofs or job.problem.has_values or isinstance(inquiry.stored_derivation, Trace)
     return bool(has_a_way) and not inquiry.theorem
 
 

@@ -2,10 +2,9 @@
 
 from auditor.claims.claim import Claim
 from auditor.logic.formulas import TRUE
-from auditor.proofs.language.concluding import Derived
 from auditor.proofs.language.transcript import Transcript
 from auditor.tactics.base.known import Known
-from auditor.tactics.lines import ProofLine
+from auditor.tactics.lines import Derived, ProofLine
 from auditor.tactics.printing import Printer, is_too_long
 from auditor.tactics.prover import main_steps
 from auditor.tactics.unaided import solve_unaided

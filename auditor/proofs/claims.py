@@ -14,15 +14,14 @@ from auditor.logic.statements import stated
 from auditor.proofs.automatic import automatic
 from auditor.proofs.comparisons import Comparing
 from auditor.proofs.episodes import any_run, counted_run
-from auditor.proofs.induction import by_induction
 from auditor.proofs.language.checking import Library
-from auditor.proofs.language.concluding import Derived, follow
+from auditor.proofs.language.concluding import follow
 from auditor.proofs.language.scripts import outline_of
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.models import mdp
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason
-from auditor.tactics.lines import ProofLine
+from auditor.tactics.lines import Derived, ProofLine
 from auditor.tactics.matching import asserted, parts
 from auditor.tactics.printing import is_too_long
 from auditor.tactics.proof import Proof, Unproved
@@ -43,7 +42,7 @@ class ClaimProof(Proof):
         self.agent = next((agent for agent in claim.agents if agent.name == problem.agent), None)
         self.goal, self.statement = wanted.conclusion, wanted.statement
         self.read = Reader(self.agent, own_meaning=wanted.meaning, indexer=claim.indexer)
-        self._claim, self._problem, self._hypotheses = claim, problem, wanted.hypotheses
+        self._claim, self._problem = claim, problem
         self.defined_by: list[Reason] = []
         # The premises of the setting are not applied to every line. The lemmas that are included choose among them.
         setting = [*runs.MDP, *runs.LAYERS]
@@ -62,14 +61,8 @@ class ClaimProof(Proof):
         return Comparing(self, self._problem, self.read.meaning)
 
     def unaided(self) -> Reason:
-        """Tries contraction or induction, for a claim with no script. Raises `NotDerived`."""
-        if not self._problem.may_follow_unaided:
-            return None
-        if self.values.values:
-            return list(map(self.compared, self._problem.conditions))
-        has_quantifiers = any(part.op == "all" for part in conjuncts(self.goal))
-        goals = conjuncts(self.goal) if has_quantifiers else [self.goal]
-        return [by_induction(self, goal, self._hypotheses) for goal in goals]
+        """Tries contraction or backward induction, for a claim with no script. Raises `NotDerived`."""
+        return list(map(self.compared, self._problem.conditions)) if self._problem.has_values else None
 
     def compared(self, condition: Condition) -> Fact:
         """Shows a bound on the values of the claim's own MDPs, by contraction or induction. Raises `NotDerived`."""
@@ -140,7 +133,7 @@ def conclusion_of(claim: Claim, problem: Problem) -> Sequent:
         from auditor.proofs.concentration import by_concentration  # it is large, and few proofs need it
 
         return by_concentration(problem)[0]
-    if not claim.proofs and problem.space.has_only_numbers and not claim.indexer:
+    if not claim.proofs and problem.space.has_only_numbers and not problem.has_values:
         with suppress(NotDerived):
             return automatic(claim, problem).conclusion
     return derived(claim, problem).conclusion

@@ -117,7 +117,7 @@ def _checked(problem: Problem, certificate: Certificate) -> str:
     if derivation is None:
         raise Invalid("it has no derivation for this agent")
     if isinstance(derivation, Trace):
-        from auditor.judge.provers.written_proofs import checked  # it imports the library of lemmas
+        from auditor.judge.provers.recorded_proofs import checked
 
         _, steps = checked(problem, derivation)
         return f"all {steps:,} steps follow the rules, and end in the claim."

@@ -1,7 +1,11 @@
 """The lines of a proof as a reader sees them. They are kept beside its derivation, and no verdict rests on them."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from pydantic import Field
 
+from auditor.logic.sequents import Sequent
 from auditor.schema import Record
 
 
@@ -18,3 +22,11 @@ class ProofLine(Record):
     word: str = ""
     number: int | None = None
     depth: int = Field(default=0, ge=0, le=100)
+
+
+class Derived(NamedTuple):
+    """That a claim holds, and that it is defined, with the ``lines`` that a reader is shown."""
+
+    conclusion: Sequent
+    defined: Sequent
+    lines: Sequence[ProofLine] = ()

@@ -88,11 +88,9 @@ class Problem:
         return any(span.last is canonical.ENDLESS for span in self.spans)
 
     @property
-    def may_follow_unaided(self) -> bool:
-        """Whether induction or contraction has anything to work on."""
-        powers = (term.args for term in self.subterms if term.op == "pow")
-        repeats = any(base.op != "const" and power.op != "const" and power.sort == "integer" for base, power in powers)
-        return self.space.has_only_numbers and (repeats or bool(self.spans))
+    def has_values(self) -> bool:
+        """Whether it has MDPs of its own whose values are defined by equations among its premises."""
+        return any(premise.is_a_definition for premise in self.assumptions)
 
     def is_constant(self, symbol: Term) -> bool:
         """Whether an input is a named constant. `validate` sees to it that no two numbers have one name."""

@@ -4,7 +4,7 @@ import pytest
 
 import auditor as a
 from auditor.judge.examination import examine
-from auditor.judge.provers import written_proofs
+from auditor.judge.provers import recorded_proofs
 from auditor.judge.provers.certify import checked
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
@@ -108,7 +108,7 @@ def test_an_audit_stores_the_proof_of_a_fact_that_has_no_certificate():
     claim = of_mdps(a.largest(V) <= H)
     result = examine(claim, Budget(share=0.3, controls=False))
     assert result.finding.verdict == "proved"
-    assert written_proofs.checked(claim.problems[0], result.exhibit.derivations[None])
+    assert recorded_proofs.checked(claim.problems[0], result.exhibit.derivations[None])
 
 
 def test_the_rules_refuse_a_wrong_translation(monkeypatch):

@@ -1,13 +1,12 @@
 """Proofs by the automatic prover, of claims that have no written one."""
 
-from auditor.judge.provers.written_proofs import _coverage, recorded
+from auditor.judge.provers.recorded_proofs import coverage, recorded
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.notes import note
 from auditor.proofs.automatic import automatic
-from auditor.proofs.certificates.ranges import derive_from_ranges
-from auditor.proofs.language.concluding import Derived
 from auditor.search.evidence import Evidence, Job
+from auditor.tactics.lines import Derived
 from auditor.terms.operators import Declined
 
 
@@ -17,6 +16,8 @@ def prove_unaided(job: Job, share: float, *, is_recorded: bool) -> Evidence | No
     effort = job.budget.scale * share
     try:
         if problem.space.has_mdp:
+            from auditor.proofs.certificates.ranges import derive_from_ranges  # it imports the library of lemmas
+
             proof = Derived(*derive_from_ranges(problem, effort))
         else:
             proof = automatic(job.claim, problem, effort)
@@ -24,6 +25,6 @@ def prove_unaided(job: Job, share: float, *, is_recorded: bool) -> Evidence | No
     except (NotDerived, Declined):
         return None
     notes = [note("proved.by-rules", whom="")]
-    if covered := _coverage(problem):
+    if covered := coverage(problem):
         notes.append(covered)
     return Evidence(notes=notes, theorem=theorem, derivation=recorded(proof) if is_recorded else None)

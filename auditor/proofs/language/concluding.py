@@ -1,8 +1,6 @@
 """From an outline to the two sequents that prove a claim."""
 
-from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from auditor.claims.claim import Claim
 from auditor.logic.formulas import conjuncts
@@ -15,17 +13,9 @@ from auditor.proofs.language.failures import LinesFail, MistakenLine
 from auditor.proofs.language.outline import Citation, Line, Outline, WithProbability
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.translation import Sentence
-from auditor.tactics.lines import ProofLine
+from auditor.tactics.lines import Derived
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
-
-
-class Derived(NamedTuple):
-    """That a claim holds, and that it is defined, with the ``lines`` that a reader is shown."""
-
-    conclusion: Sequent
-    defined: Sequent
-    lines: Sequence[ProofLine] = ()
 
 
 def follow(outline: Outline, claim: Claim, problem: Problem, goal: Goal, library: Library) -> Derived:
