@@ -31,6 +31,7 @@ NAMES += [
     "2/mean.json",
     "2/findings.json",
     "3/findings.json",
+    "3/lines.json",
     "2/mdp.json",
     "2/pinned/verdicts.lock",
     "2/pinned/certificates/stored.law.json",

@@ -140,3 +140,12 @@ def test_a_false_claim_is_told_which_line_of_its_proof_is_wrong(cli, draft):
     (finding,) = cli("check", "draft.py", "--json").json["findings"]
     assert (ran.code, finding["verdict"], "draft.py:4: the line x <= x**2" in ran.out) == (1, "refuted", True)
     assert [(line["goal"], line["status"]) for line in finding["failing_lines"]] == [("x <= x**2", "false")]
+
+
+def test_a_pinned_proof_keeps_its_lines_when_its_script_is_gone(cli, draft):
+    claim = 'claim = inequality("d.a", given=x >= 2, holds=x >= 0)\n'
+    draft(claim + "claim.proof(lambda p: p.have(x >= 1))")
+    assert cli("pin", "draft.py").code == 0
+    draft(claim)
+    ran = cli("check", "draft.py", "--json")
+    assert (ran.code, [line["text"] for line in ran.json["findings"][0]["proof"]]) == (0, ["x >= 1", "x >= 0"])

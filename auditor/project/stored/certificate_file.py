@@ -22,12 +22,15 @@ from auditor.project.stored.problem_file import (
 from auditor.schema import Record, read_versioned
 from auditor.tactics.certificates.checker import Factor, Mean, Proof, Split, Square, Sum, Summand
 from auditor.tactics.certificates.derivation import Derivation, GoalProof
+from auditor.tactics.lines import ProofLine
 from auditor.tactics.stored import Certificate, Trace
 from auditor.terms.storage import store_terms
 from auditor.theory.conditions import parts_of
 
 KIND = "certificate"
-VERSION = 2
+VERSION = 3
+VERSION_WITHOUT_LINES = 2
+"""A file that has no lines is written as before, so that earlier releases read it."""
 
 
 class _Square(Record):
@@ -65,6 +68,7 @@ class _Derivation(Record):
 
     agent: str | None = None
     rules: str | None = None
+    lines: list[ProofLine] = Field(default_factory=list)
     goals: list[_Goal] = Field(default_factory=list)
     polynomials: list[dict[str, Rational]] = Field(default_factory=list)
     lemmas: list[StoredCondition] = Field(default_factory=list)
@@ -100,12 +104,13 @@ def to_data(certificate: Certificate) -> dict[str, Any]:
         for stored in derivations:
             stored.declaration = store_problem(certificate.problems[stored.agent])
     record = _Certificate(claim=certificate.claim, derivations=derivations)
-    return {"format": f"{KIND}/{VERSION}", **record.model_dump(mode="json", exclude_defaults=True)}
+    version = VERSION if any(stored.lines for stored in derivations) else VERSION_WITHOUT_LINES
+    return {"format": f"{KIND}/{version}", **record.model_dump(mode="json", exclude_defaults=True)}
 
 
 def _store(agent: str | None, derivation: Derivation | Trace) -> _Derivation:
     if isinstance(derivation, Trace):
-        return _Derivation(agent=agent, rules=derivation.packed)
+        return _Derivation(agent=agent, rules=derivation.packed, lines=list(derivation.lines))
     table: dict[Polynomial, int] = {}
 
     def store_factor(factor: Factor) -> Any:
@@ -136,7 +141,7 @@ def _store(agent: str | None, derivation: Derivation | Trace) -> _Derivation:
 
 def _load(record: _Derivation, version: int) -> Derivation | Trace:
     if record.rules is not None:
-        return Trace(record.rules)
+        return Trace(record.rules, tuple(record.lines))
     table = [
         Polynomial.summing((parse_monomial(monomial), exact(weight)) for monomial, weight in polynomial.items())
         for polynomial in record.polynomials

@@ -11,6 +11,7 @@ from auditor.files import read_json
 from auditor.judge.finding import Exhibit
 from auditor.project.stored import certificate_file, witness_file
 from auditor.replay.witness import Witness
+from auditor.tactics.stored import Certificate, Trace
 from auditor.theory.problem import digest
 
 _READERS: dict[str, Callable[[Path], Exhibit]] = {
@@ -48,7 +49,16 @@ def digests(exhibit: Exhibit | None) -> dict[str, str]:
     """The digest of an exhibit as it would be written now, by kind."""
     if isinstance(exhibit, Witness):
         return {"witness": _digest(witness_file.to_data(exhibit))}
-    return {"certificate": _digest(certificate_file.to_data(exhibit))} if exhibit else {}
+    return {"certificate": _digest(certificate_file.to_data(_without_lines(exhibit)))} if exhibit else {}
+
+
+def _without_lines(certificate: Certificate) -> Certificate:
+    """The lines are only for a reader, so other words in them are no drift from the lock."""
+    derivations = {
+        agent: replace(derivation, lines=()) if isinstance(derivation, Trace) else derivation
+        for agent, derivation in certificate.derivations.items()
+    }
+    return replace(certificate, derivations=derivations)
 
 
 def written_digests(folder: Path, id: str) -> dict[str, str]:
