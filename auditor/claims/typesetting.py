@@ -1,13 +1,14 @@
 """A claim's formulas as a reader sees them."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import reduce
 from operator import mul
 
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import in_place
 from auditor.terms.expressions import Expression, lower, parts
-from auditor.theory.conditions import Condition, condition_of
+from auditor.terms.notation import to_latex, to_text
+from auditor.theory.conditions import Condition, Statement, condition_of
 
 
 def as_printed(claim: Claim, formula: Expression) -> Expression:
@@ -29,3 +30,14 @@ def as_typed(condition: Condition, relations: Iterable[Expression]) -> Expressio
     """The part of these relations from which a condition was made."""
     truths = (part for part in parts(*relations) if part.term.sort == "truth")
     return next((part for part in truths if condition_of(part).names == condition.names), None)
+
+
+def typeset(claim: Claim, statements: Sequence[Statement]) -> tuple[str, str]:
+    """Statements as text and as LaTeX, with the claim's constants in place."""
+    texts, latexes = [], []
+    for statement in statements:
+        relation, *given = (as_printed(claim, part) for part in (statement.relation, *statement.given))
+        texts.append(to_text(relation) + (f" where {', '.join(map(to_text, given))}" if given else ""))
+        where = r"\text{ where }" + r",\ ".join(map(to_latex, given)) if given else ""
+        latexes.append(to_latex(relation) + where)
+    return ", ".join(texts), r",\quad ".join(latexes)

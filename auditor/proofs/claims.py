@@ -4,6 +4,7 @@ from contextlib import suppress
 from functools import cached_property, lru_cache, partial
 
 from auditor.claims.claim import Claim
+from auditor.claims.typesetting import typeset
 from auditor.errors import DeclarationError
 from auditor.logic import runs
 from auditor.logic.formulas import TRUE, Formula, conjuncts
@@ -11,13 +12,11 @@ from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import forall
 from auditor.logic.sequents import NotDerived, Sequent
 from auditor.logic.statements import stated
-from auditor.proofs.automatic import automatic
 from auditor.proofs.comparisons import Comparing
 from auditor.proofs.episodes import any_run, counted_run
 from auditor.proofs.language.checking import Library
 from auditor.proofs.language.concluding import follow
 from auditor.proofs.language.scripts import outline_of
-from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.models import mdp
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason
@@ -25,6 +24,7 @@ from auditor.tactics.lines import Derived, ProofLine
 from auditor.tactics.matching import asserted, parts
 from auditor.tactics.printing import is_too_long
 from auditor.tactics.proof import Proof, Unproved
+from auditor.tactics.unaided import automatic
 from auditor.theory.conditions import Condition
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
@@ -94,7 +94,7 @@ class ClaimProof(Proof):
                 text, latex, by = printer(statement), printer.latex(statement), list(dict.fromkeys(named))
                 lines.append(ProofLine(text=text, latex=latex, by=by, number=len(lines) + 1))
                 named = []
-        text, latex = Transcript(self._claim).typeset(self._claim.statements)
+        text, latex = typeset(self._claim, self._claim.statements)
         by = [*(f"({line.number})" for line in lines), *dict.fromkeys(named)]
         return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]
 

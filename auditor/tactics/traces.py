@@ -48,7 +48,7 @@ def record(*ends: Sequent) -> Trace:
     def step(each: Sequent) -> int:
         rule, *arguments = each.origin
         if rule == "arithmetic" and not arguments[2] and len(arguments[1]) > FEW_PREMISES:
-            arguments[1] = _needed(each)
+            arguments[1] = needed(each)
         steps.append([rule, *stored(arguments)])
         return len(steps) - 1
 
@@ -63,7 +63,7 @@ def _height(each: Formula) -> int:
 
 
 @lru_cache(1 << 14)
-def _needed(line: Sequent) -> list[Sequent]:
+def needed(line: Sequent) -> list[Sequent]:
     """A line is given all that is known, and uses little of it."""
     _, goal, premises, _ = line.origin
     solver, assertions = smt_oracle.question([~goal, *(each.conclusion for each in premises)], False)

@@ -1,10 +1,15 @@
 """The proof of a claim about numbers that has no written one."""
 
+from auditor.claims.claim import Claim
+from auditor.claims.typesetting import typeset
+from auditor.logic.formulas import TRUE
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import Sequent
 from auditor.tactics.base.context import parts_of
 from auditor.tactics.base.known import Known, assumed
-from auditor.tactics.prover import solve
+from auditor.tactics.lines import Derived, ProofLine
+from auditor.tactics.printing import Printer, is_too_long
+from auditor.tactics.prover import main_steps, solve
 from auditor.theory.problem import Problem
 
 
@@ -23,3 +28,22 @@ def derive_unaided(problem: Problem, effort: float = 1) -> tuple[Sequent, Sequen
     """As `solve_unaided`, and derived by the rules."""
     conclusion, defined = solve_unaided(problem, effort)
     return conclusion.sequent, defined.sequent
+
+
+def automatic(claim: Claim, problem: Problem, effort: float = 1) -> Derived:
+    """As `derive_unaided`, with the main steps as the lines that a reader is shown."""
+    conclusion, defined = solve_unaided(problem, effort)
+    return Derived(conclusion.sequent, defined.sequent, _main_lines(claim, conclusion))
+
+
+def _main_lines(claim: Claim, conclusion: Known) -> list[ProofLine]:
+    """Each main step of the prover with its method, and then the claim as it was typed."""
+    printer = Printer()
+    steps = [(step, method) for step, method in main_steps(conclusion) if step is not TRUE and not is_too_long(step)]
+    lines = [
+        ProofLine(text=printer(step), latex=printer.latex(step), by=[method], number=number)
+        for number, (step, method) in enumerate(steps, 1)
+    ]
+    text, latex = typeset(claim, claim.statements)
+    by = [f"({line.number})" for line in lines] or ["arithmetic"]
+    return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]

@@ -7,9 +7,9 @@ from auditor import Abs, E, log, series, sqrt
 from auditor.claims.checks import check
 from auditor.logic.theorem import by_rules
 from auditor.proofs import left_open
-from auditor.proofs.automatic import automatic
 from auditor.proofs.claims import derived
 from auditor.proofs.library import LEMMAS, means, numbers, sums
+from auditor.tactics.unaided import automatic
 from tests.proofs import lemma_page
 
 x, n, m, k = a.reals("x"), *a.integers("n m k")

@@ -4,9 +4,9 @@ from auditor.judge.provers.recorded_proofs import coverage, recorded
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.notes import note
-from auditor.proofs.automatic import automatic
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.lines import Derived
+from auditor.tactics.unaided import automatic
 from auditor.terms.operators import Declined
 
 

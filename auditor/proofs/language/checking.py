@@ -7,6 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 from auditor.claims.claim import Claim
+from auditor.claims.typesetting import typeset
 from auditor.errors import InputError
 from auditor.logic.formulas import FALSE, Formula, conjunction, conjuncts, lift
 from auditor.logic.goals import Goal
@@ -121,7 +122,7 @@ class Checker:
         names = [known.name for known in (*cited, *scope.supposed, *self.setting.premises)]
         facts = [self.transcript.spelled(name) for name in dict.fromkeys(names) if name != THE_SETTING]
         facts += [str(citation.source.id) for citation in line.by if isinstance(citation.source, Claim)]
-        goal, _ = self.transcript.typeset(line.statements)
+        goal, _ = typeset(self.transcript.claim, line.statements)
         suggest = partial(self.reasons.suggestions, line.by, at, scope)
         self.failures.append(Failure(line, scope.blocks, cause, goal, facts, list(dict.fromkeys(missing)), suggest))
 

@@ -74,7 +74,7 @@ def _linearly(goal: Formula, facts: Sequence[Sequent]) -> Sequent:
     instances = matched(goal, [], list(general))
     used = [general[whole] for instance in instances if (whole := instance.conclusion.args[0]) in general]
     shown = arithmetic(goal, [*plain, *instances, *dict.fromkeys(used)], False)
-    return arithmetic(goal, traces._needed(shown), False)  # so that it assumes no more than it needs
+    return arithmetic(goal, traces.needed(shown), False)  # so that it assumes no more than it needs
 
 
 def _attempts(line: Sentence, goal: Formula, hand: Hand) -> tuple[list[tuple[Sequent, ...]], list[Sequent]]:
@@ -175,7 +175,7 @@ def facts_used(shown: Sequent, names: Mapping[Sequent | Formula, str]) -> list[s
 def _parents(sequent: Sequent) -> Iterator[Sequent]:
     rule, *arguments = sequent.origin
     if rule == "arithmetic" and not arguments[2]:
-        arguments = [traces._needed(sequent)]
+        arguments = [traces.needed(sequent)]
     for argument in arguments:
         for part in argument if isinstance(argument, list | tuple) else [argument]:
             if isinstance(part, Sequent):

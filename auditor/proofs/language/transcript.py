@@ -3,14 +3,13 @@
 from collections.abc import Iterable, Sequence
 
 from auditor.claims.claim import Claim
-from auditor.claims.typesetting import as_printed
+from auditor.claims.typesetting import as_printed, typeset
 from auditor.logic.formulas import Formula
 from auditor.logic.sequents import Sequent
 from auditor.proofs.language.closing import facts_used
 from auditor.proofs.language.known import Known
 from auditor.tactics.lines import ProofLine
 from auditor.terms.expressions import Expression
-from auditor.terms.notation import to_latex, to_text
 from auditor.theory.conditions import Statement
 
 
@@ -19,7 +18,7 @@ class Transcript:
 
     def __init__(self, claim: Claim) -> None:
         self.lines: list[ProofLine] = []
-        self._claim = claim
+        self.claim = claim
         self._names: dict[Sequent | Formula, str] = {}
         self._texts: dict[str, str] = {}
 
@@ -38,7 +37,7 @@ class Transcript:
     def write(self, word: str, statements: Sequence[Statement], depth: int, shown: Iterable[Sequent] = ()) -> str:
         """Add a numbered line, with the facts from which it was ``shown``. Returns the name by which it is cited."""
         number = 1 + sum(line.number is not None for line in self.lines)
-        text, latex = self.typeset(statements)
+        text, latex = typeset(self.claim, statements)
         by = list(dict.fromkeys(name for sequent in shown for name in self.used_by(sequent)))
         self.lines.append(ProofLine(text=text, latex=latex, by=by, word=word, number=number, depth=depth))
         self._texts[f"({number})"] = text
@@ -46,25 +45,15 @@ class Transcript:
 
     def write_event(self, statements: Sequence[Statement], allowance: Expression, depth: int, source: str) -> str:
         """Add the line that supposes a likely event. Returns the name by which it is cited."""
-        name = self.write(f"Except with probability {as_printed(self._claim, allowance)},", statements, depth)
+        name = self.write(f"Except with probability {as_printed(self.claim, allowance)},", statements, depth)
         self.lines[-1].by = [source]
         return name
 
     def head(self, word: str, relations: Sequence[Expression], depth: int) -> None:
         """Add the heading of a block."""
-        text, latex = self.typeset([Statement(relation) for relation in relations])
+        text, latex = typeset(self.claim, [Statement(relation) for relation in relations])
         self.lines.append(ProofLine(text=text, latex=latex, word=word, depth=depth))
 
     def spelled(self, name: str) -> str:
         """What the fact of this name states, if it is a line. Any other name says so itself."""
         return self._texts.get(name, name)
-
-    def typeset(self, statements: Sequence[Statement]) -> tuple[str, str]:
-        """Statements as text and as LaTeX, with the claim's constants in place."""
-        texts, latexes = [], []
-        for statement in statements:
-            relation, *given = (as_printed(self._claim, part) for part in (statement.relation, *statement.given))
-            texts.append(to_text(relation) + (f" where {', '.join(map(to_text, given))}" if given else ""))
-            where = r"\text{ where }" + r",\ ".join(map(to_latex, given)) if given else ""
-            latexes.append(to_latex(relation) + where)
-        return ", ".join(texts), r",\quad ".join(latexes)
