@@ -44,7 +44,7 @@ def test_numbers_and_laws(given, false, true):
         ({"holds": a.n_actions <= 40}, "refuted"),
         ({"holds": optimal_value <= 100, "assuming": UNIT}, "refuted"),
         ({"holds": optimal_value <= 5, "assuming": [*UNIT, horizon >= 20]}, "refuted"),
-        ({"holds": a.variance(optimal_value) <= horizon**2 / 4, "assuming": UNIT}, "survived"),
+        ({"holds": a.variance(optimal_value) <= horizon**2 / 4, "assuming": UNIT}, "proved"),
         ({"holds": a.n_actions <= 40, "on": [a.MDP.load("bandit")]}, "survived"),
     ],
 )
@@ -86,7 +86,7 @@ def test_a_narrow_violation_is_found_by_optimising():
 
 
 def test_the_id_changes_nothing_and_a_pass_states_its_ranges(cli, draft):
-    draft('n = integers("n")\n' + "\n".join(f'inequality("d.{k}", given=[n >= 0], holds=n <= n**2)' for k in "abcd"))
+    draft('n = integers("n")\n' + "\n".join(f'inequality("d.{k}", given=[n >= 0], holds=(-1)**n <= 1 + n)' for k in "abcd"))
     findings = cli("check", "draft.py", "--json").json["findings"]
     assert len({str([each[key] for key in ("scopes", "ranges", "plots")]) for each in findings}) == 1
     assert findings[0]["ranges"]["n"][0] == 0
