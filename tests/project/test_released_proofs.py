@@ -54,8 +54,9 @@ def test_a_released_proof_about_a_value_stands_if_the_terms_inside_are_defined(n
     assert replay_file(RELEASED / "values" / f"values.{name}.json").stands == stands
 
 
-@pytest.mark.parametrize("path", sorted((RELEASED.parent / "3").glob("*.json")), ids=lambda path: path.stem)
-def test_a_witness_of_the_third_format_replays_and_is_written_as_it_was_read(path):
+@pytest.mark.parametrize("name", ["index", "root", "samples", "values"])
+def test_a_witness_of_the_third_format_replays_and_is_written_as_it_was_read(name):
+    path = RELEASED.parent / "3" / f"{name}.json"
     witness = read_witness(path)
     assert replay_file(path).stands
     assert needs_enclosing(witness.problem, witness.case)
