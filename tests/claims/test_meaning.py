@@ -50,7 +50,7 @@ def declared(source):
         ("proved", 'inequality("d", given=[m >= 1], holds=series(series(1, j, 1, i), i, 1, m) == m * (m + 1) / 2)'),
         ("proved", 'inequality("d", given=[m >= 1], holds=product(1 + 1 / i, i, 1, m) == m + 1)'),
         ("refuted", 'inequality("d", given=[m >= 1], holds=every(i**2 <= 2**i, i, 1, m))'),
-        ("survived", 'structural("d", holds=sum_over_cells(1, "pair") == n_states * n_actions)'),
+        ("proved", 'structural("d", holds=sum_over_cells(1, "pair") == n_states * n_actions)'),
     ],
 )
 def test_the_verdict_is_that_of_the_formula_as_typed(verdict, source):

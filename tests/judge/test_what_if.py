@@ -98,7 +98,7 @@ def test_a_premise_that_no_case_broke_is_not_called_needless(explore, kind):
 def test_a_premise_may_be_needless_once_cases_outside_it_were_tried(explore):
     declaration = (
         'structural("d.a", assuming=[c >= 1], holds=sum_over_cells(w) ** 2 <= '
-        "(n_states + c**2) * sum_over_cells(w**2), on=small.but(values={c: [1], w: [1, 2]}))"
+        "(n_states + c**2 + 1 + (-1)**n_states) * sum_over_cells(w**2), on=small.but(values={c: [1], w: [1, 2]}))"
     )
     finding, said = explore(declaration, "--drop", 1)
     assert finding.verdict == "survived"
