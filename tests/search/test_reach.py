@@ -86,7 +86,10 @@ def test_a_narrow_violation_is_found_by_optimising():
 
 
 def test_the_id_changes_nothing_and_a_pass_states_its_ranges(cli, draft):
-    draft('n = integers("n")\n' + "\n".join(f'inequality("d.{k}", given=[n >= 0], holds=(-1)**n <= 1 + n)' for k in "abcd"))
+    draft(
+        'n = integers("n")\n'
+        + "\n".join(f'inequality("d.{k}", given=[n >= 0], holds=(-1)**n <= 1 + n)' for k in "abcd")
+    )
     findings = cli("check", "draft.py", "--json").json["findings"]
     assert len({str([each[key] for key in ("scopes", "ranges", "plots")]) for each in findings}) == 1
     assert findings[0]["ranges"]["n"][0] == 0
