@@ -149,17 +149,17 @@ def _last_proved(is_proved: Test, start: Fraction, onward: Sequence[Fraction]) -
     proved = start
     for value in onward:
         if not is_proved(value):
-            return _last_proved(is_proved, proved, value)
+            return _edge_of_proved(is_proved, proved, value)
         proved = value
     return None
 
 
-def _last_proved(is_proved: Test, proved: Fraction, unproved: Fraction) -> Fraction:
+def _edge_of_proved(is_proved: Test, proved: Fraction, unproved: Fraction) -> Fraction:
     """Find a simple value that is proved, and close to one that is not."""
     if proved == 0 or unproved == 0:
         return proved
     if proved < 0:
-        return -_last_proved(lambda value: is_proved(-value), -proved, -unproved)
+        return -_edge_of_proved(lambda value: is_proved(-value), -proved, -unproved)
     if unproved < proved:
         unproved, proved = bisected(is_proved, unproved, proved, PROOF_PRECISION)
     else:
