@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 
-from auditor.logic.formulas import Formula, Like, function, lift, recursion, variable
-from auditor.logic.notation import between, fold, forall, indicator, series, sqrt, where
+from auditor.logic.formulas import Formula, Like, variable
+from auditor.logic.notation import between, fold, forall, indicator, series, sqrt
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, square
+from auditor.tactics.lemmas.products import best_index as best_index
 from auditor.tactics.matching import instance
 from auditor.tactics.proof import Proof, lemma
 
@@ -110,16 +111,6 @@ def in_blocks(p: Proof) -> Fact:
         )(m)
 
     return induction_on_sums(p, lambda j: series(m * j, f).equals(series(j, block)), [block], last_term(0, f), split)(n)
-
-
-def best_index(op: str, size: Like, term: Callable[[Formula], Like]) -> Formula:
-    """Where the "min" or the "max" is attained."""
-    table = function([INTEGER], term)
-
-    def step(earlier: Formula, i: Formula) -> Formula:
-        return where(fold(op, i + 1, table).equals(table(i)), i, earlier())
-
-    return recursion(function([], lambda: 0), function([(INTEGER,), INTEGER], step))(lift(size) - 1)
 
 
 def _extreme(p: Proof, op: str, sign: int) -> Fact:

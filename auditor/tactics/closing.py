@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from functools import lru_cache, reduce
+from functools import reduce
 
 from auditor.logic.formulas import ONE, Formula, factors, polynomial, summands
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic
-from auditor.tactics.laws import defining, laws_of, scaled, times, without
+from auditor.tactics.laws import defining, laws_of, scaled, times, within, without
 from auditor.tactics.matching import asserted, head, heads, instances, parts
 
 MATCHING_ROUNDS, MOST_MULTIPLES = 4, 600
@@ -65,26 +65,13 @@ def matched(goal: Formula, reasons: Sequence[Sequent], kept: Sequence[Formula]) 
 
 
 def _completed(goal: Formula, facts: Sequence[Sequent], known: Mapping[Formula, Sequent]) -> list[Sequent]:
-    laws = dict.fromkeys(law for each in (goal, *_conclusions(facts)) for law in _laws_within(each))
+    laws = dict.fromkeys(law.sequent for each in (goal, *_conclusions(facts)) for law in within(each))
     return _with_general([*dict.fromkeys(facts), *laws], goal, known)
 
 
 def _with_general(facts: list[Sequent], goal: Formula, known: Mapping[Formula, Sequent]) -> list[Sequent]:
     general = (each for each in _mentioned([goal, *_conclusions(facts)]) if each.op == "all" and each in known)
     return [*facts, *(known[each] for each in general)]
-
-
-@lru_cache(1 << 15)
-def _laws_within(statement: Formula) -> tuple[Sequent, ...]:
-    """A law mentions new terms, which have laws too."""
-    found: dict[Sequent, None] = {}
-    seen, waiting = set[Formula](), [statement]
-    while waiting:
-        for part in (each for each in parts(waiting.pop()) if each not in seen):
-            seen.add(part)
-            found.update(dict.fromkeys(laws_of(part)))
-            waiting += _conclusions(laws_of(part))
-    return tuple(found)
 
 
 def _products(statements: Iterable[Formula]) -> list[Formula]:
