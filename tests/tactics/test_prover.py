@@ -126,6 +126,21 @@ LINES = {
         total(z[k] * w[k]) ** 2 <= total(z[k] ** 2) * total(w[k] ** 2),
         total(z[k] * w[k]) ** 2 <= total(z[k] ** 2 * w[k] ** 2),
     ),
+    "a triangle inequality for roots": (
+        [],
+        sqrt(Var(X - 2 * Y)) <= sqrt(Var(X)) + 2 * sqrt(Var(Y)),
+        sqrt(Var(X - 2 * Y)) <= sqrt(Var(X)) + sqrt(Var(Y)),
+    ),
+    "Minkowski": (
+        [SOME],
+        sqrt(total((z[k] + w[k]) ** 2)) <= sqrt(total(z[k] ** 2)) + sqrt(total(w[k] ** 2)),
+        sqrt(total((z[k] + w[k]) ** 2)) <= sqrt(total(z[k] ** 2) + total(w[k] ** 2)),
+    ),
+    "a bound on an inner sum, and then Cauchy-Schwarz": (
+        [SOME, each(z[k] >= 1)],
+        total(total(3 / sqrt(j), last=floor(z[k]), index=j)) <= 6 * sqrt(n * total(z[k])),
+        total(total(3 / sqrt(j), last=floor(z[k]), index=j)) <= 6 * sqrt(total(z[k])),
+    ),
     "Jensen": ([X > 0], E(log(X)) <= log(E(X)), E(log(X)) >= log(E(X))),
     "Markov": ([X >= 0, c > 0], E(indicator(X >= c)) <= E(X) / c, E(indicator(X >= c)) <= E(X) / (2 * c)),
     "Gibbs": ([q > 0], kl(law, q) >= 0, kl(law, q) >= summed(Abs(law - q))),

@@ -26,6 +26,8 @@ MOST_ROUNDS = 40
 MOST_LAWS_A_ROUND = 4
 MOST_FACTS_A_ROUND = 5
 MOST_BRANCHES = 4
+MOST_GAPS = 6
+"""Each gap between integers that z3 is told of shows it the next one, so there would be no end of them."""
 MOST_FURTHER_UNKNOWNS = 10
 WORK_OF_A_QUESTION = 150
 ROUGH, FINE = 1000, enclosures.DENOMINATOR
@@ -52,7 +54,7 @@ class _Dialogue:
         self.untold: dict[Formula, Known] = {}
         self.unknowns: dict[Formula, None] = {}
         self.stated = [goal]
-        self.branches = 0
+        self.branches = self.gaps = 0
         self._waiting = relevant(context, goal, more)
         self._meet(unknowns(goal))
 
@@ -129,7 +131,9 @@ class _Dialogue:
             return [fact for fact in facts if strangers(fact) == fewest][:MOST_FACTS_A_ROUND]
 
         yield failing(fact for fact in self.untold.values() if not strangers(fact))
-        yield failing(self._gaps())
+        if self.gaps < MOST_GAPS and (gaps := failing(self._gaps())):
+            self.gaps += 1
+            yield gaps
         basic = exponents.basic_exponents(self.context, self.unknowns)
         if basic:
             yield failing(exponents.dependencies(list(basic.values())))

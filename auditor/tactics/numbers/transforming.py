@@ -1,13 +1,15 @@
 """The same increasing function on both sides of an inequality: a square to lose roots, a logarithm to lose powers."""
 
+from collections.abc import Sequence
+
 from auditor.logic.formulas import Formula, apply, summands
 from auditor.logic.notation import log
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.polynomials import ZERO, atoms, divided, signed_parts, unknowns
+from auditor.tactics.base.polynomials import ZERO, atoms, divided, replaced, signed_parts, unknowns
 from auditor.tactics.lemmas import arithmetic, exponentials
 from auditor.tactics.numbers.clearing import polynomial_form
-from auditor.tactics.numbers.signs import holds
+from auditor.tactics.numbers.signs import holds, linearly_with
 
 
 def by_squaring(context: Context, goal: Formula, prove: Prover) -> Known | None:
@@ -17,6 +19,30 @@ def by_squaring(context: Context, goal: Formula, prove: Prover) -> Known | None:
     large, small = signed_parts(form.new.args[0])
     if ZERO in (large, small) or not (_has_a_common_root(large) or _has_a_common_root(small)):
         return None
+    return _by_squares(context, goal, large, prove)
+
+
+def without_its_roots(context: Context, goal: Formula, facts: Sequence[Known], turns: int = 2) -> Known | None:
+    """Squares until no root is left, with the roots on one side each time. The rest must be linear in the facts."""
+    form = polynomial_form(context, goal)
+    if form.new.op not in ("nonnegative", "positive"):
+        return None
+    (side,) = form.new.args
+    rest = replaced(side, {atom: ZERO for atom in atoms(side) if atom.op == "sqrt"})
+    if rest is side:
+        known = linearly_with(context, form.new, facts)
+        return follows(goal, known, *form.reasons) if known else None
+    if not turns:
+        return None
+    added, subtracted = signed_parts(side - rest)
+    large = added if subtracted is ZERO else side + subtracted
+    return _by_squares(context, goal, large, lambda _, squared: without_its_roots(context, squared, facts, turns - 1))
+
+
+def _by_squares(context: Context, goal: Formula, large: Formula, prove: Prover) -> Known | None:
+    """Compares the square of one part of the goal's polynomial with the square of the rest."""
+    form = polynomial_form(context, goal)
+    small = large - form.new.args[0]
     sign = holds(context, large >= 0)
     known = sign and prove(context, apply(form.new.op, large**2 - small**2))
     if not (sign and known):

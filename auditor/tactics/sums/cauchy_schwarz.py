@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import combinations, permutations
 
-from auditor.logic.formulas import ONE, Formula, abstracted, summands
+from auditor.logic.formulas import ONE, Formula, abstracted, apply, summands
 from auditor.logic.notation import series, sqrt
 from auditor.tactics.base.context import Context, Place, Prover
 from auditor.tactics.base.known import Known
@@ -20,8 +20,9 @@ from auditor.tactics.base.polynomials import (
 )
 from auditor.tactics.base.ranges import Range
 from auditor.tactics.lemmas import sums
+from auditor.tactics.numbers.ring import Equal, with_equal_atoms
 from auditor.tactics.numbers.signs import holds
-from auditor.tactics.numbers.simplifying import simplified
+from auditor.tactics.numbers.simplifying import Equivalent, restated, simplified, solved, with_each_relation
 
 MOST_SQUARES = 10
 
@@ -42,11 +43,29 @@ def cauchy_schwarz(
         for first, second in combinations(squares, 2):
             middles = list(_middles(place, first, second, terms))
             if not middles and place.context.has_examples:  # they sort out most of the others at once
-                middles = [term for term in forms if _may_be_between(term, first, second)]
+                others = dict.fromkeys([*forms, *terms.values()])
+                middles = [term for term in others if _may_be_between(term, first, second)]
             for middle in middles:
                 if known := prove(place.context, sums.is_within_the_mean(first, second, middle)):
                     f, g, h = (abstracted([place.at], term) for term in (first, second, middle))
-                    yield sums.cauchy_schwarz.given(place.everywhere(known), n=size, f=f, g=g, h=h).by("Cauchy-Schwarz")
+                    bound = sums.cauchy_schwarz.given(place.everywhere(known), n=size, f=f, g=g, h=h)
+                    yield _with_given_totals(context, bound).by("Cauchy-Schwarz")
+
+
+def _with_given_totals(context: Context, fact: Known) -> Known:
+    """The fact with the number put in for each sum that is given one, as 1 is for the weights of a distribution."""
+    totals = {
+        atom: Equal(value, given)
+        for given in context.facts
+        for atom in unknowns(given.statement)
+        if atom.op == "sum" and (value := solved(given.statement, atom)) is not None and not value.free
+    }
+
+    def with_totals(_: Context, relation: Formula) -> Equivalent:
+        side = with_equal_atoms(relation.args[0], totals)
+        return Equivalent(apply(relation.op, side.new), [side.known])
+
+    return restated(fact, with_each_relation(context, fact.statement, with_totals)) if totals else fact
 
 
 def _forms(terms: dict[Formula, Formula], statements: Sequence[Formula]) -> Iterator[Formula]:

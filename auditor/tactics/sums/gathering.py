@@ -6,12 +6,14 @@ from itertools import islice
 from auditor.logic.formulas import TRUE, Formula
 from auditor.tactics.base.context import Context, Prover
 from auditor.tactics.base.known import Known
+from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.base.ranges import Range
 from auditor.tactics.matching import parts
 from auditor.tactics.numbers.nonlinear import by_arithmetic
 from auditor.tactics.numbers.signs import relevant, settled
 from auditor.tactics.numbers.simplifying import restated, simplified_statement, solved
 from auditor.tactics.numbers.tidying import tidied
+from auditor.tactics.numbers.transforming import without_its_roots
 from auditor.tactics.sums.adding import all_ranges_in, ranges_in
 from auditor.tactics.sums.cauchy_schwarz import cauchy_schwarz
 from auditor.tactics.sums.closed_forms import closed_forms
@@ -55,6 +57,7 @@ def by_bounding(context: Context, goal: Formula, prove: Prover) -> Known | None:
         lambda: gathering.of_each_sum(summed_facts),
         gathering.reindexed,
         lambda: gathering.of_each_sum(closed_forms),
+        gathering.of_two_squares,
         lambda: gathering.of_each_sum(monotone_bounds),
     ]
     return gathering.first_proof([*kinds, gathering.compared, *kinds, *kinds])
@@ -85,9 +88,17 @@ class _Gathering:
             count = len(self.facts)
             for fact in kind():
                 self._take(fact)
-            if len(self.facts) > count and (known := by_arithmetic(self.context, self.goal, list(self.facts.values()))):
+            if len(self.facts) > count and (known := self._from_the_facts()):
                 return known
         return None
+
+    def _from_the_facts(self) -> Known | None:
+        """Roots of sums bring z3 many unknowns, and the goal without them is often one of the facts."""
+        facts = list(self.facts.values())
+        has_roots_of_sums = any(root.op == "sqrt" and all_ranges_in([root]) for root in unknowns(self.goal))
+        if has_roots_of_sums and (known := without_its_roots(self.context, self.goal, facts)):
+            return known
+        return by_arithmetic(self.context, self.goal, facts)
 
     def _take(self, fact: Known) -> None:
         if fact.statement in self._offered:
