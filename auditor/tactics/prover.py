@@ -20,9 +20,10 @@ from auditor.tactics.numbers.simplifying import simplified_statement
 from auditor.tactics.numbers.slopes import by_slope
 from auditor.tactics.numbers.tidying import tidied
 from auditor.tactics.numbers.transforming import by_logarithms, by_squaring, by_weighted_means
-from auditor.tactics.sums.gathering import by_bounding, by_reindexing, by_reordering
+from auditor.tactics.sums.gathering import by_bounding, by_reindexing, by_reordering, by_the_innermost_sums
 from auditor.tactics.sums.induction import by_induction
 from auditor.tactics.sums.limits import by_a_rate
+from auditor.tactics.sums.naming import with_named_ranges
 from auditor.tactics.sums.recurrences import by_unrolling
 from auditor.tactics.sums.termwise import termwise
 from auditor.tactics.sums.unfolding import by_unfolding
@@ -32,6 +33,7 @@ WORK = 8000
 """The work that one goal may take, in the units of `Budget`."""
 MOST_PARTS = 3
 """A goal of several parts gets that work for each, up to so many."""
+WORK_ON_ALGEBRA = 400
 SHARE_OF_THE_FIRST_FORM = 0.65
 
 
@@ -66,6 +68,7 @@ _SIMPLE = (_ARITHMETIC, _DOMINATION, _SQUARING)
 TACTICS = (
     _ARITHMETIC,
     Tactic(by_a_rate, 1),
+    Tactic(by_the_innermost_sums, 0.6, outermost=True),
     Tactic(by_unrolling, 0.3, outermost=True),
     Tactic(by_reindexing, 0.25, simple=True),
     Tactic(by_the_sign_of_a_sum, 0.7, nested=4),
@@ -94,12 +97,22 @@ def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
     n_parts = min(len(conjuncts(goal)), MOST_PARTS)
     context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts))
     try:
-        known = linearly(context, goal) or _in_either_form(context, goal)
+        known = with_named_ranges(goal, context.facts, _as_algebra)
+        known = known or linearly(context, goal) or _in_either_form(context, goal)
     except (Exhausted, Declined, RecursionError):
         known = None
     if not known:
         raise NotDerived("no tactic shows it")
     return known
+
+
+def _as_algebra(goal: Formula, facts: Sequence[Known]) -> Known | None:
+    """A short search with the simple tactics. It has a budget of its own, so it takes no work from the full one."""
+    context = Context.of(facts, Budget(WORK_ON_ALGEBRA))
+    with suppress(Exhausted, Declined):
+        if not context.refutes(goal):
+            return linearly(context, goal) or _Search(_SIMPLE)(tidied(context.deeper()), goal)
+    return None
 
 
 def _in_either_form(context: Context, goal: Formula) -> Known | None:

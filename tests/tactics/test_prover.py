@@ -37,7 +37,7 @@ from auditor.tactics.prover import main_steps
 from auditor.tactics.unaided import derive_unaided, solve_unaided
 
 x, y, a, b, c = reals("x y a b c")
-n, m, j, k = integers("n m j k")
+n, m, i, j, k = integers("n m i j k")
 z, w = indexed("z"), indexed("w")
 X, Y, q = random_variable("X"), random_variable("Y"), distribution("q")
 THIRD = literal("1/3")
@@ -100,6 +100,21 @@ LINES = {
         [SOME],
         total(total(z[k, j], last=k, index=j)) == total(total(z[k, j], first=j), index=j),
         total(total(z[k, j], last=k, index=j)) == total(total(z[k, j], first=j + 1), index=j),
+    ),
+    "a flow out of each index, as the flow into each": (
+        [SOME, m >= 1, each(w[k] == total(w[j] * total(z[j, i, k], last=m, index=i), index=j))],
+        total(w[j] * total(total(z[j, i, k] * k), last=m, index=i), index=j) == total(w[k] * k),
+        total(w[j] * total(total(z[k, i, j] * k), last=m, index=i), index=j) == total(w[k] * k),
+    ),
+    "algebra on a sum": (
+        [total(z[k] ** 3) > c],
+        (total(z[k] ** 3) - c) / (1 + Abs(x)) * x < total(z[k] ** 3) - c,
+        (total(z[k] ** 3) - c) / (1 + Abs(x)) * x < total(z[k] ** 3),
+    ),
+    "a given rate of convergence": (
+        [m >= 1, every(n * Abs(x - total(z[k], m)) <= a * b, n, m, oo)],
+        total(z[k], m, oo) == x,
+        total(z[k], 1, oo) == x,
     ),
     "a threshold": (
         [m >= 0, m <= n],

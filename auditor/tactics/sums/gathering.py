@@ -5,6 +5,7 @@ from itertools import islice
 
 from auditor.logic.formulas import TRUE, Formula
 from auditor.tactics.base.context import Context, Prover
+from auditor.tactics.base.instances import instances, readings
 from auditor.tactics.base.known import Known
 from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.base.ranges import Range
@@ -14,11 +15,11 @@ from auditor.tactics.numbers.signs import relevant, settled
 from auditor.tactics.numbers.simplifying import restated, simplified_statement, solved
 from auditor.tactics.numbers.tidying import tidied
 from auditor.tactics.numbers.transforming import without_its_roots
-from auditor.tactics.sums.adding import all_ranges_in, ranges_in
+from auditor.tactics.sums.adding import all_ranges_in, ranges_in, sums_in
 from auditor.tactics.sums.cauchy_schwarz import cauchy_schwarz
 from auditor.tactics.sums.closed_forms import closed_forms
 from auditor.tactics.sums.pointwise import comparisons, monotone_bounds, summed_facts
-from auditor.tactics.sums.reindexing import reindexings
+from auditor.tactics.sums.reindexing import innermost_first, reindexings
 
 MOST_RANGES = 24
 REINDEXING_ROUNDS = 3
@@ -47,6 +48,29 @@ def by_reordering(context: Context, goal: Formula, prove: Prover) -> Known | Non
                 if known := prove(tidied(context.defining({rewritten[-1]: equation})), goal):
                     return known
     return None
+
+
+def by_the_innermost_sums(context: Context, goal: Formula, prove: Prover) -> Known | None:
+    """Takes the innermost of three sums outermost, where the other two then make a sum of which a fact speaks.
+
+    This is how a flow out of each state is seen as the flow into each.
+    """
+    definitions = {}
+    for whole in sums_in(context, [goal]):
+        equal = innermost_first(context, whole) if whole.whole not in context.definitions else None
+        if equal and any(_is_given_inside(context, other) for other in sums_in(context, [equal.new])):
+            definitions[whole.whole] = equal.known
+    known = prove(context.defining(definitions), goal) if definitions else None
+    return known.by("exchanging the sums") if known else None
+
+
+def _is_given_inside(context: Context, whole: Range) -> bool:
+    """Whether a fact about every index mentions a sum in this one's term."""
+    index = context.over(whole.size).at
+    term = whole.term(index)
+    inner = {part for part in parts(term) if part.op == "sum" and index in part.free}
+    found = (instance for fact in context.general for instance in instances(fact, readings(term)))
+    return any(not inner.isdisjoint(parts(instance.statement)) for instance in found)
 
 
 def by_bounding(context: Context, goal: Formula, prove: Prover) -> Known | None:

@@ -4,14 +4,15 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, permutations
 
 from auditor.logic.formulas import Formula, abstracted, constant, factors
-from auditor.logic.notation import floor, fold
+from auditor.logic.notation import floor, fold, series
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.base.context import Context
-from auditor.tactics.base.known import Known
+from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.polynomials import FUNCTIONS, atoms, divided
 from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.lemmas import products, sums
 from auditor.tactics.matching import parts
+from auditor.tactics.numbers.ring import Equal, equal_by, with_equal_atoms
 from auditor.tactics.numbers.signs import linearly
 from auditor.tactics.numbers.simplifying import simplified, with_its_last_term
 from auditor.tactics.sums.closed_forms import slope_in
@@ -115,3 +116,33 @@ def _exchanged(context: Context, whole: Range) -> Iterator[Known]:
             yield sums.swapped(n=whole.size, m=inner.size, table=table).by("exchanging the sums")
         elif inner.size is index + 1:
             yield sums.swapped_triangle(n=whole.size, table=table).by("exchanging the sums")
+
+
+def innermost_first(context: Context, whole: Range) -> Equal | None:
+    """A sum of a sum of a sum, with the innermost of the three taken outermost."""
+    place = context.over(whole.size)
+    term = whole.term(place.at)
+    for middle in filter(None, map(range_of, factors(term))):
+        if middle.op != "add" or place.at in middle.size.free:
+            continue
+        if inner := _with_the_inner_sum_first(place.context, middle):
+            changed = with_equal_atoms(term, {middle.whole: inner})
+            each = place.everywhere(follows(term.equals(changed.new), changed.known))
+            same = sums.zero.given(each, n=whole.size, f=abstracted([place.at], term - changed.new))
+            halfway = Range("add", whole.size, abstracted([place.at], changed.new))
+            if outer := _with_the_inner_sum_first(context, halfway):
+                return equal_by(whole.whole, outer.new, same, outer.known)
+    return None
+
+
+def _with_the_inner_sum_first(context: Context, whole: Range) -> Equal | None:
+    """Only if the inner range does not change with the outer index."""
+    place = context.over(whole.size)
+    term = whole.term(place.at)
+    for inner in filter(None, map(range_of, factors(term))):
+        if inner.op == "add" and place.at not in inner.size.free:
+            (column,) = place.context.fresh([INTEGER])
+            entry = divided(term, inner.whole)[0] * inner.term(column)
+            new = series(inner.size, abstracted([column], series(whole.size, abstracted([place.at], entry))))
+            return Equal(new, sums.swapped(n=whole.size, m=inner.size, table=abstracted([place.at, column], entry)))
+    return None
