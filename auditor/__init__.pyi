@@ -17,6 +17,7 @@ from .claims.constructors import (
 from .claims.declaration import Event
 from .claims.domain import Domain
 from .claims.family import Family
+from .claims.lemma import lemma
 from .claims.ready_made import conforms, optimistic, quasi_optimistic, regret_at_most, sublinear_regret
 from .claims.source import Paper
 from .errors import DeclarationError, InputError
@@ -77,6 +78,7 @@ from .theory.definitions import (
     regret,
     sum_over_cells,
     variance,
+    visited,
     worst_regret,
     worst_value,
 )
@@ -132,7 +134,7 @@ from .theory.quantities import (
     value,
 )
 from .theory.sequences import binomial, factorial, indexed, kl, oo
-from .theory.stopping import along_undoubled
+from .theory.stopping import Stop, along_undoubled
 
 __all__ = [
     "MDP",
@@ -153,6 +155,7 @@ __all__ = [
     "P",
     "Paper",
     "Phat",
+    "Stop",
     "Trajectory",
     "Var",
     "action",
@@ -213,6 +216,7 @@ __all__ = [
     "law",
     "least_eigenvalue",
     "least_reward",
+    "lemma",
     "library_agent",
     "literal",
     "log",
@@ -283,6 +287,7 @@ __all__ = [
     "value",
     "variance",
     "vector",
+    "visited",
     "visits",
     "ways_in",
     "when",

@@ -54,11 +54,14 @@ class Goal:
     defined: Formula
 
 
-def goal_of(problem: Problem) -> Goal:
-    """The goal of a problem. Raises `Declined` if the logic cannot state it."""
+def goal_of(problem: Problem, meaning: Meaning | None = None) -> Goal:
+    """The goal of a problem. Raises `Declined` if the logic cannot state it.
+
+    A theorem is always checked against the problem's own meaning. Only a lemma on the way to one has another.
+    """
     if problem.space not in _SETTINGS or problem.quantifier not in _QUANTIFIERS or problem.runs_python:
         raise Declined("a claim of this kind")
-    meaning = _meaning_of(problem)
+    meaning = meaning or meaning_of(problem)
     hypotheses = _SETTINGS[problem.space](problem, meaning)
     if problem.plan:
         hypotheses.append(greedy(meaning))
@@ -77,7 +80,7 @@ def goal_of(problem: Problem) -> Goal:
     return _QUANTIFIERS[problem.quantifier](problem, unquantified)
 
 
-def _meaning_of(problem: Problem) -> Meaning:
+def meaning_of(problem: Problem) -> Meaning:
     """The translation that puts in the problem's constants, and its agent's formulas for V and Q."""
     known = dict(problem.numbers)
     if problem.plan:

@@ -18,9 +18,9 @@ from auditor.logic.notation import (
 )
 from auditor.logic.runs import A, E, H, O, P, S, W, chance, largest, layer, least, moment, paid, r, start
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
-from auditor.proofs.claims import ClaimProof
 from auditor.proofs.language.outline import bellman, greedy, left_open
 from auditor.proofs.language.writer import ProofWriter, Reasons, cite
+from auditor.proofs.premises import ClaimProof
 from auditor.proofs.reading import Reader
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value, square
 from auditor.tactics.proof import Lemma, Proof, lemma

@@ -303,3 +303,26 @@ def estimated_mean(
     return averaged(
         p, S, lambda y: per_visit(j, s, a) * indicator(P(s, a, y) > 0) * arrivals(j, s, a, y), relations, *reasons
     )
+
+
+@lemma
+def every_move(p: Proof) -> Fact:
+    """An episode begins in its start state, and takes the policy's action at each step."""
+    p.include(whole_run)
+
+    def holds(j: Formula, h: Formula) -> Formula:
+        begins = h.equals(0) >> state(j, h).equals(start(moment(j)))
+        return begins & action(j, h).equals(policy(moment(j), j, h, state(j, h)))
+
+    return p.have(forall(E, H, holds), lambda j, h: moves(j=j, h=h))
+
+
+@lemma
+def every_row(p: Proof) -> Fact:
+    """The arrivals from a pair add up to its visits."""
+    p.include(counted_run)
+
+    def reasons(j: Formula, s: Formula, a: Formula) -> Reason:
+        return arrived_as_sum(j=j, s=s, a=a, f=lambda _: 1), visits_as_sum(j=j, s=s, a=a)
+
+    return p.have(forall(E, S, A, lambda j, s, a: arrived(j, s, a, lambda _: 1).equals(N(j, s, a))), reasons)

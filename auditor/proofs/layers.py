@@ -35,6 +35,12 @@ def in_its_layer(p: Proof) -> Fact:
 
 
 @lemma
+def every_layer(p: Proof) -> Fact:
+    p.include(counted_run, any_layers)
+    return p.have(forall(E, H, lambda j, h: layer(state(j, h)).equals(h)), lambda j, h: in_its_layer(j=j, h=h))
+
+
+@lemma
 def visited_once(p: Proof) -> Fact:
     """A pair's count before each step of an episode, and after the last."""
     p.include(counted_run, any_layers)

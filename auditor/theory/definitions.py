@@ -3,13 +3,24 @@
 from auditor.errors import DeclarationError
 from auditor.terms import printing
 from auditor.terms.axes import CELL, Axis
-from auditor.terms.canonical import SELF, Term, has_entries, in_the_same_cell, indices_of, inputs_of, outermost, walk
+from auditor.terms.canonical import (
+    SELF,
+    Term,
+    Values,
+    has_entries,
+    in_the_same_cell,
+    indices_of,
+    inputs_of,
+    outermost,
+    walk,
+)
 from auditor.terms.expressions import Expr, Expression, apply, as_number, node, requiring
 from auditor.terms.functions import Max, over_range, where
 from auditor.terms.notation import operator, standard
 from auditor.theory import quantities as q
-from auditor.theory.counts import arrivals, reward_total, total, visited_successor, visits
+from auditor.theory.counts import arrivals, each_step, reward_total, total, visited_successor, visits, written
 from auditor.theory.laws import is_a_policy, over_outcomes
+from auditor.theory.run_state import reads_trajectory
 
 next_step = standard("next", r"(\cdot)_{h+1}", node("self"))
 """Inside `backward`, the recursion itself: ``P(next_step)`` is its expectation one step on."""
@@ -191,6 +202,22 @@ def along(value: Expr) -> Expression:
     if reads_any_successor(as_number(value).term):
         raise DeclarationError("along(...) would add at_successor(f) over every possible next state; use observed(f)")
     return operator("sum_h[#1]", r"\sum_h\left[#1\right](s_h^k,a_h^k)", apply("over_visits", value, value="add"), value)
+
+
+def visited(value: Expr) -> Expression:
+    """A function of the state and action, at the pair that this episode visits at this step.
+
+    Inside it, ``at_successor(f)`` is f at the state that is reached.
+    """
+    number = closed(value, "visited(...)")
+    if reads_trajectory(number.term):
+        raise DeclarationError(
+            f"{printing.quoted(number)} reads the episode's trajectory already; keep that part outside visited(...), "
+            "and write at_successor(f) for observed(f)"
+        )
+    sort: Values = "integer" if number.term.sort == "integer" else "real"
+    meaning = written(each_step(f"last of {number.term.digest}", "", Axis.NONE, 0, number, sort))
+    return operator("[#1](s_h, a_h)", r"\left[#1\right](s_h^k,a_h^k)", meaning, value)
 
 
 def expected_along(value: Expr) -> Expression:

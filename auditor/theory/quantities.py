@@ -63,13 +63,16 @@ def check_parameter(name: str, number: Fraction) -> None:
         raise InputError(f"beta must be at least 1, not {number}")
 
 
-def free_table(name: str, over: str, latex: str | None = None) -> Expression:
+def free_table(
+    name: str, over: str, latex: str | None = None, *, each_episode: bool = False, integer: bool = False
+) -> Expression:
     """A table whose entries the claim's domain draws.
 
     It has one entry for each "step", "state", "pair", "node" (a step and a state), "choice" (a node and an action)
-    or "episode".
+    or "episode". With ``each_episode``, it has all its entries anew in each episode.
     """
-    return own(name, range_named(over, episode=Axis.EPISODE), latex=latex)
+    axes = range_named(over, episode=Axis.EPISODE)
+    return own(name, axes | Axis.EPISODE if each_episode else axes, "integer" if integer else "real", latex)
 
 
 def range_named(name: str, **more: Axis) -> Axis:

@@ -17,7 +17,7 @@ from auditor.terms.lowering import canonical_form
 from auditor.terms.storage import load_row, load_terms, operands
 from auditor.theory import counts, laws, quantities
 from auditor.theory.instance import Instance
-from auditor.theory.stopping import before_doubling
+from auditor.theory.stopping import Stop
 from auditor.theory.streams import derive
 
 TRACED_SEEDS = 10_000
@@ -39,7 +39,7 @@ _INPUTS = {(term.value.name, int(term.axes), term.value.sort): term for term in 
 }
 
 _COUNTED = reals("counted")
-_UNDOUBLED = indicator(before_doubling(_COUNTED > 0)).term
+_UNDOUBLED = indicator(Stop(1, _COUNTED > 0).is_live).term
 
 
 def migrated_row(row: Sequence[Any], earlier: Sequence[Term]) -> Term:

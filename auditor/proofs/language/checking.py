@@ -13,14 +13,15 @@ from auditor.logic.formulas import FALSE, Formula, conjunction, conjuncts, lift
 from auditor.logic.goals import Goal
 from auditor.logic.runs import H
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise
-from auditor.proofs.language.closing import Hand, at_a_glance, close, granted
+from auditor.proofs.language.closing import at_a_glance, close, granted
 from auditor.proofs.language.failures import Cause, Failure, MistakenLine
 from auditor.proofs.language.induction import Course
-from auditor.proofs.language.known import Known, for_all
+from auditor.proofs.language.known import THE_SETTING, Known, for_all
 from auditor.proofs.language.outline import ForEach, Induction, Line, Principle, Step, Suppose
 from auditor.proofs.language.reasons import Deriver, Reasons
 from auditor.proofs.language.scope import Scope
-from auditor.proofs.language.setting import THE_SETTING, Setting
+from auditor.proofs.language.setting import Setting
+from auditor.proofs.language.site import Hand
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.language.translation import INDICES, Sentence, Translation, index_variable
 from auditor.tactics.proof import Proof

@@ -7,24 +7,26 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.claims.claim import Claim
-from auditor.errors import DeclarationError
+from auditor.claims.lemma import Lemma
+from auditor.errors import DeclarationError, InputError
 from auditor.logic import runs
 from auditor.logic.built_ins import QUANTITIES
 from auditor.logic.cells import Cell
 from auditor.logic.formulas import ONE, Formula, function, substitution
-from auditor.logic.goals import goal_of
-from auditor.logic.sorts import INTEGER, fits
+from auditor.logic.sorts import HISTORY, fits
+from auditor.proofs.language.lemmas import LemmaMeaning, goal_for, is_free
 from auditor.proofs.language.shapes import MOST_MATCHES, OUTCOMES, Index, Matcher, Value, Values
 from auditor.proofs.language.translation import WRITTEN_OUT, Frame, Sentence, Translation
 from auditor.tactics.matching import parts
 from auditor.terms import canonical
 from auditor.terms.axes import Axis, in_order
 from auditor.terms.canonical import ZERO, Term
-from auditor.terms.expressions import Expression
+from auditor.terms.expressions import Expression, name_of
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
+from auditor.theory.run_state import reads_trajectory
 
 MOST_INSTANCES = 3
 
@@ -45,9 +47,10 @@ class Cited:
     """A claim as another one's proof sees it: its goal, and the symbols that may be given values."""
 
     def __init__(self, claim: Claim, problem: Problem) -> None:
-        self.claim, self.problem, self.goal = claim, problem, goal_of(problem)
+        self.claim, self.problem, self.goal = claim, problem, goal_for(claim, problem)
         self.translation = Translation(claim, problem, self.goal.meaning)
         symbols = [symbol for symbol in problem.inputs if symbol not in QUANTITIES and symbol.is_static]
+        symbols += filter(is_free, problem.inputs)
         entries = {term.value: term for term in problem.subterms if term.op == "entry"}
         self.symbols = {symbol.value.name: symbol for symbol in (*symbols, *entries.values())}
 
@@ -56,7 +59,8 @@ class Cited:
         """The logic's variable for each symbol, by name."""
         statements = (self.goal.conclusion, *self.goal.hypotheses)
         free = (variable for statement in statements for variable in statement.free if variable.value[1] != "run")
-        found = {variable.value[0]: variable for variable in free if variable.value[0] in self.symbols}
+        names = {*self.symbols, *(f"next {name}" for name in self.symbols)}
+        found = {variable.value[0]: variable for variable in free if variable.value[0] in names}
         return {**found, OUTCOMES.value.name: runs.O} if self.problem.space.has_numbers else found
 
     @property
@@ -82,12 +86,14 @@ class Cited:
         Values come from those ``given``, then from matching the conclusion with the line, and last from matching the
         premises with the ``facts``.
         """
-        matcher = Matcher(self.variables.keys(), has_mdp=not translation.meaning.of_a_law)
-        start = self._typed(given, translation)
+        names = {name.removeprefix("next ") for name in self.variables}
+        matcher = Matcher(names, not translation.meaning.of_a_law, self.problem.space.has_mdp)
+        start = {**self._typed(self._implied(translation), translation), **self._typed(given, translation)}
         in_the_line = _atoms(line.body)
         found = {}
-        for matched in [*self._matched(matcher, start, line), start]:
-            values = self._completed(matcher, matched, facts)
+        is_open = not start.keys() >= names - {OUTCOMES.value.name}
+        for matched in [*self._matched(matcher, start, line), start] if is_open else [start]:
+            values = self._completed(matcher, matched, facts) if is_open else matched
             with suppress(Declined, DeclarationError):  # generous matching may propose what has no formula
                 formulas = self._formulas(values, line.cell, translation, frame)
                 atoms = _atoms(substitution(formulas)(self.goal.conclusion))
@@ -96,6 +102,14 @@ class Cited:
         ranked = sorted(found.values(), key=lambda instance: (instance.foreign, -instance.shared))
         alike = [instance for instance in ranked if instance.shared]
         return alike[:MOST_INSTANCES] or sorted(ranked, key=lambda instance: -len(instance.values))[:1]
+
+    def _implied(self, translation: Translation) -> dict[Expression | str, Expression]:
+        """The values that need no word: a lemma's defaults, and the symbols that the citing claim's agent defines."""
+        defined = {name_of(symbol): symbol for symbol in translation.definitions if name_of(symbol) in self.symbols}
+        implied: dict[Expression | str, Expression] = {
+            name: symbol for name, symbol in defined.items() if self.symbols[name].op == "input"
+        }
+        return implied | dict(self.claim.defaults.items() if isinstance(self.claim, Lemma) else ())
 
     def _matched(self, matcher: Matcher, start: Values, line: Sentence) -> Iterator[Values]:
         """Each side of the conclusion, and then each of its terms, is matched with any part of the line that fits."""
@@ -129,7 +143,7 @@ class Cited:
             if isinstance(key, str) and symbol.op == "entry" and not self.translation.is_written_out:
                 raise DeclarationError(f"{key} is a family, so give its value by an entry, as in {{{key}[i]: 1 / i}}")
             body = translation.term(expression)
-            indices: list[Index] = [*symbol.args, *in_order(symbol.axes)]
+            indices: list[Index] = [*symbol.args, *(in_order(symbol.axes) if symbol.op == "input" else ())]
             if symbol.axes == Axis.SUCCESSOR and (translation.is_written_out or not translation.meaning.of_a_law):
                 axis = _outcomes_among(given)
                 indices = [WRITTEN_OUT[axis] if translation.is_written_out else axis]
@@ -141,13 +155,47 @@ class Cited:
         cell = cell.binding({OUTCOMES: runs.O})
         formulas = {} if self.has_outcomes else {runs.O: ONE}
         for name, variable in self.variables.items():
-            if name in values:
-                formulas[variable] = _formula_of(values[name], cell, translation, frame)
+            own = name.removeprefix("next ")
+            value = values.get(own) or self._itself(own)
+            if value:
+                formulas[variable] = self._formula_of(value, variable, cell, translation, frame)
                 if not fits(formulas[variable].sort, variable.sort):
-                    raise DeclarationError(f"the value of {name} in {self.claim.id} is of the wrong sort")
+                    raise DeclarationError(f"the value of {own} in {self.claim.id} is of the wrong sort")
             elif variable in frame.indices:
                 formulas[variable] = frame.indices[variable]
         return formulas
+
+    def _itself(self, name: str) -> Value | None:
+        """A lemma's table with no value stands for the table of that name, which has another formula in a claim."""
+        symbol = self.symbols.get(name)
+        if symbol and symbol.axes and is_free(symbol) and isinstance(self.goal.meaning, LemmaMeaning):
+            return Value(symbol, tuple((axis, ZERO) for axis in in_order(symbol.axes)))
+        return None
+
+    def _formula_of(
+        self, value: Value, variable: Formula, cell: Cell, translation: Translation, frame: Frame
+    ) -> Formula:
+        """A value as a function of its indices. A lemma's table may take the history before the episode first."""
+        is_onward, takes_a_history = variable.value[0].startswith("next "), variable.sort[0] == HISTORY
+        is_known_before = takes_a_history and not reads_trajectory(value.body)
+        if takes_a_history and not is_known_before and not self.problem.quantifier.holds_in_every_case:
+            raise InputError(f"{self.claim.id} needs tables that are known before the episode, and one is not")
+
+        def at(*arguments: Formula) -> Formula:
+            there = cell
+            for (index, shift), argument in zip(value.indices, arguments[takes_a_history:], strict=True):
+                place = argument + translation.number(shift, frame, cell)
+                if index is Axis.EPISODE:
+                    there = there.in_episode(place)
+                elif isinstance(index, Axis):
+                    there = replace(there, **{_FIELDS[index]: place})  # type: ignore[arg-type]
+                else:
+                    there = there.binding({index: place})
+            if is_known_before:
+                there = replace(there, history=arguments[0], run=arguments[0])
+            return translation.number(value.body, frame, there, may_have_ended=is_onward)
+
+        return function(variable.sort[:-1], at) if value.indices else at()
 
 
 def _extended(matcher: Matcher, pattern: Term, terms: Sequence[Term], found: list[Values]) -> list[Values]:
@@ -165,20 +213,6 @@ def _outcomes_among(given: Mapping[Expression | str, Expression]) -> Axis:
     """In an MDP, the outcomes of a lemma are the next states, or else the actions."""
     axes = canonical.axes_of(value.term for value in given.values())
     return Axis.ACTION if axes & Axis.ACTION and not axes & Axis.SUCCESSOR else Axis.SUCCESSOR
-
-
-def _formula_of(value: Value, cell: Cell, translation: Translation, frame: Frame) -> Formula:
-    def at(*arguments: Formula) -> Formula:
-        there = cell
-        for (index, shift), argument in zip(value.indices, arguments, strict=True):
-            place = argument + translation.number(shift, frame, cell)
-            if isinstance(index, Axis):
-                there = replace(there, **{_FIELDS[index]: place})  # type: ignore[arg-type]
-            else:
-                there = there.binding({index: place})
-        return translation.number(value.body, frame, there)
-
-    return function([INTEGER for _ in value.indices], at) if value.indices else at()
 
 
 def _atoms(statement: Formula) -> set[Formula]:

@@ -7,11 +7,12 @@ from auditor.logic.formulas import conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic
 from auditor.proofs.language.checking import Checker, Library
-from auditor.proofs.language.closing import Hand, close, granted
+from auditor.proofs.language.closing import close, granted
 from auditor.proofs.language.events import Events
 from auditor.proofs.language.failures import LinesFail, MistakenLine
 from auditor.proofs.language.outline import Citation, Line, Outline, WithProbability
 from auditor.proofs.language.scope import Scope
+from auditor.proofs.language.site import Hand
 from auditor.proofs.language.translation import Sentence
 from auditor.tactics.lines import Derived
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY

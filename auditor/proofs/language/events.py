@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import in_place
+from auditor.claims.lemma import Lemma
 from auditor.errors import InputError
 from auditor.logic.formulas import Formula, conjunction, conjuncts, substitution
 from auditor.logic.goals import Goal
 from auditor.logic.runs import E, H, O, W
-from auditor.logic.sequents import Sequent, assume, discharge
+from auditor.logic.sequents import Sequent, arithmetic, assume, discharge
 from auditor.proofs.language.checking import Checker
 from auditor.proofs.language.closing import granted
 from auditor.proofs.language.failures import MistakenLine
-from auditor.proofs.language.known import Known
+from auditor.proofs.language.known import THE_SETTING, Known
 from auditor.proofs.language.outline import Citation, Line, WithProbability
 from auditor.proofs.language.reasons import Gathered
-from auditor.proofs.language.scope import Scope
-from auditor.proofs.language.setting import THE_SETTING
+from auditor.proofs.language.scope import Scope, Supposed
 from auditor.proofs.language.translation import Frame, Sentence
 from auditor.proofs.probability import consequence, is_possible
 from auditor.tactics.facts import Fact
@@ -49,7 +49,7 @@ class Events:
         """The scope of a block, in which its events hold."""
         inner = scope.inside(block, (), (), {})
         try:
-            held = [known for citation in block.events for known in self._supposed(citation, block, scope)]
+            held = [known for citation in block.events for known in self._supposed(citation, block, scope, inner)]
         except InputError as error:
             raise MistakenLine(block.place, str(error)) from None
         inner.facts[block.id] = held
@@ -65,12 +65,13 @@ class Events:
             return granted(self._goal.conclusion)
         held = conjuncts(conjunction(event.statement for event in self._events))
         proof = start()
+        statement = discharge(statement, self._goal.of_the_run) if self._goal.of_the_run else statement
         proof.use(Fact(discharge(discharge(statement, held), conjuncts(self._is_possible))))
         likely = [Fact(event.likely) for event in self._events]
         return consequence(proof, self._goal.conclusion, *likely, budget=Fact(enough.sequent))(lambda *_: None).sequent
 
-    def _supposed(self, citation: Citation, block: WithProbability, scope: Scope) -> list[Known]:
-        """The conditions of one event, as facts."""
+    def _supposed(self, citation: Citation, block: WithProbability, scope: Scope, inner: Scope) -> list[Known]:
+        """Suppose one event in the ``inner`` scope. Its conditions are facts there, unless it has premises to show."""
         assert isinstance(citation.source, Claim)
         checker, claim, gathered = self._checker, citation.source, Gathered()
         cited = checker.reasons.cited(claim)
@@ -84,6 +85,8 @@ class Events:
 
         def as_cited(formula: Expression) -> Expression:
             given = {str(symbol): value for symbol, value in citation.values.items()}
+            if isinstance(claim, Lemma):
+                given = {str(symbol): value for symbol, value in claim.defaults.items()} | given
             plain = in_place(formula, claim.constants)
             return plain.subs({symbol: given[str(symbol)] for symbol in plain.symbols if str(symbol) in given})
 
@@ -95,9 +98,17 @@ class Events:
             else:
                 checker.fail(line, scope, "unproved", gathered.unmet)
         with_values, allowance = substitution(instance.values), as_cited(claim.allowance)
-        self._events.append(_Event(with_values(cited.goal.statement), allowance, likely))
+        premises = [with_values(premise) for premise in cited.goal.of_the_run]
+        statement = conjunction(premises) >> with_values(cited.goal.statement)
+        self._events.append(_Event(statement, allowance, likely))
         name = checker.transcript.write_event(statements, allowance, len(scope.blocks), claim.id)
         sentences = [cited.translation.sentence(condition, Frame()) for condition in cited.problem.conditions]
-        return checker.transcript.named(
-            Known(name, assume(with_values(sentence.formula)), sentence.variables) for sentence in sentences
-        )
+        held = [Known(name, assume(with_values(sentence.formula)), sentence.variables) for sentence in sentences]
+        if premises:
+            held = [Known(name, assume(statement))]
+        checker.transcript.named(held)
+        checker.setting.premises += [Known(THE_SETTING, known.sequent) for known in held if premises]
+        parts = [*(known.sequent for known in held), *map(assume, premises)]
+        whole = arithmetic(with_values(cited.goal.statement), parts, False)
+        inner.events += (Supposed(citation, name, instance.values, whole),)
+        return [] if premises else held

@@ -1,11 +1,14 @@
 """A fact in hand, and the steps that open it at a cell and close it again."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from auditor.logic.formulas import TRUE, Formula, conjuncts
-from auditor.logic.sequents import Sequent, assume, discharge, generalise, modus_ponens, specialise
+from auditor.logic.sequents import Sequent, discharge, generalise, modus_ponens, specialise
 from auditor.theory.conditions import Condition
+
+THE_SETTING = "the setting"
+"""The name of what holds in every MDP or run."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -57,16 +60,6 @@ def under_its_premises(statement: Formula, show: Callable[[Formula], Sequent]) -
         return show(statement)
     premise, conclusion = statement.args
     return discharge(under_its_premises(conclusion, show), conjuncts(premise))
-
-
-def detached(sequent: Sequent, assumed: Collection[Formula]) -> Sequent:
-    """An implication without those of its outer premises that are all assumed anyway."""
-    while sequent.conclusion.op == "implies":
-        premises = conjuncts(sequent.conclusion.args[0])
-        if any(premise not in assumed for premise in premises):
-            break
-        sequent = modus_ponens(sequent, list(map(assume, premises)))
-    return sequent
 
 
 def without_hypothesis(sequent: Sequent, shown: Sequent) -> Sequent:

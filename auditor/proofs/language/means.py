@@ -1,151 +1,154 @@
-"""A step that papers leave unsaid: what holds at each action, next state or index holds in the mean or the sum.
+"""A step that papers leave unsaid: what holds in each cell holds in a mean, and in a sum over steps or episodes.
 
 The prover can find this step, but it has to search for it. Here the indices of the cell tell where to look.
 """
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
-from typing import NamedTuple
 
-from auditor.logic.formulas import Formula, abstracted, conjuncts, factors, function, summands, variable
-from auditor.logic.notation import between, series
-from auditor.logic.runs import A, O, S
-from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise, instantiate
-from auditor.logic.sorts import INTEGER
-from auditor.proofs.language.known import Known, peeled, without_hypothesis
-from auditor.proofs.language.translation import INDICES
-from auditor.proofs.sums import best_index, maximum, minimum
-from auditor.tactics.base.ranges import range_of
-from auditor.tactics.laws import scaled, times, without
+from auditor.logic.formulas import ONE, Formula, abstracted, conjunction, conjuncts, factors, summands
+from auditor.logic.notation import Max, between, indicator, series
+from auditor.logic.runs import A, H, P, S
+from auditor.proofs.language.known import peeled
+from auditor.proofs.language.site import Site
+from auditor.tactics import laws
+from auditor.tactics.base.known import Known as Step
+from auditor.tactics.base.known import derived, discharged, follows, generalised
+from auditor.tactics.base.polynomials import ZERO, atoms, divided, product_of, quotient
+from auditor.tactics.lemmas import sums
 from auditor.tactics.matching import parts
-from auditor.tactics.proof import sum_is_nonnegative
-from auditor.terms.axes import Axis
 
-_OUTCOME = variable("outcome", INTEGER, "mean")
-_UNWEIGHTED = function([INTEGER], lambda _: 1)
-_STEP, _STATE, _ACTION, _SUCCESSOR = (INDICES[axis] for axis in (Axis.STEP, Axis.STATE, Axis.ACTION, Axis.SUCCESSOR))
-
-Shower = Callable[[Formula, Sequence[Sequent]], Sequent]
-"""Derives a goal that takes little work, with some more facts. Raises `NotDerived`."""
+DEEPEST_SUM = 4
 
 
-class _Terms(NamedTuple):
-    """So many terms, each a weight times a ``side``. By the ``reasons``, that is not negative where it has weight."""
-
-    weight: Formula
-    side: Formula
-    size: Formula
-    reasons: Sequence[Sequent]
-
-    @property
-    def total(self) -> Formula:
-        return series(self.size, abstracted([_OUTCOME], self.weight(_OUTCOME) * self.side))
+def means(site: Site, statements: Sequence[Formula]) -> list[Step]:
+    """The weighted sums of the facts in hand that speak of a sum in some statements."""
+    totals = dict.fromkeys(part for statement in statements for part in parts(statement) if part.op == "sum")
+    return [fact for total in totals for fact in _about(site, total, DEEPEST_SUM)]
 
 
-def means(facts: Sequence[Known], plain: Sequence[Sequent], wanted: Sequence[Formula], show: Shower) -> list[Sequent]:
-    """The means of some facts, as far as they speak of a sum in the ``wanted`` statements.
-
-    The distributions are those whose weights add up to 1 by one of the ``plain`` facts. A plain sum counts as a
-    mean too, with the weights 1.
-    """
-    sums = dict.fromkeys(part for statement in wanted for part in parts(statement) if part.op == "sum")
-    rows = list(dict.fromkeys(row for fact in plain for row in _rows(fact.conclusion)))
-    unweighted = dict.fromkeys((_UNWEIGHTED, total.args[1]) for total in sums)
-    candidates = [
-        _Terms(weight, side, size, [instance])
-        for weight, size in (*rows, *unweighted)
-        for known in facts
-        for instance in _at_each_outcome(known, size)
-        for side in _sides(peeled(instance.conclusion)[1])
-    ]
+def _about(site: Site, total: Formula, levels: int) -> list[Step]:
+    """Each fact at an index of the sum, times the weight that makes one of its terms that of the sum, added up."""
+    size = total.args[1]
+    inner = site.over(size)
+    assert inner.index is not None
+    term = total.args[0](inner.index)
+    inner.read(term >= 0)
+    nested = [factor for factor in factors(term) if factor.op == "sum" and factor.args[1] in (H, S, A) and levels > 1]
+    inner.match(inner.add(fact for factor in nested for fact in _about(inner, factor, levels - 1)))
+    extremes = [factor for factor in factors(term) if factor.op in ("min", "max")]
+    candidates = [(1 if atom.op == "max" else -1) * (atom - operand) for atom in extremes for operand in atom.args]
+    candidates += [side for statement in inner.facts for side in _sides(statement)]
     found = []
-    for terms in (*candidates, *(terms for total in sums for terms in _by_its_extremes(total))):
-        weights = series(terms.size, terms.weight)
-        if any(part in sums and part is not weights for part in parts(terms.total)):
-            with suppress(NotDerived):
-                found.append(_added_up(terms, show))
-                if (terms.weight, terms.size) in rows:  # a constant times weights that add up to 1
-                    multiples = (
-                        without(term, weights) for term, _ in summands(terms.total) if weights in factors(term)
-                    )
-                    found += [scaled(weights - 1, multiple) for multiple in multiples]
-    return list(dict.fromkeys(found))
-
-
-def at_extremes(facts: Sequence[Known], wanted: Sequence[Formula], show: Shower) -> list[Sequent]:
-    """Some facts at the index where a minimum or a maximum in the ``wanted`` statements is attained."""
-    found = []
-    for whole in filter(None, map(range_of, dict.fromkeys(part for goal in wanted for part in parts(goal)))):
-        instances = [instance for known in facts for instance in _at_each_outcome(known, whole.size)]
-        if instances and whole.op in ("min", "max"):
-            with suppress(NotDerived):
-                lemma = (maximum if whole.op == "max" else minimum)(n=whole.size, f=whole.term).sequent
-                found.append(without_hypothesis(lemma, show(whole.size >= 1, [])))
-                place = best_index(whole.op, whole.size, whole.term)
-                found += [instantiate(instance, {_OUTCOME: place}) for instance in instances]
+    for side in dict.fromkeys([ONE, *candidates]):
+        for weight in _weights(term, side, inner.index):
+            if is_nonnegative := _weighted(inner, side, weight):
+                found.append(_added_up(inner, size, is_nonnegative.statement.args[0], is_nonnegative))
     return found
 
 
-def _by_its_extremes(total: Formula) -> Iterator[_Terms]:
-    """A maximum in the term of a sum, such as |x|, is at least each of its operands. A minimum is at most each."""
-    term, size = total.args[0](_OUTCOME), total.args[1]
-    for extreme in (factor for factor in factors(term) if factor.op in ("min", "max")):
-        weight, sign = abstracted([_OUTCOME], without(term, extreme)), 1 if extreme.op == "max" else -1
-        yield from (_Terms(weight, sign * (extreme - operand), size, []) for operand in extreme.args)
-
-
-def _rows(statement: Formula) -> Iterator[tuple[Formula, Formula]]:
-    """The weights and their number, if a statement concludes that they add up to 1."""
-    _, relation = peeled(statement)
-    for term, _ in summands(relation.args[0]) if relation.op == "zero" else ():
-        if term.op == "sum" and relation is term.equals(1):
-            yield term.args[0], term.args[1]
-
-
-def _at_each_outcome(known: Known, size: Formula) -> Iterator[Sequent]:
-    """A fact at any one index of a range of this size, action or next state. The last belongs to the next step."""
-    ranges = [(index, first) for index, first, last in _ranges(known) if last - first + 1 is size]
-    if ranges:
-        yield from (known.at({index: first + _OUTCOME}) for index, first in ranges)
-    elif size not in (A, S, O):
-        return
-    elif size is A:
-        if _ACTION in known.variables:
-            yield known.at({_ACTION: _OUTCOME})
-    elif _SUCCESSOR in known.variables:
-        yield known.at({_SUCCESSOR: _OUTCOME})
-    elif _STATE in known.variables and _ACTION not in known.variables:
-        yield known.at({_STATE: _OUTCOME, _STEP: _STEP + 1})
-
-
-def _ranges(known: Known) -> Iterator[tuple[Formula, Formula, Formula]]:
-    """Each index of `every` or of a block that a fact goes over, with its first and last value."""
-    for index in (index for index in known.variables if index.value[1] == "index"):
-        premises, _ = peeled(known.at({}).conclusion)
-        rooms = [premise.args[0] for premise in premises if premise.op == "nonnegative"]
-        firsts = [index - room for room in rooms if index not in (index - room).free]
-        lasts = [index + room for room in rooms if index not in (index + room).free]
-        yield from ((index, first, last) for first in firsts for last in lasts)
-
-
-def _sides(relation: Formula) -> Iterator[Formula]:
-    """Numbers that are not negative if a relation holds. A bound on a maximum, as on |x|, is one on each operand."""
-    for part in conjuncts(relation):
-        if part.op == "zero":
+def _sides(statement: Formula) -> Iterator[Formula]:
+    """Numbers that are not negative if a conclusion holds. A bound on a maximum, as on |x|, is one on each operand."""
+    _, conclusion = peeled(statement)
+    for part in conjuncts(conclusion):
+        if part.op == "implies":
+            yield from _sides(part)
+        elif part.op == "zero":
             yield from (part.args[0], -part.args[0])
         elif part.op in ("nonnegative", "positive"):
             (side,) = part.args
             yield side
             for term, weight in summands(side):
-                if term.op == "max" and weight < 0:
+                if (term.op == "max" and weight < 0) or (term.op == "min" and weight > 0):
                     yield from (side + weight * (operand - term) for operand in term.args)
 
 
-def _added_up(terms: _Terms, show: Shower) -> Sequent:
-    """Derive that the total of some terms is not negative."""
-    limits, weight, side = conjuncts(between(_OUTCOME, terms.size)), terms.weight(_OUTCOME), terms.side
-    at_one = show((weight >= 0) & ((weight > 0) >> (side >= 0)), [*terms.reasons, *map(assume, limits)])
-    weighted = arithmetic(weight * side >= 0, [at_one, times(weight, side)], False)
-    at_each = generalise(discharge(weighted, limits), [_OUTCOME])
-    lemma = sum_is_nonnegative(f=abstracted([_OUTCOME], weight * side), n=terms.size)
-    return without_hypothesis(lemma.sequent, at_each)
+def _weights(term: Formula, side: Formula, index: Formula) -> list[Formula]:
+    """The monomials by which a term of the side becomes this term, but for factors that do not read the index."""
+    if side is ONE:
+        return [term]
+    own = (product_of(factor for factor in factors(monomial) if index in factor.free) for monomial, _ in summands(side))
+    found = (quotient(term, monomial) for monomial in own if monomial not in (ONE, side))
+    return [weight for weight in dict.fromkeys(found) if weight is not None]
+
+
+def _weighted(site: Site, side: Formula, weight: Formula) -> Step | None:
+    """That a side times a weight is not negative. The side may be negative where a factor of the weight is 0."""
+    linear, own = site.linear, list(dict.fromkeys(factors(weight)))
+    needs = (weight >= 0) & (conjunction(~factor.equals(0) for factor in own) >> (side >= 0))
+    product, chances = side * weight, [factor.args[0].args[0] for factor in own if _is_a_possibility(factor)]
+    for chance in chances:  # a multiple of a probability is 0 already where that is not positive
+        multiple, rest = divided(product, chance * indicator(chance > 0))
+        product = multiple * chance + rest
+    if (product >= 0).op != "nonnegative" or not linear.shows(needs):
+        return None
+
+    def derive() -> Step:
+        vanishing = [laws.scaled(factor, laws.without(weight, factor) * side) for factor in own]
+        vanishing += [laws.scaled(chance, divided(product, chance)[0]) for chance in chances]
+        signs = (linear.known(chance >= 0) for chance in chances)
+        return follows(product >= 0, linear.known(needs), *signs, *map(derived, [laws.times(side, weight), *vanishing]))
+
+    return Step(product >= 0, lambda: derive().sequent)
+
+
+def _is_a_possibility(factor: Formula) -> bool:
+    """Whether it is the indicator that a transition has a positive probability."""
+    is_positive = factor.op == "indicator" and factor.args[0].op == "positive"
+    return is_positive and factor.args[0].args[0].op == "call" and factor.args[0].args[0].args[0] is P
+
+
+def _added_up(site: Site, size: Formula, term: Formula, is_nonnegative: Step) -> Step:
+    """That a sum is not negative, since its term at the site's index is not."""
+    assert site.index is not None
+    index, terms = site.index, abstracted([site.index], term)
+
+    def derive() -> Step:
+        everywhere = generalised(discharged(is_nonnegative, between(index, size)), [index])
+        return sums.nonnegative.given(everywhere, n=size, f=terms)
+
+    return Step(series(size, terms) >= 0, lambda: derive().sequent)
+
+
+def term_by_term(site: Site, goal: Formula, show: Callable[[Site, Formula], Step | None]) -> Iterator[list[Step]]:
+    """For each range in a comparison, the same comparison as one sum over that range, if its terms can be shown."""
+    if goal.op not in ("nonnegative", "zero"):
+        return
+    (side,) = goal.args
+    for size in dict.fromkeys(atom.args[1] for atom in atoms(side) if atom.op == "sum"):
+        inner = site.over(size)
+        assert inner.index is not None
+        for term in dict.fromkeys(_as_one_term(site, side, size, inner.index)):
+            found = []
+            for signed in (term, -term) if goal.op == "zero" else [term]:
+                if not (is_nonnegative := show(inner, signed >= 0)):
+                    break
+                found.append(_added_up(inner, size, signed, is_nonnegative))
+            else:
+                yield found
+
+
+def _as_one_term(site: Site, side: Formula, size: Formula, index: Formula) -> Iterator[Formula]:
+    """Terms whose sum is the side, or most of it. What stands outside its sums is spread evenly, or by weight."""
+    term, rest = ZERO, ZERO
+    for monomial, coefficient in summands(side):
+        own = [factor for factor in factors(monomial) if factor.op == "sum" and factor.args[1] is size]
+        if len(own) == 1:
+            term += own[0].args[0](index) * laws.without(monomial, own[0]) * coefficient
+        else:
+            rest += monomial * coefficient
+    constants, others = divided(rest, Max(size, 0))
+    longest = max((monomial for monomial, _ in summands(size)), key=lambda own: len(factors(own)), default=ONE)
+    evenly = term + constants + (ZERO if longest is ONE else divided(others, longest)[0])
+    weights = [weight for weight in _distributions(site, size, index) if divided(term, weight)[0] is not ZERO]
+    if evenly is not term or not weights:
+        yield evenly
+    yield from (term + rest * weight for weight in weights)
+
+
+def _distributions(site: Site, size: Formula, index: Formula) -> Iterator[Formula]:
+    """The weights at an index, of each sum of this size that is known to be 1."""
+    for statement in site.facts:
+        _, relation = peeled(statement)
+        for total, _ in summands(relation.args[0]) if relation.op == "zero" else ():
+            if total.op == "sum" and total.args[1] is size and relation is total.equals(1):
+                yield total.args[0](index)

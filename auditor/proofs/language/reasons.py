@@ -12,11 +12,12 @@ from auditor.logic.goals import Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, discharge, instantiate
 from auditor.logic.statements import stated
 from auditor.proofs.language.citing import Cited
-from auditor.proofs.language.closing import Hand, at_a_glance, close, derive_at, granted
+from auditor.proofs.language.closing import at_a_glance, close, derive_at, granted
 from auditor.proofs.language.known import Known, for_all, without_hypothesis
 from auditor.proofs.language.outline import Citation, Principle
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.setting import Setting, as_text
+from auditor.proofs.language.site import Hand
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.language.translation import INDICES, Frame, Sentence, Translation
 from auditor.terms.axes import Axis
@@ -60,7 +61,7 @@ class Reasons:
             elif citation.source is Principle.BELLMAN:
                 gathered.facts += self.transcript.named(self.setting.unfolded(line.body))
             elif citation.source is Principle.GREEDY:
-                gathered.facts += self.transcript.named(self.setting.greedy())
+                gathered.facts += self.transcript.named(self.setting.greedy)
         for citation in by:
             if isinstance(citation.source, Claim):
                 self._add_a_claim(citation, line, scope, gathered, on_trust)
@@ -90,18 +91,22 @@ class Reasons:
     def _most_like(self, line: Sentence, scope: Scope, lemmas: Iterable[Claim]) -> list[Claim]:
         """The few lemmas whose conclusions have most terms in common with a line, and fewest others."""
         likeness = {}
-        for lemma in lemmas:
+        for lemma in filter(self._may_apply, lemmas):
             instances = self.cited(lemma).instances({}, line, [], self.translation, scope.frame)
             likeness[lemma] = max((instance.shared - 2 * instance.foreign for instance in instances), default=0)
         alike = [lemma for lemma in likeness if likeness[lemma] > 0]
         return sorted(alike, key=lambda lemma: -likeness[lemma])[:MOST_LEMMAS_TRIED]
 
+    def _may_apply(self, lemma: Claim) -> bool:
+        """Whether a line could cite a lemma: it never fails, and needs no MDP or run that the claim lacks."""
+        needs, has = lemma.space, self.problem.space
+        is_at_home = has.has_mdp >= needs.has_mdp and has.has_episodes >= needs.has_episodes
+        return is_at_home and lemma.quantifier.holds_in_every_case
+
     def cited(self, claim: Claim) -> Cited:
-        """A claim about the same agent, or about none."""
-        problem = next((cited for cited in claim.problems if cited.agent in (self.problem.agent, None)), None)
-        if problem is None:
-            raise DeclarationError(f"{claim.id} is about another agent")
-        return _cited(claim, problem)
+        """A claim about the same agent if it has that, and otherwise about its first, which must be a wider one."""
+        same = (cited for cited in claim.problems if cited.agent == self.problem.agent)
+        return _cited(claim, next(same, claim.problems[0]))
 
     def conclusion_of(self, cited: Cited, gathered: Gathered, on_trust: bool = False) -> Sequent:
         """The sequent of a claim. One that is not proved is noted, and taken for granted."""
@@ -111,7 +116,8 @@ class Reasons:
                 sequent = self.derive(cited.claim, cited.problem)
             except (NotDerived, Declined):
                 gathered.unproved.append(cited.claim.id)
-        sequent = sequent or granted(cited.goal.conclusion, [*cited.goal.hypotheses, *cited.goal.of_the_run])
+        of_the_run = cited.goal.of_the_run if cited.problem.quantifier.holds_in_every_case else []
+        sequent = sequent or granted(cited.goal.conclusion, [*cited.goal.hypotheses, *of_the_run])
         self.transcript.named([Known(cited.claim.id, sequent)])
         return sequent
 
@@ -137,7 +143,8 @@ class Reasons:
         assert isinstance(citation.source, Claim)
         cited = self.cited(citation.source)
         if not cited.problem.quantifier.holds_in_every_case:
-            raise DeclarationError(f"{cited.claim.id} may fail; use it in `with p.with_probability(...):`")
+            self._add_an_event(citation, line, scope, gathered)
+            return
         sequent = self.conclusion_of(cited, gathered, on_trust)
         hand = self.hand(list(gathered.facts), scope)
         others = [*hand.always, *hand.earlier]
@@ -147,7 +154,7 @@ class Reasons:
         for instance in cited.instances(citation.values, line, conditions, self.translation, scope.frame):
             strays = _strays(instance.values, present)
             met, missing = self.with_premises_shown(cited, sequent, instance.values, line, hand, strays)
-            gathered.facts += _conditions_of(cited, met, instance.values, strays)
+            gathered.facts += _conditions_of(cited, met, instance.values, strays, cited.claim.id)
             unmet = unmet or missing
             if not (missing or strays or instance.foreign):
                 break
@@ -155,6 +162,18 @@ class Reasons:
             gathered.unmet += unmet
         if cited.is_about_plain_numbers and not citation.values:
             gathered.facts.append(_in_general(cited, sequent))
+
+    def _add_an_event(self, citation: Citation, line: Sentence, scope: Scope, gathered: Gathered) -> None:
+        """An event that a block around the line supposes. What it needs of the run is shown here."""
+        held = [event for event in scope.events if event.citation.source is citation.source]
+        if not held:
+            raise DeclarationError(f"{citation.source} may fail; use it in `with p.with_probability(...):`")
+        cited = self.cited(citation.source)  # type: ignore[arg-type]
+        for event in [event for event in held if event.citation is citation] or held:
+            hand = self.hand(list(gathered.facts), scope)
+            met, missing = self._premises_shown(cited, event.sequent, event.values, line, hand)
+            gathered.facts += _conditions_of(cited, met, event.values, (), event.name)
+            gathered.unmet += missing
 
     def with_premises_shown(
         self,
@@ -169,9 +188,21 @@ class Reasons:
 
         That and the later premises stay, as an implication. So do those that mention one of the ``strays``.
         """
-        instance, with_values = instantiate(sequent, values), substitution(values)
-        allowed = {*self.goal.hypotheses, *self.goal.of_the_run, FALSE}
-        typed = {with_values(stated(cited.goal.meaning, premise)): premise for premise in cited.problem.assumptions}
+        return self._premises_shown(cited, instantiate(sequent, values), values, line, hand, strays)
+
+    def _premises_shown(
+        self,
+        cited: Cited,
+        instance: Sequent,
+        values: dict[Formula, Formula],
+        line: Sentence,
+        hand: Hand,
+        strays: Sequence[Formula] = (),
+    ) -> tuple[Sequent, list[str]]:
+        with_values, problem = substitution(values), cited.problem
+        typed = {with_values(stated(cited.goal.meaning, own)): own for own in (*problem.assumptions, *problem.event)}
+        supposed = (known.sequent.conclusion for known in hand.always if known.sequent.origin[0] == "assume")
+        allowed = {*self.goal.hypotheses, *supposed, FALSE}
         left: list[Formula] = []
         unmet: list[str] = []
         for premise in sorted(instance.hypotheses - allowed, key=lambda formula: (formula in typed, formula.key)):
@@ -209,17 +240,17 @@ def _strays(values: dict[Formula, Formula], present: set[Formula]) -> list[Formu
 
 
 def _conditions_of(
-    cited: Cited, instance: Sequent, values: dict[Formula, Formula], strays: Sequence[Formula]
+    cited: Cited, instance: Sequent, values: dict[Formula, Formula], strays: Sequence[Formula], name: str
 ) -> Iterator[Known]:
     """Each condition of an instance, with the variables that it has in a line."""
     with_values = substitution(values)
-    if strays or instance.conclusion is not with_values(cited.goal.conclusion):
-        yield Known(cited.claim.id, for_all(instance, strays), tuple(strays))
+    if strays or instance.conclusion is not with_values(cited.goal.statement):
+        yield Known(name, for_all(instance, strays), tuple(strays))
         return
     for condition in cited.problem.conditions:
         sentence = cited.translation.sentence(condition, Frame())
         part = arithmetic(with_values(sentence.formula), [instance], False)
-        yield Known(cited.claim.id, part, sentence.variables)
+        yield Known(name, part, sentence.variables)
 
 
 def _in_general(cited: Cited, sequent: Sequent) -> Known:

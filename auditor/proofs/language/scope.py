@@ -2,12 +2,23 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from auditor.logic.formulas import Formula
 from auditor.logic.runs import W
+from auditor.logic.sequents import Sequent
 from auditor.proofs.language.known import Known
-from auditor.proofs.language.outline import Block
+from auditor.proofs.language.outline import Block, Citation
 from auditor.proofs.language.translation import Frame
+
+
+class Supposed(NamedTuple):
+    """A likely event that a block supposes. Its ``sequent`` still assumes the event's own premises about the run."""
+
+    citation: Citation
+    name: str
+    values: dict[Formula, Formula]
+    sequent: Sequent
 
 
 @dataclass
@@ -27,14 +38,14 @@ class Scope:
     defined: set[Formula] = field(default_factory=set)
     absurd: set[Known] = field(default_factory=set)
     is_before_the_run: bool = False
+    events: tuple[Supposed, ...] = ()
 
     def inside(
         self, block: Block, fixed: Sequence[Formula], supposed: Sequence[Known], indices: Mapping[Formula, Formula]
     ) -> "Scope":
         frame = Frame(self.frame.fixed.union(fixed), {**self.frame.indices, **indices})
-        return Scope(
-            frame, (*self.blocks, block), (*self.supposed, *supposed), dict(self.facts), set(self.defined), self.absurd
-        )
+        blocks, known = (*self.blocks, block), (*self.supposed, *supposed)
+        return Scope(frame, blocks, known, dict(self.facts), set(self.defined), self.absurd, events=self.events)
 
     def with_indices(self, indices: Mapping[Formula, Formula]) -> "Scope":
         """The same scope, in which some symbols stand for these values."""

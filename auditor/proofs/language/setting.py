@@ -1,23 +1,23 @@
 """What a proof knows before its first line, and what the principles add."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 from auditor.logic import runs
 from auditor.logic.formulas import Formula, conjunction, conjuncts, variable
 from auditor.logic.goals import Goal
 from auditor.logic.sequents import Sequent, arithmetic, assume, unfold
-from auditor.logic.sorts import HISTORY, INTEGER
+from auditor.logic.sorts import INTEGER
 from auditor.logic.statements import greedy, stated
-from auditor.proofs.language.known import Known, for_all, peeled
-from auditor.proofs.language.translation import INDICES, Frame, Translation
+from auditor.proofs.language.known import THE_SETTING, Known, for_all, peeled
+from auditor.proofs.language.places import indices_of
+from auditor.proofs.language.translation import Frame, Translation
+from auditor.proofs.planning import greedy_equations
 from auditor.tactics.matching import parts
 from auditor.terms import canonical
-from auditor.terms.axes import Axis
 from auditor.terms.canonical import ENDLESS, ZERO
 from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
-
-THE_SETTING = "the setting"
 
 
 class Setting:
@@ -43,9 +43,10 @@ class Setting:
                 else:
                     self.equations.append(known)
         if problem.space.has_mdp:  # the background says what matters of its other hypotheses
-            others = dict.fromkeys(formula for formula in others if formula.op != "all" or formula in runs.LAYERS)
+            hidden = [*runs.MDP, greedy(goal.meaning)] if problem.plan else runs.MDP
+            others = dict.fromkeys(formula for formula in others if formula.op != "all" or formula not in hidden)
         for sequent in (*map(assume, others), *background):
-            self.premises.append(Known(THE_SETTING, sequent, _indices_of(sequent.conclusion)))
+            self.premises.append(Known(THE_SETTING, sequent, indices_of(sequent.conclusion)))
 
     def unfolded(self, statement: Formula) -> list[Known]:
         """The equations of the named values, and one step of each recursion over the steps that a formula reads."""
@@ -60,14 +61,11 @@ class Setting:
             first = arithmetic(conjuncts(equations.conclusion)[0], [equations], False)
             yield Known(THE_SETTING, for_all(first, arguments))
 
+    @cached_property
     def greedy(self) -> list[Known]:
-        """That the policy is greedy in each episode."""
-        if not self._problem.plan:
-            return []
-        variables = [INDICES[axis] for axis in (Axis.EPISODE, Axis.STEP, Axis.STATE, Axis.ACTION)]
-        history = variable("history", HISTORY, "cell")
-        always = Known("the policy is greedy", assume(greedy(self._meaning)), (history, *variables))
-        return [always.specialised({history: runs.moment(variables[0])})]
+        """That the policy's action has the largest Q, and that V is built on that Q."""
+        facts = greedy_equations(self._meaning) if self._problem.plan else []
+        return [Known("the policy is greedy", fact, indices_of(fact.conclusion)) for fact in facts]
 
     @property
     def _tables(self) -> list[Formula]:
@@ -96,26 +94,3 @@ def _after_the_last_step(known: Known) -> Known:
     moved = value.args[0](*(step if index is runs.H else index for index in value.args[1:]))
     statement = conjunction([step.equals(runs.H), *premises]) >> moved.equals(0)
     return Known(known.name, for_all(arithmetic(statement, [known.at({})], False), [step, *known.variables]))
-
-
-def _indices_of(statement: Formula) -> tuple[Formula, ...]:
-    """The indices of the cell that a fact about an MDP or a run goes over, as far as their ranges tell."""
-    if statement.op != "all" or any(sort != INTEGER for sort in statement.args[0].sort[:-1]):
-        return ()
-    places = [variable(str(place), sort, "end") for place, sort in enumerate(statement.args[0].sort[:-1])]
-    bounds, _ = peeled(statement.args[0](*places))
-    sizes = [
-        (Axis.EPISODE, runs.E),
-        (Axis.STEP, runs.H),
-        (Axis.STATE, runs.S),
-        (Axis.ACTION, runs.A),
-        (Axis.SUCCESSOR, runs.S),
-        (Axis.SUCCESSOR, runs.O),
-    ]
-    found: list[Formula] = []
-    for place in places:
-        fitting = (INDICES[axis] for axis, size in sizes if (place < size) in bounds and INDICES[axis] not in found)
-        if (index := next(fitting, None)) is None:
-            return ()
-        found.append(index)
-    return tuple(found)

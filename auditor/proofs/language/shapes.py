@@ -10,7 +10,7 @@ from itertools import islice, product
 from typing import NamedTuple, TypeAlias
 
 from auditor.terms import canonical
-from auditor.terms.axes import CELL, Axis
+from auditor.terms.axes import CELL, Axis, in_order
 from auditor.terms.canonical import ZERO, Term
 from auditor.terms.lowering import canonical_form
 from auditor.theory import quantities as q
@@ -54,6 +54,7 @@ class Matcher:
 
     names: Collection[str]
     has_mdp: bool
+    pattern_has_mdp: bool = False
     bound: tuple[tuple[Index, tuple[Index, Term]], ...] = ()
 
     def matches(self, pattern: Term, term: Term, values: Values) -> Iterator[Values]:
@@ -70,7 +71,7 @@ class Matcher:
             yield from self._given(pattern, Value(term, indices), values)
         elif pattern.op in ("add", "mul"):
             yield from self._in_any_order(pattern, term, values)
-        elif (outer := _range(pattern, has_mdp=False)) and (inner := _range(term, self.has_mdp)):
+        elif (outer := _range(pattern, self.pattern_has_mdp)) and (inner := _range(term, self.has_mdp)):
             if pattern.value == term.value:
                 yield from self._over_a_range(outer, inner, values)
         elif pattern in dict(self.bound):
@@ -96,8 +97,7 @@ class Matcher:
             return None
         bound = dict(self.bound)
         if pattern.op == "input":
-            axes = (axis for axis in (Axis.STEP, Axis.STATE, Axis.ACTION, Axis.SUCCESSOR) if pattern.axes & axis)
-            return tuple(bound.get(axis, (axis, ZERO)) for axis in axes)
+            return tuple(bound.get(axis, (axis, ZERO)) for axis in in_order(pattern.axes))
         if pattern.value.sort != "solved" and all(arg in bound or canonical.is_ranging(arg) for arg in pattern.args):
             return tuple(bound.get(arg, (arg, ZERO)) for arg in pattern.args)
         return None

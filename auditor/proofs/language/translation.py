@@ -91,6 +91,11 @@ class Translation:
     def is_written_out(self) -> bool:
         return self._indexer is not None
 
+    @property
+    def definitions(self) -> Iterable[Expression]:
+        """The symbols that the claim's agent defines."""
+        return self._agent.definitions if self._agent else ()
+
     def term(self, value: Expression) -> Term:
         term = self._expanded(value).term
         return self._indexer.term(term) if self._indexer else term
@@ -131,9 +136,10 @@ class Translation:
         if term.axes & Axis.EPISODE and not (space.has_episodes or space.has_samples):
             raise DeclarationError(f"{term} belongs to a run, and the claim has none")
 
-    def number(self, term: Term, frame: Frame, cell: Cell | None = None) -> Formula:
-        """A term at a cell. By default that is the cell of any line."""
-        return substitution(frame.indices)(self.meaning(term, cell or self._cell({})))
+    def number(self, term: Term, frame: Frame, cell: Cell | None = None, *, may_have_ended: bool = False) -> Formula:
+        """A term at a cell, by default that of any line. If the episode ``may_have_ended``, its step may be H."""
+        read = self.meaning.ending if may_have_ended else self.meaning
+        return substitution(frame.indices)(read(term, cell or self._cell({})))
 
     def sentence(self, condition: Condition, frame: Frame, formula: Formula | None = None) -> Sentence:
         """A condition with its quantifier taken off. ``formula`` is its translation, if it has one already.

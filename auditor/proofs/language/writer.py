@@ -150,7 +150,9 @@ class ProofWriter:
 
         It is for `with_probability`, and is proved as a 1 - delta claim with no script is.
         """
-        stated = replace(self._claim, statements=_statements(relation), allowance=as_number(allowance))
+        premises = tuple(premise for premise in self._claim.assumptions if premise.implication.term.is_static)
+        stated = replace(self._claim, statements=_statements(relation), assumptions=premises)
+        stated = replace(stated, allowance=as_number(allowance))
         return replace(stated, id=f"{stated.id}.event", part_of=stated.id, proofs=[], cited=())
 
     @contextmanager
@@ -299,7 +301,9 @@ def _citations(by: Reasons) -> list[Citation]:
 
 
 def _may_cite(claim: Claim, cited: Claim) -> bool:
-    return isinstance(cited, Lemma) or cited.id in claim.uses or cited.part_of == claim.id
+    """A lemma may cite any claim. A claim may cite a lemma, its own parts, and what it uses or the repair of that."""
+    is_used = cited.id in claim.uses or (cited.repairs is not None and cited.repairs.of in claim.uses)
+    return isinstance(cited, Lemma) or isinstance(claim, Lemma) or is_used or cited.part_of == claim.id
 
 
 def _statements(relation: Expr) -> tuple[Statement, ...]:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from auditor.claims.lemma import Lemma
-from auditor.proofs.library import means, numbers, sums
+from auditor.proofs.library import means, noise, numbers, runs, sums
 
-MODULES = (numbers, sums, means)
+MODULES = (numbers, sums, means, runs, noise)
 
 
 def _stated_in(modules: Iterable[ModuleType]) -> dict[Lemma, ModuleType]:
