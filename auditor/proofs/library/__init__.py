@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from auditor.claims.lemma import Lemma
-from auditor.proofs.library import means, noise, numbers, runs, sums
+from auditor.proofs.library import deviations, means, noise, numbers, runs, sums, variances
 
-MODULES = (numbers, sums, means, runs, noise)
+MODULES = (numbers, sums, means, variances, runs, noise, deviations)
 
 
 def _stated_in(modules: Iterable[ModuleType]) -> dict[Lemma, ModuleType]:
