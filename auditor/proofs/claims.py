@@ -41,7 +41,7 @@ def derived(claim: Claim, problem: Problem) -> Derived:
     Raises `LinesFail` with every line that fails. A proof in formulas raises `Unproved` at its first.
     """
     goal = goal_for(claim, problem)
-    if outline := outline_of(claim):
+    if outline := outline_of(claim, problem.agent):
         start = partial(ClaimProof, claim, problem, goal, _of_the_run(problem, goal))
         library = Library(_background(problem), conclusion_of, start, lambda bound: start().compared(bound).sequent)
         return follow(outline, claim, problem, goal, library)

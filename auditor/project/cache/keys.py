@@ -53,7 +53,7 @@ def _proof_of(claim: Claim) -> object:
     from auditor.proofs.language.scripts import outline_of  # a draft with a proof has imported it already
 
     try:
-        return outline_of(claim) or scripts
+        return [outline_of(claim, problem.agent) or scripts for problem in claim.problems]
     except (Exception, SystemExit):  # the audit itself will report that
         raise _UsersCode from None
 

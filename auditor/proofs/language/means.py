@@ -5,14 +5,14 @@ The prover can find this step, but it has to search for it. Here the indices of 
 
 from collections.abc import Callable, Iterator, Sequence
 
-from auditor.logic.formulas import ONE, Formula, abstracted, conjunction, conjuncts, factors, summands
+from auditor.logic.formulas import ONE, TRUE, Formula, abstracted, conjunction, conjuncts, factors, summands
 from auditor.logic.notation import Max, between, indicator, series
 from auditor.logic.runs import A, H, P, S
 from auditor.proofs.language.known import peeled
 from auditor.proofs.language.site import Site
 from auditor.tactics import laws
 from auditor.tactics.base.known import Known as Step
-from auditor.tactics.base.known import derived, discharged, follows, generalised
+from auditor.tactics.base.known import assumed, derived, discharged, follows, generalised
 from auditor.tactics.base.polynomials import ZERO, atoms, divided, product_of, quotient
 from auditor.tactics.lemmas import sums
 from auditor.tactics.matching import parts
@@ -36,14 +36,23 @@ def _about(site: Site, total: Formula, levels: int) -> list[Step]:
     nested = [factor for factor in factors(term) if factor.op == "sum" and factor.args[1] in (H, S, A) and levels > 1]
     inner.match(inner.add(fact for factor in nested for fact in _about(inner, factor, levels - 1)))
     extremes = [factor for factor in factors(term) if factor.op in ("min", "max")]
-    candidates = [(1 if atom.op == "max" else -1) * (atom - operand) for atom in extremes for operand in atom.args]
-    candidates += [side for statement in inner.facts for side in _sides(statement)]
-    found = []
-    for side in dict.fromkeys([ONE, *candidates]):
+    sides = [(1 if atom.op == "max" else -1) * (atom - operand) for atom in extremes for operand in atom.args]
+    candidates = [(side, TRUE) for side in (ONE, *sides)]
+    candidates += [(side, statement) for statement in inner.facts for side in _sides(statement)]
+    found: dict[tuple[Formula, Formula], Step] = {}
+    for side, statement in candidates:
         for weight in _weights(term, side, inner.index):
-            if is_nonnegative := _weighted(inner, side, weight):
-                found.append(_added_up(inner, size, is_nonnegative.statement.args[0], is_nonnegative))
-    return found
+            premise = _open_premises(inner, statement)
+            if (side, weight) not in found and (is_nonnegative := _weighted(inner, side, weight, premise)):
+                whole = _added_up(inner, size, is_nonnegative.statement.args[0], is_nonnegative)
+                found[side, weight] = whole if premise is TRUE else discharged(whole, premise)
+    return list(found.values())
+
+
+def _open_premises(site: Site, statement: Formula) -> Formula:
+    """Those premises of a fact that are the same at every index, and may fail. Its sum then has them too."""
+    own = (premise for premise in peeled(statement)[0] if site.index not in premise.free)
+    return conjunction(premise for premise in own if not site.linear.shows(premise))
 
 
 def _sides(statement: Formula) -> Iterator[Formula]:
@@ -71,10 +80,10 @@ def _weights(term: Formula, side: Formula, index: Formula) -> list[Formula]:
     return [weight for weight in dict.fromkeys(found) if weight is not None]
 
 
-def _weighted(site: Site, side: Formula, weight: Formula) -> Step | None:
-    """That a side times a weight is not negative. The side may be negative where a factor of the weight is 0."""
+def _weighted(site: Site, side: Formula, weight: Formula, premise: Formula) -> Step | None:
+    """That a side times a weight is not negative, under a premise. The side may be where the weight has a factor 0."""
     linear, own = site.linear, list(dict.fromkeys(factors(weight)))
-    needs = (weight >= 0) & (conjunction(~factor.equals(0) for factor in own) >> (side >= 0))
+    needs = premise >> ((weight >= 0) & (conjunction(~factor.equals(0) for factor in own) >> (side >= 0)))
     product, chances = side * weight, [factor.args[0].args[0] for factor in own if _is_a_possibility(factor)]
     for chance in chances:  # a multiple of a probability is 0 already where that is not positive
         multiple, rest = divided(product, chance * indicator(chance > 0))
@@ -85,7 +94,7 @@ def _weighted(site: Site, side: Formula, weight: Formula) -> Step | None:
     def derive() -> Step:
         vanishing = [laws.scaled(factor, laws.without(weight, factor) * side) for factor in own]
         vanishing += [laws.scaled(chance, divided(product, chance)[0]) for chance in chances]
-        signs = (linear.known(chance >= 0) for chance in chances)
+        signs = [assumed(premise), *(linear.known(chance >= 0) for chance in chances)]
         return follows(product >= 0, linear.known(needs), *signs, *map(derived, [laws.times(side, weight), *vanishing]))
 
     return Step(product >= 0, lambda: derive().sequent)

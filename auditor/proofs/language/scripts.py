@@ -15,7 +15,7 @@ from auditor.terms.expressions import Expr
 from auditor.theory.conditions import listed
 
 _OF_FORMULAS = frozenset(
-    "agent assume cite defined_by downward fresh goal include keep name_after read show statement sum supposing "
+    "assume cite defined_by downward fresh goal include keep name_after read show statement sum supposing "
     "unaided upward use values".split()
 )
 """What the ``p`` of a proof in formulas has, and a `ProofWriter` lacks."""
@@ -40,11 +40,11 @@ class _Probing(ProofWriter):
 
 
 @lru_cache(256)
-def outline_of(claim: Claim) -> Outline | None:
+def outline_of(claim: Claim, agent: str | None) -> Outline | None:
     """What a claim's script writes. There is none if it has no script, or one in formulas."""
     if not claim.proofs:
         return None
-    (script,), writer = claim.proofs, _Probing(claim)
+    (script,), writer = claim.proofs, _Probing(claim, agent)
     try:
         returned = script(writer)
     except _InFormulas:

@@ -64,9 +64,11 @@ class ProofWriter:
     """The ``p`` of a proof. Its methods only write the proof down, and it is checked when the script has ended.
 
     Every line may use the claim's premises, what the blocks around it suppose, and the earlier lines.
+    The script of a claim about several agents runs once for each, and ``agent`` says for which.
     """
 
-    def __init__(self, claim: Claim) -> None:
+    def __init__(self, claim: Claim, agent: str | None = None) -> None:
+        self.agent = next((own for own in claim.agents if own.name == agent), None)
         self.steps: list[Step] = []
         self._claim = claim
         self._ids = count()
