@@ -57,7 +57,7 @@ class Cited:
     @cached_property
     def variables(self) -> dict[str, Formula]:
         """The logic's variable for each symbol, by name."""
-        statements = (self.goal.conclusion, *self.goal.hypotheses)
+        statements = (self.goal.conclusion, *self.goal.hypotheses, *self.goal.of_the_run)
         free = (variable for statement in statements for variable in statement.free if variable.value[1] != "run")
         names = {*self.symbols, *(f"next {name}" for name in self.symbols)}
         found = {variable.value[0]: variable for variable in free if variable.value[0] in names}

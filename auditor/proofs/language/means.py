@@ -5,7 +5,7 @@ The prover can find this step, but it has to search for it. Here the indices of 
 
 from collections.abc import Callable, Iterator, Sequence
 
-from auditor.logic.formulas import ONE, TRUE, Formula, abstracted, conjunction, conjuncts, factors, summands
+from auditor.logic.formulas import ONE, TRUE, Formula, abstracted, conjunction, conjuncts, constant, factors, summands
 from auditor.logic.notation import Max, between, indicator, series
 from auditor.logic.runs import A, H, P, S
 from auditor.proofs.language.known import peeled
@@ -42,11 +42,19 @@ def _about(site: Site, total: Formula, levels: int) -> list[Step]:
     found: dict[tuple[Formula, Formula], Step] = {}
     for side, statement in candidates:
         for weight in _weights(term, side, inner.index):
-            premise = _open_premises(inner, statement)
-            if (side, weight) not in found and (is_nonnegative := _weighted(inner, side, weight, premise)):
-                whole = _added_up(inner, size, is_nonnegative.statement.args[0], is_nonnegative)
-                found[side, weight] = whole if premise is TRUE else discharged(whole, premise)
+            if (side, weight) not in found and (whole := _weighted_sum(inner, size, side, weight, statement)):
+                found[side, weight] = whole
     return list(found.values())
+
+
+def _weighted_sum(site: Site, size: Formula, side: Formula, weight: Formula, source: Formula) -> Step | None:
+    """That the sum of a side times a weight is not negative. If need be, it keeps premises of the side's source."""
+    if is_nonnegative := _weighted(site, side, weight, TRUE):
+        return _added_up(site, size, is_nonnegative)
+    premise = _open_premises(site, source)
+    if premise is not TRUE and (is_nonnegative := _weighted(site, side, weight, premise)):
+        return discharged(_added_up(site, size, is_nonnegative), premise)
+    return None
 
 
 def _open_premises(site: Site, statement: Formula) -> Formula:
@@ -106,10 +114,10 @@ def _is_a_possibility(factor: Formula) -> bool:
     return is_positive and factor.args[0].args[0].op == "call" and factor.args[0].args[0].args[0] is P
 
 
-def _added_up(site: Site, size: Formula, term: Formula, is_nonnegative: Step) -> Step:
+def _added_up(site: Site, size: Formula, is_nonnegative: Step) -> Step:
     """That a sum is not negative, since its term at the site's index is not."""
     assert site.index is not None
-    index, terms = site.index, abstracted([site.index], term)
+    index, terms = site.index, abstracted([site.index], is_nonnegative.statement.args[0])
 
     def derive() -> Step:
         everywhere = generalised(discharged(is_nonnegative, between(index, size)), [index])
@@ -129,9 +137,9 @@ def term_by_term(site: Site, goal: Formula, show: Callable[[Site, Formula], Step
         for term in dict.fromkeys(_as_one_term(site, side, size, inner.index)):
             found = []
             for signed in (term, -term) if goal.op == "zero" else [term]:
-                if not (is_nonnegative := show(inner, signed >= 0)):
+                if constant(signed) is not None or not (is_nonnegative := show(inner, signed >= 0)):
                     break
-                found.append(_added_up(inner, size, signed, is_nonnegative))
+                found.append(_added_up(inner, size, is_nonnegative))
             else:
                 yield found
 
