@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from auditor.logic.formulas import Formula, conjuncts, variable
+from auditor.logic.runs import W, state_of
 from auditor.logic.sequents import NotDerived, Sequent, assume, discharge, instantiate
 from auditor.proofs.language.places import tables_in
 from auditor.proofs.language.site import Site
@@ -16,6 +17,10 @@ from auditor.tactics.matching import parts
 from auditor.tactics.prover import prove
 
 SHORT_TRY, LONG_TRY = 0.1, 0.5
+MOST_ENTRIES = 12
+
+_ENTRIES = ("call", "sum", "length", "entry")
+_VISITED_STATE = state_of(W).args[0]
 
 Attempt = Callable[[float], Step]
 """Shows the goal with so much effort, or raises `NotDerived`."""
@@ -41,7 +46,8 @@ def _about_numbers(site: Site, goal: Formula) -> Iterator[Attempt]:
     read = own.union(*(unknowns(statement) for statement in named if not own.isdisjoint(unknowns(statement))))
     near = (statement for statement in plain if not read.isdisjoint(_entries(statement)))
     wider = read.union(*map(unknowns, (*named, *near)))
-    choices = (tuple(fact for key, fact in plain.items() if known.issuperset(_entries(key))) for known in (read, wider))
+    tried = [read, wider] if sum(unknown.op in _ENTRIES for unknown in wider) <= MOST_ENTRIES else [read]
+    choices = (tuple(fact for key, fact in plain.items() if known.issuperset(_entries(key))) for known in tried)
     return (partial(_with_unknowns, goal, facts) for facts in dict.fromkeys(choices))
 
 
@@ -52,6 +58,8 @@ def _about_ranges(site: Site, goal: Formula) -> Iterator[Attempt]:
     if not any(range_of(part) or part.op == "all" for statement in statements for part in parts(statement)):
         return
     tables = frozenset[Formula]().union(*map(tables_in, statements))
+    if _VISITED_STATE in tables:  # the prover knows nothing of a trajectory, and is slow to find that out
+        return
     named += [known.sequent for known in hand.cited]
     for knowns in (hand.always, [*hand.earlier[::-1], *hand.always]) if hand.earlier else [hand.always]:
         here = [fact.sequent for fact in site.instances(knowns, site.places[:1])]
@@ -77,7 +85,7 @@ def _with_unknowns(goal: Formula, facts: Sequence[Step], effort: float) -> Step:
 
 def _entries(statement: Formula) -> list[Formula]:
     """The entries of tables and the sums that a statement compares."""
-    return [unknown for unknown in unknowns(statement) if unknown.op in ("call", "sum", "length", "entry")]
+    return [unknown for unknown in unknowns(statement) if unknown.op in _ENTRIES]
 
 
 def _settled(site: Site, fact: Step) -> Iterator[Step]:
