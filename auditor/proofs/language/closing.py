@@ -7,7 +7,7 @@ from auditor.logic.formulas import FALSE, Formula
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume
 from auditor.proofs.language.known import for_all, peeled, under_its_premises
 from auditor.proofs.language.means import means, term_by_term
-from auditor.proofs.language.places import STATE, SUCCESSOR, indices_of
+from auditor.proofs.language.places import STATE, STEP, SUCCESSOR, indices_of
 from auditor.proofs.language.searching import by_the_prover
 from auditor.proofs.language.site import Hand, Site
 from auditor.proofs.language.translation import Sentence
@@ -68,6 +68,8 @@ def _for_all(site: Site, goal: Formula, effort: float) -> Step | None:
     variables, indices = site.fresh(goal.args[0].sort[:-1]), indices_of(goal)
     readings = [indices, (SUCCESSOR,)] if indices == (STATE,) else [indices]
     at = [{**site.places[0], **dict(zip(reading, variables, strict=False))} for reading in readings]
+    if STATE in indices and STEP not in indices:  # in a layered MDP, such a state has a step of its own
+        at.append({index: value for index, value in at[0].items() if index is not STEP})
     body = goal.args[0](*variables)
     premise, conclusion = body.args if body.op == "implies" else (~FALSE, body)
     shown = _shown(site.assuming(premise, at), conclusion, effort)
