@@ -53,6 +53,17 @@ total_variation = lemma(
     holds=Abs(E(f) - E(f, other)) <= (b - a) / 2 * summed(Abs(law - other)),
 )
 
+term_below_mean = lemma(
+    "term_below_mean",
+    "One outcome adds at most the whole mean, if no value is negative",
+    given=f >= 0,
+    holds=law * f <= E(f),
+)
+
+sure_outcome = lemma(
+    "sure_outcome", "A deterministic choice has no variance", given=law * (1 - law) <= 0, holds=E(f**2) == E(f) ** 2
+)
+
 
 @mean_of_abs.proof
 def _(p: ProofWriter) -> None:
@@ -85,3 +96,18 @@ def _(p: ProofWriter) -> None:
     p.calc(Abs(E(f) - E(f, other))).eq(Abs(E(f - middle) - E(f - middle, other))).le(
         reach * summed(Abs(law - other)), by=[near, cite(holder, f=f - middle, c=reach)]
     )
+
+
+@sure_outcome.proof
+def _(p: ProofWriter) -> None:
+    """No term of a sum is above the sum, so the value at the sure outcome is neither below the mean nor above it."""
+    top = largest(Abs(f))
+    within = p.have(Abs(f) <= top)
+    from_above = p.have(law * (top - f) <= E(top - f), by=[within, cite(term_below_mean, f=top - f)])
+    from_below = p.have(law * (top + f) <= E(top + f), by=[within, cite(term_below_mean, f=top + f)])
+    with p.cases(law * f**2 == law * E(f) ** 2):
+        with p.case(law == 0):
+            pass
+        with p.case():
+            sure = p.have(law == 1, by=cite(term_below_mean, f=1))
+            p.have(f == E(f), by=[sure, from_above, from_below])

@@ -1,13 +1,14 @@
 """Sums over a range of integers."""
 
 from auditor.claims.lemma import lemma
+from auditor.terms.expressions import INFINITY as oo
 from auditor.terms.functions import Abs, every, integers, log, reals, series, sqrt
 from auditor.theory.definitions import largest
 from auditor.theory.sequences import indexed
 
 i, j, k, m, n = integers("i j k m n")
 z, w, g = indexed("z"), indexed("w"), indexed("g")
-x = reals("x")
+x, c = reals("x c")
 
 triangle = lemma(
     "triangle", "The triangle inequality for a sum", holds=Abs(series(z[i], i, 1, n)) <= series(Abs(z[i]), i, 1, n)
@@ -46,6 +47,13 @@ exchange = lemma(
     holds=series(series(g[i, j], j, 1, m), i, 1, n) == series(series(g[i, j], i, 1, n), j, 1, m),
 )
 
+last_term = lemma(
+    "last_term",
+    "A sum is its last term and those before it",
+    given=m <= n,
+    holds=series(z[i], i, m, n) == series(z[i], i, m, n - 1) + z[n],
+)
+
 telescope = lemma(
     "telescope", "A telescoping sum", given=n >= 0, holds=series(z[i + 1] - z[i], i, 1, n) == z[n + 1] - z[1]
 )
@@ -68,4 +76,11 @@ inverse_squares = lemma(
     "The sum of inverse squares, which gives the weights of a union bound over all times",
     given=n >= 1,
     holds=series(1 / i**2, i, 1, n) <= 2 - 1 / n,
+)
+
+limit_by_a_rate = lemma(
+    "limit_by_a_rate",
+    "The sum of a series with no end, from a rate at which its partial sums converge (a limit)",
+    given=[m >= 1, every(n * Abs(x - series(z[i], i, m, n)) <= c, n, m, oo)],
+    holds=series(z[i], i, m, oo) == x,
 )

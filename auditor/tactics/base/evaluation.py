@@ -18,12 +18,21 @@ ENDLESS_RANGE = 10
 LARGEST_EXPONENT = 200
 MOST_STEPS = 5000
 """The terms of sums and the values of quantifiers at which one question to a point may look."""
+MOST_STEPS_IN_ALL, FEW_STEPS = 300_000, 60
+"""Once the questions of one proof have taken the first number of steps, each further one gets only the second."""
 CANCELLED = 1e-11
 """A sum that is a smaller share of its terms than this is taken for 0."""
 
 
 class Unknowable(Exception):
     """Floats cannot tell the value at this point."""
+
+
+@dataclass
+class Tally:
+    """The steps that have been taken at all the points of one proof."""
+
+    steps: int = 0
 
 
 @dataclass(eq=False)
@@ -35,6 +44,7 @@ class Point:
     """
 
     rng: random.Random
+    tally: Tally
     values: dict[Hashable, float] = field(default_factory=dict)
     read: dict[Hashable, Sort] = field(default_factory=dict)
     bound: dict[Formula, float] = field(default_factory=dict)
@@ -146,8 +156,10 @@ def _added(terms: list[float]) -> float:
 
 def _up_to(point: Point, size: int) -> range:
     point.steps += max(size, 0)
-    if size > LONGEST_RANGE or point.steps > MOST_STEPS:
+    most = MOST_STEPS if point.tally.steps < MOST_STEPS_IN_ALL else FEW_STEPS
+    if size > LONGEST_RANGE or point.steps > most:
         raise Unknowable
+    point.tally.steps += max(size, 0)
     return range(size)
 
 

@@ -14,7 +14,7 @@ from itertools import islice
 from auditor.logic.built_ins import POWERS_OF_ZERO
 from auditor.logic.formulas import FALSE, Formula
 from auditor.logic.sorts import INTEGER, Sort
-from auditor.tactics.base.evaluation import Point, Unknowable, evaluator, size_of, throughout
+from auditor.tactics.base.evaluation import Point, Tally, Unknowable, evaluator, size_of, throughout
 from auditor.tactics.base.polynomials import RELATIONS
 
 POINTS = 12
@@ -32,6 +32,7 @@ class Examples:
     def __init__(self, facts: Sequence[Formula]) -> None:
         self._facts = [fact for fact in facts if fact is not POWERS_OF_ZERO]  # every point meets that
         self._rng = random.Random(0)
+        self._tally = Tally()
         self._repairs = 0
         self._meeting: dict[tuple[Formula, ...], list[Point]] = {}
 
@@ -75,7 +76,7 @@ class Examples:
 
     def _drawn(self) -> Iterator[Point]:
         for _ in range(MOST_ATTEMPTS):
-            point = Point(self._rng)
+            point = Point(self._rng, self._tally)
             with suppress(*_NO_VALUE):
                 if self._repairs <= MOST_REPAIRS and self._is_repaired(point):
                     yield replace(point, is_frozen=True)

@@ -47,10 +47,10 @@ class Solver:
     def linear_reasons(self, goal: Formula, facts: Sequence[Known]) -> list[Known] | None:
         """Some of the facts from which linear arithmetic gives the goal, or None if it does not."""
         self.budget.charge(1 + len(facts) / 20)
-        by_assertion = {_linear_assertion(fact.statement).get_id(): fact for fact in facts}
-        assertions = [_linear_assertion(fact.statement) for fact in by_assertion.values()]
-        solver = z3.SimpleSolver(_shared_context())
-        solver.add(_linear_assertion(~goal))
+        by_assertion = {linear_assertion(fact.statement).get_id(): fact for fact in facts}
+        assertions = [linear_assertion(fact.statement) for fact in by_assertion.values()]
+        solver = z3.SimpleSolver(shared_context())
+        solver.add(linear_assertion(~goal))
         if ask(solver, LINEAR_STEPS, smt_oracle.MOST_SECONDS, *assertions) != z3.unsat:
             return None
         core = {assertion.get_id() for assertion in solver.unsat_core()}
@@ -98,12 +98,12 @@ class Solver:
             lines.append(f"(assert (= {mix(entries)} {number(wanted.get(axis, Fraction(0)))}))")
         # Each bound costs a little, so that of two equal mixes the shorter wins.
         lines.append(f"(minimize (+ 0.0 {mix(Fraction(round(cost * 10**6) + 2) for cost in costs)}))")
-        optimiser = z3.Optimize(ctx=_shared_context())
+        optimiser = z3.Optimize(ctx=shared_context())
         optimiser.from_string("\n".join(lines))
         if optimiser.check() != z3.sat:
             return None
         model = optimiser.model()
-        return [_rational(model[z3.Real(f"w{place}", _shared_context())]) for place in range(len(vectors))]
+        return [_rational(model[z3.Real(f"w{place}", shared_context())]) for place in range(len(vectors))]
 
 
 def _steps_of(solver: z3.Solver) -> int:
@@ -118,10 +118,12 @@ def _rational(value: Any) -> Fraction:
 
 
 @lru_cache(1 << 14)
-def _linear_assertion(statement: Formula) -> Any:
-    return z3.parse_smt2_string(smt_text.script([statement], multiplying=False), ctx=_shared_context())[0]
+def linear_assertion(statement: Formula) -> Any:
+    """A statement for z3 in the shared context, with each product as an unknown."""
+    return z3.parse_smt2_string(smt_text.script([statement], multiplying=False), ctx=shared_context())[0]
 
 
 @cache
-def _shared_context() -> z3.Context:
+def shared_context() -> z3.Context:
+    """The context of all linear questions."""
     return z3.Context()

@@ -10,7 +10,7 @@ from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.z3_calls import ask
 from auditor.tactics import laws
 from auditor.tactics.base.known import Known, follows
-from auditor.tactics.base.solver import LINEAR_STEPS, _linear_assertion, _shared_context
+from auditor.tactics.base.solver import LINEAR_STEPS, linear_assertion, shared_context
 
 
 class Linear:
@@ -19,7 +19,7 @@ class Linear:
     def __init__(self, facts: Iterable[Known] = ()) -> None:
         self._facts: dict[Formula, Known] = {}
         self._answers: dict[Formula, bool] = {}
-        self._solver = z3.SimpleSolver(_shared_context())
+        self._solver = z3.SimpleSolver(shared_context())
         self.tell(facts)
 
     def tell(self, facts: Iterable[Known]) -> bool:
@@ -44,7 +44,7 @@ class Linear:
         if answer != z3.sat:
             return None
         model = self._solver.model()
-        return lambda statement: bool(z3.is_true(model.eval(_linear_assertion(statement), model_completion=True)))
+        return lambda statement: bool(z3.is_true(model.eval(linear_assertion(statement), model_completion=True)))
 
     def known(self, goal: Formula) -> Known:
         """A goal that it `shows`. The facts that this needs are picked out only if it is derived."""
@@ -53,11 +53,11 @@ class Linear:
     def _needed(self, goal: Formula) -> list[Known]:
         if goal in self._facts:
             return [self._facts[goal]]
-        by_assertion = {_linear_assertion(statement).get_id(): fact for statement, fact in self._facts.items()}
-        solver = z3.SimpleSolver(_shared_context())
+        by_assertion = {linear_assertion(statement).get_id(): fact for statement, fact in self._facts.items()}
+        solver = z3.SimpleSolver(shared_context())
         solver.set("core.minimize", True)
-        solver.add(_linear_assertion(~goal))
-        if self._asked(solver, *map(_linear_assertion, self._facts)) != z3.unsat:
+        solver.add(linear_assertion(~goal))
+        if self._asked(solver, *map(linear_assertion, self._facts)) != z3.unsat:
             return list(self._facts.values())
         core = {assertion.get_id() for assertion in solver.unsat_core()}
         return [fact for key, fact in by_assertion.items() if key in core]
@@ -67,11 +67,11 @@ class Linear:
             if fact.statement not in self._facts:
                 self._facts[fact.statement] = fact
                 # This is `Solver.add` without its checks of sorts, which take longer than z3 does.
-                z3.Z3_solver_assert(self._solver.ctx.ref(), self._solver.solver, _linear_assertion(fact.statement).ast)
+                z3.Z3_solver_assert(self._solver.ctx.ref(), self._solver.solver, linear_assertion(fact.statement).ast)
 
     def _check(self, goal: Formula) -> Any:
         self._add(laws.within(goal))
-        return self._asked(self._solver, _linear_assertion(~goal))
+        return self._asked(self._solver, linear_assertion(~goal))
 
     @staticmethod
     def _asked(solver: z3.Solver, *assumptions: Any) -> Any:

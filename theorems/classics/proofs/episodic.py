@@ -1,8 +1,8 @@
 """MDPs with a horizon."""
 
 from auditor import Abs, largest, reals, step
-from auditor.proofs import ProofWriter, Reasons, cite
-from auditor.proofs.library.means import holder, total_variation
+from auditor.proofs import ProofWriter, Reasons, bellman, cite
+from auditor.proofs.library.means import holder, sure_outcome, total_variation
 from theorems.classics import episodic as stated
 from theorems.classics.episodic import H, M, N, R, distance, eta
 from theorems.classics.notation import eps, gamma
@@ -42,3 +42,16 @@ def _(p: ProofWriter) -> Reasons:
         p.have(backups <= bound, by=[rewards, onward, cite(shrinks, x=M.P(V) - N.P(other))])
     p.calc(bound).lt(eta * left * (left + 1) / 2, by=rewards).le(eta * H * (H + 1) / 2)
     return close
+
+
+@stated.total_variance.proof
+def _(p: ProofWriter) -> None:
+    V, square = M.V(pi), stated.squared_return
+    variances = M.along(pi, M.variance(V))
+    sure = p.calc(pi.average(M.Q(pi) ** 2))
+    sure.eq(pi.average(M.Q(pi)) ** 2, by=sure_outcome).eq(V**2, by=bellman)
+    with p.backward_induction() as later:
+        onward = p.have(M.P(square) == M.P(V**2) + M.P(variances), by=later)
+        chain = p.calc(square - V**2)
+        chain.eq(pi.average(M.P(square) - M.P(V) ** 2), by=[bellman, sure])
+        chain.eq(pi.average(M.variance(V) + M.P(variances)), by=onward).eq(variances, by=bellman)

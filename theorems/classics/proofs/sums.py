@@ -2,7 +2,7 @@
 
 from auditor import Max, integers, largest, product, series, sqrt
 from auditor.proofs import ProofWriter, Reasons, cite
-from auditor.proofs.library.sums import telescope, term_below_sum
+from auditor.proofs.library.sums import last_term, telescope, term_below_sum
 from theorems.classics import sums as stated
 from theorems.classics.notation import gamma
 from theorems.classics.sums import A, G, K, V, a, b, c, error, f, h, i, k, lam, loss, rate, surprise, t, u, w, z
@@ -49,9 +49,13 @@ def _(p: ProofWriter) -> None:
 def _(p: ProofWriter) -> Reasons:
     """At the time n, what is left is the error there, times the discounts and the ratios so far."""
     n = integers("n")
-    so_far = series(gamma ** (k - t) * product(w[i], i, t, k) * surprise, k, t, n - 1)
+    term = gamma ** (k - t) * product(w[i], i, t, k) * surprise
+    so_far = series(term, k, t, n - 1)
     left = gamma ** (n - t) * product(w[i], i, t, n - 1) * (G[n] - V[n])
     with p.induction(n, t, h, shows=G[t] - V[t] == so_far + left) as unrolled:
         p.have(G[n - 1] - V[n - 1] == w[n - 1] * (surprise.subs(k, n - 1) + gamma * (G[n] - V[n])))
+        p.have(so_far == so_far.subs(n, n - 1) + term.subs(k, n - 1), by=cite(last_term, {z[k]: term}, m=t, n=n - 1))
+        p.have(product(w[i], i, t, n - 1) == product(w[i], i, t, n - 2) * w[n - 1])
+        p.have(gamma ** (n - t) == gamma * gamma ** (n - 1 - t))
     p.have(left.subs(n, h) == 0)
     return unrolled
