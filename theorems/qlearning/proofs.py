@@ -27,10 +27,11 @@ moved = lemma(
 
 @moved.proof
 def _(p: ProofWriter) -> None:
+    newest = p.have(w.subs(i, t) == rate(t))
     with p.for_each(i, 1, t - 1):
         each = p.have(w * z[i] == kept * w_before * z[i], by=scaled)
     chain = p.calc(series(w * z[i], i, 1, t))
-    chain.eq(rate(t) * z[t] + series(w * z[i], i, 1, t - 1), by=last_term)
+    chain.eq(rate(t) * z[t] + series(w * z[i], i, 1, t - 1), by=[last_term, newest])
     chain.eq(rate(t) * z[t] + kept * series(w_before * z[i], i, 1, t - 1), by=each)
 
 

@@ -46,6 +46,11 @@ def recorded(proof: Derived) -> Trace:
 def proved(problem: Problem, trace: Trace) -> Evidence:
     """The evidence of a recorded proof, once it has been replayed. Raises `NotDerived`."""
     theorem, _ = checked(problem, trace)
+    return evidence_of(problem, theorem, trace)
+
+
+def evidence_of(problem: Problem, theorem: Theorem, trace: Trace | None) -> Evidence:
+    """A theorem that the rules gave, with notes on what it covers. It can be stored if it has a ``trace``."""
     notes = [note("proved.by-rules", whom=note("for-agent", agent=problem.agent) if problem.agent else "")]
     if covered := coverage(problem):
         notes.append(covered)

@@ -1,12 +1,11 @@
 """Proofs by the automatic prover, of claims that have no written one."""
 
-from auditor.judge.provers.recorded_proofs import coverage, recorded
+from auditor.judge.provers.recorded_proofs import evidence_of, recorded
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
-from auditor.notes import note
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.lines import Derived
-from auditor.tactics.unaided import automatic
+from auditor.tactics.unaided import automatic, derive_unaided
 from auditor.terms.operators import Declined
 
 
@@ -19,12 +18,11 @@ def prove_unaided(job: Job, share: float, *, is_recorded: bool) -> Evidence | No
             from auditor.proofs.certificates.ranges import derive_from_ranges  # it imports the library of lemmas
 
             proof = Derived(*derive_from_ranges(problem, effort))
-        else:
+        elif is_recorded:
             proof = automatic(job.claim, problem, effort)
+        else:
+            proof = Derived(*derive_unaided(problem, effort))
         theorem = by_rules(problem, proof.conclusion, proof.defined)
     except (NotDerived, Declined):
         return None
-    notes = [note("proved.by-rules", whom="")]
-    if covered := coverage(problem):
-        notes.append(covered)
-    return Evidence(notes=notes, theorem=theorem, derivation=recorded(proof) if is_recorded else None)
+    return evidence_of(problem, theorem, recorded(proof) if is_recorded else None)

@@ -12,7 +12,6 @@ from auditor.tactics.base.polynomials import replaced, unknowns
 from auditor.tactics.base.ranges import Range, range_of
 from auditor.tactics.lemmas import products, sums
 
-
 FromFacts = Callable[[Formula, Sequence[Known]], Known | None]
 """Shows a goal from some facts, or gives None."""
 
