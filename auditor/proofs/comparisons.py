@@ -75,18 +75,13 @@ class Comparing:
     def at(self, term: Term, *cell: Formula) -> Formula:
         return self._meaning(term, Cell(bound=dict(zip(_INDICES, cell, strict=False))))
 
-    def at_most_zero(self, gap: Gap, each_action: Callable[..., Fact] | None = None, *reasons: Reason) -> Fact:
-        """That the gap is at most 0 at each step up to H, and each state. From then on that applies by itself.
-
-        ``each_action(h, s, a)`` gives more inequalities, which are averaged or picked as the values' actions are.
-        The other reasons take the step and the state.
-        """
+    def at_most_zero(self, gap: Gap) -> Fact:
+        """That the gap is at most 0 at each step up to H, and each state. From then on that applies by itself."""
         p = self._p
 
         def step(h: Formula, s: Formula, worst: Formula, known: Callable[[Formula], Reason]) -> Reason:
-            given = [each(h, s) if callable(each) and not isinstance(each, Fact) else each for each in reasons]
-            onward = partial(self._onward, h, s, lambda y: gap(h + 1, y) - worst, known, each_action)
-            return [self._chosen(h, s, onward), given, _cancelled(gap(h, s))]
+            onward = partial(self._onward, h, s, lambda y: gap(h + 1, y) - worst, known)
+            return [self._chosen(h, s, onward), _cancelled(gap(h, s))]
 
         if self.has_steps:
             shown = p.downward(H, lambda h: forall(S, lambda s: gap(h, s) <= 0))(
@@ -101,11 +96,6 @@ class Comparing:
             whole = p.have(forall(S, lambda s: at_any(s) <= 0), below)
         p.keep(whole)
         return whole
-
-    def within(self, gap: Gap, bound: Gap, each_action: Callable[..., Fact] | None = None, *reasons: Reason) -> Reason:
-        """The same for a bound on the size of a gap."""
-        above = self.at_most_zero(lambda h, s: gap(h, s) - bound(h, s), each_action, *reasons)
-        return above, self.at_most_zero(lambda h, s: -gap(h, s) - bound(h, s), each_action, *reasons)
 
     def shows(self, condition: Condition) -> Reason:
         """Reasons for a bound or an equation between values, or between values of actions."""
@@ -131,7 +121,7 @@ class Comparing:
     def _used(self, gap: Gap, whole: Fact, h: Formula, s: Formula, a: Formula) -> Reason:
         """At one state, at one of its actions, and with more room than the remaining steps need."""
         here, onward = (partial(whole, *[step] * self.has_steps) for step in (h, h + 1))
-        known = self._onward(h, s, partial(gap, h + 1), onward, None, a)
+        known = self._onward(h, s, partial(gap, h + 1), onward, a)
         room = [product(h, without(term, H)) for term, _ in summands(gap(h, s)) if H in factors(term)]
         return here(s), known, _cancelled(gap(h, s)), room
 
@@ -161,19 +151,11 @@ class Comparing:
             raise NotDerived("it is no statement about values")
         return lambda at_step, at_state: substitution({h: at_step, s: at_state})(whole)
 
-    def _onward(
-        self,
-        h: Formula,
-        s: Formula,
-        gap: Callable[[Formula], Formula],
-        known: Reason,
-        more: Callable[..., Fact] | None,
-        a: Formula,
-    ) -> Fact:
+    def _onward(self, h: Formula, s: Formula, gap: Callable[[Formula], Formula], known: Reason, a: Formula) -> Fact:
         """All that is known of one action, as inequalities."""
         p, y = self._p, variable("y", INTEGER, "comparison")
         still = polynomial(each for each in summands(gap(y)) if y not in each[0].free)
-        facts = [] if more is None else [more(h, s, a)]
+        facts: list[Fact] = []
         for law, discount in pairs(self._laws, {self.at(each.discount) for each in self.values}):
             weight = partial(self.at, law, h, s, a)
             mean = series(S, lambda y, weight=weight: weight(y) * (gap(y) - still)) + still  # type: ignore[misc]
