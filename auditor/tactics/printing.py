@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from auditor.logic.formulas import EMPTY, ONE, Formula, factors, function, polynomial, summands, variable
@@ -177,12 +178,11 @@ def _folded(table: Formula) -> tuple[str, Formula] | None:
 
 
 def _indices(body: Formula, depth: int) -> list[Formula]:
-    """Variables for those that a function binds, with names that no binder around it has."""
-    names = (divmod(depth + place, len(_LETTERS)) for place in range(len(body.sort) - 1))
-    return [
-        variable(_LETTERS[letter] + "'" * primes, sort, "printing")
-        for (primes, letter), sort in zip(names, body.sort[:-1], strict=True)
-    ]
+    """Variables for those that a function binds, with names that no variable in it and no binder around it has."""
+    taken = {own.value[0] for own in body.free}
+    names = (letter + "'" * primes for primes in count() for letter in _LETTERS)
+    unused = (name for name in islice(names, depth, None) if name not in taken)
+    return [variable(name, sort, "printing") for sort, name in zip(body.sort[:-1], unused, strict=False)]
 
 
 def _positive_terms(number: Formula) -> int:

@@ -137,7 +137,7 @@ class Cited:
         """The values that a citation gives."""
         values = {}
         for key, expression in given.items():
-            symbol = self.symbols.get(key) if isinstance(key, str) else self.translation.term(key)
+            symbol = self._called(key) if isinstance(key, str) else self.translation.term(key)
             if symbol is None or symbol.op not in ("input", "entry") or symbol.value.name not in self.symbols:
                 raise DeclarationError(f"{self.claim.id} has no symbol {key}; it has {', '.join(sorted(self.symbols))}")
             if isinstance(key, str) and symbol.op == "entry" and not self.translation.is_written_out:
@@ -150,6 +150,12 @@ class Cited:
                 values[OUTCOMES.value.name] = Value((q.n_actions if axis is Axis.ACTION else q.n_states).term)
             values[symbol.value.name] = Value(body, tuple((index, ZERO) for index in indices))
         return values
+
+    def _called(self, name: str) -> Term | None:
+        """The symbol of this name. A table of a claim about its own MDPs is taken at the indices of a cell."""
+        typed = (symbol for formula in self.claim.own_formulas for symbol in formula.symbols if str(symbol) == name)
+        table = next(typed, None) if self.translation.is_written_out else None
+        return self.symbols.get(name) if table is None else self.translation.term(table)
 
     def _formulas(self, values: Values, cell: Cell, translation: Translation, frame: Frame) -> dict[Formula, Formula]:
         cell = cell.binding({OUTCOMES: runs.O})

@@ -4,17 +4,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
 
-from auditor.logic.formulas import Formula, conjuncts, variable
+from auditor.logic.formulas import Formula, conjuncts
 from auditor.logic.runs import W, state_of
-from auditor.logic.sequents import NotDerived, Sequent, assume, discharge, instantiate
+from auditor.logic.sequents import NotDerived, Sequent
 from auditor.proofs.language.places import tables_in
 from auditor.proofs.language.site import Site
 from auditor.tactics.base.known import Known as Step
 from auditor.tactics.base.known import derived, follows
-from auditor.tactics.base.polynomials import replaced, unknowns
+from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.base.ranges import range_of
 from auditor.tactics.matching import parts
 from auditor.tactics.prover import prove
+from auditor.tactics.sums.naming import with_names_for
 
 SHORT_TRY, LONG_TRY = 0.1, 0.5
 MOST_ENTRIES = 12
@@ -75,12 +76,13 @@ def _as_it_is(goal: Formula, facts: Sequence[Sequent], effort: float) -> Step:
 def _with_unknowns(goal: Formula, facts: Sequence[Step], effort: float) -> Step:
     """Show a goal with a variable for each entry of a table and each sum, so that the prover does not look inside."""
     entries = dict.fromkeys(entry for each in (goal, *(fact.statement for fact in facts)) for entry in _entries(each))
-    names = {entry: variable(f"u{number}", entry.sort, "entry") for number, entry in enumerate(entries)}
-    given = {replaced(fact.statement, names): fact for fact in facts}
-    shown = prove(replaced(goal, names), list(map(assume, given)), effort)
-    used = [statement for statement in given if statement in shown.hypotheses]
-    implication = instantiate(discharge(shown, used), {name: entry for entry, name in names.items()})
-    return follows(goal, derived(implication), *(given[statement] for statement in used))
+
+    def show(named: Formula, given: Sequence[Step]) -> Step:
+        return _as_it_is(named, [fact.sequent for fact in given], effort)
+
+    shown = with_names_for(entries, goal, facts, show)
+    assert shown  # the prover raises if it fails
+    return shown
 
 
 def _entries(statement: Formula) -> list[Formula]:

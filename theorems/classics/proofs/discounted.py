@@ -55,7 +55,7 @@ def _(p: ProofWriter) -> None:
     drop = gap - gamma * pi.average(M.P(gap))
     advantage = p.have(pi.average(stated.advantage) == drop, by=bellman)
     chain = p.calc(over_states(d * pi.average(stated.advantage)))
-    chain.eq(over_states(d * drop), by=advantage).eq((1 - gamma) * from_start(gap), by=cite(flow, {V: gap}))
+    chain.eq(over_states(d * drop), by=advantage).eq((1 - gamma) * from_start(gap), by=cite(flow, V=gap))
 
 
 @stated.bias_and_travel_time.proof
