@@ -1,7 +1,7 @@
 """How far an empirical mean strays from the true one: for independent samples, and in any run."""
 
 from auditor.claims.lemma import lemma
-from auditor.proofs.language.writer import ProofWriter
+from auditor.proofs.language.writer import ProofWriter, cite
 from auditor.terms.functions import Abs, Max, every, exp, integers, log, reals, sqrt
 from auditor.theory import quantities as q
 from auditor.theory.conditions import when
@@ -93,6 +93,15 @@ bernstein_for_transitions = lemma(
     allowance=1 / odds,
 )
 
+x, y, z, c = reals("x y z c")
+
+young_with_a_root = lemma(
+    "young_with_a_root",
+    "Young's inequality, which turns a deviation in the root of a probability into a term of a variance",
+    given=[x >= 0, y >= 0, c > 0],
+    holds=2 * sqrt(x * y) * Abs(z) <= x * z**2 / c + c * y,
+)
+
 f = q.free_table("f", "node", each_episode=True)
 low, high, room = (q.free_table(name, "episode") for name in ("low", "high", "room"))
 
@@ -110,7 +119,8 @@ def _(p: ProofWriter) -> None:
     gap, reach, root = at_successor(f) - P(f), high - low, sqrt(2 * q.probability * _level)
     rest = (2 * room + 2 * reach / 3) * _level
     p.have([_level >= 0, P(f) >= low, P(f) <= high])
-    split = p.have(2 * root * Abs(gap) <= q.probability * gap**2 / room + 2 * room * _level)
+    am_gm = cite(young_with_a_root, x=q.probability, y=2 * _level, z=gap, c=room)
+    split = p.have(2 * root * Abs(gap) <= q.probability * gap**2 / room + 2 * room * _level, by=am_gm)
     with p.suppose(visits > 0):
         each = p.calc(Abs(_off * gap)).le((2 * root + 2 * _level / 3) * Abs(gap))
         each.le(q.probability * gap**2 / room + rest, by=split)
