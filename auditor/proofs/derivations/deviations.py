@@ -101,7 +101,7 @@ def _(p: ClaimProof) -> Reason:
 
     @consequence(p, p.goal, all_pairs(tables=1, value=lambda _, s, a, o: paid(s, a, o), **_tuned(p)))
     def close(known: Fact, j: Formula, s: Formula, a: Formula) -> Reason:
-        mean, square = (by_outcome(s, a, lambda o, power=power: paid(s, a, o) ** power) for power in (1, 2))
+        mean, square = by_outcome(s, a, lambda o: paid(s, a, o)), by_outcome(s, a, lambda o: paid(s, a, o) ** 2)
         outcome_mean(p, s, a, lambda o: paid(s, a, o) ** 2 <= top * paid(s, a, o))
         narrow = p.have(square - mean**2 <= top * r(s, a), mean_reward_of(p, s, a))
         in_its_epoch = known(epoch(moment(j), j) - 1, j, 0, s, a)
