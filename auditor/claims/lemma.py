@@ -7,6 +7,7 @@ from typing import Any
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import Event
 from auditor.claims.keywords import fields_of
+from auditor.errors import DeclarationError
 from auditor.terms import canonical
 from auditor.terms.axes import CELL, Axis
 from auditor.terms.expressions import Expr, Expression, as_number
@@ -29,6 +30,8 @@ class Lemma(Claim):
         stated = " and ".join(str(statement.implication) for statement in self.statements)
         if self.allowance is not None:
             stated += f", except with probability {self.allowance}"
+        if self.quantifier.bounds_a_mean:
+            stated += ", in the mean"
         premises = ", ".join(str(premise.implication) for premise in self.assumptions)
         return f"{stated}, given {premises}" if premises else stated
 
@@ -37,7 +40,9 @@ def lemma(
     name: str,
     title: str,
     *,
-    holds: Expr,
+    holds: Expr = None,
+    measured: Expr = None,
+    at_most: Expr = None,
     given: Expr = (),
     agent: Agent | None = None,
     under: Event | None = None,
@@ -50,6 +55,8 @@ def lemma(
     ----------
     title
         The words by which it is searched.
+    measured, at_most
+        In the place of ``holds``, a bound on a mean over runs, as in `in_expectation`.
     given
         Its premises. One about tables holds in every episode and cell.
     agent, under
@@ -63,7 +70,12 @@ def lemma(
     fields: dict[str, Any] = {"assumptions": given, "event": under} | ({"agents": agent} if agent else {})
     if allowance is not None:
         fields["allowance"] = as_number(allowance)
-    kind = _kind([holds, given], has_an_agent=agent is not None, may_fail=allowance is not None)
+    if holds is not None and measured is None and at_most is None:
+        kind = _kind([holds, given], has_an_agent=agent is not None, may_fail=allowance is not None)
+    elif measured is not None and at_most is not None and holds is None and under is None and allowance is None:
+        kind, holds = "in_expectation", as_number(measured) <= at_most
+    else:
+        raise DeclarationError("a lemma has `holds`, or else `measured` and `at_most` with no event and no allowance")
     values = {symbol: as_number(value) for symbol, value in (defaults or {}).items()}
     return Lemma(name, kind, **fields_of(kind, holds, {"title": title}, **fields), defaults=values)
 

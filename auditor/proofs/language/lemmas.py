@@ -81,6 +81,8 @@ def goal_for(claim: Claim, problem: Problem) -> Goal:
     """
     if not isinstance(claim, Lemma) or not problem.space.has_mdp:
         return goal_of(problem)
+    if problem.quantifier.bounds_a_mean:
+        return _of_a_mean(problem)
     plain = meaning_of(problem)
     meaning = LemmaMeaning(plain.known, plain.layered)
     goal = goal_of(replace(problem, quantifier=ALWAYS), meaning)
@@ -93,3 +95,9 @@ def goal_for(claim: Claim, problem: Problem) -> Goal:
     fails = abstracted([runs.W], ~(conjunction(premises) >> goal.statement))
     chance = runs.Prob(fails, runs.next_chance, runs.E * runs.H)
     return replace(goal, of_the_run=premises, conclusion=chance <= meaning(problem.allowance))
+
+
+def _of_a_mean(problem: Problem) -> Goal:
+    """A lemma that bounds a mean has a claim's tables, which do not read the run. So no premise should read it."""
+    goal = goal_of(problem)
+    return replace(goal, hypotheses=[*goal.hypotheses, *goal.of_the_run], of_the_run=[], defined=TRUE)
