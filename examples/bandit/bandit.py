@@ -1,114 +1,41 @@
-"""Proofs in formulas, from Hoeffding's lemma to the regret of a bandit algorithm."""
+"""The regret of an optimistic bandit algorithm, as in a textbook. A bandit is an MDP with one state and one step."""
 
-from functools import partial
+import auditor as a
+from auditor import Abs, delta, indicator, log, mean_reward, q_value, reward, sqrt, visits, when, where
+from auditor.proofs import bellman, cite, greedy
+from auditor.proofs.library.bandits import early_plays, gap, growth, is_played, paid_when, regret_by_arms
 
-import bandit_claims as stated
+t, L = a.integers("t"), a.named("L", log(2 * a.n_actions * a.episodes / delta))
+bonus = a.named("bonus", sqrt(L * a.per_visit / 2))
+is_a_bandit = [a.n_states == 1, a.horizon == 1, a.least_reward >= 0, a.largest_reward <= 1]
+ucb = a.Agent("ucb", bonus=bonus, assumes=[*is_a_bandit, delta > 0, delta <= 1])
 
-import auditor
-from auditor.proofs import (
-    A,
-    H,
-    Max,
-    S,
-    chance,
-    definition,
-    forall,
-    indicator,
-    log,
-    paid,
-    product,
-    r,
-    same_value,
-    series,
+bound = a.high_probability(
+    "bandit.regret",
+    agent=ucb,
+    allowance=delta,
+    holds=a.regret <= a.sum_over_cells(where(gap > 0, 2 * L / gap + gap, 0), "choice"),
 )
-from auditor.proofs.deviations import ville_at_a_pair
-from auditor.proofs.episodes import (
-    N,
-    action,
-    counted_run,
-    estimated_mean,
-    moves,
-    per_visit,
-    rewards_as_sum,
-    state,
-    visited,
-    visits_as_sum,
-)
-from auditor.proofs.hoeffding import hoeffding
-from auditor.proofs.models import V_star, bellman, best_action, mean_reward_of, next_mean
-from auditor.proofs.pigeonhole import few_stops, sum_of_inverses
-from auditor.proofs.planning import V_pi, first_state, greedy_choice, loss, policy
-from auditor.proofs.probability import consequence, union
-from auditor.proofs.stopping import Stop, while_live
-
-claims = [stated.hoeffding, stated.covered, stated.bound]
 
 
-@stated.hoeffding.proof
+@bound.proof
 def _(p):
-    return hoeffding(C=1, rate=p.read(stated.rate), weight=p.read(auditor.law), value=p.read(stated.X))
+    p.have(L >= 0)
+    p.have(gap >= 0, by=bellman)
+    p.have([a.optimal_q == reward, a.Phat(a.value) == 0])  # nothing comes after the one step
 
+    # Concentration: each empirical mean is within the bonus of the true one.
+    with p.with_probability(p.likely(when(visits > 0, Abs(mean_reward - reward) <= bonus), delta)):
+        # Optimism: the index of the arm that is played is at least the best mean.
+        optimistic = p.have(a.optimal_q <= q_value)
+        p.have(when(is_played, a.optimal_value <= q_value), by=[optimistic, greedy, bellman])
 
-@stated.covered.proof
-def _(p):
-    rate, delta = p.read(stated.rate), p.read(auditor.delta)
+        # So an arm is played only while its bonus is at least half its gap.
+        p.have(when(is_played & (visits > 0), gap <= 2 * bonus))
+        is_early = gap**2 * visits <= 2 * L
+        early = p.have(gap * indicator(is_played) <= gap * indicator(is_played & is_early))
 
-    def one_arm(sign, s, a):
-        def X(o):
-            return sign * (paid(s, a, o) - r(s, a))
-
-        p.cite(stated.hoeffding, mean_reward_of(p, s, a), X=X, p=partial(chance, s, a))
-        return ville_at_a_pair(s=s, a=a, value=lambda o: rate * X(o), cost=rate**2 / 2, odds=2 * S * A / delta)
-
-    @consequence(p, p.goal, union(p, [S, A], partial(one_arm, 1)), union(p, [S, A], partial(one_arm, -1)))
-    def close(above, below, j, s, a):
-        arm, n, inverse = {"j": j, "s": s, "a": a}, N(j, s, a), per_visit(j, s, a)
-        error = p.read(auditor.reward_total)(j, s, a) - n * r(s, a)
-        room = rate**2 / 2 * n + p.read(stated.L)
-        sums = rewards_as_sum(**arm), visits_as_sum(**arm)
-        both = p.have((rate * error <= room) & (-rate * error <= room), above(s, a, j), below(s, a, j), sums)
-        return both * (inverse / rate), visited(**arm) * r(s, a), visited(**arm) * rate
-
-    return close
-
-
-@stated.bound.proof
-def _(p):
-    rate, L, V, stop = p.read(stated.rate), p.read(stated.L), p.read(auditor.value), Stop()
-
-    def one_episode(close, j, h):
-        s = first_state(j)
-        best, own = best_action(h, s), policy(j, h, s)
-        optimal = p.use(bellman(h=h, s=s, a=own))
-        for a in (best, own):  # nothing comes after the one step
-            for table in (V_star, partial(V, j), partial(V_pi, j)):
-
-                def is_zero(y, table=table):
-                    return (table(h + 1, y) >= 0) & (table(h + 1, y) <= 0)
-
-                for mean in (next_mean, lambda p, *rest: estimated_mean(p, j, *rest)):
-                    mean(p, s, a, is_zero, lambda y, table=table: definition(table(h + 1, y)))
-
-        def cost(s, a):
-            return (N(j, s, a) > 0) >> (loss(j) <= rate + 2 * L / rate * per_visit(j, s, a))
-
-        plan = greedy_choice(p, p.read, j, h, s, best), definition(V_pi(j, h, s)), optimal
-        p.have(cost(s, own) & (loss(j) <= 1), plan, close(j, s, best), close(j, s, own))
-        p.have(stop.is_live(j, h) >> (N(j, state(j, h), action(j, h)) > 0), while_live(j=j, h=h, **stop.values))
-        return moves(j=j, h=h), same_value(cost, [s, own], [state(j, h), action(j, h)])
-
-    @consequence(p, p.goal, p.cite(stated.covered))
-    def regret(close, k):
-        p.include(counted_run)
-
-        def each(j, h):
-            learning = indicator(stop.is_live(j, h)) * 2 * L / rate * per_visit(j, state(j, h), action(j, h))
-            return loss(j) <= rate + learning + indicator(stop.stops(j))
-
-        total = p.sum(forall(k + 1, H, each), partial(one_episode, close))
-        counts, stops = dict(k=k + 1, **stop.values), series(k + 1, lambda j: indicator(stop.stops(j)))
-        p.have(stops <= S * A, few_stops(**counts) / log(2), product(log(2 * H) - log(2), S * A / log(2)))
-        one_step = p.have(Max(H, 0).equals(1)), same_value(lambda H: log(1 + (k + 1) * H / (S * A)), [H], [1])
-        return total, sum_of_inverses(most=k + 1, **counts) * (L / rate), one_step
-
-    return regret
+        # Each play costs the arm's gap, and an arm has at most 2 L / gap**2 + 1 early plays.
+        chain = p.calc(a.regret).eq(paid_when(gap, is_played), by=regret_by_arms)
+        chain.le(paid_when(gap, is_played & is_early), by=early)
+        return cite(early_plays, {growth[t]: 2 * L})

@@ -9,7 +9,8 @@ from auditor.logic.sequents import NotDerived, Sequent, arithmetic
 from auditor.proofs.language.checking import Checker, Library
 from auditor.proofs.language.closing import close, granted
 from auditor.proofs.language.events import Events
-from auditor.proofs.language.failures import LinesFail, MistakenLine
+from auditor.proofs.language.expectations import Expectations
+from auditor.proofs.language.failures import LinesFail
 from auditor.proofs.language.outline import Citation, Line, Outline, WithProbability
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.site import Hand
@@ -21,17 +22,19 @@ from auditor.theory.problem import Problem
 
 def follow(outline: Outline, claim: Claim, problem: Problem, goal: Goal, library: Library) -> Derived:
     """Check every step of an outline, and then the claim itself. Raises `LinesFail`."""
-    if problem.quantifier.bounds_a_mean:
-        raise MistakenLine(outline.conclusion.place, "a bound on a mean can only be proved in formulas")
     checker, scope, steps = Checker(claim, problem, goal, library), Scope(), outline.steps
     events = Events(checker, claim, goal) if problem.quantifier is WITH_HIGH_PROBABILITY else None
+    means = Expectations(checker, problem, goal) if problem.quantifier.bounds_a_mean else None
     while events and steps and isinstance(steps[-1], WithProbability):
         checker.check(steps[:-1], scope)
         scope, steps = events.inside(steps[-1], scope), steps[-1].steps
     checker.check(steps, scope)
     ending = replace(outline.conclusion, by=(*outline.conclusion.by, *(Citation(step.id) for step in steps[-1:])))
-    shown = checker.line(ending, scope)
-    conclusion = arithmetic(goal.statement, [known.sequent for known in shown], False)
+    if means:
+        conclusion, shown = means.concluded(ending, scope, library.start)
+    else:
+        shown = checker.line(ending, scope)
+        conclusion = arithmetic(goal.statement, [known.sequent for known in shown], False)
     if events:
         conclusion = events.concluded(conclusion, ending, scope, library.start)
     defined = _defined(checker, ending, goal, checker.reasons.hand(shown, scope))

@@ -2,29 +2,36 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from auditor.claims.claim import Claim
 from auditor.claims.declaration import in_place
 from auditor.claims.lemma import Lemma
 from auditor.errors import InputError
+from auditor.logic.cells import Cell
 from auditor.logic.formulas import Formula, conjunction, conjuncts, substitution
 from auditor.logic.goals import Goal
 from auditor.logic.runs import E, H, O, W
 from auditor.logic.sequents import Sequent, arithmetic, assume, discharge
 from auditor.proofs.language.checking import Checker
+from auditor.proofs.language.citing import Cited
 from auditor.proofs.language.closing import granted
 from auditor.proofs.language.failures import MistakenLine
 from auditor.proofs.language.known import THE_SETTING, Known
 from auditor.proofs.language.outline import Citation, Line, WithProbability
+from auditor.proofs.language.places import EPISODE
 from auditor.proofs.language.reasons import Gathered
 from auditor.proofs.language.scope import Scope, Supposed
-from auditor.proofs.language.translation import Frame, Sentence
+from auditor.proofs.language.translation import INDICES, Frame, Sentence
 from auditor.proofs.probability import consequence, is_possible
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof
 from auditor.terms.expressions import Expression, as_number
 from auditor.theory.conditions import Statement
+
+NO_LINE = Sentence(conjunction([]), (), cell=Cell.of(list(INDICES), list(INDICES.values())).in_episode(EPISODE))
+"""A statement about the whole run is cited for no line in particular."""
 
 
 class _Event(NamedTuple):
@@ -77,27 +84,18 @@ class Events:
         cited = checker.reasons.cited(claim)
         if cited.problem.quantifier is not self._claim.quantifier or claim.allowance is None:
             raise InputError(f"{claim.id} has no chance of failing; name it in the `by` of a line")
-        nothing, before = Sentence(conjunction([]), ()), replace(scope, is_before_the_run=True)
-        (instance,) = cited.instances(citation.values, nothing, [], checker.translation, scope.frame)
-        hand = checker.reasons.hand([], before)
+        values = fixed_values(checker, cited, citation, scope)
+        hand = checker.reasons.hand([], replace(scope, is_before_the_run=True))
         whole = checker.reasons.conclusion_of(cited, gathered)
-        likely, gathered.unmet = checker.reasons.with_premises_shown(cited, whole, instance.values, nothing, hand)
-
-        def as_cited(formula: Expression) -> Expression:
-            given = {str(symbol): value for symbol, value in citation.values.items()}
-            if isinstance(claim, Lemma):
-                given = {str(symbol): value for symbol, value in claim.defaults.items()} | given
-            plain = in_place(formula, claim.constants)
-            return plain.subs({symbol: given[str(symbol)] for symbol in plain.symbols if str(symbol) in given})
-
-        statements = tuple(statement.map(as_cited) for statement in claim.statements)
+        likely, gathered.unmet = checker.reasons.with_premises_shown(cited, whole, values, NO_LINE, hand)
+        statements = tuple(statement.map(partial(as_cited, citation)) for statement in claim.statements)
         if gathered.unproved or gathered.unmet:
             line = Line(-1, block.place, statements, (citation,), "event")
             if gathered.unproved and claim.id in self._claim.uses:
                 checker.fail(line, scope, "cited", gathered.unproved)
             else:
                 checker.fail(line, scope, "unproved", gathered.unmet)
-        with_values, allowance = substitution(instance.values), as_cited(claim.allowance)
+        with_values, allowance = substitution(values), as_cited(citation, claim.allowance)
         premises = [with_values(premise) for premise in cited.goal.of_the_run]
         statement = conjunction(premises) >> with_values(cited.goal.statement)
         self._events.append(_Event(statement, allowance, likely))
@@ -110,5 +108,24 @@ class Events:
         checker.setting.premises += [Known(THE_SETTING, known.sequent) for known in held if premises]
         parts = [*(known.sequent for known in held), *map(assume, premises)]
         whole = arithmetic(with_values(cited.goal.statement), parts, False)
-        inner.events += (Supposed(citation, name, instance.values, whole),)
+        inner.events += (Supposed(citation, name, values, whole),)
         return [] if premises else held
+
+
+def fixed_values(checker: Checker, cited: Cited, citation: Citation, scope: Scope) -> dict[Formula, Formula]:
+    """The values of a citation of a claim about the whole run. They must be fixed before it, and in no one cell."""
+    (instance,) = cited.instances(citation.values, NO_LINE, [], checker.translation, scope.frame)
+    if any(not value.free.isdisjoint([W, *INDICES.values()]) for value in instance.values.values()):
+        raise InputError(f"a value for {cited.claim.id} depends on the run, or on an index that its symbol lacks")
+    return instance.values
+
+
+def as_cited(citation: Citation, formula: Expression) -> Expression:
+    """A formula of a cited claim, with its constants and the citation's values in place."""
+    claim = citation.source
+    assert isinstance(claim, Claim)
+    given = {str(symbol): value for symbol, value in citation.values.items()}
+    if isinstance(claim, Lemma):
+        given = {str(symbol): value for symbol, value in claim.defaults.items()} | given
+    plain = in_place(formula, claim.constants)
+    return plain.subs({symbol: given[str(symbol)] for symbol in plain.symbols if str(symbol) in given})

@@ -176,7 +176,7 @@ class ProofWriter:
 
     def conclusion(self, by: Reasons, place: str) -> Line:
         """The line that ends the proof, with the reasons that the script returned."""
-        return Line(next(self._ids), place, self._claim.statements, self._checked(by), "claim")
+        return Line(next(self._ids), place, self._claim.statements, self._checked(by, is_the_end=True), "claim")
 
     @contextmanager
     def _induction(
@@ -219,14 +219,20 @@ class ProofWriter:
         self._current.append(line)
         return line
 
-    def _checked(self, by: Reasons) -> tuple[Citation, ...]:
+    def _checked(self, by: Reasons, *, is_the_end: bool = False) -> tuple[Citation, ...]:
         """The reasons as citations. Raises at one that this line may not name."""
         citations, claim = _citations(by), self._claim
+        takes_means = is_the_end and claim.quantifier.bounds_a_mean
         for source in (citation.source for citation in citations):
             if isinstance(source, int) and source in self._hidden:
                 raise DeclarationError("a line of an induction holds only inside it, and cases only once they end")
             if isinstance(source, Claim) and not _may_cite(claim, source):
                 raise DeclarationError(f"the proof of {claim.id} cites {source.id}, so put that in its `uses`")
+            if isinstance(source, Claim) and source.quantifier.bounds_a_mean and not takes_means:
+                raise DeclarationError(
+                    f"{source.id} bounds a mean, and says nothing of one run; return it from the proof of another such"
+                    " bound"
+                )
         return tuple(citations)
 
     def _or_the_claim(self, shows: Expr) -> tuple[Statement, ...]:
