@@ -87,8 +87,10 @@ class Cited:
         premises with the ``facts``.
         """
         names = {name.removeprefix("next ") for name in self.variables}
-        matcher = Matcher(names, not translation.meaning.of_a_law, self.problem.space.has_mdp)
         start = {**self._typed(self._implied(translation), translation), **self._typed(given, translation)}
+        if self.problem.space.has_mdp:  # a parameter that both claims have is the same in both, unless it is given
+            names -= {name for name, symbol in self.symbols.items() if translation.has_parameter(symbol)} - start.keys()
+        matcher = Matcher(names, not translation.meaning.of_a_law, self.problem.space.has_mdp)
         in_the_line = _atoms(line.body)
         found = {}
         is_open = not start.keys() >= names - {OUTCOMES.value.name}

@@ -27,7 +27,7 @@ from auditor.proofs.language.translation import INDICES, Frame, Sentence
 from auditor.proofs.probability import consequence, is_possible
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof
-from auditor.terms.expressions import Expression, as_number
+from auditor.terms.expressions import Expression, as_number, parts, substituted
 from auditor.theory.conditions import Statement
 
 NO_LINE = Sentence(conjunction([]), (), cell=Cell.of(list(INDICES), list(INDICES.values())).in_episode(EPISODE))
@@ -106,8 +106,8 @@ class Events:
             held = [Known(name, assume(statement))]
         checker.transcript.named(held)
         checker.setting.premises += [Known(THE_SETTING, known.sequent) for known in held if premises]
-        parts = [*(known.sequent for known in held), *map(assume, premises)]
-        whole = arithmetic(with_values(cited.goal.statement), parts, False)
+        supposed = [*(known.sequent for known in held), *map(assume, premises)]
+        whole = arithmetic(with_values(cited.goal.statement), supposed, False)
         inner.events += (Supposed(citation, name, values, whole),)
         return [] if premises else held
 
@@ -128,4 +128,11 @@ def as_cited(citation: Citation, formula: Expression) -> Expression:
     if isinstance(claim, Lemma):
         given = {str(symbol): value for symbol, value in claim.defaults.items()} | given
     plain = in_place(formula, claim.constants)
+    families = {key.value: key for key in citation.values if isinstance(key, Expression) and key.op == "entry"}
+    entries = {
+        part: citation.values[key].subs(dict(zip(key.args, part.args, strict=True)))
+        for part in parts(plain)
+        if part.op == "entry" and (key := families.get(part.value)) is not None
+    }
+    plain = substituted(plain, entries, renaming=False)
     return plain.subs({symbol: given[str(symbol)] for symbol in plain.symbols if str(symbol) in given})

@@ -202,7 +202,7 @@ class Reasons:
         with_values, problem = substitution(values), cited.problem
         typed = {with_values(stated(cited.goal.meaning, own)): own for own in (*problem.assumptions, *problem.event)}
         supposed = (known.sequent.conclusion for known in hand.always if known.sequent.origin[0] == "assume")
-        allowed = {*self.goal.hypotheses, *supposed, FALSE}
+        allowed = {*self.goal.hypotheses, *supposed} | ({FALSE} - typed.keys())  # what failed elsewhere assumes that
         left: list[Formula] = []
         unmet: list[str] = []
         for premise in sorted(instance.hypotheses - allowed, key=lambda formula: (formula in typed, formula.key)):

@@ -96,6 +96,10 @@ class Translation:
         """The symbols that the claim's agent defines."""
         return self._agent.definitions if self._agent else ()
 
+    def has_parameter(self, symbol: Term) -> bool:
+        """Whether it is one of the built-in parameters, such as delta, and the claim mentions it."""
+        return symbol in self._problem.inputs and not symbol.value.own
+
     def term(self, value: Expression) -> Term:
         term = self._expanded(value).term
         return self._indexer.term(term) if self._indexer else term
@@ -180,9 +184,17 @@ class Translation:
         return sizes.get(axis, runs.O if has_outcomes else runs.S)
 
     def ranges(self, variables: Iterable[Formula]) -> list[Formula]:
-        """That those of the variables that are indices of the cell are within their ranges."""
+        """That those of the variables that are indices of the cell are within their ranges.
+
+        In a layered MDP, a state's range is the layer of its step.
+        """
         sizes = {index: self.size_of(axis) for axis, index in INDICES.items()}
-        return [bound for index in variables if index in sizes for bound in conjuncts(between(index, sizes[index]))]
+        own = [index for index in variables if index in sizes]
+        bounds = [bound for index in own for bound in conjuncts(between(index, sizes[index]))]
+        step, state = INDICES[Axis.STEP], INDICES[Axis.STATE]
+        if self.meaning.layered and step in own and state in own:
+            bounds.append(self.meaning.is_at(step, state))
+        return bounds
 
     def _expanded(self, value: Expression) -> Expression:
         return self._agent.expand(value) if self._agent else value
