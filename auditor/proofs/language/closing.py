@@ -78,7 +78,11 @@ def _for_all(site: Site, goal: Formula, effort: float) -> Step | None:
 
 def _by_facts_and_their_sums(site: Site, goal: Formula, effort: float) -> Step | None:
     """As a sum of multiples of the facts, and of their sums. Or else term by term."""
-    site.match(site.add(means(site, [goal, *site.named])))
+    if site.hand.cited:
+        site.match(site.add(means(site, [goal], only_cited=True)))
+        if site.linear.shows(goal):
+            return site.linear.known(goal)
+    site.match(site.add(means(site, [goal, *site.named], only_cited=False)))
     if shown := by_multiples(goal, list(site.facts), site.linear):
         return shown
     for sums in term_by_term(site, goal, partial(_shown, effort=effort * SHARE_OF_A_TERM)):

@@ -20,13 +20,13 @@ from auditor.tactics.matching import parts
 DEEPEST_SUM = 4
 
 
-def means(site: Site, statements: Sequence[Formula]) -> list[Step]:
-    """The weighted sums of the facts in hand that speak of a sum in some statements."""
+def means(site: Site, statements: Sequence[Formula], *, only_cited: bool) -> list[Step]:
+    """The weighted sums of the facts in hand, or of the cited ones, that speak of a sum in some statements."""
     totals = dict.fromkeys(part for statement in statements for part in parts(statement) if part.op == "sum")
-    return [fact for total in totals for fact in _about(site, total, DEEPEST_SUM)]
+    return [fact for total in totals for fact in _about(site, total, DEEPEST_SUM, only_cited)]
 
 
-def _about(site: Site, total: Formula, levels: int) -> list[Step]:
+def _about(site: Site, total: Formula, levels: int, only_cited: bool) -> list[Step]:
     """Each fact at an index of the sum, times the weight that makes one of its terms that of the sum, added up."""
     size = total.args[1]
     inner = site.over(size)
@@ -34,11 +34,13 @@ def _about(site: Site, total: Formula, levels: int) -> list[Step]:
     term = total.args[0](inner.index)
     inner.read(term >= 0)
     nested = [factor for factor in factors(term) if factor.op == "sum" and factor.args[1] in (H, S, A) and levels > 1]
-    inner.match(inner.add(fact for factor in nested for fact in _about(inner, factor, levels - 1)))
+    deeper = [fact for factor in nested for fact in _about(inner, factor, levels - 1, only_cited)]
+    inner.match(inner.add(deeper))
     extremes = [factor for factor in factors(term) if factor.op in ("min", "max")]
     sides = [(1 if atom.op == "max" else -1) * (atom - operand) for atom in extremes for operand in atom.args]
-    candidates = [(side, TRUE) for side in (ONE, *sides)]
-    candidates += [(side, statement) for statement in inner.facts for side in _sides(statement)]
+    candidates = [] if only_cited else [(side, TRUE) for side in (ONE, *sides)]
+    facts = [*inner.named, *(fact.statement for fact in deeper)] if only_cited else inner.facts
+    candidates += [(side, statement) for statement in facts for side in _sides(statement)]
     found: dict[tuple[Formula, Formula], Step] = {}
     for side, statement in candidates:
         for weight in _weights(term, side, inner.index):
