@@ -1,5 +1,5 @@
 """The proofs, line by line."""
 
-from theorems.eqo.proofs import counting, events, martingales, regret, widths
+from theorems.eqo.proofs import counting, events, martingales, pac, regret, sharp, widths
 
-__all__ = ["counting", "events", "martingales", "regret", "widths"]
+__all__ = ["counting", "events", "martingales", "pac", "regret", "sharp", "widths"]
