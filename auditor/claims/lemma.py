@@ -46,6 +46,7 @@ def lemma(
     given: Expr = (),
     agent: Agent | None = None,
     under: Event | None = None,
+    layered: bool = False,
     allowance: Expr = None,
     defaults: Mapping[Expr, Expr] | None = None,
 ) -> Lemma:
@@ -61,13 +62,16 @@ def lemma(
         Its premises. One about tables holds in every episode and cell.
     agent, under
         The agent whose V and Q it speaks of, and an event that it supposes.
+    layered
+        Whether it is only about layered MDPs. A lemma with an agent takes that from the agent.
     allowance
         With this, it fails with at most that probability. A premise that depends on the run need only hold in the run
         at hand.
     defaults
         Values of some symbols, for where a citation gives none.
     """
-    fields: dict[str, Any] = {"assumptions": given, "event": under} | ({"agents": agent} if agent else {})
+    fields: dict[str, Any] = {"assumptions": given, "event": under}
+    fields |= {"agents": agent} if agent else {"layered": layered}
     if allowance is not None:
         fields["allowance"] = as_number(allowance)
     if holds is not None and measured is None and at_most is None:

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from auditor.claims.lemma import Lemma
-from auditor.proofs.library import bandits, deviations, means, noise, numbers, runs, sums, totals, variances
+from auditor.proofs.library import bandits, deviations, layers, means, noise, numbers, runs, sums, totals, variances
 
-MODULES = (numbers, sums, means, variances, totals, runs, noise, deviations, bandits)
+MODULES = (numbers, sums, means, variances, totals, runs, noise, deviations, bandits, layers)
 
 
 def _stated_in(modules: Iterable[ModuleType]) -> dict[Lemma, ModuleType]:

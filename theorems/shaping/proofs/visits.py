@@ -1,230 +1,105 @@
 """How rarely the pruned part is visited (Eq 4, and Lemmas B.3 and B.4)."""
 
-from collections.abc import Callable
-from functools import partial
-
-import auditor
-from auditor.proofs import (
-    INTEGER,
-    A,
-    ClaimProof,
-    E,
-    Fact,
-    Formula,
-    H,
-    Like,
+from auditor import (
     P,
-    Proof,
-    Reason,
-    S,
-    between,
-    definition,
-    forall,
+    Phat,
+    action,
+    along,
+    at_start,
+    at_successor,
+    in_boundary,
+    in_path,
+    in_pseudo_sub,
     indicator,
-    layer,
     lemma,
-    lift,
-    moment,
-    product,
-    same_value,
-    series,
-    variable,
+    model_error,
+    policy,
+    sqrt,
+    step,
+    total,
+    visited,
+    when,
 )
-from auditor.proofs.episodes import N, action, counted_run, estimated_mean, is_at, moves, per_visit, state, successor
-from auditor.proofs.layers import at_most_once_an_episode, by_planned_counts, in_its_layer, visited_once
-from auditor.proofs.models import bellman, is_pair, next_mean
-from auditor.proofs.numbers import log_rises
-from auditor.proofs.planning import greedy_choice, policy
-from auditor.proofs.probability import consequence
-from auditor.proofs.sums import last_term, term_below_sum
-from theorems.shaping import notation, pruning
+from auditor.agents.ucbvi_shaped import Lt, Vmax, W, most_visits, restored
+from auditor.proofs import ProofWriter, Reasons, bellman, cite, greedy
+from auditor.proofs.library.layers import capped_counts, reachable_onward
+from auditor.proofs.library.runs import telescoping
+from theorems.shaping.notation import Delta, H, N, Qu, V, V_star, bad, n_boundary
 from theorems.shaping.proofs.optimism import (
-    ERRORS_ARE_SMALL,
-    Lt,
-    V,
+    bonus,
+    bounded,
     ceiling,
-    delta,
     errors_are_small,
-    optimism,
+    level,
+    optimistic,
     rate,
-    read,
-    setting,
-    top,
+    small_errors,
+    width,
+)
+from theorems.shaping.pruning import restored_counts
+
+most, enters = most_visits(326), indicator(along(bad) > 0)
+
+good_stays_good = lemma("good_stays_good", "Eq 4", layered=True, holds=when(bad <= 0, at_successor(in_path) <= 0))
+crossing = lemma(
+    "crossing",
+    "An episode that enters the pruned part crosses the boundary",
+    layered=True,
+    holds=[along(bad) <= H * along(in_boundary), enters <= along(in_boundary)],
+)
+rarely_visited = lemma(
+    "rarely_visited",
+    "Lemmas B.3 and B.4 where the errors are small",
+    agent=restored,
+    under=small_errors,
+    given=Delta > 0,
+    holds=[
+        when(in_pseudo_sub > 0, N <= most),
+        total(enters) <= n_boundary * most,
+        total(along(bad)) <= H * n_boundary * most,
+    ],
 )
 
-in_pseudo_sub, in_path, in_boundary, gap = map(
-    read, (auditor.in_pseudo_sub, auditor.in_path, auditor.in_boundary, auditor.gap)
-)
-bad, n_boundary = map(read, (notation.bad, notation.n_boundary))
-is_pruned, ways_in = map(read, (auditor.is_pseudo_sub, auditor.ways_in))
-j, h, k, s, a, y = (variable(name, INTEGER) for name in "jhksay")
+
+@good_stays_good.proof
+def _(p: ProofWriter) -> Reasons:
+    return cite(reachable_onward, barrier=V_star - Qu - Delta)
 
 
-def most_visits(j: Formula) -> Formula:
-    return 326 * top**2 * Lt(j) / gap**2
+@crossing.proof
+def _(p: ProofWriter) -> None:
+    """In PathPseudoSub an episode spends the steps that remain, and only a pair of the boundary refills them."""
+    left = (H - step) * in_path
+    p.have(at_start(in_path) <= 0, by=bellman)
+    p.have(visited(bad) <= visited(H * in_boundary + left - at_successor(left)), by=good_stays_good)
+    p.have(along(bad) <= H * along(in_boundary), by=cite(telescoping, f=left))
+    p.have(along(in_boundary) >= 0)
 
 
-def on_the_event(p: Proof) -> Fact:
-    p.include(counted_run, setting)
-    p.assume(read.greedy, keep=False)
-    p.assume(gap > 0)
-    return p.assume(ERRORS_ARE_SMALL, keep=False)
-
-
-def logs_rise(first: Formula, second: Formula) -> Reason:
-    return log_rises(x=2 * S * A * (first + 1) / delta, y=2 * S * A * (second + 1) / delta), product(
-        second - first, S * A / delta
-    )
-
-
-@lemma
-def _if_played(p: Proof) -> Fact:
-    small = on_the_event(p)
-    p.assume(between(j, E), between(h, H), between(s, S), layer(s).equals(h))
-    a = policy(j, h, s)
-    p.assume(in_pseudo_sub(h, s, a) > 0)
-    values, _ = p.use(optimism())
-    p.keep(values)
-    n, Y = N(j, s, a), rate(j, s, a)
-    narrow = p.have(gap <= top, next_mean(p, s, a, lambda y: ceiling(h + 1, y) >= 0), bellman(h=h, s=s, a=a))
-
-    @p.show((n > 0) >> (n * gap**2 <= 324 * top**2 * Lt(j)))
-    def few() -> Reason:
-        onward = estimated_mean(p, j, s, a, lambda y: V(j, h + 1, y) <= ceiling(h + 1, y))
-        p.have(gap <= top * (17.23 * Y + 13.51 * Y**2), onward, small(j, h, s, a), greedy_choice(p, read, j, h, s))
-        p.have(gap <= 18 * top * Y, product(1 - 18 * Y, top * Y), product(18 * Y - 1, top))
-        wide = p.have(
-            gap**2 <= 324 * top**2 * Lt(j) * per_visit(j, s, a), product(18 * top * Y - gap, 18 * top * Y + gap)
-        )
-        return wide * n, p.have((n * per_visit(j, s, a)).equals(1)) * (top**2 * Lt(j))
-
-    p.have(gap**2 <= 2 * top**2 * Lt(j), narrow * (top + gap), product(Lt(j) - 0.5, top**2))
-    return p.have(
-        n + 1 <= most_visits(j), p.have((n + 1) * gap**2 <= 326 * top**2 * Lt(j), product(n, gap**2)) / gap**2
-    )
-
-
-@lemma
-def rarely_visited(p: Proof) -> Fact:
+@rarely_visited.proof
+def _(p: ProofWriter) -> None:
     """The logarithm grows, so a pair is never pruned for good. Its count is bounded at each visit instead."""
-    on_the_event(p)
-    p.assume(between(k, E), between(h, H), is_pair(s, a), layer(s).equals(h), in_pseudo_sub(h, s, a) > 0)
-
-    @p.upward(k + 1, lambda n: N(n, s, a) <= most_visits(k), at_most_once_an_episode()(0, s, a))
-    def counts(j: Formula, _: Fact) -> Reason:
-        def is_pruned(a: Formula) -> Formula:
-            return in_pseudo_sub(h, s, a) > 0
-
-        p.have(most_visits(j) <= most_visits(k), p.have(Lt(j) <= Lt(k), logs_rise(j, k)) * (top**2 / gap**2))
-        same = moves(j=j), same_value(is_pruned, [a], [policy(j, h, s)])
-        p.have(
-            is_at(moment(j, h), s, a) >> (N(j, s, a) + 1 <= most_visits(j)),
-            lambda: [p.use(_if_played(j=j), same), same],
-        )
-        return visited_once(j=j)(H)
-
-    return p.have((N(k, s, a) <= most_visits(k)) & (N(k + 1, s, a) <= most_visits(k)), counts(k), counts(k + 1))
+    p.have([V_star >= 0, V_star <= V, V <= ceiling, ceiling <= W, Vmax >= 0], by=[optimistic, bounded])
+    p.have(Lt >= 0.69, by=level)
+    with p.suppose([in_pseudo_sub > 0, action == policy]):
+        p.have([P(ceiling) >= 0, Phat(V) <= Phat(ceiling)])
+        p.have(Delta <= W)
+        with p.suppose(N > 0):
+            p.calc(Delta).le(bonus + model_error(ceiling), by=[greedy, bellman]).le(width)
+            p.have(Delta <= 18 * W * sqrt(rate))
+            p.have(Delta**2 <= 324 * W**2 * rate)
+        p.have([N * Delta**2 <= 324 * W**2 * Lt, Delta**2 <= 2 * W**2 * Lt])
+        p.have(N + 1 <= most)
+    pruned, boundary = (cite(capped_counts, w=w, C=326 * W**2 / Delta**2, L=Lt) for w in (in_pseudo_sub, in_boundary))
+    p.have(when(in_pseudo_sub > 0, N <= most), by=[level, pruned])
+    p.have(total(along(in_boundary)) <= n_boundary * most, by=[level, boundary])
+    p.have([total(enters) <= n_boundary * most, total(along(bad)) <= H * n_boundary * most], by=crossing)
 
 
-@lemma
-def good_stays_good(p: Proof) -> Fact:
-    """Eq 4."""
-    p.include(setting)
-    p.assume(between(h, H), is_pair(s, a), between(y, S), layer(s).equals(h), P(s, a, y) > 0, bad(h, s, a) <= 0)
-
-    def flow(s: Formula, a: Formula) -> Formula:
-        return indicator(layer(s).equals(h) & (P(s, a, y) > 0)) * indicator((ways_in(h, s) > 0) & ~is_pruned(h, s, a))
-
-    p.use(term_below_sum(n=A, k=a, f=partial(flow, s)))
-    rows = term_below_sum(n=S, k=s, f=lambda s: series(A, partial(flow, s)))
-    p.use(rows, lambda s: p.sum(forall(A, lambda a: flow(s, a) >= 0)))
-    return p.have(in_path(h + 1, y) <= 0, definition(ways_in(h + 1, y)))
+def _where_the_errors_are_small(p: ProofWriter) -> Reasons:
+    with p.with_probability(errors_are_small):
+        return rarely_visited
 
 
-def _visited(j: Formula, table: Formula, h: Formula) -> Formula:
-    return table(h, state(j, h), action(j, h))
-
-
-def _along(j: Formula, table: Formula, steps: Formula = H) -> Formula:
-    return series(steps, partial(_visited, j, table))
-
-
-@lemma
-def _crosses_the_boundary(p: Proof) -> Fact:
-    p.include(counted_run, setting)
-    p.assume(between(j, E))
-
-    def terms(n: Like) -> Reason:
-        return [last_term(n, partial(_visited, j, table)) for table in (bad, in_boundary)]
-
-    def holds(n: Formula) -> Formula:
-        crossed, entered = _along(j, in_boundary, n), _along(j, bad, n)
-        return (crossed >= 0) & (entered <= n) & ((crossed <= 0) >> ((entered <= 0) & (in_path(n, state(j, n)) <= 0)))
-
-    @p.upward(H, holds, terms(0), moves(h=0), definition(ways_in(lift(0), state(j, 0))))
-    def each(n: Formula, _: Fact) -> Reason:
-        p.use(in_its_layer(h=n))
-        stays = good_stays_good(h=n, s=state(j, n), a=action(j, n), y=successor(j, n))
-        return terms(n), moves(h=n), p.have((bad(n, state(j, n), action(j, n)) <= 0) >> stays.formula, stays)
-
-    enters = indicator(_along(j, bad) > 0)
-    return p.have((enters <= _along(j, in_boundary)) & (_along(j, bad) <= H * enters), each(H))
-
-
-@lemma
-def rarely_entered(p: Proof) -> Fact:
-    on_the_event(p)
-    p.assume(between(k, E))
-
-    def on_boundary(s: Formula, a: Formula) -> Formula:
-        return in_boundary(layer(s), s, a)
-
-    def is_in_its_layer(j: Formula, h: Formula) -> Reason:
-        return in_its_layer(j=j, h=h), same_value(
-            lambda step: in_boundary(step, state(j, h), action(j, h)), [h], [layer(state(j, h))]
-        )
-
-    def rare(s: Formula, a: Formula) -> Fact:
-        few = rarely_visited(h=layer(s), s=s, a=a)
-        return p.have((on_boundary(s, a) > 0) >> few.formula, few)
-
-    entries = series(k + 1, lambda j: indicator(_along(j, bad) > 0))
-    p.sum(forall(k + 1, lambda j: _crosses_the_boundary(j=j).formula), lambda j: _crosses_the_boundary(j=j))
-    p.sum(
-        forall(
-            k + 1,
-            H,
-            lambda j, h: in_boundary(h, state(j, h), action(j, h)).equals(on_boundary(state(j, h), action(j, h))),
-        ),
-        is_in_its_layer,
-    )
-    p.sum(
-        forall(
-            S,
-            A,
-            lambda s, a: [
-                on_boundary(s, a) * N(k + 1, s, a) <= on_boundary(s, a) * most_visits(k),
-                on_boundary(s, a) >= 0,
-            ],
-        ),
-        rare,
-    )
-    few = p.have(
-        entries <= n_boundary * most_visits(k),
-        by_planned_counts(k=k + 1, potential=lambda s, a, n: on_boundary(s, a) * n),
-    )
-    return p.have(
-        few.formula & (series(k + 1, lambda j: _along(j, bad)) <= H * n_boundary * most_visits(k)) & (n_boundary >= 0),
-        few * H,
-    )
-
-
-def _on_small_errors(p: ClaimProof, reasons: Callable[..., Reason]) -> Fact:
-    p.include(setting)
-    return consequence(p, p.goal, errors_are_small())(lambda known, *cell: reasons(*cell))
-
-
-lemma_B3, *lemma_B4 = pruning.restored_counts
-lemma_B3.proof(lambda p: _on_small_errors(p, lambda k, h, s, a: rarely_visited(k=k, h=h, s=s, a=a)))
-for each in lemma_B4:
-    each.proof(lambda p: _on_small_errors(p, lambda k: rarely_entered(k=k)))
+for claim in restored_counts:
+    claim.proof(_where_the_errors_are_small)
