@@ -12,6 +12,7 @@ from auditor.claims.source import Source
 from auditor.displayed import Displayed
 from auditor.errors import DeclarationError
 from auditor.terms.expressions import Expr
+from auditor.theory.agent import Agent
 
 
 @dataclass(frozen=True)
@@ -73,8 +74,12 @@ class Claim(Declaration, Displayed):
         """Those of the cited claims that were given as objects and have no open constant. A proof can draw on them."""
         return [cited for cited in self.cited if isinstance(cited, Claim) and not cited.open_constants]
 
+    def agent_named(self, name: str | None) -> Agent | None:
+        """The agent that one of its problems is about."""
+        return next((agent for agent in self.agents if agent.name == name), None)
+
     def proof(self, script: Callable[[Any], Any]) -> Callable[[Any], Any]:
-        """A decorator for a function of an `auditor.proofs.ClaimProof`, which proves this claim for each agent."""
+        """A decorator for a function of an `auditor.proofs.ProofWriter`, which proves this claim for each agent."""
         if self.proofs:
             raise DeclarationError(f"{self.id} has a proof already")
         self.proofs.append(script)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache, partial
+from weakref import WeakKeyDictionary
 
 from auditor.claims.claim import Claim
 from auditor.claims.lemma import Lemma
@@ -11,45 +12,54 @@ from auditor.logic.formulas import Formula, conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import forall
 from auditor.logic.sequents import NotDerived, Sequent
-from auditor.proofs.episodes import counted_run, every_move, every_row
+from auditor.proofs.foundations.episodes import counted_run, every_move, every_row
+from auditor.proofs.foundations.layers import any_layers, at_most_once_an_episode, every_layer
+from auditor.proofs.foundations.models import mdp
+from auditor.proofs.foundations.premises import ClaimProof
 from auditor.proofs.language.checking import Library
 from auditor.proofs.language.concluding import follow
 from auditor.proofs.language.lemmas import goal_for
-from auditor.proofs.language.scripts import outline_of
-from auditor.proofs.layers import any_layers, at_most_once_an_episode, every_layer
-from auditor.proofs.models import mdp
-from auditor.proofs.premises import ClaimProof
+from auditor.proofs.language.scripts import one_line, outline_of
 from auditor.tactics.facts import Reason
 from auditor.tactics.lines import Derived
 from auditor.tactics.matching import asserted, parts
 from auditor.tactics.proof import Proof, Unproved
 from auditor.tactics.unaided import automatic
+from auditor.terms.operators import Declined
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
 
+_DERIVED: WeakKeyDictionary[Claim, dict[Problem, Derived]] = WeakKeyDictionary()
+
 
 def derive(claim: Claim, problem: Problem) -> tuple[Sequent, Sequent]:
-    """Derives the claim's conclusion, and that it is defined. Raises `NotDerived`."""
-    conclusion, defined, _ = derived(claim, problem)
+    """Derives the claim's conclusion, and that it is defined. Raises `NotDerived` at the first line that fails."""
+    conclusion, defined, _ = derived(claim, problem, stops_early=True)
     return conclusion, defined
 
 
-@lru_cache(64)
-def derived(claim: Claim, problem: Problem) -> Derived:
-    """As `derive`, with the lines of the proof.
+def derived(claim: Claim, problem: Problem, *, stops_early: bool = False) -> Derived:
+    """As `derive`, with the lines of the proof. A proof that holds is checked only once.
 
-    Raises `LinesFail` with every line that fails. A proof in formulas raises `Unproved` at its first.
+    Raises `LinesFail` with every line of its script that fails, and `NotDerived` if it has none and needs one.
     """
+    done = _DERIVED.setdefault(claim, {})
+    if problem not in done:
+        done[problem] = _derived(claim, problem, stops_early)
+    return done[problem]
+
+
+def _derived(claim: Claim, problem: Problem, stops_early: bool) -> Derived:
     goal = goal_for(claim, problem)
-    if outline := outline_of(claim, problem.agent):
+    is_one_line = isinstance(claim, Lemma) and problem.space.has_mdp and not _derivation(claim)
+    if outline := outline_of(claim, problem.agent) or (one_line(claim) if is_one_line else None):
         start = partial(ClaimProof, claim, problem, goal, _of_the_run(problem, goal))
         library = Library(_background(problem), conclusion_of, start, lambda bound: start().compared(bound).sequent)
-        return follow(outline, claim, problem, goal, library)
+        return follow(outline, claim, problem, goal, library._replace(stops_early=stops_early))
     proof = ClaimProof(claim, problem, goal, _of_the_run(problem, goal))
-    scripts = claim.proofs or [_derivation(claim) or ClaimProof.unaided]
-    reached = proof.have(goal.conclusion, *(script(proof) for script in scripts))
+    reached = proof.have(goal.conclusion, (_derivation(claim) or ClaimProof.unaided)(proof))
     without_the_event = ClaimProof(claim, problem, goal, [IS_PLAYED] if problem.space.has_episodes else [])
-    return Derived(reached.sequent, _defined(without_the_event, goal, proof.defined_by), proof.recorded())
+    return Derived(reached.sequent, _defined(without_the_event, goal), proof.recorded())
 
 
 @lru_cache(256)
@@ -63,10 +73,15 @@ def conclusion_of(claim: Claim, problem: Problem) -> Sequent:
     if not claim.proofs and problem.quantifier is WITH_HIGH_PROBABILITY:
         from auditor.proofs.concentration import by_concentration  # it is large, and few proofs need it
 
-        return by_concentration(problem)[0]
+        return by_concentration(problem).conclusion
     if not claim.proofs and problem.space.has_only_numbers and not problem.has_values:
         with suppress(NotDerived):
             return automatic(claim, problem).conclusion
+    if not claim.proofs and not isinstance(claim, Lemma) and problem.quantifier.holds_in_every_case:
+        from auditor.proofs.certificates.finding import by_a_certificate  # it loads the solvers of linear programs
+
+        with suppress(NotDerived, Declined):
+            return by_a_certificate(claim, problem)
     return derived(claim, problem).conclusion
 
 
@@ -102,12 +117,12 @@ def defined_anew(problem: Problem) -> Sequent:
     """Derives that a claim about numbers is defined, from its premises alone. Raises `Unproved`."""
     goal, proof = goal_of(problem), Proof()
     proof.assume(*goal.hypotheses)
-    return _defined(proof, goal, [])
+    return _defined(proof, goal)
 
 
-def _defined(proof: Proof, goal: Goal, reasons: list[Reason]) -> Sequent:
+def _defined(proof: Proof, goal: Goal) -> Sequent:
     for need in conjuncts(goal.defined):
-        proof.have(need, reasons, lambda *cell, need=need: _signs_of_sums(proof, need.args[0](*cell) if cell else need))
+        proof.have(need, lambda *cell, need=need: _signs_of_sums(proof, need.args[0](*cell) if cell else need))
     return proof.have(goal.defined).sequent
 
 

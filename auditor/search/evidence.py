@@ -63,7 +63,7 @@ class Job:
 
     @property
     def agent(self) -> Agent | None:
-        return next((agent for agent in self.claim.agents if agent.name == self.problem.agent), None)
+        return self.claim.agent_named(self.problem.agent)
 
     def seed(self, *purpose: int | str) -> int:
         return derive(*self.root(*purpose))

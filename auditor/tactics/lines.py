@@ -1,10 +1,12 @@
 """The lines of a proof as a reader sees them. They are kept beside its derivation, and no verdict rests on them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from pydantic import Field
 
+from auditor.claims.claim import Claim
+from auditor.claims.typesetting import typeset
 from auditor.logic.sequents import Sequent
 from auditor.schema import Record
 
@@ -30,3 +32,10 @@ class Derived(NamedTuple):
     conclusion: Sequent
     defined: Sequent
     lines: Sequence[ProofLine] = ()
+
+
+def with_the_claim(lines: Sequence[ProofLine], claim: Claim, reasons: Iterable[str] = ()) -> list[ProofLine]:
+    """Some lines, and then the claim as it was typed, which follows from them and from any other reasons."""
+    text, latex = typeset(claim, claim.statements)
+    by = [*(f"({line.number})" for line in lines), *dict.fromkeys(reasons)] or ["arithmetic"]
+    return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]

@@ -1,13 +1,10 @@
-"""A proof, written line by line. It may be as wrong as it likes: only the rules make a sequent."""
+"""A derivation in formulas, step by step. It may be as wrong as it likes: only the rules make a sequent."""
 
 import inspect
-import os
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import cached_property, partial
-from pathlib import Path
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from auditor.errors import DeclarationError
@@ -15,30 +12,21 @@ from auditor.logic.formulas import Formula, Like, abstracted, conjunction, conju
 from auditor.logic.notation import between, forall, series
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise, modus_ponens
 from auditor.logic.sorts import INTEGER, REAL, Sort
-from auditor.tactics.closing import close, matched
+from auditor.tactics.closing import close
 from auditor.tactics.facts import Fact, Reason, axiom
 from auditor.tactics.matching import asserted, instance
 
 Body: TypeAlias = Callable[..., Reason]
 
 _LETTERS = "uvwxyz"
-_ENGINE = f"{Path(__file__).parents[1]}{os.sep}"
-_PYTHON = (inspect.getfile(cached_property), inspect.getfile(contextmanager))
 
 
 class Unproved(NotDerived):
-    """A line that its reasons do not show. That may be because it is false, or only too hard."""
+    """A step that its reasons do not show. That may be because it is false, or only too hard."""
 
-    def __init__(self, goal: Formula, premises: Sequence[Formula], names: Mapping[Formula, str]) -> None:
-        super().__init__("a line of the proof does not follow")
-        self.goal, self.premises, self.names = goal, premises, names
-
-
-def place_of(error: Exception) -> str:
-    """The innermost line of a script that an error came through. Without one, the script ended short of its goal."""
-    frames = reversed(traceback.extract_tb(error.__traceback__))
-    own = next((each for each in frames if not each.filename.startswith((_ENGINE, *_PYTHON))), None)
-    return f"{Path(own.filename).name}, line {own.lineno}" if own else "its end"
+    def __init__(self, goal: Formula) -> None:
+        super().__init__("a step of a derivation does not follow")
+        self.goal = goal
 
 
 class Proof:
@@ -51,7 +39,6 @@ class Proof:
         self._assumed: set[Formula] = set()
         self._known: dict[Formula, Sequent] = {}
         self._kept: list[Formula] = []
-        self._names: dict[Formula, str] = {}
         self._depth = 0
         self._named: list[str] = []
         self.outermost: list[tuple[Formula, list[str]]] = []
@@ -81,8 +68,6 @@ class Proof:
         return [known for statement, known in self._known.items() if statement.op != "all" or statement in self._kept]
 
     def have(self, statement: Formula, *reasons: Reason) -> Fact:
-        if not isinstance(statement, Formula):
-            raise DeclarationError("a line is a formula; write x.equals(y) for ==, and p.read(...) for a claim's terms")
         return self._line(self._proved(statement, reasons, ()))
 
     def show(self, statement: Formula, *reasons: Reason) -> Callable[[Body], Fact]:
@@ -134,12 +119,6 @@ class Proof:
             return self._line(turned.sequent)
 
         return finish
-
-    def name_after(self, body: Reason, variables: Sequence[Formula]) -> None:
-        """The message about a failing line calls these variables as the script's own function does."""
-        inner = body.func if isinstance(body, partial) else body
-        if (code := getattr(inner, "__code__", None)) and not code.co_filename.startswith(_ENGINE):
-            self._names |= zip(variables[::-1], code.co_varnames[: code.co_argcount][::-1], strict=False)
 
     def fresh(self, sort: Sort) -> Formula:
         """A variable that no assumption mentions, for the next `supposing`."""
@@ -207,8 +186,6 @@ class Proof:
         if goal.op == "and" and any(each.op == "all" for each in asserted(goal)):
             return _joined(goal, [self._proved(each, reasons, variables) for each in goal.args])
         with self._scope():
-            for each in reasons:
-                self.name_after(each, variables)
             facts = _flat(reasons, variables)
             self._named += [fact.name for fact in facts]
             plain = [each for each in facts if each.sequent.hypotheses <= self._assumed]
@@ -219,14 +196,7 @@ class Proof:
             try:
                 return close(goal, cited, self._known, self._kept)
             except NotDerived:
-                instances = [
-                    each.conclusion.args[-1]
-                    for each in (*cited, *matched(goal, cited, self._kept))
-                    if _is_instance(each)
-                ]
-                raise Unproved(
-                    goal, [*self._known, *(each.conclusion for each in cited), *instances], self._names
-                ) from None
+                raise Unproved(goal) from None
 
     def _met(self, known: Sequent, reasons: Sequence[Reason]) -> Sequent:
         missing = sorted(known.hypotheses - self._assumed, key=lambda each: each.key)
@@ -265,10 +235,6 @@ class Proof:
             yield
         finally:
             self._assumed, self._known, self._kept, self._depth = outside
-
-
-def _is_instance(known: Sequent) -> bool:
-    return known.conclusion.op == "implies" and known.conclusion.args[0].op == "all"
 
 
 def _joined(whole: Formula, facts: Sequence[Sequent]) -> Sequent:

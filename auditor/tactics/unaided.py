@@ -1,13 +1,12 @@
 """The proof of a claim about numbers that has no written one."""
 
 from auditor.claims.claim import Claim
-from auditor.claims.typesetting import typeset
 from auditor.logic.formulas import TRUE
 from auditor.logic.goals import goal_of
 from auditor.logic.sequents import Sequent
 from auditor.tactics.base.context import parts_of
 from auditor.tactics.base.known import Known, assumed
-from auditor.tactics.lines import Derived, ProofLine
+from auditor.tactics.lines import Derived, ProofLine, with_the_claim
 from auditor.tactics.printing import Printer, is_too_long
 from auditor.tactics.prover import main_steps, solve
 from auditor.theory.problem import Problem
@@ -44,6 +43,4 @@ def _main_lines(claim: Claim, conclusion: Known) -> list[ProofLine]:
         ProofLine(text=printer(step), latex=printer.latex(step), by=[method], number=number)
         for number, (step, method) in enumerate(steps, 1)
     ]
-    text, latex = typeset(claim, claim.statements)
-    by = [f"({line.number})" for line in lines] or ["arithmetic"]
-    return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]
+    return with_the_claim(lines, claim)

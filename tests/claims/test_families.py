@@ -15,7 +15,7 @@ from auditor.judge.examination import examine
 from auditor.logic.goals import goal_of
 from auditor.numbers.arithmetic import BALLS, FLOATS
 from auditor.project.stored.witness_file import read_witness, write_witness
-from auditor.proofs import Reader
+from auditor.proofs.foundations.reading import Reader
 from auditor.replay.points import Point
 from auditor.replay.tails import OutOfReach
 from auditor.replay.witness import PointCase, Witness

@@ -17,7 +17,7 @@ from auditor.logic.sorts import HISTORY, INTEGER
 from auditor.mdp import families
 from auditor.mdp.draws import seeded
 from auditor.numbers.arithmetic import FLOATS
-from auditor.proofs import Reader
+from auditor.proofs.foundations.reading import Reader
 from auditor.pruning.shaping import shaped
 from auditor.replay.runner import Runner
 from auditor.terms.axes import Axis

@@ -25,7 +25,14 @@ def page():
 
 
 def _row(lemma):
-    cells = [f"`{lemma.id}`", _listed(lemma.statements), _listed(lemma.assumptions), lemma.title]
+    states = _listed(lemma.statements)
+    if lemma.allowance is not None:
+        states += f", except with probability `{lemma.allowance}`"
+    if lemma.quantifier.bounds_a_mean:
+        states += ", in the mean"
+    defaults = [f"by default `{symbol} = {value}`" for symbol, value in lemma.defaults.items()]
+    given = ", ".join(filter(None, [_listed(lemma.assumptions), *defaults]))
+    cells = [f"`{lemma.id}`", states, given, lemma.title]
     return "| " + " | ".join(cell.replace("|", r"\|") for cell in cells) + " |"
 
 

@@ -32,7 +32,7 @@ NAMES = [name if name in ONE_OF_EACH_WAY else pytest.param(name, marks=pytest.ma
 def is_proved(claim):
     (problem,) = claim.problems
     try:
-        ends = by_concentration(problem)
+        *ends, _ = by_concentration(problem)
     except NotDerived:
         return False
     return by_rules(problem, *ends).statement is problem
@@ -72,4 +72,5 @@ def test_the_verdict_is_proved_and_the_stored_proof_replays():
     claim = OF_SAMPLES["hoeffding-always"](1)
     examined = examine(claim, Budget())
     assert examined.finding.verdict == "proved"
+    assert "Hoeffding's inequality" in examined.finding.proof[-1].by
     assert examine(claim, Budget(), [examined.exhibit]).replayed

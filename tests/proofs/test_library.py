@@ -7,9 +7,11 @@ from auditor import Abs, E, log, series, sqrt
 from auditor.claims.checks import check
 from auditor.logic.theorem import by_rules
 from auditor.proofs import left_open
-from auditor.proofs.claims import derived
+from auditor.proofs.claims import conclusion_of, derived
+from auditor.proofs.language.lemmas import goal_for
 from auditor.proofs.library import LEMMAS, means, numbers, sums
 from auditor.tactics.unaided import automatic
+from auditor.theory.kinds import ALWAYS
 from tests.proofs import lemma_page
 
 x, n, m, k = a.reals("x"), *a.integers("n m k")
@@ -17,7 +19,18 @@ u = a.indexed("u")
 Z = a.random_variable("Z")
 
 
-@pytest.mark.parametrize("lemma", LEMMAS, ids=lambda lemma: lemma.id)
+OF_RUNS = [lemma for lemma in LEMMAS if not lemma.space.has_only_numbers]
+
+
+@pytest.mark.parametrize("lemma", OF_RUNS, ids=lambda lemma: lemma.id)
+def test_a_lemma_about_runs_is_derived_from_its_own_premises_alone(lemma):
+    (problem,) = lemma.problems
+    goal, sequent = goal_for(lemma, problem), conclusion_of(lemma, problem)
+    assert sequent.conclusion is goal.conclusion
+    assert sequent.hypotheses <= {*goal.hypotheses, *(goal.of_the_run if problem.quantifier is ALWAYS else ())}
+
+
+@pytest.mark.parametrize("lemma", [lemma for lemma in LEMMAS if lemma not in OF_RUNS], ids=lambda lemma: lemma.id)
 def test_a_lemma_is_a_claim_with_a_theorem(lemma):
     check(lemma)
     (problem,) = lemma.problems

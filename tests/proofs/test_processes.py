@@ -9,8 +9,9 @@ import pytest
 from auditor.logic.formulas import lift, variable
 from auditor.logic.notation import entry, floor, indicator, length, series, where
 from auditor.logic.runs import W
-from auditor.proofs import Proof, probability
-from auditor.proofs.probability import Process, consequence, independent, tower
+from auditor.proofs.foundations import probability
+from auditor.proofs.foundations.probability import Process, consequence, independent, tower
+from auditor.tactics.proof import Proof
 from tests.soundness.valuation import valuation
 
 STEPS = 3

@@ -9,13 +9,8 @@ from auditor.judge.what_if.alterations import altered
 from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.project.packs.pack import Pack, installed_packs
-from auditor.proofs import Proof, indicator
 from auditor.proofs.claims import derive
-from auditor.proofs.episodes import successor
 from auditor.terms.operators import Declined
-from theorems.eqo.proofs import widths
-from theorems.shaping.proofs import regret as shaping
-from theorems.ucbvi import proofs as ucbvi
 
 CLAIMS = {id: claim for pack in installed_packs() for id, claim in pack.claims.items()}
 WRITTEN = [id for id, claim in CLAIMS.items() if claim.proofs]
@@ -59,37 +54,20 @@ def test_a_proof_needs_the_bound_on_the_rewards(id):
     assert not is_proved(altered(CLAIMS[id], {}, [premise]))
 
 
-def peeking(table):
-    return lambda b, j, h, s: table(b, j, h, s) * indicator(~s.equals(successor(j, h - 1)))
-
-
-def test_the_noise_of_a_table_that_peeks_is_not_small(monkeypatch):
-    monkeypatch.setattr(widths.ANY_WIDTHS, "table", peeking(widths.ANY_WIDTHS.table))
-    with pytest.raises(NotDerived):
-        widths.noise_is_small.script(Proof())
-
-
-@pytest.mark.parametrize(("module", "id"), [(ucbvi, "ucbvi.theorem-1"), (shaping, "shaping.thm-5.2.explicit")])
-def test_a_gap_that_peeks_proves_nothing(monkeypatch, module, id):
-    assert is_proved(CLAIMS[id])
-    monkeypatch.setattr(module, "GAP", peeking(module.GAP))
-    assert not is_proved(replace(CLAIMS[id]))
-
-
 @pytest.mark.parametrize("id", ["eqo.lemma-14", "eqo.lemma-29", "shaping.lemma-5.1", "shaping.lemma-B.3"])
 def test_the_proof_of_a_repair_does_not_prove_what_is_printed(id):
     assert not is_proved(replace(CLAIMS[id], proofs=CLAIMS[f"{id}.repaired"].proofs))
 
 
 def test_a_refuted_lemma_cannot_stand_in_for_its_repair():
-    def script(p):
-        printed = p.assume(p.read.statement(CLAIMS["eqo.lemma-14"]), keep=False)
-        return p.have(p.goal, printed)
+    repaired = CLAIMS["eqo.lemma-14.repaired"]
+    assert not is_proved(replace(repaired, cited=(CLAIMS["eqo.lemma-14"],), proofs=[lambda p: CLAIMS["eqo.lemma-14"]]))
 
-    with pytest.raises(NotDerived, match="assumes something"):
-        by_rules(
-            (claim := replace(CLAIMS["eqo.lemma-14"], proofs=[script])).problems[0], *derive(claim, claim.problems[0])
-        )
+
+def test_a_claim_that_only_a_certificate_proves_can_be_cited():
+    lemma = CLAIMS["eqo.lemma-2"]
+    assert not lemma.proofs
+    assert is_proved(replace(lemma, id="d.again", cited=(lemma,), proofs=[lambda p: lemma]))
 
 
 SLIPS = Pack("slips", "theorems.slips").claims

@@ -7,7 +7,6 @@ from functools import partial
 
 from auditor.caching import is_shipped
 from auditor.errors import DeclarationError, InputError
-from auditor.judge.provers.failing_formulas import diagnosis
 from auditor.judge.provers.failing_lines import Refuter, diagnosed
 from auditor.judge.provers.recorded_proofs import proved, recorded
 from auditor.logic.sequents import NotDerived
@@ -15,9 +14,9 @@ from auditor.logic.theorem import by_rules
 from auditor.notes import note
 from auditor.proofs.claims import derive, derived
 from auditor.proofs.language.failures import LinesFail, MistakenLine
+from auditor.proofs.language.scripts import place_of
 from auditor.search.evidence import Evidence, Job
 from auditor.tactics.certificates.derivation import Derivation
-from auditor.tactics.proof import Unproved, place_of
 from auditor.tactics.stored import Trace
 from auditor.terms.operators import Declined
 
@@ -44,10 +43,9 @@ def follow_proof(job: Job, stored: Derivation | Trace | None, refute: Refuter) -
             return replace(replayed, derivation=replace(stored, lines=tuple(proof.lines)))
         return proved(job.problem, recorded(proof))
     except LinesFail as error:
-        lines = [diagnosed(job, failure, refute) for failure in error.failures]
+        jobs = (replace(job, claim=failure.claim, problem=failure.problem) for failure in error.failures)
+        lines = [diagnosed(own, failure, refute) for own, failure in zip(jobs, error.failures, strict=True)]
         fault = note("proof.lines-fail", count=len(lines), lines=lines)
-    except Unproved as line:
-        fault = diagnosis(job, line, refute)
     except Declined as error:
         fault = note("proof.not-run", what=str(error))
     except NotDerived as error:

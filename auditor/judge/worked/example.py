@@ -30,7 +30,7 @@ MOST_PAIRS = 60
 
 def worked_example(claim: Claim, problem: Problem, evidence: Evidence) -> Example:
     """Work out the case of some evidence: its values, the terms of what fails, and the tables that those read."""
-    agent = next((agent for agent in claim.agents if agent.name == problem.agent), None)
+    agent = claim.agent_named(problem.agent)
     expand: Callable[[Expression], Expression] = agent.expand if agent else lambda formula: formula
     written = [expand(part) for statement in (*claim.statements, *claim.assumptions) for part in statement.parts]
     example, case, cell = plain_example(problem, evidence, written), evidence.case, evidence.cell

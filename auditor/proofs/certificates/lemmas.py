@@ -11,9 +11,9 @@ from auditor.logic.notation import between, entry, fold, forall, indicator, pref
 from auditor.logic.runs import E, H, P, S, W, largest, least
 from auditor.logic.sequents import Sequent, axiom, discharge
 from auditor.logic.sorts import INTEGER, REAL, TRUTH
-from auditor.proofs import episodes, models, sums
 from auditor.proofs.certificates.steps import assumed, at, for_all, put, shown
-from auditor.proofs.reading import Reader
+from auditor.proofs.foundations import episodes, models, sums
+from auditor.proofs.foundations.reading import Reader
 from auditor.tactics.facts import Fact, Reason, definition, product
 from auditor.tactics.proof import Lemma, Proof, lemma, sum_is_nonnegative, sum_is_zero
 from auditor.theory import counts

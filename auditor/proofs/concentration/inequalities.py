@@ -15,17 +15,18 @@ from auditor.logic.notation import indicator, log, series
 from auditor.logic.runs import E
 from auditor.logic.sequents import NotDerived, Sequent
 from auditor.logic.sorts import HISTORY, INTEGER
-from auditor.proofs import probability
 from auditor.proofs.concentration import ranges
 from auditor.proofs.concentration.deviation import Deviation, picking
 from auditor.proofs.concentration.knowledge import cut
 from auditor.proofs.concentration.lemmas import cited, events, generating, moments, portions, tails
 from auditor.proofs.concentration.sources import Samples, of_outcome, total_of
-from auditor.proofs.probability import Process
+from auditor.proofs.foundations import probability
+from auditor.proofs.foundations.probability import Process
 from auditor.tactics.laws import scaled
 from auditor.tactics.matching import parts
 
 _COUNT = variable("count", INTEGER, "concentration")
+_MAXIMAL = "Ville's maximal inequality"
 
 Values = Mapping[Formula, Like]
 """Values for the variables of a lemma."""
@@ -35,9 +36,10 @@ class Argument(NamedTuple):
     """If the ``conditions`` hold, a likely statement puts a deviation within its radius.
 
     ``likely`` derives that the statement is likely. It is read ``at`` some values, and joined to the conditions by the
-    facts from ``links``. Nothing costly is derived until those two are called.
+    facts from ``links``. Nothing costly is derived until those two are called. The ``methods`` are for a reader.
     """
 
+    methods: Sequence[str]
     conditions: Sequence[Formula]
     likely: Callable[[], Sequent]
     at: Sequence[Formula] = ()
@@ -47,6 +49,7 @@ class Argument(NamedTuple):
 class _Draw(NamedTuple):
     """One centred draw is sub-gamma with this variance and scale, by a lemma with these values and moments."""
 
+    name: str
     variance: Formula
     scale: Formula
     lemma: Callable[[], Sequent]
@@ -55,6 +58,7 @@ class _Draw(NamedTuple):
 class _Cover(NamedTuple):
     """A way to cover the counts: the present one has this ``chance``, and the radius must be wide for this ``size``."""
 
+    name: str
     chance: Formula
     size: Formula
     lemma: Callable[[Values], Sequent]
@@ -78,7 +82,8 @@ def exponential(
                 is_wide = tails.is_wide(radius, cover.size * draw.variance, draw.scale, level)
                 likely = partial(_likely, deviation, process, draw, cover.lemma, share)
                 at = [source.time, *cover.at, level, radius]
-                yield Argument([is_covered, (level > 0) >> (is_wide & deviation.has_room(radius))], likely, at, link)
+                conditions = [is_covered, (level > 0) >> (is_wide & deviation.has_room(radius))]
+                yield Argument([draw.name, cover.name], conditions, likely, at, link)
 
 
 def _lines(deviation: Deviation, process: Process, share: Formula, draws: Sequence[_Draw]) -> Iterator[Argument]:
@@ -102,7 +107,7 @@ def _lines(deviation: Deviation, process: Process, share: Formula, draws: Sequen
             is_steep = tails.is_steep(slope, offset, draw.variance, draw.scale, level)
             likely = partial(_likely, deviation, process, draw, partial(lemma, level), share)
             conditions = [is_covered, (level > 0) >> (is_steep & deviation.has_room(offset))]
-            yield Argument(conditions, likely, [source.time], partial(links, link))
+            yield Argument([draw.name, _MAXIMAL], conditions, likely, [source.time], partial(links, link))
 
 
 def _likely(
@@ -126,7 +131,8 @@ def _draws(deviation: Deviation) -> Iterator[_Draw]:
     for low, high in product(lows, highs):
         variance = (high - low) ** 2 / 4
         ends = {generating.low: low, generating.high: high, generating.variance: variance}
-        yield _Draw(variance, lift(0), partial(_of_one_draw, deviation, partial(cited, generating.hoeffding), ends))
+        lemma = partial(cited, generating.hoeffding)
+        yield _Draw("Hoeffding's inequality", variance, lift(0), partial(_of_one_draw, deviation, lemma, ends))
     if not highs:
         return
     centres = [(mean, reach) for reach in deviation.highest(value - mean)]
@@ -136,7 +142,8 @@ def _draws(deviation: Deviation) -> Iterator[_Draw]:
         second, is_the_moment = deviation.mean_of((value - centre) ** 2)
         values = {generating.centre: centre, generating.reach: reach, generating.variance: second}
         lemma = partial(cited, generating.bernstein)
-        yield _Draw(second, reach / 3, partial(_of_one_draw, deviation, lemma, values, is_the_moment))
+        derive = partial(_of_one_draw, deviation, lemma, values, is_the_moment)
+        yield _Draw("Bernstein's inequality", second, reach / 3, derive)
 
 
 def _of_one_draw(
@@ -166,7 +173,7 @@ def _covers(deviation: Deviation, process: Process) -> Iterator[_Cover]:
 
     lasts = ranges.upper_bounds(count, deviation.known, must_go)
     for last in lasts:
-        yield _Cover(lift(1), last, partial(up_to, last), [])
+        yield _Cover(_MAXIMAL, lift(1), last, partial(up_to, last), [])
     if deviation.is_fixed(count):
         return
     union, steps = partial(_union, deviation, process), {probability.steps: process.steps}
@@ -191,7 +198,7 @@ def _union(
         whole = known.show(series(process.steps, lambda earlier: own(earlier + 1)) <= 1, known.use(adds_up()))
         return cut(cited(tails.at_every_count, {**values, **tables}), whole)
 
-    return _Cover(tables[tails.portion](count), count, lemma, [count])
+    return _Cover("a union bound over the counts", tables[tails.portion](count), count, lemma, [count])
 
 
 # The level
@@ -251,12 +258,13 @@ def polynomial(deviation: Deviation, process: Process, share: Formula) -> Iterat
         room = deviation.mean - low
         likely = partial(_of_one_draw, deviation, partial(cited, moments.markov), {**values, generating.low: low})
         is_wide = moments.is_wide_for_markov(radius, size, room, share)
-        yield Argument([is_wide & deviation.has_room(radius + size * room)], likely)
+        yield Argument(["Markov's inequality"], [is_wide & deviation.has_room(radius + size * room)], likely)
     variance, is_the_variance = deviation.mean_of((deviation.value - deviation.mean) ** 2)
     sign = 1 if unsigned(deviation.value) is deviation.value else -1
     values[generating.variance] = variance
     likely = partial(_of_one_draw, deviation, partial(cited, moments.chebyshev), values, is_the_variance, sign=sign)
-    yield Argument([moments.is_wide_for_chebyshev(radius, size, variance, share) & deviation.has_room(radius)], likely)
+    is_wide = moments.is_wide_for_chebyshev(radius, size, variance, share)
+    yield Argument(["Chebyshev's inequality"], [is_wide & deviation.has_room(radius)], likely)
 
 
 def unsigned(value: Formula) -> Formula:

@@ -15,12 +15,12 @@ from auditor.logic.notation import between, entry, indicator, series
 from auditor.logic.runs import H, O, W
 from auditor.logic.sequents import Sequent, discharge, generalise, instantiate
 from auditor.logic.sorts import INTEGER
-from auditor.proofs import episodes, models, samples, sums
 from auditor.proofs.concentration.knowledge import Knowledge, equal_in, linear
 from auditor.proofs.concentration.lemmas import cited, generating
 from auditor.proofs.concentration.lemmas.runs import is_in_the_run
-from auditor.proofs.probability import so_far
-from auditor.proofs.reading import Reader
+from auditor.proofs.foundations import episodes, models, samples, sums
+from auditor.proofs.foundations.probability import so_far
+from auditor.proofs.foundations.reading import Reader
 from auditor.tactics.laws import times
 from auditor.tactics.matching import parts
 from auditor.theory import counts

@@ -15,7 +15,6 @@ from auditor.logic.goals import IS_PLAYED, Goal, goal_of
 from auditor.logic.notation import between
 from auditor.logic.runs import W
 from auditor.logic.sequents import NotDerived, Sequent, assume, discharge, generalise, modus_ponens, specialise
-from auditor.proofs import models, probability
 from auditor.proofs.concentration import inequalities
 from auditor.proofs.concentration.comparison import follows_in_full
 from auditor.proofs.concentration.deviation import Deviation, Shape, before_any_draw, cancelled, shape_of
@@ -26,7 +25,8 @@ from auditor.proofs.concentration.lemmas.runs import counts_are_bounded, is_a_pr
 from auditor.proofs.concentration.reduction import Place, Reduced, reduced
 from auditor.proofs.concentration.sources import OUTCOME
 from auditor.proofs.concentration.trials import Trials
-from auditor.proofs.probability import Process, is_possible, read_chance
+from auditor.proofs.foundations import models, probability
+from auditor.proofs.foundations.probability import Process, is_possible, read_chance
 from auditor.terms.operators import Declined
 from auditor.theory import kinds
 from auditor.theory.problem import Problem
@@ -42,7 +42,15 @@ class _Chosen(NamedTuple):
     conditions: Sequence[Sequent]
 
 
-def by_concentration(problem: Problem) -> tuple[Sequent, Sequent]:
+class Concentrated(NamedTuple):
+    """That a claim holds and that it is defined, with the ``methods`` that a reader is told of."""
+
+    conclusion: Sequent
+    defined: Sequent
+    methods: list[str]
+
+
+def by_concentration(problem: Problem) -> Concentrated:
     """Derives a 1 - delta claim's conclusion, and that it is defined. Raises `NotDerived`."""
     if problem.quantifier is not kinds.WITH_HIGH_PROBABILITY:
         raise NotDerived("the claim is not about a probability")
@@ -52,7 +60,7 @@ def by_concentration(problem: Problem) -> tuple[Sequent, Sequent]:
         raise NotDerived(f"the logic cannot state {error}") from None
 
 
-def _derived(goal: Goal) -> tuple[Sequent, Sequent]:
+def _derived(goal: Goal) -> Concentrated:
     process, _, allowance = read_chance(goal.conclusion)
     weight = lift(process.law(W, OUTCOME)) if goal.meaning.of_a_law else None
     premises, possible = Knowledge().assuming(*goal.hypotheses), is_possible(W, process.steps)
@@ -81,7 +89,10 @@ def _derived(goal: Goal) -> tuple[Sequent, Sequent]:
         proofs[side.leaf] = side.concluded(instance, *conditions, *argument.links())
     statement = discharge(whole.proved(proofs.__getitem__), list(likely))
     follows = generalise(discharge(statement, conjuncts(possible)), [W])
-    return _added_up(list(likely.values()), follows, goal, known), defined
+    methods = [method for argument, _ in chosen.values() for method in argument.methods]
+    if len(likely) > 1 or any(side.sizes for side in chosen):
+        methods.append("a union bound over the sides and cells")
+    return Concentrated(_added_up(list(likely.values()), follows, goal, known), defined, methods)
 
 
 def _with_draws(shapes: Mapping[Reduced, Shape | None], setting: Sequence[Sequent]) -> Iterator[Deviation]:

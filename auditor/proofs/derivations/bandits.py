@@ -6,10 +6,10 @@ from functools import partial
 from auditor.logic.formulas import Formula, lift, variable
 from auditor.logic.notation import Max, exp, forall, indicator, prefix, series, sqrt, where
 from auditor.logic.runs import A, E, H, S, W, chance, paid, r
-from auditor.proofs.coins import sharp_hoeffding
 from auditor.proofs.derivations.table import derives
-from auditor.proofs.deviations import ville_at_a_pair
-from auditor.proofs.episodes import (
+from auditor.proofs.foundations.coins import sharp_hoeffding
+from auditor.proofs.foundations.deviations import ville_at_a_pair
+from auditor.proofs.foundations.episodes import (
     RUN,
     N,
     at_pair,
@@ -21,13 +21,13 @@ from auditor.proofs.episodes import (
     visited,
     visits_as_sum,
 )
+from auditor.proofs.foundations.models import V_star, bellman, best_action, mean_reward_of, next_mean
+from auditor.proofs.foundations.numbers import log_of_exp
+from auditor.proofs.foundations.planning import V_pi, first_state, loss, policy
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.probability import consequence, mean_at_most, union
+from auditor.proofs.foundations.sums import last_term, single_term, swapped
 from auditor.proofs.library import bandits
-from auditor.proofs.models import V_star, bellman, best_action, mean_reward_of, next_mean
-from auditor.proofs.numbers import log_of_exp
-from auditor.proofs.planning import V_pi, first_state, loss, policy
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.probability import consequence, mean_at_most, union
-from auditor.proofs.sums import last_term, single_term, swapped
 from auditor.tactics.facts import Fact, Reason, definition, product, same_value, square
 from auditor.tactics.lemmas.products import never_passed
 from auditor.tactics.proof import Proof, lemma

@@ -6,15 +6,15 @@ from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.notation import Max, exp, log, series, sqrt
 from auditor.logic.runs import E, H, O, moment, paid, r, to
 from auditor.proofs.derivations.table import at_the_next_step, derives
-from auditor.proofs.deviations import all_pairs
-from auditor.proofs.episodes import arrived_as_sum, rewards_as_sum
+from auditor.proofs.foundations.deviations import all_pairs
+from auditor.proofs.foundations.episodes import arrived_as_sum, rewards_as_sum
+from auditor.proofs.foundations.martingales import bernstein, bernstein_for_all_counts, freedman
+from auditor.proofs.foundations.models import by_outcome, mean_by_outcome, mean_reward_of, next_step, outcome_mean
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.probability import consequence
+from auditor.proofs.foundations.samples import sum_over_samples
+from auditor.proofs.foundations.transitions import of_transitions
 from auditor.proofs.library import deviations
-from auditor.proofs.martingales import bernstein, bernstein_for_all_counts, freedman
-from auditor.proofs.models import by_outcome, mean_by_outcome, mean_reward_of, next_step, outcome_mean
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.probability import consequence
-from auditor.proofs.samples import sum_over_samples
-from auditor.proofs.transitions import of_transitions
 from auditor.tactics.facts import Fact, Reason, product, same_value
 from auditor.theory import laws
 

@@ -8,16 +8,22 @@ from auditor.logic.notation import Max, forall, indicator, log, series, sqrt, wh
 from auditor.logic.runs import A, H, P, S, layer
 from auditor.logic.sorts import INTEGER
 from auditor.proofs.derivations.table import at_the_next_step, derives
-from auditor.proofs.deviations import at_every_count
-from auditor.proofs.episodes import N, action, counted_run, per_visit, state
-from auditor.proofs.layers import any_layers, at_most_once_an_episode, by_planned_counts, in_its_layer, visited_once
+from auditor.proofs.foundations.deviations import at_every_count
+from auditor.proofs.foundations.episodes import N, action, counted_run, per_visit, state
+from auditor.proofs.foundations.layers import (
+    any_layers,
+    at_most_once_an_episode,
+    by_planned_counts,
+    in_its_layer,
+    visited_once,
+)
+from auditor.proofs.foundations.models import moments, next_step, variance, within
+from auditor.proofs.foundations.numbers import by_squares, log_rises, log_tangent, root_rises
+from auditor.proofs.foundations.pigeonhole import over_pairs, roots_of_counts
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.probability import consequence
+from auditor.proofs.foundations.sums import minimum, root_step, term_below_sum
 from auditor.proofs.library import layers
-from auditor.proofs.models import moments, next_step, variance, within
-from auditor.proofs.numbers import by_squares, log_rises, log_tangent, root_rises
-from auditor.proofs.pigeonhole import over_pairs, roots_of_counts
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.probability import consequence
-from auditor.proofs.sums import minimum, root_step, term_below_sum
 from auditor.tactics.facts import Fact, Reason, definition, product, same_value
 from auditor.tactics.proof import Lemma, Proof, lemma
 from auditor.theory.definitions import model_error

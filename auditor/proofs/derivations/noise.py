@@ -7,13 +7,13 @@ from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.notation import Max, Min, forall, indicator
 from auditor.logic.runs import H, P, S, moment
 from auditor.proofs.derivations.table import any_stop, at_the_next_step, derives
-from auditor.proofs.episodes import action, counted_run, state, successor
+from auditor.proofs.foundations.episodes import action, counted_run, state, successor
+from auditor.proofs.foundations.models import mean, next_step, variance
+from auditor.proofs.foundations.noise import along_the_run
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.probability import consequence
+from auditor.proofs.foundations.stopping import shortfall_is_small
 from auditor.proofs.library import noise, runs
-from auditor.proofs.models import mean, next_step, variance
-from auditor.proofs.noise import along_the_run
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.probability import consequence
-from auditor.proofs.stopping import shortfall_is_small
 from auditor.tactics.facts import Fact, Reason, product
 
 

@@ -6,14 +6,14 @@ from functools import partial
 from auditor.logic.formulas import Formula, Like
 from auditor.logic.notation import forall, indicator, series, sqrt, where
 from auditor.logic.runs import A, H, S, moment
-from auditor.proofs import pigeonhole
 from auditor.proofs.derivations.table import any_stop, at_the_next_step, derives, each_part
-from auditor.proofs.episodes import moves, state, successor
+from auditor.proofs.foundations import pigeonhole
+from auditor.proofs.foundations.episodes import moves, state, successor
+from auditor.proofs.foundations.planning import first_state
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.stopping import time_is_a_step, while_live
+from auditor.proofs.foundations.sums import last_term
 from auditor.proofs.library import runs
-from auditor.proofs.planning import first_state
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.stopping import time_is_a_step, while_live
-from auditor.proofs.sums import last_term
 from auditor.tactics.facts import Fact, Reason
 
 

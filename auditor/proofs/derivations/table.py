@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from auditor.claims.claim import Claim
 from auditor.logic.formulas import Formula, conjuncts
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.stopping import Stop
 from auditor.proofs.language.lemmas import LemmaMeaning
 from auditor.proofs.library import runs
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.stopping import Stop
 from auditor.tactics.facts import Reason
 from auditor.terms.expressions import Expression
 

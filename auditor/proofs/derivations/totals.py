@@ -3,9 +3,9 @@
 from auditor.logic.formulas import Formula
 from auditor.logic.notation import forall, indicator, series
 from auditor.proofs.derivations.table import derives
+from auditor.proofs.foundations.premises import ClaimProof
+from auditor.proofs.foundations.sums import longer_sum
 from auditor.proofs.library import totals
-from auditor.proofs.premises import ClaimProof
-from auditor.proofs.sums import longer_sum
 from auditor.tactics.facts import Reason
 
 

@@ -14,7 +14,7 @@ from auditor.logic.goals import Goal
 from auditor.logic.runs import H
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise
 from auditor.proofs.language.closing import at_a_glance, close, granted
-from auditor.proofs.language.failures import Cause, Failure, MistakenLine
+from auditor.proofs.language.failures import Cause, Failure, LinesFail, MistakenLine
 from auditor.proofs.language.induction import Course
 from auditor.proofs.language.known import THE_SETTING, Known, for_all
 from auditor.proofs.language.outline import ForEach, Induction, Line, Principle, Step, Suppose
@@ -52,13 +52,14 @@ class Library(NamedTuple):
 
     The ``background`` is what holds in every MDP or run. ``derive`` proves another claim, and ``start`` gives a proof
     in formulas that knows the claim's premises. ``compare`` derives a bound on the values of the claim's own MDPs, by
-    contraction or backward induction.
+    contraction or backward induction. A check that ``stops_early`` ends at the first line that fails.
     """
 
     background: Sequence[Sequent]
     derive: Deriver
     start: Callable[[], Proof]
     compare: Callable[[Condition], Sequent]
+    stops_early: bool = False
 
 
 class Checker:
@@ -71,7 +72,7 @@ class Checker:
         self.setting = Setting(problem, goal, self.translation, library.background)
         self.reasons = Reasons(problem, goal, self.translation, self.setting, self.transcript, library.derive)
         self.transcript.named([*self.setting.premises, *self.setting.equations])
-        self._compare = library.compare
+        self._compare, self._stops_early = library.compare, library.stops_early
 
     def check(self, steps: Sequence[Step], scope: Scope) -> None:
         """Check some steps, and add what each shows to the scope."""
@@ -125,7 +126,10 @@ class Checker:
         facts += [str(citation.source.id) for citation in line.by if isinstance(citation.source, Claim)]
         goal, _ = typeset(self.transcript.claim, line.statements)
         suggest = partial(self.reasons.suggestions, line.by, at, scope)
-        self.failures.append(Failure(line, scope.blocks, cause, goal, facts, list(dict.fromkeys(missing)), suggest))
+        claim, problem, needs = self.transcript.claim, self.reasons.problem, list(dict.fromkeys(missing))
+        self.failures.append(Failure(claim, problem, line, scope.blocks, cause, goal, facts, needs, suggest))
+        if self._stops_early:
+            raise LinesFail(self.failures)
 
     # One line
 

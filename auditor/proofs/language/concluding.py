@@ -39,7 +39,8 @@ def follow(outline: Outline, claim: Claim, problem: Problem, goal: Goal, library
         conclusion = events.concluded(conclusion, ending, scope, library.start)
     defined = _defined(checker, ending, goal, checker.reasons.hand(shown, scope))
     if checker.failures:
-        raise LinesFail(checker.failures)
+        of_lemmas = {failure.line: failure for own in checker.reasons.unproved.values() for failure in own}
+        raise LinesFail([*of_lemmas.values(), *checker.failures])
     return Derived(conclusion, defined, checker.transcript.lines)
 
 

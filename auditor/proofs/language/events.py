@@ -14,6 +14,7 @@ from auditor.logic.formulas import Formula, conjunction, conjuncts, substitution
 from auditor.logic.goals import Goal
 from auditor.logic.runs import E, H, O, W
 from auditor.logic.sequents import Sequent, arithmetic, assume, discharge
+from auditor.proofs.foundations.probability import consequence, is_possible
 from auditor.proofs.language.checking import Checker
 from auditor.proofs.language.citing import Cited
 from auditor.proofs.language.closing import granted
@@ -24,7 +25,6 @@ from auditor.proofs.language.places import EPISODE
 from auditor.proofs.language.reasons import Gathered
 from auditor.proofs.language.scope import Scope, Supposed
 from auditor.proofs.language.translation import INDICES, Frame, Sentence
-from auditor.proofs.probability import consequence, is_possible
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof
 from auditor.terms.expressions import Expression, as_number, parts, substituted

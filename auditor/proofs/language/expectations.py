@@ -14,7 +14,8 @@ from auditor.logic.formulas import Formula, abstracted, conjunction, conjuncts, 
 from auditor.logic.goals import Goal
 from auditor.logic.runs import E, W
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, assume, discharge, generalise
-from auditor.proofs.episodes import RUN
+from auditor.proofs.foundations.episodes import RUN
+from auditor.proofs.foundations.probability import is_possible, mean_of_a_sum, supermartingale
 from auditor.proofs.language.checking import Checker
 from auditor.proofs.language.closing import derive_at, granted
 from auditor.proofs.language.events import NO_LINE, as_cited, fixed_values
@@ -25,7 +26,6 @@ from auditor.proofs.language.places import ACTION, EPISODE, STATE, STEP
 from auditor.proofs.language.reasons import Gathered
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.translation import Frame, Sentence, Translation
-from auditor.proofs.probability import is_possible, mean_of_a_sum, supermartingale
 from auditor.tactics.base.polynomials import ZERO
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof

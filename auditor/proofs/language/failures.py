@@ -8,6 +8,7 @@ from auditor.claims.claim import Claim
 from auditor.errors import DeclarationError
 from auditor.logic.sequents import NotDerived
 from auditor.proofs.language.outline import Block, Line
+from auditor.theory.problem import Problem
 
 Cause: TypeAlias = Literal["open", "unproved", "undefined", "cited"]
 """The line was left open; the prover did not close it; it may be undefined; or a claim that it cites is not proved."""
@@ -15,12 +16,15 @@ Cause: TypeAlias = Literal["open", "unproved", "undefined", "cited"]
 
 @dataclass(frozen=True)
 class Failure:
-    """A ``line`` that fails, inside some ``blocks``. ``goal`` and the ``facts`` in hand are as they were typed.
+    """A ``line`` that fails in the proof of a claim or a lemma, inside some ``blocks``.
 
+    The ``goal`` and the ``facts`` in hand are as they were typed.
     ``missing`` has what else was needed and not shown: a premise of something that it cites, what makes it defined,
     or the claim that is not proved. ``suggest`` takes lemmas, and names those and the principles that would close it.
     """
 
+    claim: Claim
+    problem: Problem
     line: Line
     blocks: tuple[Block, ...]
     cause: Cause

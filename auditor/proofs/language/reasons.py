@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cache
 
 from auditor.claims.claim import Claim
+from auditor.claims.lemma import Lemma
 from auditor.errors import DeclarationError
 from auditor.logic.formulas import FALSE, ONE, Formula, substitution
 from auditor.logic.goals import Goal
@@ -13,6 +14,7 @@ from auditor.logic.sequents import NotDerived, Sequent, arithmetic, discharge, i
 from auditor.logic.statements import stated
 from auditor.proofs.language.citing import Cited
 from auditor.proofs.language.closing import at_a_glance, close, derive_at, granted
+from auditor.proofs.language.failures import Failure, LinesFail
 from auditor.proofs.language.known import Known, for_all, without_hypothesis
 from auditor.proofs.language.outline import Citation, Principle
 from auditor.proofs.language.scope import Scope
@@ -43,7 +45,10 @@ class Gathered:
 
 @dataclass(frozen=True)
 class Reasons:
-    """Gathers facts for the lines of the proof of one ``problem``."""
+    """Gathers facts for the lines of the proof of one ``problem``.
+
+    ``unproved`` has what it cited in vain. A lemma is not audited by itself, so its own failing lines are kept there.
+    """
 
     problem: Problem
     goal: Goal
@@ -51,6 +56,7 @@ class Reasons:
     setting: Setting
     transcript: Transcript
     derive: Deriver
+    unproved: dict[Claim, Sequence[Failure]] = field(default_factory=dict)
 
     def gather(self, by: Sequence[Citation], line: Sentence, scope: Scope, *, on_trust: bool = False) -> Gathered:
         """The facts that some reasons give for a line. Claims that are taken ``on_trust`` are not derived."""
@@ -111,11 +117,14 @@ class Reasons:
     def conclusion_of(self, cited: Cited, gathered: Gathered, on_trust: bool = False) -> Sequent:
         """The sequent of a claim. One that is not proved is noted, and taken for granted."""
         sequent = None
-        if not on_trust:
+        if not on_trust and cited.claim not in self.unproved:
             try:
                 sequent = self.derive(cited.claim, cited.problem)
-            except (NotDerived, Declined):
-                gathered.unproved.append(cited.claim.id)
+            except (NotDerived, Declined) as error:
+                has_lines = isinstance(error, LinesFail) and isinstance(cited.claim, Lemma)
+                self.unproved[cited.claim] = error.failures if has_lines else []  # type: ignore[union-attr]
+        if not on_trust and not sequent:
+            gathered.unproved.append(cited.claim.id)
         of_the_run = cited.goal.of_the_run if cited.problem.quantifier.holds_in_every_case else []
         sequent = sequent or granted(cited.goal.conclusion, [*cited.goal.hypotheses, *of_the_run])
         self.transcript.named([Known(cited.claim.id, sequent)])

@@ -1,57 +1,42 @@
 """Running a claim's script, to get the outline of its proof."""
 
+import inspect
+import os
+import traceback
 from collections.abc import Callable
-from functools import lru_cache, partial
+from contextlib import contextmanager
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import Any
 
 from auditor.claims.claim import Claim
-from auditor.logic.formulas import Formula
-from auditor.proofs.language.outline import Outline
-from auditor.proofs.language.writer import ProofWriter, Reasons, Shown
-from auditor.tactics.facts import Fact
-from auditor.tactics.proof import Lemma
-from auditor.terms.expressions import Expr
+from auditor.proofs.language.outline import Outline, bellman
+from auditor.proofs.language.writer import ProofWriter
 from auditor.theory.conditions import listed
 
-_OF_FORMULAS = frozenset(
-    "assume cite defined_by downward fresh goal include keep name_after read show statement sum supposing "
-    "unaided upward use values".split()
-)
-"""What the ``p`` of a proof in formulas has, and a `ProofWriter` lacks."""
-
-
-class _InFormulas(Exception):
-    """The script is written in the logic's own formulas."""
-
-
-class _Probing(ProofWriter):
-    """A writer that stops a script as soon as it shows itself to be written in formulas."""
-
-    def __getattr__(self, name: str) -> Any:
-        if name in _OF_FORMULAS:
-            raise _InFormulas
-        raise AttributeError(f"a proof has no method {name}")
-
-    def have(self, relation: Expr, *reasons: Reasons, by: Reasons = ()) -> Shown:
-        if isinstance(relation, Formula):
-            raise _InFormulas
-        return super().have(relation, [by, *reasons])
+_NO_SCRIPT = (f"{Path(__file__).parents[2]}{os.sep}", inspect.getfile(cached_property), inspect.getfile(contextmanager))
 
 
 @lru_cache(256)
 def outline_of(claim: Claim, agent: str | None) -> Outline | None:
-    """What a claim's script writes. There is none if it has no script, or one in formulas."""
+    """What a claim's script writes, if it has one."""
     if not claim.proofs:
         return None
-    (script,), writer = claim.proofs, _Probing(claim, agent)
-    try:
-        returned = script(writer)
-    except _InFormulas:
-        return None
-    if any(isinstance(reason, Fact | Lemma) or callable(reason) for reason in listed(returned)):
-        return None
+    (script,), writer = claim.proofs, ProofWriter(claim, agent)
+    returned = script(writer)
     return Outline(writer.steps, writer.conclusion([reason for reason in listed(returned) if reason], _place(script)))
+
+
+def one_line(claim: Claim) -> Outline:
+    """The proof that a claim follows at once, with one step of the Bellman equations."""
+    return Outline([], ProofWriter(claim).conclusion(bellman, claim.place))
+
+
+def place_of(error: Exception) -> str:
+    """The innermost line of a script that an error came through. Without one, it came after the script's end."""
+    frames = reversed(traceback.extract_tb(error.__traceback__))
+    own = next((frame for frame in frames if not frame.filename.startswith(_NO_SCRIPT)), None)
+    return f"{Path(own.filename).name}, line {own.lineno}" if own else "its end"
 
 
 def _place(script: Callable[..., Any]) -> str:

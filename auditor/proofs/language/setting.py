@@ -9,10 +9,10 @@ from auditor.logic.goals import Goal
 from auditor.logic.sequents import Sequent, arithmetic, assume, unfold
 from auditor.logic.sorts import INTEGER
 from auditor.logic.statements import greedy, stated
+from auditor.proofs.foundations.planning import greedy_equations
 from auditor.proofs.language.known import THE_SETTING, Known, for_all, peeled
 from auditor.proofs.language.places import indices_of
 from auditor.proofs.language.translation import Frame, Translation
-from auditor.proofs.planning import greedy_equations
 from auditor.tactics.matching import parts
 from auditor.terms import canonical
 from auditor.terms.canonical import ENDLESS, ZERO

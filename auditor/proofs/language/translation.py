@@ -81,7 +81,7 @@ class Translation:
 
     def __init__(self, claim: Claim, problem: Problem, meaning: Meaning) -> None:
         self.meaning, self._problem = meaning, problem
-        self._agent = next((agent for agent in claim.agents if agent.name == problem.agent), None)
+        self._agent = claim.agent_named(problem.agent)
         self._indexer = claim.new_indexer()
         if self._indexer:
             self._indexer.problem()  # so that each value gets the name that it has in the claim

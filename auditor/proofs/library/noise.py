@@ -26,6 +26,29 @@ freedman_along = lemma(
     allowance=1 / odds,
 )
 
+_SCALE = C / 3 + 1 / (2 * weight)
+
+azuma_along = lemma(
+    "azuma_along",
+    "Azuma's bound on the martingale along a run, by its range alone. Its term in C / 3 comes from Freedman's",
+    given=[*_IS_BOUNDED, weight > 0, odds > 0],
+    holds=total(along(P(f) - observed(f))) <= weight * C**2 * H * q.episode / 4 + _SCALE * log(odds),
+    allowance=1 / odds,
+)
+
+
+@azuma_along.proof
+def _(p: ProofWriter) -> None:
+    noise = cite(freedman_along, scale=_SCALE)
+    with p.with_probability(noise):
+        p.have(visited(P(f**2)) <= C * visited(P(f)))
+        p.have(visited(C * P(f) - P(f) ** 2) <= C**2 / 4)
+        narrow = p.have(visited(variance(f)) <= C**2 / 4)
+        chain = p.calc(total(along(P(f) - observed(f))))
+        chain.le(weight * total(along(variance(f))) + _SCALE * log(odds), by=noise)
+        chain.le(weight * C**2 * H * q.episode / 4 + _SCALE * log(odds), by=narrow)
+
+
 freedman_until_a_stop = lemma(
     "freedman_until_a_stop",
     "Freedman's inequality for the martingale over the steps before each episode stops",

@@ -34,7 +34,6 @@ _FAILED_PROOFS = {
     "proof.fails": "Its proof {fault}",
     "proof.not-run": "was not run, since the logic cannot state {what}.",
     "proof.not-accepted": "is not accepted: {why}.",
-    "proof.stops": "stops at {place}. It needs {goal}. {why}",
     "proof.lines-fail": "has {count:#failing line}.\n{lines:\n}",
     "line.fails": "{place}: {what} {goal}\n  {why:\n  }",
     "line.of-line": "the line",
@@ -57,12 +56,6 @@ _FAILED_PROOFS = {
     "line.cites-the-unproved": "cites {claims: and }, which is not proved.",
     "line.suggestions": "It follows by {names: or by }.",
     "line.facts": "In hand: {facts:; }.",
-    "line.too-many-unknowns": "That has too many unknowns to search.",
-    "line.too-large": "That is too large to search.",
-    "line.not-refuted": "No counterexample was found, so it may only need more reasons or smaller steps.",
-    "line.not-implied": "Its reasons do not show that: they allow {values}.",
-    "line.false": "That is false.",
-    "line.false-with": "That is false with {values}.",
 }
 
 _READINGS = {

@@ -4,8 +4,8 @@ from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import exp, forall, log
 from auditor.logic.runs import W
 from auditor.logic.sorts import HISTORY, TRUTH
-from auditor.proofs.numbers import exp_of_log, exp_of_sum
-from auditor.proofs.probability import ANY, any_law, consequence, is_possible, m, part, steps, union_bound
+from auditor.proofs.foundations.numbers import exp_of_log, exp_of_sum
+from auditor.proofs.foundations.probability import ANY, any_law, consequence, is_possible, m, part, steps, union_bound
 from auditor.tactics.facts import Fact, product
 from auditor.tactics.proof import Proof, lemma
 

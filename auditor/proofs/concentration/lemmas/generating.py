@@ -6,9 +6,9 @@ from auditor.logic.formulas import Formula, Like, variable
 from auditor.logic.notation import exp, forall, series
 from auditor.logic.runs import O
 from auditor.logic.sorts import INTEGER, REAL
-from auditor.proofs.coins import sharp_hoeffding
-from auditor.proofs.models import averaged
-from auditor.proofs.numbers import exp_below_geometric, exp_below_parabola, exp_of_sum, exp_rises
+from auditor.proofs.foundations.coins import sharp_hoeffding
+from auditor.proofs.foundations.models import averaged
+from auditor.proofs.foundations.numbers import exp_below_geometric, exp_below_parabola, exp_of_sum, exp_rises
 from auditor.tactics.facts import Fact, Reason, product, square
 from auditor.tactics.proof import Proof, lemma
 

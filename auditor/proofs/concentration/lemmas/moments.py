@@ -7,8 +7,8 @@ from auditor.logic.sorts import HISTORY, INTEGER, REAL
 from auditor.proofs.concentration.lemmas import generating
 from auditor.proofs.concentration.lemmas.generating import low, mu, value, variance, weight
 from auditor.proofs.concentration.lemmas.tails import X, is_within, share
-from auditor.proofs.models import averaged
-from auditor.proofs.probability import (
+from auditor.proofs.foundations.models import averaged
+from auditor.proofs.foundations.probability import (
     ANY,
     any_law,
     consequence,
@@ -20,7 +20,7 @@ from auditor.proofs.probability import (
     steps,
     supermartingale,
 )
-from auditor.proofs.sums import last_term, term_below_sum
+from auditor.proofs.foundations.sums import last_term, term_below_sum
 from auditor.tactics.facts import Fact, Reason, axiom, product
 from auditor.tactics.proof import Proof, lemma
 

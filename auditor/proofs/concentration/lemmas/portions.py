@@ -3,8 +3,8 @@
 from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import Max, Min, forall, indicator, series
 from auditor.logic.sorts import INTEGER
-from auditor.proofs.probability import steps
-from auditor.proofs.sums import induction_on_sums, last_term
+from auditor.proofs.foundations.probability import steps
+from auditor.proofs.foundations.sums import induction_on_sums, last_term
 from auditor.tactics.facts import Fact, Reason, product
 from auditor.tactics.proof import Proof, lemma
 

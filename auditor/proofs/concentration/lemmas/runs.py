@@ -4,7 +4,7 @@ from auditor.logic.formulas import conjunction
 from auditor.logic.notation import between, forall, length, series
 from auditor.logic.runs import A, E, H, O, P, S, W, largest, least, next_chance, r
 from auditor.logic.sorts import HISTORY
-from auditor.proofs.episodes import any_run, arrivals, clock, counted_run, j, visits_are_bounded, whole_run
+from auditor.proofs.foundations.episodes import any_run, arrivals, clock, counted_run, j, visits_are_bounded, whole_run
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof, lemma
 

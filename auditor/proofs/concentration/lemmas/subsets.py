@@ -3,8 +3,8 @@
 from auditor.logic.formulas import Formula, Like, function, lift, recursion, variable
 from auditor.logic.notation import between, exp, forall, indicator, log, series, where
 from auditor.logic.sorts import INTEGER, REAL
-from auditor.proofs.numbers import exp_of_log, exp_of_sum
-from auditor.proofs.sums import last_term
+from auditor.proofs.foundations.numbers import exp_of_log, exp_of_sum
+from auditor.proofs.foundations.sums import last_term
 from auditor.tactics.facts import Fact, Reason, definition
 from auditor.tactics.proof import Proof, lemma
 

@@ -12,8 +12,8 @@ from auditor.logic.notation import Max, between, entry, exp, forall, indicator, 
 from auditor.logic.runs import O, W
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
 from auditor.proofs.concentration.lemmas.generating import is_sub_gamma, reach, value, weight
-from auditor.proofs.numbers import by_squares, exp_of_log, exp_of_sum, exp_rises, log_of_exp
-from auditor.proofs.probability import (
+from auditor.proofs.foundations.numbers import by_squares, exp_of_log, exp_of_sum, exp_rises, log_of_exp
+from auditor.proofs.foundations.probability import (
     ANY,
     almost_surely,
     any_law,
@@ -27,7 +27,7 @@ from auditor.proofs.probability import (
     union,
     ville,
 )
-from auditor.proofs.sums import term_below_sum
+from auditor.proofs.foundations.sums import term_below_sum
 from auditor.tactics.facts import Fact, Reason, axiom, product
 from auditor.tactics.proof import Proof, lemma
 

@@ -5,8 +5,8 @@ from auditor.logic.notation import Max, exp, floor, forall, log, series
 from auditor.logic.runs import O
 from auditor.logic.sequents import arithmetic
 from auditor.logic.sorts import INTEGER, REAL
-from auditor.proofs.models import averaged, within
-from auditor.proofs.numbers import exp_below_geometric, exp_of_log, exp_of_sum, exp_rises
+from auditor.proofs.foundations.models import averaged, within
+from auditor.proofs.foundations.numbers import exp_below_geometric, exp_of_log, exp_of_sum, exp_rises
 from auditor.tactics.facts import Fact, Reason, product, same_value, square
 from auditor.tactics.proof import Proof, lemma
 

@@ -7,7 +7,6 @@ from auditor.logic.notation import between, fold, forall, indicator, series, sqr
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, square
 from auditor.tactics.lemmas.products import best_index as best_index
-from auditor.tactics.matching import instance
 from auditor.tactics.proof import Proof, lemma
 
 n, m, k = (variable(name, INTEGER) for name in "nmk")
@@ -161,14 +160,6 @@ def root_step(p: Proof) -> Fact:
 
 
 @lemma
-def inverse_roots(p: Proof) -> Fact:
-    def term(i: Formula) -> Formula:
-        return 1 / sqrt(i + 1)
-
-    return induction_on_sums(p, lambda d: series(d, term) <= 2 * sqrt(d), [term], lambda d: root_step(x=d))(n)
-
-
-@lemma
 def jensen(p: Proof) -> Fact:
     """A variance is not negative."""
     p.assume(forall(n, lambda i: weight(i) >= 0))
@@ -179,48 +170,3 @@ def jensen(p: Proof) -> Fact:
         lambda i: [product(weight(i), (f(i) - mean) ** 2), square(f(i) - mean)],
     )
     return p.have(mean**2 <= series(n, lambda i: weight(i) * f(i) ** 2), spread, whole)
-
-
-@lemma
-def close_means(p: Proof) -> Fact:
-    """Of a function with values between ``low`` and ``high``, under two weights with the same sum."""
-    low, high, other = variable("low"), variable("high"), variable("other", (INTEGER, REAL))
-    p.assume(forall(n, lambda i: [low <= f(i), f(i) <= high]))
-    same = p.assume(series(n, weight).equals(series(n, other)))
-    middle, reach = (low + high) / 2, (high - low) / 2
-
-    def gap(i: Formula) -> Formula:
-        return weight(i) - other(i)
-
-    def by_sign(i: Formula) -> Reason:
-        sides = [abs(gap(i)) - gap(i), abs(gap(i)) + gap(i)]
-        return [product(side, room) for side in sides for room in (high - f(i), f(i) - low)]
-
-    terms = p.sum(
-        forall(n, lambda i: [sign * gap(i) * (f(i) - middle) <= reach * abs(gap(i)) for sign in (1, -1)]), by_sign
-    )
-    return p.have(
-        abs(series(n, lambda i: gap(i) * f(i))) <= reach * series(n, lambda i: abs(gap(i))), terms, same * middle
-    )
-
-
-def settles(
-    p: Proof, room: Callable[[Formula], Formula], start: Callable[[Formula], Formula], reasons: Callable[..., Reason]
-) -> Fact:
-    """That ``room(n)`` tends to 0, as a claim about an endless sum needs.
-
-    ``reasons(error, n)`` show that it is within the error for every n from ``start(error)`` on.
-    """
-
-    def from_on(first: Formula, error: Formula) -> Formula:
-        return forall(INTEGER, lambda n: (n >= first) >> (abs(room(n)) <= error))
-
-    def never(error: Formula) -> Formula:
-        return forall(INTEGER, lambda first: ~from_on(first, error))
-
-    def witness(error: Formula) -> Reason:
-        return p.have(from_on(start(error), error), lambda n: reasons(error, n)), Fact(
-            instance(never(error), (start(error),))
-        )
-
-    return p.have(forall(REAL, lambda error: (error > 0) >> ~never(error)), witness)

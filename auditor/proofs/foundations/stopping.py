@@ -12,9 +12,9 @@ from auditor.logic import runs
 from auditor.logic.formulas import TRUE, Formula, Like, apply, function, lift, recursion, variable
 from auditor.logic.notation import between, fold, forall, indicator, log, prefix, series, where
 from auditor.logic.runs import E, H, S, W, action_of, moment, state_of
-from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
-from auditor.proofs.deviations import C, odds
-from auditor.proofs.episodes import (
+from auditor.logic.sorts import HISTORY, INTEGER, TRUTH
+from auditor.proofs.foundations.deviations import C, odds
+from auditor.proofs.foundations.episodes import (
     RUN,
     N,
     action,
@@ -23,16 +23,15 @@ from auditor.proofs.episodes import (
     clock,
     counted_run,
     is_at,
-    moves,
     on_time,
     over_steps,
     state,
     successor,
 )
-from auditor.proofs.models import mean, next_step, variance, within
-from auditor.proofs.noise import along_the_run, table
-from auditor.proofs.probability import consequence, earlier
-from auditor.proofs.sums import best_index, last_term, minimum
+from auditor.proofs.foundations.models import mean, next_step, variance, within
+from auditor.proofs.foundations.noise import along_the_run, table
+from auditor.proofs.foundations.probability import consequence, earlier
+from auditor.proofs.foundations.sums import best_index, last_term, minimum
 from auditor.tactics.facts import Fact, Reason, same_value
 from auditor.tactics.proof import Proof, lemma
 
@@ -170,20 +169,6 @@ def time_is_a_step(p: Proof) -> Fact:
     )
 
 
-def shortfall(stop: Stop, episodes: Like, values: Callable[..., Formula]) -> Formula:
-    """How far a table at the next state has fallen short of its mean."""
-
-    def term(j: Formula, h: Formula) -> Formula:
-        later = next_step(values, moment(j), j, h)
-        return mean(state(j, h), action(j, h), later) - later(successor(j, h))
-
-    return stop.total(episodes, term)
-
-
-def variances(stop: Stop, episodes: Like, values: Callable[..., Formula]) -> Formula:
-    return stop.total(episodes, lambda j, h: variance(state(j, h), action(j, h), next_step(values, moment(j), j, h)))
-
-
 @lemma
 def shortfall_is_small(p: Proof) -> Fact:
     """`along_the_run` applies, since whether a step is live is known before its outcome."""
@@ -233,56 +218,3 @@ def shortfall_is_small(p: Proof) -> Fact:
         return p.sum(same, agree), known(k)
 
     return small
-
-
-value, stop_at = variable("value", (INTEGER, INTEGER, REAL)), variable("stop_at")
-
-
-@lemma
-def telescope_until(p: Proof) -> Fact:
-    """Along an episode, for a ``value`` in [0, C] of the step and the state that is 0 at the end."""
-    p.include(counted_run)
-    p.assume(between(j, E), stop_at >= 0, forall(H + 1, S, lambda h, s: within(value(h, s), C)))
-    ends = p.assume(forall(S, lambda s: value(H, s).equals(0)))
-
-    def fall(h: Formula) -> Formula:
-        return indicator(h < stop_at) * (value(h, state(j, h)) - value(h + 1, successor(j, h)))
-
-    def holds(n: Formula) -> Formula:
-        return series(n, fall) >= value(0, state(j, 0)) - where(n - 1 < stop_at, value(n, state(j, n)), C)
-
-    partial_sums = p.upward(H, holds, last_term(0, fall))(
-        lambda n, _: [last_term(n, fall), moves(h=n), ends(successor(j, n)), ends(state(j, H))]
-    )
-    goal = value(0, runs.start(moment(j))) <= series(H, fall) + C * indicator(stop_at <= H - 1)
-    return p.have(goal, partial_sums(H), moves(h=0))
-
-
-def telescoped(
-    p: Proof, stop: Stop, episodes: Like, values: Callable[..., Formula], top: Like, *reasons: Reason
-) -> Fact:
-    """A table's values at the starts, against its falls before each stop."""
-
-    def fall(j: Formula, h: Formula) -> Formula:
-        return values(moment(j), j, h, state(j, h)) - values(moment(j), j, h + 1, successor(j, h))
-
-    def holds(j: Formula) -> Formula:
-        falls = series(H, lambda h: indicator(stop.is_live(j, h)) * fall(j, h))
-        return (
-            indicator(stop.on(j)) * values(moment(j), j, 0, runs.start(moment(j)))
-            <= falls + indicator(stop.stops(j)) * top
-        )
-
-    def one(j: Formula) -> Reason:
-        p.use(time_is_a_step(j=j, **stop.values))
-        p.use(telescope_until(j=j, stop_at=stop.time(j), value=partial(values, moment(j), j), C=top), *reasons)
-        return p.sum(
-            forall(
-                H,
-                lambda h: (indicator(stop.is_live(j, h)) * fall(j, h)).equals(
-                    indicator(stop.on(j)) * indicator(h < stop.time(j)) * fall(j, h)
-                ),
-            )
-        )
-
-    return p.sum(forall(episodes, holds), one)

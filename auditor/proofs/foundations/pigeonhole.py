@@ -7,10 +7,10 @@ from auditor.logic.formulas import TRUE, Formula, Like, lift, variable
 from auditor.logic.notation import Max, Min, between, forall, indicator, log, series, sqrt
 from auditor.logic.runs import A, E, H, S, moment
 from auditor.logic.sorts import INTEGER, REAL, TRUTH
-from auditor.proofs.episodes import action, counted_run, over_steps, state
-from auditor.proofs.models import is_pair
-from auditor.proofs.numbers import by_squares, log_of_product, log_rises, log_tangent
-from auditor.proofs.stopping import (
+from auditor.proofs.foundations.episodes import action, counted_run, over_steps, state
+from auditor.proofs.foundations.models import is_pair
+from auditor.proofs.foundations.numbers import by_squares, log_of_product, log_rises, log_tangent
+from auditor.proofs.foundations.stopping import (
     ANY_STOP,
     m,
     on,
@@ -22,7 +22,7 @@ from auditor.proofs.stopping import (
     time_is_a_step,
     while_live,
 )
-from auditor.proofs.sums import best_index, root_step, single_term, telescope
+from auditor.proofs.foundations.sums import best_index, root_step, single_term, telescope
 from auditor.tactics.facts import Fact, Reason, product, same_value, square
 from auditor.tactics.proof import Proof, lemma
 

@@ -3,18 +3,17 @@
 from functools import cached_property
 
 from auditor.claims.claim import Claim
-from auditor.claims.typesetting import typeset
 from auditor.logic import runs
 from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.goals import IS_PLAYED, Goal
 from auditor.logic.sequents import NotDerived
 from auditor.logic.statements import stated
-from auditor.proofs.comparisons import Comparing
-from auditor.proofs.episodes import any_run, counted_run
-from auditor.proofs.models import mdp
-from auditor.proofs.reading import Reader
+from auditor.proofs.foundations.comparisons import Comparing
+from auditor.proofs.foundations.episodes import any_run, counted_run
+from auditor.proofs.foundations.models import mdp
+from auditor.proofs.foundations.reading import Reader
 from auditor.tactics.facts import Fact, Reason
-from auditor.tactics.lines import ProofLine
+from auditor.tactics.lines import ProofLine, with_the_claim
 from auditor.tactics.printing import is_too_long
 from auditor.tactics.proof import Proof
 from auditor.theory.conditions import Condition
@@ -25,17 +24,15 @@ class ClaimProof(Proof):
     """A proof that starts from a claim's premises, and must reach ``goal``.
 
     For a 1 - delta claim, the goal says that ``statement`` is likely. ``read`` turns its notation into formulas.
-    Reasons that are added to ``defined_by`` help to show that the claim is defined.
     """
 
     def __init__(self, claim: Claim, problem: Problem, wanted: Goal, of_the_run: list[Formula]) -> None:
         super().__init__()
-        self.agent = next((agent for agent in claim.agents if agent.name == problem.agent), None)
+        self.agent = claim.agent_named(problem.agent)
         self.goal, self.statement = wanted.conclusion, wanted.statement
         self.read = Reader(self.agent, own_meaning=wanted.meaning, indexer=claim.indexer)
         self.of_the_run = wanted.of_the_run
         self._claim, self._problem = claim, problem
-        self.defined_by: list[Reason] = []
         # The premises of the setting are not applied to every line. The lemmas that are included choose among them.
         setting = [*runs.MDP, *runs.LAYERS]
         if self.agent:
@@ -73,6 +70,4 @@ class ClaimProof(Proof):
                 text, latex, by = printer(statement), printer.latex(statement), list(dict.fromkeys(named))
                 lines.append(ProofLine(text=text, latex=latex, by=by, number=len(lines) + 1))
                 named = []
-        text, latex = typeset(self._claim, self._claim.statements)
-        by = [*(f"({line.number})" for line in lines), *dict.fromkeys(named)]
-        return [*lines, ProofLine(text=text, latex=latex, by=by, word="So", number=len(lines) + 1)]
+        return with_the_claim(lines, self._claim, named)

@@ -26,8 +26,8 @@ from auditor.logic.notation import forall, series
 from auditor.logic.runs import A, H, S
 from auditor.logic.sequents import NotDerived
 from auditor.logic.sorts import INTEGER
-from auditor.proofs.extremes import attained, extreme, never_passed
-from auditor.proofs.models import averaged
+from auditor.proofs.foundations.extremes import attained, extreme, never_passed
+from auditor.proofs.foundations.models import averaged
 from auditor.tactics.facts import Fact, Reason, axiom, product
 from auditor.tactics.laws import without
 from auditor.tactics.proof import Proof

@@ -5,7 +5,7 @@ from functools import partial
 
 from auditor.logic.formulas import Formula, Like, lift
 from auditor.logic.notation import fold, forall
-from auditor.proofs.sums import best_index, maximum, minimum
+from auditor.proofs.foundations.sums import best_index, maximum, minimum
 from auditor.tactics.facts import Fact, Reason
 from auditor.tactics.proof import Proof
 

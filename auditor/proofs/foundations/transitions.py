@@ -4,11 +4,11 @@ from functools import partial
 
 from auditor.logic import runs
 from auditor.logic.formulas import Formula, variable
-from auditor.logic.notation import Max, between, forall, indicator, log, series, sqrt, where
+from auditor.logic.notation import Max, between, forall, indicator, log, sqrt, where
 from auditor.logic.runs import A, E, H, P, S, next_chance, to
 from auditor.logic.sorts import INTEGER
-from auditor.proofs.deviations import C, a, at_the_pair, delta, s, value
-from auditor.proofs.episodes import (
+from auditor.proofs.foundations.deviations import a, at_the_pair, delta, s
+from auditor.proofs.foundations.episodes import (
     RUN,
     N,
     any_run,
@@ -16,18 +16,15 @@ from auditor.proofs.episodes import (
     arrivals_as_sum,
     at_pair,
     clock,
-    counted_run,
-    estimate,
     is_at,
     per_visit,
-    visited,
     visits_as_sum,
 )
-from auditor.proofs.martingales import bernstein_for_all_counts
-from auditor.proofs.models import by_outcome, is_pair, mean, outcome_mean, variance, within
-from auditor.proofs.numbers import by_squares, log_of_product, log_rises, mean_of_two
-from auditor.proofs.probability import consequence, union
-from auditor.tactics.facts import Fact, Reason, product, same_value, square
+from auditor.proofs.foundations.martingales import bernstein_for_all_counts
+from auditor.proofs.foundations.models import by_outcome, is_pair, outcome_mean, within
+from auditor.proofs.foundations.numbers import by_squares, log_of_product, log_rises
+from auditor.proofs.foundations.probability import consequence, union
+from auditor.tactics.facts import Fact, Reason, product, same_value
 from auditor.tactics.proof import Proof, lemma
 
 
@@ -141,86 +138,3 @@ def _per_visit(p: Proof) -> Fact:
         unit * chance,
         wider,
     )
-
-
-@lemma
-def of_any_function(p: Proof) -> Fact:
-    """Where each transition is close, so is any ``value`` within ``reach`` of its mean. ``room`` is free."""
-    p.include(counted_run)
-    j, level, reach, room = variable("j", INTEGER), variable("level"), variable("reach"), variable("room")
-    m = mean(s, a, value)
-    p.assume(
-        between(j, E),
-        is_pair(s, a),
-        N(j, s, a) > 0,
-        level >= 0,
-        room > 0,
-        forall(S, lambda y: abs(value(y) - m) <= reach),
-    )
-    close = p.assume(forall(S, lambda y: (P(s, a, y) > 0) >> transitions_are_close(j, s, a, y, level)), keep=False)
-
-    def error(y: Formula) -> Formula:
-        return (indicator(P(s, a, y) > 0) * arrivals(j, s, a, y) * per_visit(j, s, a) - P(s, a, y)) * (value(y) - m)
-
-    def bound(y: Formula) -> Formula:
-        return P(s, a, y) * (value(y) - m) ** 2 / room + (2 * room + 2 * reach / 3) * level
-
-    @p.show(forall(S, lambda y: [error(y) <= bound(y), -error(y) <= bound(y)]))
-    def each(y: Formula) -> Reason:
-        off = indicator(P(s, a, y) > 0) * arrivals(j, s, a, y) * per_visit(j, s, a) - P(s, a, y)
-        return p.use(_one_successor(chance=P(s, a, y), off=off, gap=value(y) - m), close(y))
-
-    whole = variance(s, a, value) / room + (2 * room + 2 * reach / 3) * S * level
-    law = p.have(estimate(j, s, a, lambda _: 1).equals(1), visited())
-    return p.have(abs(estimate(j, s, a, value) - m) <= whole, p.sum(each), law * m)
-
-
-@lemma
-def _one_successor(p: Proof) -> Fact:
-    chance, off, gap, level, reach, room = map(variable, "chance off gap level reach room".split())
-    root = sqrt(2 * chance * level)
-    p.assume(chance >= 0, level >= 0, room > 0, abs(gap) <= reach, abs(off) <= 2 * root + 2 * level / 3)
-    bound = chance * gap**2 / room + (2 * room + 2 * reach / 3) * level
-    for sign in (1, -1):
-        half = chance * gap**2 / room + 2 * room * level
-        p.have(
-            2 * root * sign * gap <= half,
-            by_squares(x=2 * root * sign * gap, y=half),
-            square(chance * gap**2 / room - 2 * room * level),
-        )
-    corners = [product(2 * root + 2 * level / 3 + one * off, other * gap) for one in (1, -1) for other in (1, -1)]
-    return p.have(
-        (off * gap <= bound) & (-off * gap <= bound), corners, product(reach - gap, level), product(reach + gap, level)
-    )
-
-
-def support(s: Formula, a: Formula) -> Formula:
-    return series(S, lambda y: indicator(P(s, a, y) > 0))
-
-
-@lemma
-def of_a_nonnegative_function(p: Proof) -> Fact:
-    """Where each transition is close, a ``value`` in [0, C] is overrated by little but a ``share`` of its mean."""
-    p.include(counted_run)
-    j, level, share = variable("j", INTEGER), variable("level"), variable("share")
-    p.assume(
-        between(j, E),
-        is_pair(s, a),
-        level >= 0,
-        share > 0,
-        forall(S, lambda y: (P(s, a, y) > 0) >> within(value(y), C)),
-    )
-    close = p.assume(forall(S, lambda y: (P(s, a, y) > 0) >> transitions_are_close(j, s, a, y, level)), keep=False)
-    rest = (2 / share + "2/3") * level
-
-    def holds(y: Formula) -> Formula:
-        seen = arrivals(j, s, a, y) * per_visit(j, s, a)
-        return indicator(P(s, a, y) > 0) * (seen * value(y) - rest * C) <= (1 + share) * P(s, a, y) * value(y)
-
-    @p.show(forall(S, holds))
-    def each(y: Formula) -> Reason:
-        room = arrivals(j, s, a, y) * per_visit(j, s, a) <= (1 + share) * P(s, a, y) + rest
-        near = p.have((P(s, a, y) > 0) >> room, close(y), mean_of_two(x=share * P(s, a, y), y=2 * level / share))
-        return near * value(y), product(C - value(y), rest), product(P(s, a, y), (1 + share) * value(y))
-
-    return p.have(estimate(j, s, a, value) <= (1 + share) * mean(s, a, value) + rest * C * support(s, a), p.sum(each))

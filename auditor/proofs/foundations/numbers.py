@@ -77,14 +77,6 @@ def root_rises(p: Proof) -> Fact:
     return p.have(((x >= 0) & (x <= y)) >> (sqrt(x) <= sqrt(y)), by_squares(x=sqrt(x), y=sqrt(y)))
 
 
-@lemma
-def mean_of_two(p: Proof) -> Fact:
-    """The geometric mean is at most the arithmetic one."""
-    return p.have(
-        ((x >= 0) & (y >= 0)) >> (2 * sqrt(x * y) <= x + y), by_squares(x=2 * sqrt(x * y), y=x + y), square(x - y)
-    )
-
-
 def _next_term(n: Like, x: Formula) -> list[Reason]:
     return [
         axiom("sums", n=n, f=lambda i: taylor_term(i, x)),

@@ -3,12 +3,11 @@
 from collections.abc import Callable
 from functools import partial
 
-from auditor.logic import runs
 from auditor.logic.formulas import Formula, Like, variable
 from auditor.logic.notation import exp, forall, indicator, log, series, sqrt, where
-from auditor.logic.runs import A, E, H, O, P, S, action_of, chance, next_chance, paid, r, state_of, to
+from auditor.logic.runs import A, E, H, O, P, S, action_of, chance, next_chance, state_of, to
 from auditor.logic.sorts import HISTORY, INTEGER, REAL
-from auditor.proofs.episodes import (
+from auditor.proofs.foundations.episodes import (
     RUN,
     N,
     any_run,
@@ -20,37 +19,28 @@ from auditor.proofs.episodes import (
     estimated_mean,
     is_at,
     per_visit,
-    rewards_as_sum,
     visits_as_sum,
 )
-from auditor.proofs.martingales import bernstein
-from auditor.proofs.models import (
+from auditor.proofs.foundations.martingales import bernstein
+from auditor.proofs.foundations.models import (
     by_outcome,
     is_pair,
     mean,
     mean_by_outcome,
-    mean_reward_of,
     moments,
-    next_step,
     outcome_mean,
     variance,
     within,
 )
-from auditor.proofs.numbers import by_squares, exp_of_sum, inverse_of_square
-from auditor.proofs.probability import consequence, relaxed, union, ville
-from auditor.proofs.reading import Reader
-from auditor.proofs.sums import inverse_squares
+from auditor.proofs.foundations.numbers import by_squares, exp_of_sum, inverse_of_square
+from auditor.proofs.foundations.probability import consequence, relaxed, union, ville
+from auditor.proofs.foundations.sums import inverse_squares
 from auditor.tactics.facts import Fact, Reason, axiom, product, same_value
 from auditor.tactics.proof import Proof, lemma
-from auditor.theory import definitions
 
 s, a = variable("s", INTEGER), variable("a", INTEGER)
 C, odds, delta = map(variable, ["C", "odds", "delta"])
 value, weight, scale = (variable(name, (INTEGER, REAL)) for name in ("value", "weight", "scale"))
-epoch = variable("epoch", (INTEGER, INTEGER))
-"""From 1 to j + 1. The ``weight`` and the ``scale`` of Bernstein's inequality may change from one epoch to the next."""
-
-mean_reward = Reader()(definitions.mean_reward)
 
 
 def at_the_pair(
@@ -196,66 +186,6 @@ def all_pairs(p: Proof) -> Fact:
         return first * inverse, second * inverse, unit * m, unit * spread
 
     return both
-
-
-def _log(j: Formula) -> Formula:
-    return log(odds * epoch(j) ** 2)
-
-
-def _in_epochs(p: Proof, value: Callable[..., Formula]) -> Fact:
-    p.include(any_run)
-    p.assume(C > 0, odds > 0, forall(E, lambda j: (epoch(j) >= 1) & (epoch(j) <= j + 1)))
-    p.assume(forall(INTEGER, lambda i: (i >= 1) >> ((weight(i) > 0) & (scale(i) >= C / 3 + 1 / (2 * weight(i))))))
-    return all_pairs(
-        tables=H, tunings=E, value=value, weight=lambda i, *_: weight(i + 1), scale=lambda i, *_: scale(i + 1)
-    )
-
-
-f = variable("f", (INTEGER, INTEGER, REAL))
-
-
-@lemma
-def of_values(p: Proof) -> Fact:
-    """The empirical mean of ``f`` at the next step and state, where f lies in [0, C]."""
-    likely = _in_epochs(p, lambda h, s, a, o: f(h + 1, to(s, a, o)))
-    p.assume(forall(H + 1, S, lambda h, y: within(f(h, y), C)))
-
-    def holds(j: Formula, h: Formula, s: Formula, a: Formula) -> Formula:
-        later = next_step(f, h)
-        bound = weight(epoch(j)) * variance(s, a, later) + scale(epoch(j)) * _log(j) * per_visit(j, s, a)
-        return (N(j, s, a) > 0) >> (abs(estimate(j, s, a, later) - mean(s, a, later)) <= bound)
-
-    @consequence(p, RUN.likely(forall(E, H, S, A, holds), 4 * H * S * A / odds), likely)
-    def close(known: Fact, j: Formula, h: Formula, s: Formula, a: Formula) -> Reason:
-        means = [mean_by_outcome(s=s, a=a, f=each) for each in (next_step(f, h), lambda y: f(h + 1, y) ** 2)]
-        return known(epoch(j) - 1, j, h, s, a), means, arrived_as_sum(j=j, s=s, a=a, f=next_step(f, h))
-
-    return close
-
-
-@lemma
-def of_rewards(p: Proof) -> Fact:
-    """For rewards in [0, C]."""
-    likely = _in_epochs(p, lambda _, s, a, o: paid(s, a, o))
-    p.assume(forall(S, A, lambda s, a: (runs.least(s, a) >= 0) & (runs.largest(s, a) <= C)))
-
-    def holds(j: Formula, s: Formula, a: Formula) -> Formula:
-        bound = weight(epoch(j)) * C * r(s, a) + scale(epoch(j)) * _log(j) * per_visit(j, s, a)
-        return (N(j, s, a) > 0) >> (abs(mean_reward(j, s, a) - r(s, a)) <= bound)
-
-    @consequence(p, RUN.likely(forall(E, S, A, holds), 4 * H * S * A / odds), likely)
-    def close(known: Fact, j: Formula, s: Formula, a: Formula) -> Reason:
-        m = by_outcome(s, a, lambda o: paid(s, a, o))
-        outcome_mean(p, s, a, lambda o: paid(s, a, o) ** 2 <= C * paid(s, a, o))
-        narrow = p.have(by_outcome(s, a, lambda o: paid(s, a, o) ** 2) - m**2 <= C * r(s, a), mean_reward_of(p, s, a))
-        return (
-            known(epoch(j) - 1, j, 0, s, a),
-            narrow * weight(epoch(j)),
-            mean_reward_of(p, s, a),
-            rewards_as_sum(j=j, s=s, a=a),
-        )
-
-    return close
 
 
 g = variable("g", (INTEGER, INTEGER, INTEGER, REAL))

@@ -5,19 +5,14 @@ from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import between, forall, indicator
 from auditor.logic.runs import A, E, H, S, layer, moment
 from auditor.logic.sorts import INTEGER
-from auditor.proofs.episodes import N, action, any_run, counted_run, is_at, moves, over_steps, state
-from auditor.proofs.pigeonhole import by_potential, over_pairs, potential
-from auditor.proofs.stopping import Stop, tally_starts, tally_step
+from auditor.proofs.foundations.episodes import N, action, any_run, counted_run, is_at, moves, over_steps, state
+from auditor.proofs.foundations.pigeonhole import by_potential, over_pairs, potential
+from auditor.proofs.foundations.stopping import Stop, tally_starts, tally_step
 from auditor.tactics.facts import Fact, Reason, same_value
 from auditor.tactics.proof import Proof, lemma
 
 j, h, k, s, a = (variable(name, INTEGER) for name in "jhksa")
 _EVERY = {"counted": Stop().counted}
-
-
-def exists(h: Formula, s: Formula) -> Formula:
-    """That a state belongs to a step, or that the episode is over."""
-    return h.equals(H) | layer(s).equals(h)
 
 
 @lemma

@@ -7,8 +7,8 @@ from auditor.logic.formulas import Formula, Like, conjuncts, lift, variable
 from auditor.logic.notation import between, forall, indicator, series
 from auditor.logic.runs import A, H, O, P, S, chance, largest, least, paid, r, to
 from auditor.logic.sorts import INTEGER, REAL
-from auditor.proofs.reading import Reader
-from auditor.proofs.sums import best_index, jensen, maximum, single_term, swapped
+from auditor.proofs.foundations.reading import Reader
+from auditor.proofs.foundations.sums import best_index, jensen, maximum, single_term, swapped
 from auditor.tactics.facts import Fact, Reason, definition, product, square
 from auditor.tactics.proof import Proof, lemma
 from auditor.theory import definitions
@@ -142,14 +142,6 @@ def moments(p: Proof) -> Fact:
     return p.have(
         within(m, C) & within(spread, C**2 / 4) & (spread + m**2 <= C * m) & of_square.formula, square(C - 2 * m)
     )
-
-
-@lemma
-def squares_differ(p: Proof) -> Fact:
-    """With v for a value and m for its mean one step on, this bounds a variance by a Bellman difference."""
-    v, m, fall = map(variable, ["v", "m", "fall"])
-    hints = product(fall - v + m, v + m), product(2 * C - v - m, fall)
-    return p.have((within(v, C) & within(m, C) & (fall >= 0) & (v - m <= fall)) >> (v**2 - m**2 <= 2 * C * fall), hints)
 
 
 def Q_star(h: Formula, s: Formula, a: Formula) -> Formula:

@@ -24,8 +24,8 @@ from auditor.logic.notation import between, entry, exp, extend, forall, indicato
 from auditor.logic.runs import Expect, O, W
 from auditor.logic.sequents import generalise
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
-from auditor.proofs.numbers import exp_of_log, exp_of_sum
-from auditor.proofs.sums import last_term, swapped
+from auditor.proofs.foundations.numbers import exp_of_log, exp_of_sum
+from auditor.proofs.foundations.sums import last_term, swapped
 from auditor.tactics.facts import Fact, Reason, axiom, definition, same_value
 from auditor.tactics.matching import parts
 from auditor.tactics.proof import Body, Proof, lemma
@@ -234,7 +234,6 @@ def consequence(p: Proof, goal: Formula, *likely: Fact, budget: Reason = None) -
         (process, whole, _), given = read_chance(goal), [read_chance(each.formula)[1] for each in likely]
 
         def inside(*variables: Formula) -> Reason:
-            p.name_after(body, variables)
             return body(*map(p.have, given), *variables)
 
         def reasons() -> Reason:

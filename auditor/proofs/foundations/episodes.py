@@ -10,10 +10,10 @@ from auditor.logic.formulas import EMPTY, Formula, Like, variable
 from auditor.logic.notation import Max, between, entry, forall, indicator, length, prefix, series
 from auditor.logic.runs import A, E, H, O, P, S, W, action_of, moment, next_chance, policy, start, state_of, to
 from auditor.logic.sorts import HISTORY, INTEGER, REAL
-from auditor.proofs.models import averaged, is_pair, mdp
-from auditor.proofs.probability import Process, Table, earlier, so_far
-from auditor.proofs.reading import Reader
-from auditor.proofs.sums import last_term, single_term, swapped
+from auditor.proofs.foundations.models import averaged, is_pair, mdp
+from auditor.proofs.foundations.probability import Process, Table, earlier, so_far
+from auditor.proofs.foundations.reading import Reader
+from auditor.proofs.foundations.sums import last_term, single_term, swapped
 from auditor.tactics.facts import Fact, Reason, axiom, definition, product, same_value
 from auditor.tactics.proof import Proof, lemma
 from auditor.theory import counts

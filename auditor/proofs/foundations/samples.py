@@ -4,7 +4,7 @@ from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import between, entry, forall, indicator, length, series
 from auditor.logic.runs import O, W
 from auditor.logic.sorts import INTEGER, REAL
-from auditor.proofs.sums import single_term, swapped
+from auditor.proofs.foundations.sums import single_term, swapped
 from auditor.tactics.facts import Fact
 from auditor.tactics.proof import Proof, lemma
 

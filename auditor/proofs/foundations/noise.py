@@ -8,11 +8,11 @@ from auditor.logic.formulas import Formula, variable
 from auditor.logic.notation import entry, forall, indicator, log, prefix, series
 from auditor.logic.runs import E, H, O, S, W, action_of, moment, next_chance, state_of, to
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
-from auditor.proofs.episodes import RUN, action, any_run, clock, on_time, over_steps, state, successor
-from auditor.proofs.martingales import bernstein
-from auditor.proofs.models import mean, mean_by_outcome, next_mean, next_step, variance, within
-from auditor.proofs.probability import consequence
-from auditor.proofs.sums import in_blocks
+from auditor.proofs.foundations.episodes import RUN, action, any_run, clock, on_time, over_steps, state, successor
+from auditor.proofs.foundations.martingales import bernstein
+from auditor.proofs.foundations.models import mean, mean_by_outcome, next_mean, next_step, variance, within
+from auditor.proofs.foundations.probability import consequence
+from auditor.proofs.foundations.sums import in_blocks
 from auditor.tactics.facts import Fact, Reason
 from auditor.tactics.proof import Proof, lemma
 

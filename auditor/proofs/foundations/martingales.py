@@ -7,7 +7,7 @@ from auditor.logic.formulas import Formula, Like, variable
 from auditor.logic.notation import exp, floor, forall, indicator, log, prefix, sqrt
 from auditor.logic.runs import O, W
 from auditor.logic.sorts import HISTORY, INTEGER, REAL, TRUTH
-from auditor.proofs.numbers import (
+from auditor.proofs.foundations.numbers import (
     by_squares,
     exp_below_geometric,
     exp_of_a_share,
@@ -17,7 +17,7 @@ from auditor.proofs.numbers import (
     inverse_of_square,
     log_rises,
 )
-from auditor.proofs.probability import (
+from auditor.proofs.foundations.probability import (
     ANY,
     any_law,
     at_all_times,
@@ -31,7 +31,7 @@ from auditor.proofs.probability import (
     union,
     ville,
 )
-from auditor.proofs.sums import inverse_squares
+from auditor.proofs.foundations.sums import inverse_squares
 from auditor.tactics.facts import Fact, Reason, product
 from auditor.tactics.proof import Proof, lemma
 
