@@ -1,3 +1,4 @@
+import gc
 import json
 import os
 import signal
@@ -14,6 +15,9 @@ pytest_plugins = ["pytester"]
 
 # A shell starts a background job with Ctrl-C ignored, and the tests that send one would then wait for ever.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+# A worker keeps gigabytes of formulas, and at the usual 700 it spends much of its time on collecting.
+gc.set_threshold(50_000)
 
 settings.register_profile(
     "seeded", derandomize=True, max_examples=40, deadline=None, database=None, suppress_health_check=list(HealthCheck)

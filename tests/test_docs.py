@@ -42,5 +42,6 @@ def follow(transcript, cli):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_every_link_leads_to_a_file(page):
-    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    outside_code = re.sub(r"`[^`\n]*`", "", page.read_text())
+    targets = re.findall(r"\]\(([^)#]+)", outside_code)
     assert [target for target in targets if not (page.parent / target).exists()] == []

@@ -8,7 +8,7 @@ import pytest
 from auditor.logic.formulas import variable
 from auditor.logic.notation import forall, log, series
 from auditor.logic.sequents import NotDerived
-from auditor.tactics.base.evaluation import Point, evaluator
+from auditor.tactics.base.evaluation import Point, Tally, evaluator
 from auditor.tactics.base.examples import Examples
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.lemma import Lemma
@@ -51,7 +51,7 @@ def test_a_tactic_that_is_wrong_derives_nothing():
 def test_floats_agree_with_plain_evaluation(seed):
     number = curve(random.Random(seed))
     values = {"t": Fraction(7, 8), "c": Fraction(1, 4)}
-    point = Point(random.Random(0), {variable(name): float(value) for name, value in values.items()})
+    point = Point(random.Random(0), Tally(), {variable(name): float(value) for name, value in values.items()})
     assert evaluator(number)(point, ()) == pytest.approx(float(valuation(values)(number)))
 
 

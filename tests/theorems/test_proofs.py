@@ -10,6 +10,7 @@ from auditor.logic.sequents import NotDerived
 from auditor.logic.theorem import by_rules
 from auditor.project.packs.pack import Pack, installed_packs
 from auditor.proofs.claims import derive
+from auditor.proofs.language.failures import MistakenLine
 from auditor.terms.operators import Declined
 
 CLAIMS = {id: claim for pack in installed_packs() for id, claim in pack.claims.items()}
@@ -78,6 +79,7 @@ def test_no_slip_follows_by_the_proof_of_its_statement(id):
     parent = CLAIMS[id.partition(".slip-")[0]]
     slip = replace(SLIPS[id], proofs=parent.proofs)
     # The logic may have no meaning for a statement that has no proof, such as one about matrices.
-    with pytest.raises(NotDerived if parent.proofs else (NotDerived, Declined)):
+    # A proof may speak of a value that the slip no longer has.
+    with pytest.raises((NotDerived, MistakenLine) if parent.proofs else (NotDerived, Declined)):
         for problem in slip.problems:
             by_rules(problem, *derive(slip, problem))

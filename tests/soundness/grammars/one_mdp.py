@@ -111,9 +111,9 @@ _COUNTED = _BUILT_IN.extended(
         forms={
             "num": [
                 "at_start({node})", "along({pair})", "total({num})", "total(along({pair}))", "along_undoubled({pair})",
-                "total(along_undoubled({pair}, {num} > 0.6))",
+                "total(along_undoubled({pair}, {num} > 0.6))", "total(Stop(2).along({pair}))",
             ] * 2,
-            "node": ["lowest_so_far({node})"] * 2,
+            "node": ["lowest_so_far({node})", "visited({pair})"] * 2,
             "pair": [
                 "Phat({node})", "observed({node})", "lowest_so_far({pair})", "model_error({node})",
                 "empirical_variance({node})",

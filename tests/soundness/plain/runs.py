@@ -31,15 +31,20 @@ def along(value, keeps=lambda at: True, *parts):
     return Formula(lambda at: total_of(map(value, filter(keeps, _visited(at)))), value, *parts, binds=CELL, on="k")
 
 
-def along_undoubled(value, counted=True):
+def visited(value):
+    value = formula(value)
+    return Formula(lambda at: value(_visited(at)[at.h]), value, binds=CELL, on="kh")
+
+
+def Stop(m=1, counted=True):
     counted = formula(counted)
 
     def keeps(at):
         before = [move[:2] for k in range(1, at.k) if counted(at.but(k=k)) for move in at.case.episodes[k - 1]]
         now = [move[:2] for move in at.case.episodes[at.k - 1][: at.h + 1]]
-        return counted(at) and all(now.count(pair) <= before.count(pair) for pair in now)
+        return counted(at) and all(m * now.count(pair) <= before.count(pair) for pair in now)
 
-    return along(value, keeps, counted)
+    return SimpleNamespace(along=lambda value: along(value, keeps, counted))
 
 
 def observed(value):
@@ -152,7 +157,9 @@ NAMES = {
     "lowest_so_far": lambda table: so_far(least_of, table),
     "along": along,
     "expected_along": lambda table: at_start(backward(table + P(next_step))),
-    "along_undoubled": along_undoubled,
+    "along_undoubled": lambda table, counted=True: Stop(1, counted).along(table),
+    "Stop": Stop,
+    "visited": visited,
     "observed": observed,
     "table": table,
     "previous": previous,

@@ -38,8 +38,9 @@ def _(p: ProofWriter) -> Reasons:
     misjudged.le((left - 1) * R * distance, by=[bounded, cite(holder, c=(left - 1) * R)]).le((left - 1) * eta)
     with p.backward_induction(shows=Abs(V - other) <= bound) as close:
         onward = p.have(Abs(M.P(V) - N.P(other)) <= bound - worst, by=[close, misjudged])
-        backups = Abs(M.reward + gamma * M.P(V) - N.reward - gamma * N.P(other))
-        p.have(backups <= bound, by=[rewards, onward, cite(shrinks, x=M.P(V) - N.P(other))])
+        apart = M.reward + gamma * M.P(V) - N.reward - gamma * N.P(other)
+        backups = p.have(Abs(apart) <= bound, by=[rewards, onward, cite(shrinks, x=M.P(V) - N.P(other))])
+        p.calc(Abs(V - other)).eq(Abs(pi.average(apart)), by=bellman).le(bound, by=backups)
     p.calc(bound).lt(eta * left * (left + 1) / 2, by=rewards).le(eta * H * (H + 1) / 2)
     return close
 
