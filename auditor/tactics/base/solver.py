@@ -98,12 +98,12 @@ class Solver:
             lines.append(f"(assert (= {mix(entries)} {number(wanted.get(axis, Fraction(0)))}))")
         # Each bound costs a little, so that of two equal mixes the shorter wins.
         lines.append(f"(minimize (+ 0.0 {mix(Fraction(round(cost * 10**6) + 2) for cost in costs)}))")
-        optimiser = z3.Optimize(ctx=shared_context())
+        optimiser = z3.Optimize(ctx=_context_of_mixes())
         optimiser.from_string("\n".join(lines))
         if optimiser.check() != z3.sat:
             return None
         model = optimiser.model()
-        return [_rational(model[z3.Real(f"w{place}", shared_context())]) for place in range(len(vectors))]
+        return [_rational(model[z3.Real(f"w{place}", _context_of_mixes())]) for place in range(len(vectors))]
 
 
 def _steps_of(solver: z3.Solver) -> int:
@@ -126,4 +126,10 @@ def linear_assertion(statement: Formula) -> Any:
 @cache
 def shared_context() -> z3.Context:
     """The context of all linear questions."""
+    return z3.Context()
+
+
+@cache
+def _context_of_mixes() -> z3.Context:
+    """z3 takes longer to optimise the more terms its context has, and that of the linear questions has very many."""
     return z3.Context()

@@ -111,10 +111,13 @@ class Case:
         monomials = (monomial for bound in self.bounds for monomial, _ in summands(bound.side))
         multiplied = {factor for monomial in monomials if monomial.op == "product" for factor in factors(monomial)}
         applied = [atom for atom in self._atoms if atom.op in ("call", "log", "sqrt", "exp", "inv")]
-        for first, second in combinations(applied, 2):
-            may_matter = head(first) == head(second) and not multiplied.isdisjoint([first, second])
-            if may_matter and self.is_true(first.equals(second)) and self.linear.shows(first.equals(second)):
-                self._add(Bound(first - second, "="))
+        differences = {
+            first.equals(second): first - second
+            for first, second in combinations(applied, 2)
+            if head(first) == head(second) and not multiplied.isdisjoint([first, second])
+        }
+        for equation in self.linear.those_shown(filter(self.is_true, differences)):
+            self._add(Bound(differences[equation], "="))
 
 
 def _multiplies(number: Formula) -> bool:

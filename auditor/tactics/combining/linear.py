@@ -1,6 +1,6 @@
 """Many questions of linear arithmetic about the same facts."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import z3
@@ -12,6 +12,8 @@ from auditor.tactics import laws
 from auditor.tactics.base.known import Known, follows
 from auditor.tactics.base.solver import LINEAR_STEPS, linear_assertion, shared_context
 
+MOST_WRONG_GUESSES = 30
+
 
 class Linear:
     """Some facts, with the laws of the products and functions that they and the questions mention."""
@@ -19,6 +21,7 @@ class Linear:
     def __init__(self, facts: Iterable[Known] = ()) -> None:
         self._facts: dict[Formula, Known] = {}
         self._answers: dict[Formula, bool] = {}
+        self._wrong_guesses = 0
         self._solver = z3.SimpleSolver(shared_context())
         self.tell(facts)
 
@@ -36,6 +39,20 @@ class Linear:
         if goal not in self._answers:
             self._answers[goal] = goal is TRUE or goal in self._facts or self._check(goal) == z3.unsat
         return self._answers[goal]
+
+    def those_shown(self, goals: Iterable[Formula]) -> Iterator[Formula]:
+        """Those of some guesses that it `shows`. After many wrong ones, it has only the answers that it knows.
+
+        A case that breaks one mostly breaks many, so z3 is asked only of the others.
+        """
+        cases: list[Callable[[Formula], bool]] = []
+        for goal in goals:
+            is_open = goal not in self._answers and all(is_true(goal) for is_true in reversed(cases))
+            if is_open and self._wrong_guesses < MOST_WRONG_GUESSES:
+                cases += filter(None, [self.counterexample(goal)])
+                self._wrong_guesses += not self._answers[goal]
+            if self._answers.get(goal):
+                yield goal
 
     def counterexample(self, goal: Formula) -> Callable[[Formula], bool] | None:
         """What is true in some case that meets the facts and breaks the goal, if z3 finds one."""
