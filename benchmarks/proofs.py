@@ -1,4 +1,4 @@
-"""The size of each written proof, and the time to check it as stored against that to run its script."""
+"""The size of the written proofs, and the time to check a main theorem as stored against that to run its script."""
 
 import time
 from concurrent.futures import ProcessPoolExecutor
@@ -12,6 +12,7 @@ from auditor.project.packs.pack import installed_packs
 from auditor.project.stored.exhibits import read_exhibits
 from auditor.proofs.claims import derive
 
+THEOREMS = ("eqo.theorem-1", "shaping.thm-5.2.explicit", "ucbvi.theorem-1")
 PACKAGES, MODULES = ("eqo", "shaping", "classics"), ("ucbvi", "ucb1", "qlearning")
 
 
@@ -24,13 +25,12 @@ def timed(id, is_stored):
 
 
 def main():
-    written = [id for pack in installed_packs() for id, claim in pack.claims.items() if claim.proofs]
     # A process each, since lemmas are proved once.
     with ProcessPoolExecutor(1, get_context("spawn"), max_tasks_per_child=1) as pool:
-        for id in written:
+        for id in THEOREMS:
             (stored, steps), (script, _) = (pool.submit(timed, id, is_stored).result() for is_stored in (True, False))
             print(f"| `{id}` | {steps:,} | {stored:.1f} | {stored / script:.2f} |", flush=True)
     sources = {name: Path(theorems.__file__).parent.glob(f"{name}/proofs*/**/*.py") for name in PACKAGES}
     sources |= {name: Path(theorems.__file__).parent.glob(f"{name}/proofs.py") for name in MODULES}
-    for name, files in (sources | {"library": Path(auditor.proofs.__file__).parent.glob("*.py")}).items():
+    for name, files in (sources | {"library": Path(auditor.proofs.__file__).parent.glob("library/*.py")}).items():
         print(f"{name}: {sum(len(file.read_text()) for file in files):,} characters")

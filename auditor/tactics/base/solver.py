@@ -125,7 +125,11 @@ def linear_assertion(statement: Formula) -> Any:
 
 @cache
 def shared_context() -> z3.Context:
-    """The context of all linear questions."""
+    """The context of all linear questions.
+
+    z3 would copy every definition that it has ever been given into each model, which after some proofs takes seconds.
+    """
+    z3.set_param("model.user_functions", False)
     return z3.Context()
 
 
