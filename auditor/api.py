@@ -9,7 +9,8 @@ from auditor.claims.claim import Claim
 from auditor.errors import InputError
 from auditor.judge.finding import Finding
 from auditor.numbers.exact import brief
-from auditor.project.settings import Profile, Settings
+from auditor.project.configuration import Profile
+from auditor.project.settings import Settings
 from auditor.report.describing import describe
 
 # The default profile, and what is told of each finding. The pytest plugin sets both.

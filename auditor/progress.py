@@ -3,7 +3,11 @@
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
+from typing import TypeAlias
+
+Progress: TypeAlias = Callable[[int], AbstractContextManager[Callable[[float], None]]]
+"""Given an amount of work, it opens a display. That gives a function, to be called with each amount that is done."""
 
 # In seconds: the shortest and the longest time between two remarks.
 PATIENCE_SECONDS = 5

@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,7 @@ BLOCK = re.compile(r"^```(python|json|latex|console)\n(.*?)^```", re.MULTILINE |
     ids=lambda page: page.name,
 )
 def test_the_examples_print_what_the_page_shows(page, cli):
+    shutil.copytree(ROOT / "examples/paper", "examples/paper")
     for language, text in BLOCK.findall(page.read_text()):
         if language == "json":
             Path("model.json").write_text(text)

@@ -18,7 +18,8 @@ from auditor.project.packs.targets import Selection
 from auditor.project.settings import Settings
 from auditor.project.stored.findings_file import Findings
 from auditor.report.assembly import assemble, described
-from auditor.report.destination import FINDINGS, PAGE, Destination
+from auditor.report.destination import Destination
+from auditor.report.own_files import FINDINGS, PAGE
 from auditor.report.wording import summary_lines, tally
 
 Summary: TypeAlias = tuple[Path, Callable[[Findings], str]]

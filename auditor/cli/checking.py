@@ -1,18 +1,31 @@
-"""The commands that audit claims against the lock, and that pin the results."""
+"""The commands that check a paper or audit claims against the lock, and that pin the results."""
 
 import time
 from pathlib import Path
 from typing import Annotated
 
-from typer import Option
+from typer import Context, Option
 
-from auditor.cli import options
-from auditor.cli.options import Horizon, Jobs, Json, Layout, Out, OwnMdp, ProfileOption, Rescale, Seed, Targets
+from auditor.cli import options, papers
+from auditor.cli.options import (
+    Horizon,
+    Jobs,
+    Json,
+    Layout,
+    MainFile,
+    Out,
+    OwnMdp,
+    ProfileOption,
+    Rescale,
+    Seed,
+    Targets,
+)
 from auditor.cli.output import warn
 from auditor.errors import ExitCode
 
 
 def check(
+    context: Context,
     targets: Targets = None,
     out: Out = None,
     profile: ProfileOption = None,
@@ -27,19 +40,24 @@ def check(
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Send the work to this Dask scheduler.")] = None,
     junit: Annotated[Path | None, Option(help="Also write JUnit XML here.")] = None,
     markdown: Annotated[Path | None, Option(help="Also write a Markdown summary here.")] = None,
+    main: MainFile = None,
     json: Json = False,
 ) -> int:
-    """Audit claims, compare with the lock, and write a report."""
+    """Check a paper line by line, or audit claims. Compare with the lock, and write a report."""
     began = time.time()
-    from auditor.cli import auditing
     from auditor.project.configuration import configuration
+
+    usual = configuration()
+    if paper := papers.paper_among(targets or usual.targets, context):
+        return papers.check(paper, main, out or Path(usual.out), jobs or usual.jobs, fresh=fresh, json=json)
+
+    from auditor.cli import auditing
     from auditor.project.lock.entries import pinned_files
     from auditor.project.packs.targets import select
     from auditor.project.settings import Settings
     from auditor.report import summaries
     from auditor.report.destination import Destination
 
-    usual = configuration()
     settings = Settings(
         profile=profile.value if profile else usual.profile,
         seed=usual.seed if seed is None else seed,
@@ -64,15 +82,19 @@ def check(
     return auditing.conclude(audit, findings, page)
 
 
-def pin(targets: Targets = None, jobs: Jobs = None) -> int:
-    """Audit claims, and write their verdicts and witnesses into the lock."""
-    from auditor.cli import auditing
+def pin(context: Context, targets: Targets = None, jobs: Jobs = None, main: MainFile = None) -> int:
+    """Write into the lock the status of a paper's lines, or the verdicts and witnesses of claims."""
     from auditor.project.configuration import configuration
+
+    usual = configuration()
+    if paper := papers.paper_among(targets or usual.targets, context):
+        return papers.pin(paper, main, jobs or usual.jobs)
+
+    from auditor.cli import auditing
     from auditor.project.lock import pinning
     from auditor.project.packs.targets import select
     from auditor.project.settings import Settings
 
-    usual = configuration()
     selection = select(targets or usual.targets)
     pinning.check_can_pin(selection)
     audit = auditing.check_aloud(selection, Settings(), jobs or usual.jobs)

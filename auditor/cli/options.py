@@ -27,7 +27,11 @@ class TiesChoice(StrEnum):
     random = "random"
 
 
-Targets = Annotated[list[str] | None, Argument(help="Ids, globs, packs or .py files. None means every claim.")]
+Targets = Annotated[
+    list[str] | None,
+    Argument(help="A paper (.tex, .zip, .tar.gz), or ids, globs, packs or .py files. None means every claim."),
+]
+MainFile = Annotated[str | None, Option("--main", metavar="FILE", help="The main .tex file within an archive.")]
 ClaimId = Annotated[str, Argument(metavar="ID", help="A claim's id.")]
 Draft = Annotated[Path | None, Option("--file", help="The .py file that declares the claim.")]
 MdpArgument = Annotated[str, Argument(metavar="MDP", help="A family such as riverswim:10, a file, or gym:NAME.")]

@@ -2,12 +2,15 @@
 
 import tomllib
 from pathlib import Path
+from typing import Literal, TypeAlias
 
 from pydantic import Field
 
 from auditor.errors import InputError
-from auditor.project.settings import Profile
+from auditor.project.papers.sources import is_a_paper
 from auditor.schema import Record, parse
+
+Profile: TypeAlias = Literal["standard", "deep"]
 
 
 class Configuration(Record):
@@ -35,6 +38,10 @@ def configuration() -> Configuration:
     except (OSError, ValueError, AttributeError) as error:
         raise InputError(f"{path}: {error}") from None
     if path.parent != here:
-        found.targets = [str(path.parent / target) if target.endswith(".py") else target for target in found.targets]
+        found.targets = [str(path.parent / target) if _is_a_file(target) else target for target in found.targets]
         found.out = str(path.parent / found.out)
     return found
+
+
+def _is_a_file(target: str) -> bool:
+    return target.endswith(".py") or is_a_paper(target)

@@ -3,15 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Literal, TypeAlias
 
 from auditor.errors import InputError
 from auditor.mdp.model import MDP
 from auditor.notes import Note
+from auditor.project.configuration import Profile
 from auditor.search.evidence import Budget
 from auditor.theory.streams import derive
-
-Profile: TypeAlias = Literal["standard", "deep"]
 
 _SCALES = {"standard": 1, "deep": 10}
 

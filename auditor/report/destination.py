@@ -13,23 +13,11 @@ from auditor.judge.finding import Exhibit
 from auditor.project.lock.entries import pinned_files
 from auditor.project.stored.exhibits import digests, paths, stems, write_exhibit
 from auditor.project.stored.findings_file import Findings, read_findings, write_findings
+from auditor.report.own_files import COMMENTS, FINDINGS, PAGE, check_ours, is_replaceable, signed
 from auditor.theory.problem import digest
 
-FINDINGS = "findings.json"
-PAGE = "index.html"
 PAPER_PAGES = "paper-"  # how the name of a paper's own page begins
 FIGURES = "figures"
-
-# How our files begin, in every release.
-_MARKS = {
-    ".json": r'\A\s*\{\s*"format":\s*"(findings|witness|certificate)/',
-    ".html": r'<link rel="icon" href="data:,">\s*(<title>Audit of |<meta name="generator" content="regret-auditor">)',
-    ".svg": r'\A<svg [^>]*class="(marks|plot)"',
-    ".csv": r"\A(row,column,visits|line,.*,half of the 95% interval)\n",
-}
-# Exports are for the user to edit. They begin with a comment, whose checksum shows whether they were edited.
-_COMMENTS = {".py": "#", ".tex": "%"}
-
 
 Asked: TypeAlias = tuple[str, int, list[str]]
 """The profile, the seed and the options of an audit."""
@@ -81,7 +69,7 @@ class Destination:
         """Write a script or a paragraph under the first free name."""
         candidates = (self.folder / f"{stem}{suffix}" for stem in stems(id, self._first_number))
         path = next(filter(self._is_free, candidates))
-        write_text(path, _signed(suffix, text))
+        write_text(path, signed(suffix, text))
         return path
 
     def save(self, findings: Findings) -> Findings:
@@ -122,13 +110,13 @@ class Destination:
     def _files_about(self, ids: set[str]) -> list[Path]:
         """The pages, and whatever is named after one of these claims."""
         found = [self.folder / PAGE, *self.folder.glob(f"{PAPER_PAGES}*.html")]
-        for pattern in ("witnesses/*.json", "certificates/*.json", *(f"*{suffix}" for suffix in _COMMENTS)):
+        for pattern in ("witnesses/*.json", "certificates/*.json", *(f"*{suffix}" for suffix in COMMENTS)):
             found += (path for path in self.folder.glob(pattern) if path.stem.partition("+")[0] in ids)
         found += (path for path in self.folder.glob(f"{FIGURES}/*") if path.stem.rpartition("-")[0] in ids)
         return found
 
     def _is_free(self, path: Path) -> bool:
-        return path not in self._pinned and _is_replaceable(path)
+        return path not in self._pinned and is_replaceable(path)
 
 
 def _fit_together(other: Findings, fingerprints: Mapping[str, str], asked: Asked) -> bool:
@@ -147,32 +135,9 @@ def _joined(other: Findings, own: Findings) -> Findings:
     )
 
 
-def check_ours(path: Path) -> None:
-    """Refuse to go on if a file of the user's has this path."""
-    if not _is_replaceable(path):
-        raise InputError(f"{path} is not a file that the auditor wrote; move it, or choose another folder with --out")
-
-
 def _findings_in(folder: Path) -> Findings | None:
     """Read the findings in a folder. Damaged ones are of no use to anyone, and count as none."""
     check_ours(folder / FINDINGS)
     with suppress(InputError):
         return read_findings(folder / FINDINGS)
     return None
-
-
-def _is_replaceable(path: Path) -> bool:
-    """Whether the path is unused, or has a file that the product wrote and nobody edited."""
-    try:
-        with path.open(encoding="utf-8", errors="replace") as stream:
-            text = stream.read(-1 if path.suffix in _COMMENTS else 1000)
-    except OSError:
-        return not path.exists()
-    if path.suffix in _COMMENTS:
-        return text == _signed(path.suffix, text.partition("\n")[2])
-    return path.suffix in _MARKS and bool(re.search(_MARKS[path.suffix], text))
-
-
-def _signed(suffix: str, text: str) -> str:
-    signature = f"Written by regret-auditor, which replaces it only if unedited ({digest(text)})."
-    return f"{_COMMENTS[suffix]} {signature}\n{text}"

@@ -90,15 +90,17 @@ TACTICS = (
     Tactic(by_contraposition, 0.6, outermost=True),
     Tactic(_by_tangents, 1),
 )
+FROM_OUTSIDE = tuple(tactic for tactic in TACTICS if tactic.run not in (by_the_innermost_sums, by_unrolling))
+"""For a short try at a step whose facts may say all that is needed of its inner sums."""
 
 
-def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1) -> Known:
+def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1, tactics: Sequence[Tactic] = TACTICS) -> Known:
     """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
     n_parts = min(len(conjuncts(goal)), MOST_PARTS)
     context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts))
     try:
         known = with_named_ranges(goal, context.facts, _as_algebra)
-        known = known or linearly(context, goal) or _in_either_form(context, goal)
+        known = known or linearly(context, goal) or _in_either_form(context, goal, tactics)
     except (Exhausted, Declined, RecursionError):
         known = None
     if not known:
@@ -115,7 +117,7 @@ def _as_algebra(goal: Formula, facts: Sequence[Known]) -> Known | None:
     return None
 
 
-def _in_either_form(context: Context, goal: Formula) -> Known | None:
+def _in_either_form(context: Context, goal: Formula, tactics: Sequence[Tactic]) -> Known | None:
     """With logarithms of products taken apart, and with them whole.
 
     Those that are multiplied together would fall into very many terms, so they are tried whole first.
@@ -126,7 +128,7 @@ def _in_either_form(context: Context, goal: Formula) -> Known | None:
     ways = [True] if not long else [not are_multiplied, are_multiplied]
     for apart in ways:
         with context.budget.share(1 if apart is ways[-1] else SHARE_OF_THE_FIRST_FORM):
-            if known := _Search(TACTICS)(tidied(replace(context.deeper(), takes_logarithms_apart=apart)), goal):
+            if known := _Search(tactics)(tidied(replace(context.deeper(), takes_logarithms_apart=apart)), goal):
                 return known
     return None
 

@@ -62,17 +62,20 @@ def as_text(tokens: Sequence[Token], outline: Outline) -> str:
 
 
 def typeset(tokens: Sequence[Token], outline: Outline) -> tuple[Run, ...]:
-    runs: list[Run] = []
+    return tuple(run for run, _ in runs_of(tokens, outline))
+
+
+def runs_of(tokens: Sequence[Token], outline: Outline) -> Iterator[tuple[Run, Sequence[Token]]]:
+    """Cut a passage into text, formulas and rows of displays. Each comes with the tokens that it was made from."""
     for kind, _, inner in _segments(list(_with_numbers(tokens, outline))):
         if kind == "text":
-            runs.append(Run("text", re.sub(r"\s+", " ", plain_text(inner))))
+            yield Run("text", re.sub(r"\s+", " ", plain_text(inner))), inner
         elif kind == "inline":
-            runs.append(Run("inline", _latex(inner)))
+            yield Run("inline", _latex(inner)), inner
         elif kind == "display":
-            runs += (Run("display", _latex(row)) for row in _rows(inner))
+            yield from ((Run("display", _latex(row)), row) for row in _rows(inner))
         elif kind != "list":
-            runs.append(Run("item" if kind == "item" else "break", ""))
-    return tuple(runs)
+            yield Run("item" if kind == "item" else "break", ""), inner
 
 
 def _with_numbers(tokens: Sequence[Token], outline: Outline, depth: int = 0) -> Iterator[Token]:

@@ -121,8 +121,8 @@ def test_the_page_shows_her_statement_and_counts_those_declared(pinned):
     assert "2 of the paper's 3 statements" in page.replace("&#39;", "'")
 
 
-def test_checking_a_tex_file_says_what_to_do(cli, tex):
-    assert cli("check", tex(TRUE)).refused("init --from")
+def test_a_tex_file_in_place_of_a_claim_says_what_to_do(cli, tex):
+    assert cli("show", tex(TRUE)).refused("auditor check")
     assert cli("init", "--from", "absent.tex").refused("absent.tex")
     assert cli("init", "--from", tex("No statement.")).refused("no theorem")
 

@@ -101,7 +101,7 @@ def select_id(id: str, file: Path | None = None) -> tuple[Pack, str]:
 def _packs_with(pattern: str, drafts: list[Pack], installed: list[Pack]) -> list[Pack]:
     """The packs that have a claim of this id or glob. Drafts come first, and a prefix spares loading other packs."""
     if pattern.endswith(".tex"):
-        raise InputError(f"{pattern} is LaTeX; `auditor init --from {pattern}` writes a draft.py for it, to check")
+        raise InputError(f"{pattern} is LaTeX, and not a claim; `auditor check {pattern}` checks its lines")
     likely = [pack for pack in installed if pattern.startswith(f"{pack.name}.")] or installed
     for packs in (drafts, likely):
         if matching := [pack for pack in packs if any(fnmatchcase(id, pattern) for id in pack.index)]:

@@ -18,8 +18,9 @@ from auditor.plurals import number_of
 from auditor.project.cache.remembering import remembered
 from auditor.project.stored.findings_file import Findings
 from auditor.report import extensions, story, wording
-from auditor.report.destination import PAGE, Destination, check_ours
+from auditor.report.destination import Destination
 from auditor.report.glossary import GLOSSARY
+from auditor.report.own_files import PAGE, check_ours
 from auditor.report.pages import charts, mathml
 from auditor.report.pages.diagrams import mdp_diagram
 from auditor.report.pages.fates import Link

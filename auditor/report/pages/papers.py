@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 from auditor.judge.description import Citation, Remedy
 from auditor.judge.finding import Finding
-from auditor.report.destination import PAGE, PAPER_PAGES
+from auditor.report.destination import PAPER_PAGES
+from auditor.report.own_files import PAGE
 from auditor.report.pages.diagrams import Diagram, dependencies
 from auditor.report.reliances import dependency_graph
 

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 from auditor.logic.built_ins import OTHER_POWER
-from auditor.logic.formulas import Formula, conjuncts, constant, summands
+from auditor.logic.formulas import ONE, Formula, conjuncts, constant, summands
 from auditor.logic.sorts import INTEGER, REAL, Sort
 from auditor.tactics.base.instances import opened
 from auditor.tactics.base.polynomials import divided
@@ -103,20 +103,21 @@ def evaluator(formula: Formula) -> Evaluator:
     op, args = formula.op, formula.args
     if op == "all":
         return lambda point, bound: _holds_throughout(point, formula)
+    if formula is ONE:
+        return lambda point, bound: 1
     operands = list(map(evaluator, args))
+    if op == "call" and args[0].op == "variable" and args[0] is not OTHER_POWER:
+        return _of_an_entry(args[0], operands[1:])
     if op in _OPERATIONS:
-        operation = _OPERATIONS[op]
-        return lambda point, bound: operation(*[operand(point, bound) for operand in operands])
+        return _applying(_OPERATIONS[op], operands)
     match op:
         case "variable":
             return _of_a_variable(formula)
         case "bound":
             return lambda point, bound: bound[formula.value]
         case "polynomial":
-            terms = list(
-                zip(operands, (times if type(times) is int else float(times) for times in formula.value), strict=True)
-            )
-            return lambda point, bound: _added([operand(point, bound) * times for operand, times in terms])
+            coefficients = (times if type(times) is int else float(times) for times in formula.value)
+            return _of_a_polynomial(list(zip(operands, coefficients, strict=True)))
         case "function":
             return lambda point, bound: lambda *values: operands[0](point, (*values, *bound))
         case "and":
@@ -130,6 +131,41 @@ def evaluator(formula: Formula) -> Evaluator:
         case "recursion":
             return lambda point, bound: _recursion(point, operands[0](point, bound), operands[1](point, bound))
     return _unknowable
+
+
+def _applying(operation: Callable[..., Any], operands: Sequence[Evaluator]) -> Evaluator:
+    """Most operations have one or two operands, and are twice as quick without a list of them."""
+    match operands:
+        case [only]:
+            return lambda point, bound: operation(only(point, bound))
+        case [first, second] if operation is _OPERATIONS["product"]:
+            return lambda point, bound: first(point, bound) * second(point, bound)
+    return lambda point, bound: operation(*[operand(point, bound) for operand in operands])
+
+
+def _of_an_entry(table: Formula, indices: Sequence[Evaluator]) -> Evaluator:
+    sort = table.sort[-1]
+
+    def entry(point: Point, bound: tuple[Any, ...]) -> float:
+        key: list[Any] = [table]
+        for index in indices:
+            at = index(point, bound)
+            key.append(at if type(at) is int else round(at, 9))
+        return point.value(tuple(key), sort)
+
+    return entry
+
+
+def _of_a_polynomial(terms: Sequence[tuple[Evaluator, float]]) -> Evaluator:
+    def added(point: Point, bound: tuple[Any, ...]) -> float:
+        total = size = 0
+        for operand, times in terms:
+            term = operand(point, bound) * times
+            total += term
+            size += abs(term)
+        return _unless_cancelled(total, size)
+
+    return added
 
 
 def _unknowable(point: Point, bound: tuple[Any, ...]) -> Any:
@@ -148,10 +184,13 @@ def _of_a_variable(variable: Formula) -> Evaluator:
 
 
 def _added(terms: list[float]) -> float:
-    total: float = sum(terms)
+    return _unless_cancelled(sum(terms), sum(map(abs, terms)))
+
+
+def _unless_cancelled(total: float, size: float) -> float:
     if not math.isfinite(total):
         raise Unknowable
-    return total if type(total) is int or abs(total) > CANCELLED * sum(map(abs, terms)) else 0.0
+    return total if type(total) is int or abs(total) > CANCELLED * size else 0.0
 
 
 def _up_to(point: Point, size: int) -> range:

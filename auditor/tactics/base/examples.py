@@ -29,12 +29,20 @@ _NO_VALUE = (Unknowable, OverflowError, RecursionError, ValueError)
 
 
 class Examples:
-    def __init__(self, facts: Sequence[Formula]) -> None:
+    """The search for fewer than the usual number of points also gives up sooner."""
+
+    def __init__(self, facts: Sequence[Formula], most: int = POINTS) -> None:
+        self._most, self._most_repairs = most, MOST_REPAIRS * most // POINTS
         self._facts = [fact for fact in facts if fact is not POWERS_OF_ZERO]  # every point meets that
         self._rng = random.Random(0)
         self._tally = Tally()
         self._repairs = 0
         self._meeting: dict[tuple[Formula, ...], list[Point]] = {}
+
+    @property
+    def count(self) -> int:
+        """How many points were found. If there is one, the facts are unlikely to contradict each other."""
+        return len(self._points(()))
 
     def refute(self, assumptions: tuple[Formula, ...], goal: Formula) -> bool:
         """Whether a goal clearly fails at a point that meets some further assumptions."""
@@ -48,7 +56,7 @@ class Examples:
     def _points(self, assumptions: tuple[Formula, ...]) -> list[Point]:
         if assumptions not in self._meeting:
             found = self._narrowed(assumptions) if assumptions else self._drawn()
-            self._meeting[assumptions] = list(islice(found, 2 * POINTS if assumptions else POINTS))
+            self._meeting[assumptions] = list(islice(found, 2 * self._most if assumptions else self._most))
         return self._meeting[assumptions]
 
     def _narrowed(self, assumptions: tuple[Formula, ...]) -> Iterator[Point]:
@@ -75,10 +83,10 @@ class Examples:
         return replace(point, values=values, read={}, steps=0)
 
     def _drawn(self) -> Iterator[Point]:
-        for _ in range(MOST_ATTEMPTS):
+        for _ in range(MOST_ATTEMPTS * self._most // POINTS):
             point = Point(self._rng, self._tally)
             with suppress(*_NO_VALUE):
-                if self._repairs <= MOST_REPAIRS and self._is_repaired(point):
+                if self._repairs <= self._most_repairs and self._is_repaired(point):
                     yield replace(point, is_frozen=True)
 
     def _is_repaired(self, point: Point) -> bool:
@@ -90,17 +98,21 @@ class Examples:
             for fact in self._facts:
                 point.steps = 0
                 for statement in _parts(point, fact):
-                    point.read = {}
+                    point.read, n_earlier = {}, len(point.values)
                     if not evaluator(statement)(point, ()):
                         self._repairs += 1
-                        if not point.read or self._repairs > MOST_REPAIRS:
+                        if not point.read or self._repairs > self._most_repairs:
                             return False
-                        key = min(point.read, key=lambda key: changes[key] + self._reluctance(point.read[key]))
-                        changes[key] += 1
-                        _repair(point, statement, key, point.read[key])
+                        self.mend(point, statement, changes, n_earlier)
             if changes.total() == before:
                 return True
         return False
+
+    def mend(self, point: Point, statement: Formula, changes: Counter[Hashable], n_earlier: int) -> None:
+        """Changes a value that a failing statement has read. The point's first values are from earlier statements."""
+        key = min(point.read, key=lambda key: changes[key] + self._reluctance(point.read[key]))
+        changes[key] += 1
+        _repair(point, statement, key, point.read[key])
 
     def _reluctance(self, sort: Sort) -> float:
         """An integer is often a size, and changing that undoes much."""

@@ -62,11 +62,15 @@ LAYOUT = WIDE_SPACES | {
     *r"\small \footnotesize \normalsize \large \lefteqn \shoveleft \shoveright \footnotemark \centering".split(),
 }
 ACCENTS = _synonyms(
-    r"\hat \widehat", r"\bar \overline \widebar", r"\tilde \widetilde", r"\underline", r"\check", r"\breve", r"\vec"
+    r"\hat \widehat",
+    r"\bar \overline \widebar",
+    r"\tilde \widetilde",
+    *r"\underline \check \breve \vec \dot \ddot".split(),
 )
 FONTS = _synonyms(
-    r"\mathrm \operatorname \mathsf \mathtt \mathit \rm \sf \tt",
-    r"\text \textrm \textnormal \textup \textsc \textsf \texttt \textit \emph \mbox \hbox \intertext \shortintertext",
+    r"\mathrm \operatorname \operatornamewithlimits \mathsf \mathtt \mathit \rm \sf \tt",
+    r"\text \textrm \textmd \textnormal \textup \textsc \textsf \texttt \textit \emph \mbox \hbox \intertext "
+    r"\shortintertext",
     r"\mathcal \mathscr \cal",
     r"\mathbb \mathbbm \mathds \Bbb",
     r"\mathbf \bm \boldsymbol \pmb \textbf \bf",

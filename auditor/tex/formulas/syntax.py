@@ -168,6 +168,8 @@ def _roles(row: list[Atom], done: list[Atom], unclosed: tuple[str, ...]) -> Iter
         starts = (*OPERANDS, "OPEN", "BAR", *["SIGN"] * (not after_operand))
         if following and following[0].kind in starts and not (atom.sub or atom.sup):
             yield replace(atom, kind="OPEN"), (*unclosed, atom.text)
+        if after_operand and unclosed[-1:] == ("",):  # it may part an event from its condition
+            yield replace(atom, kind="COLON"), unclosed
     elif atom.kind == "OPEN":
         yield atom, (*unclosed, "")
     elif atom.kind != "CLOSE" or not any(unclosed[-1:]):

@@ -18,6 +18,7 @@ _FIXED = {
     *(rf"\{end}{{{name}{star}}}" for end in ("begin", "end") for name in (*DISPLAYS, "proof") for star in ("", "*")),
 }  # fmt: skip
 _NOT_TEX = {"verbatim", "verbatim*", "Verbatim", "lstlisting", "minted", "comment", "filecontents", "filecontents*"}
+_GLOBAL = (r"\gdef", r"\xdef", r"\newglossaryentry")
 _OPENING, _CLOSING = ("{", r"\begingroup"), ("}", r"\endgroup")
 
 Meanings = dict[str, Macro | Token | None]
@@ -39,6 +40,7 @@ class Expander:
             **dict.fromkeys((r"\begin", r"\end"), self._environment),
             **dict.fromkeys((r"\makeatletter", r"\makeatother"), self._set_letters),
             r"\let": self._let,
+            r"\gls": self._print_entry,
             r"\global": self._make_global,
             r"\csname": lambda at: self.stream.push([at.but("\\" + self.text(self.stream.until(at, r"\endcsname")))]),
             r"\expandafter": self._expand_second,
@@ -122,7 +124,7 @@ class Expander:
         self.stream.push([*frozen, *result] if is_opening else [*result, *frozen] if is_closing else result)
 
     def _define(self, at: Token) -> None:
-        everywhere, self._is_global = self._is_global or at.text in (r"\gdef", r"\xdef"), False
+        everywhere, self._is_global = self._is_global or at.text in _GLOBAL, False
         for name, macro in DEFINERS[at.text](self.stream, at):
             if at.text in (r"\edef", r"\xdef") and not macro.parameters and self._can_follow(macro):
                 macro = Macro((), tuple(self.expanded(macro.body)))
@@ -136,6 +138,16 @@ class Expander:
         if name and (other := self.stream.take_one()):
             is_cleared = other.text in (r"\relax", r"\undefined", r"\@undefined")
             self.assign(name.text, None if is_cleared else self.macros.get(other.text) or other, everywhere=everywhere)
+
+    def _print_entry(self, at: Token) -> None:
+        """An entry of the glossary, with what its last optional argument adds to it."""
+        self.stream.takes("*"), self.stream.optional()
+        key = self.stream.name()
+        if not self.macros.get(rf"\gls@{key}"):
+            self.stream.push([at.but(key)])
+            return
+        added = self.stream.optional() or []
+        self.stream.push([at.but(r"\ensuremath"), at.but("{"), at.but(rf"\gls@{key}"), *added, at.but("}")])
 
     def _make_global(self, _: Token) -> None:
         if following := self.stream.take_one():

@@ -125,6 +125,20 @@ def _delimiters(stream: Stream, at: Token) -> Definitions:
     yield name, Macro(parameters, tuple(tokens_of(rf"\left {left} {inside} \right {right}", at)))
 
 
+def _glossary_entry(stream: Stream, at: Token) -> Definitions:
+    r"""The symbol that \gls prints for an entry. An entry that is no formula is left as an unknown command."""
+    key, options = stream.name(), stream_of(stream.argument())
+    fields: dict[str, list[Token]] = {}
+    while token := options.take():
+        if token.text in ("name", "text") and options.takes("="):
+            fields[token.text] = [each for each in options.argument() if each.text != SPACE]
+        elif token.text == "{":
+            options.until(token, "}")
+    if fields.get("name") and fields["name"][0].text in ("$", r"\ensuremath"):
+        symbol = [token for token in fields.get("text", fields["name"]) if token.text != "$"]
+        yield rf"\gls@{key}", Macro((), tuple(symbol))
+
+
 def _counted(stream: Stream) -> tuple[Parameter, ...]:
     count = spelled(stream.optional() or []).strip()
     parameters = [Parameter("required")] * (int(count[0]) if count.isdecimal() else 0)
@@ -155,4 +169,5 @@ DEFINERS: dict[str, Callable[[Stream, Token], Definitions]] = {
     **dict.fromkeys((rf"\{verb}DocumentEnvironment" for verb in _VERBS), _document_environment),
     **dict.fromkeys((r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"), _delimiters),
     r"\DeclareMathOperator": _operator,
+    r"\newglossaryentry": _glossary_entry,
 }

@@ -40,7 +40,7 @@ def outline_of(main: Path) -> Outline:
     inclusion, walk = Inclusion(expander, main), _Walk(expander)
     Conditionals(expander)
     walk.outline.paths = inclusion.paths
-    printed: list[Token] = []
+    printed = walk.outline.printed
     for file in (TexFile("prelude.sty", PRELUDE), inclusion.load(main)):
         for token in expander.tokens(file):
             if token.text[0] != "\\":

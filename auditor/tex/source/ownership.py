@@ -8,7 +8,7 @@ from auditor.tex.source.tokens import Unread, spelled
 
 _NAME = r"(the\W+)?(\w+\W*){0,2}?\\(c|eq)?ref\{(?P<label>[^{}]*)\}|(?P<kind>[A-Z]\w+)[~ ](?P<number>[A-Z]?[\d.]*\d)"
 _LOOKS = r"(?:[^\w\\]|\\(?!c?ref\b)[a-z]+)*"
-_OF = r"(\w+ ){0,3}?(of|for|du|de)\b"
+_OF = r"(\w+ ){0,3}?(of|for|du|de)\b(?i: (?:the \w+ )?(?:part|item|point)s? (?:\(?\w+\)? )?(?:of|in)\b)?"
 _PROVING = r"(Proofs? (of|for)|of|We (will |now |first |next )*(prove|show)|To prove|Let us (now )?prove)\b"
 _TITLE = re.compile(rf"{_LOOKS}({_OF})?{_LOOKS}({_NAME})(?P<rest>.*)", re.DOTALL)
 _OPENING = re.compile(rf"{_LOOKS}{_PROVING}{_LOOKS}({_NAME})(?P<end>}}*[.:)][.:)}}]*)?")
@@ -28,6 +28,7 @@ def give_out(proofs: Sequence[Proof], outline: Outline) -> None:
         if owner := next(iter(named), proof.nearest):
             owner.proofs.append(proof)
         else:
+            outline.stray_proofs.append(proof)
             outline.remarks.append(Unread(proof.start, _UNCLEAR))
             if unnamed and proof.heading is None and not proof.title:
                 unnamed.doubt = _UNCLEAR

@@ -56,7 +56,11 @@ class Passage:
 
 @dataclass
 class Outline:
-    """``numbers`` has what each label prints as, and ``homes`` the statement in which it stands."""
+    """``numbers`` has what each label prints as, and ``homes`` the statement in which it stands.
+
+    ``printed`` has the tokens of the whole paper in their order, with its macros expanded. ``stray_proofs`` belong to
+    no statement.
+    """
 
     expander: Expander
     paths: list[Path]
@@ -66,6 +70,8 @@ class Outline:
     numbers: dict[str, list[Token]] = field(default_factory=dict)
     homes: dict[str, Passage] = field(default_factory=dict)
     remarks: list[Unread] = field(default_factory=list)
+    stray_proofs: list[Proof] = field(default_factory=list)
+    printed: list[Token] = field(default_factory=list, repr=False)
 
     @property
     def unread(self) -> list[str]:

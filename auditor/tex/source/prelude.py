@@ -30,6 +30,7 @@ PRELUDE = r"""
 \def\DIFaddbegin{}\def\DIFaddend{}\def\DIFdelbegin{}\def\DIFdelend{}
 \def\relax{}\def\protect{}\def\xspace{}\def\noindent{}\def\qedhere{}\def\qed{}\def\ignorespaces{}\def\long{}
 \def\allowbreak{}\def\nobreak{}\def\displaybreak{}\def\notready{}\newcommand\MoveEqLeft[1][]{}\def\delimsize{}
+\newcommand\allowdisplaybreaks[1][]{}\def\imath{i}\def\jmath{j}\def\hdots{\dots}\def\dotsm{\dots}\def\dotso{\dots}
 \def\notag{\nonumber}\def\ldots{\dots}\def\cdots{\dots}\def\dotsc{\dots}\def\dotsb{\dots}\def\unskip{}
 \let\@frac\frac\def\frac#1#2{\@frac{#1}{#2}}\def\dfrac{\frac}\def\tfrac{\frac}\def\cfrac{\frac}\def\nicefrac{\frac}
 \def\sfrac{\frac}\let\@binom\binom\def\binom#1#2{\@binom{#1}{#2}}\def\dbinom{\binom}\def\tbinom{\binom}

@@ -61,6 +61,10 @@ class Token(NamedTuple):
     def place(self) -> str:
         return f"{self.file.name}, line {self.file.line(self.offset)}" if self.file.path else self.file.name
 
+    @property
+    def place_in_file(self) -> tuple[TexFile, int]:
+        return self.file, self.offset
+
     def but(self, text: str) -> "Token":
         return Token(text, self.file, self.offset, self.depth)
 

@@ -1,0 +1,77 @@
+"""What the field takes for granted of a letter. A line that uses one of these lists it by its name."""
+
+import re
+from collections.abc import Callable, Container, Iterable, Iterator
+from typing import NamedTuple
+
+from auditor.logic.formulas import Formula, abstracted
+from auditor.logic.notation import between, series
+from auditor.logic.sorts import INTEGER
+from auditor.tex.lines.context import Fact
+from auditor.tex.lines.meaning.reader import Mention, throughout
+from auditor.tex.lines.meaning.vocabulary import ELEMENTS, Vocabulary
+
+
+class _Convention(NamedTuple):
+    """It is about the unknowns whose text has this ``shape``."""
+
+    name: str
+    shape: str
+    says: Callable[[Formula], Formula]
+
+
+_ACCENTED = r"(\\(hat|tilde|bar)\{{)?({})\}}?"
+_KERNEL = _ACCENTED.format(r"P|p|\\mathbb\{P\}") + r"[^(]*\(\.,\.,\.\)"
+_POLICY = _ACCENTED.format(r"\\pi") + r"[^(]*\(\.,\.\)"
+_A_SIZE = "a size is at least 1"
+_CONVENTIONS = [
+    _Convention("a discount is in [0, 1)", r"\\gamma", lambda value: (value >= 0) & (value < 1)),
+    _Convention("a probability of failure is in (0, 1]", r"\\delta", lambda value: (value > 0) & (value <= 1)),
+    _Convention(_A_SIZE, r"[HKSATdn]|\|\\mathcal\{[SA]\}\|", lambda value: value >= 1),
+    _Convention(
+        "an accuracy, a rate or a scale is positive",
+        r"\\(epsilon|varepsilon|eta|lambda|sigma|alpha|beta|iota|kappa)|\\eta_\{\.\}|[LC]|[cC]_\{\.\}",
+        lambda value: value > 0,
+    ),
+    _Convention("a count is not negative", r"[NnT][_^(].*", lambda value: value >= 0),
+    _Convention("a gap is not negative", r"\\Delta_\{\.\}", lambda value: value >= 0),
+    _Convention("a probability is in [0, 1]", f"{_KERNEL}|{_POLICY}", lambda value: (value >= 0) & (value <= 1)),
+]
+_SIZES = {"S": r"|\mathcal{S}|", "A": r"|\mathcal{A}|"}
+
+
+def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined: Container[str]) -> Iterator[Fact]:
+    """A letter that the paper has ``defined`` by an equation need not be a size."""
+    mentions = list(mentions)
+    by_text = {mention.unknown.value[0]: mention.value for mention in mentions if not mention.arguments}
+    for mention in mentions:
+        text = mention.unknown.value[0]
+        for name, shape, says in _CONVENTIONS:
+            if re.fullmatch(shape, text) and not (name == _A_SIZE and text in defined):
+                yield Fact(throughout(mention.ranges, says(mention.value)), name)
+        if re.fullmatch(f"{_KERNEL}|{_POLICY}", text):
+            yield from _rows(mention)
+        letter = mention.name.letter if mention.name else ""
+        size = by_text.get(f"|{vocabulary.sets.get(letter, f'all {letter}')}|")
+        if letter in ELEMENTS and mention.value.sort == INTEGER and size is not None:
+            yield Fact(throughout(mention.ranges, between(mention.value, size)), "a state or an action is in its set")
+    for letter, size_text in _SIZES.items():
+        size = by_text.get(size_text, by_text.get(f"|all {letter.lower()}|"))
+        if letter in by_text and size is not None:
+            yield Fact(by_text[letter].equals(size), "S and A are the numbers of states and actions")
+
+
+def _rows(mention: Mention) -> Iterator[Fact]:
+    """That a kernel or a policy adds up to 1 over its first argument, if a sum goes over that."""
+    n_given = mention.unknown.value[0].rpartition("(")[2].count(".")
+    for place, (index, size) in enumerate(mention.ranges):
+        is_first = [argument is index for argument in mention.arguments].count(True) == 1
+        if (
+            is_first
+            and len(mention.arguments) >= n_given
+            and mention.arguments[-n_given] is index
+            and size.op == "variable"
+        ):
+            total = series(size, abstracted([index], mention.value)).equals(1)
+            others = (*mention.ranges[:place], *mention.ranges[place + 1 :])
+            yield Fact(throughout(others, total), "the probabilities of a kernel or a policy add up to 1")

@@ -1,0 +1,283 @@
+"""The relations that a line may use, from the nearest to the furthest. None of this looks at what they mean."""
+
+from collections.abc import Iterable, Iterator
+from enum import IntEnum
+from functools import cached_property
+from typing import NamedTuple
+
+from auditor.tex.formulas.atoms import latex, outermost
+from auditor.tex.lines.meaning.arithmetic import free_in
+from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.lines.survey import Survey
+from auditor.tex.lines.values import of_the_values
+from auditor.tex.source.passages import Passage
+
+MOST_OFFERS = 120
+MOST_LEADING_IN = 12
+"""So many relations of the text before a statement are taken to lead up to it."""
+
+_COMPARING = ("=", "<", ">", r"\le", r"\ge")
+
+
+class Nearness(IntEnum):
+    SUPPOSED = 0
+    CITED = 1
+    EARLIER = 2
+    PREMISE = 3
+    RESULT = 4
+    STANDING = 5
+
+
+class Offer(NamedTuple):
+    """A ``relation`` that holds under some ``premises``. It is about all values of the ``letters``.
+
+    An earlier link ``is_of_the_chain`` that the line is in. What it says of other quantities is seldom of use.
+    """
+
+    relation: Relation
+    nearness: Nearness
+    premises: tuple[Relation, ...]
+    letters: frozenset[str]
+    is_of_the_chain: bool = False
+
+    @property
+    def content(self) -> list[object]:
+        """All that it says, for a key."""
+        relation, premises = self.relation, [premise.tex for premise in self.premises]
+        letters = sorted(self.letters & relation.heads)
+        place = [int(self.nearness), self.is_of_the_chain]
+        return [relation.tex, relation.role, relation.is_likely, place, premises, letters]
+
+
+class Offers:
+    """What the paper has said that the lines of one statement and its proof may use."""
+
+    def __init__(self, survey: Survey, statement: Passage) -> None:
+        self._survey, self._statement = survey, statement
+        self._own = survey.within[statement]
+        self._indices = frozenset(survey.vocabulary.indices)
+
+    def to(self, line: Relation) -> list[Offer]:
+        """Only those that share a name with the line, or with a near one that does."""
+        supposed = [*line.suppositions, *line.ranges]
+        offers = [Offer(own, Nearness.SUPPOSED, (), frozenset()) for own in supposed]
+        offers += (self._offer(own, Nearness.SUPPOSED) for own in line.added)
+        offers += self._cited(line)
+        offers += self._within(line)
+        defined = {defined_by(offer.relation) for offer in offers if offer.relation.passage is self._statement}
+        offers += (offer for offer in self._from_elsewhere if defined_by(offer.relation) not in defined - {None})
+        usual = of_the_values(line, self._survey.vocabulary)
+        offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
+        first = {offer.relation: offer for offer in reversed(offers) if offer.relation is not line}
+        first = {relation: offer for relation, offer in first.items() if not _is_an_update(relation)}
+        distinct = sorted(first.values(), key=lambda offer: (offer.nearness, -offer.relation.order))
+        return self._connected(line, distinct)[:MOST_OFFERS]
+
+    def _connected(self, line: Relation, offers: list[Offer]) -> list[Offer]:
+        names = set(line.heads)
+        for _ in range(2):
+            near = (offer.relation for offer in offers if _leads_on(offer, names - self._indices))
+            names = names.union(*(relation.heads for relation in near))
+        return [offer for offer in offers if self._is_about(offer, names)]
+
+    def _is_about(self, offer: Offer, names: set[str]) -> bool:
+        if offer.nearness <= Nearness.CITED or offer.relation.convention:
+            return True
+        own = offer.relation.heads - self._indices or offer.relation.heads
+        return bool(own) and (own <= names or (offer.nearness < Nearness.RESULT and not own.isdisjoint(names)))
+
+    def _cited(self, line: Relation) -> Iterator[Offer]:
+        for relation in (own for label in dict.fromkeys(line.cited) for own in self._survey.labelled(label)):
+            if relation.passage is self._statement:
+                yield from (offer._replace(nearness=Nearness.CITED) for offer in self._within(line, [relation]))
+            elif self._may_use(relation) and not relation.is_local and not self._is_a_foreign_premise(relation):
+                yield self._offer(relation, Nearness.CITED)
+
+    def _within(self, line: Relation, relations: Iterable[Relation] | None = None) -> Iterator[Offer]:
+        """The statement's premises, and the lines before this one. The statement itself may use its whole proof."""
+        for relation in self._own if relations is None else relations:
+            is_earlier = relation.order < line.order
+            if relation.in_proof:
+                is_explained = relation.role == "definition" and relation.order <= line.chain[-1].order + 4
+                may_use = is_earlier or is_explained or not line.in_proof
+            else:
+                may_use = relation.role != "obligation" or (is_earlier and not line.in_proof)
+            if (
+                may_use
+                and not _is_a_case(relation, self._indices)
+                and (not relation.is_local or relation in self._lasting)
+            ):
+                premises = [own for own in relation.suppositions if own not in (*line.suppositions, *self._lasting)]
+                letters = self._letters(relation, fixed=self._fixed(relation, line))
+                nearness = Nearness.EARLIER if relation.in_proof else Nearness.PREMISE
+                ranges = () if relation in self._lasting else relation.ranges
+                is_a_link = relation in line.chain and relation.role == "obligation"
+                yield Offer(relation, nearness, (*premises, *ranges), letters, is_a_link)
+
+    @cached_property
+    def _lasting(self) -> list[Relation]:
+        """The statement's own "if" and "for", where all its conclusions have them."""
+        conclusions = [own for own in self._own if not own.in_proof and own.role == "obligation"]
+        local = [own for own in self._own if not own.in_proof and own.is_local]
+        ranges_of_premises = {bound for own in self._own if own.role != "obligation" for bound in own.ranges}
+        return [
+            own
+            for own in local
+            if any(own in (*other.suppositions, *other.ranges) for other in conclusions)
+            and all(own in other.suppositions or not other.suppositions or own in other.ranges for other in conclusions)
+        ] or ([] if conclusions else [own for own in local if own not in ranges_of_premises])
+
+    def _fixed(self, relation: Relation, line: Relation) -> frozenset[str]:
+        """The letters of which something is supposed, so that a relation is not about all their values."""
+        if relation in self._lasting and relation.role != "obligation":
+            stated = (own for own in self._own if not own.in_proof and own.role == "obligation")
+            is_a_range = any(relation in own.ranges for own in stated)
+            return relation.heads if is_a_range else relation.heads & self._concluded_of
+        if not relation.in_proof:
+            return _bare(relation) if relation.role == "definition" else self._concluded_of | _bare(relation)
+        given = (own for own in self._own if own.role != "obligation" and own.order <= relation.order)
+        chosen = (own for own in given if own.role == "definition" or own in relation.suppositions)
+        fixed = frozenset[str]()
+        for own in reversed(list(chosen)):
+            if own.role != "definition":
+                fixed |= own.heads
+            elif _bare(own):  # what is said of a letter holds only at the indices for which that was chosen
+                fixed |= own.heads if _bare(own) <= relation.heads else _bare(own)
+        return fixed
+
+    @cached_property
+    def _concluded_of(self) -> frozenset[str]:
+        """The index letters that are free in the statement's conclusions, and that no sum in it or its proof binds."""
+        stated = (own for own in self._own if not own.in_proof and own.role == "obligation")
+        return frozenset[str]().union(*(free_in(own.row) for own in stated)) & self._indices
+
+    def _letters(self, relation: Relation, fixed: frozenset[str] = frozenset()) -> frozenset[str]:
+        letters = self._indices
+        if defined_by(relation):
+            name, value = relation.sides[::-1] if relation.sign.text == "=:" else relation.sides
+            is_a_choice = not letters.isdisjoint(free_in(value) - heads_in(name))  # as in "let f(x) = s"
+            letters &= heads_in(name) & heads_in(value) if is_a_choice else heads_in(name)
+            letters |= _parameters(relation)
+        return (letters - fixed - _compared_in(relation)) | relation.quantified
+
+    @cached_property
+    def _from_elsewhere(self) -> list[Offer]:
+        """The earlier results, and the last definition and the bounds of each name."""
+        start, offers = self._own[0].order, dict[object, Offer]()
+        just_before = set(self._survey.before[self._statement][-MOST_LEADING_IN:])
+        for relation in self._survey.relations:
+            passage = relation.passage
+            if passage is self._statement or relation.in_proof or self._survey.is_an_aside(passage):
+                continue
+            if passage and passage.asserts and relation.role == "obligation":
+                if relation.order < start and self._may_use(relation):
+                    offers[relation] = self._with_its_premises(self._offer(relation, Nearness.RESULT))
+            elif relation.order < start and (key := self._key(relation, is_near=relation in just_before)):
+                offers[key] = self._offer(relation, Nearness.STANDING)
+        return list(offers.values())
+
+    def _with_its_premises(self, result: Offer) -> Offer:
+        """A result that the line does not cite may be about another setting, so what it supposes must hold here."""
+        stated = (own for own in self._survey.within[result.relation.passage] if not own.in_proof)
+        premises = (
+            own for own in stated if own.role != "obligation" and not own.is_local and own.sign.text in _COMPARING
+        )
+        return result._replace(premises=(*result.premises, *premises))
+
+    def _key(self, relation: Relation, *, is_near: bool) -> object:
+        """What a standing fact is about. A later one with the same key replaces it. None if it does not stand."""
+        is_in_a_result = relation.passage is not None and relation.passage.asserts
+        if relation.suppositions or (relation.is_local and not _is_a_range(relation, self._indices)):
+            return None
+        if name := defined_by(relation):
+            first = relation.sides[0][0]
+            is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
+            is_a_value = not heads_in(relation.sides[1]) and is_at_any_index
+            is_an_example = not relation.is_displayed and (relation.is_hedged or first.latex in ("f", "g"))
+            may_stand = is_near or not (is_a_value or is_an_example or (is_in_a_result and first.is_plain))
+            label = latex(first.sup) if not heads_in(first.sup) else ""
+            return (name, label, len(relation.sides[0]), first.sub[1:] and relation.tex) if may_stand else None
+        if _is_a_range(relation, self._indices):
+            return None if is_in_a_result or relation.is_hedged else (relation.heads, relation.sign.text)
+        is_assumed = relation.passage is not None and not is_in_a_result
+        may_stand = is_assumed or (relation.passage is None and (is_near or relation.is_displayed))
+        return relation if may_stand and not relation.is_hedged else None
+
+    def _may_use(self, relation: Relation) -> bool:
+        """A result may not rest on the statement that is being proved."""
+        passage = relation.passage
+        return passage is None or self._statement not in self._survey.rests_on(passage)
+
+    def _is_a_foreign_premise(self, relation: Relation) -> bool:
+        return relation.passage is not None and relation.passage.asserts and relation.role == "assumption"
+
+    def _offer(self, relation: Relation, nearness: Nearness) -> Offer:
+        """A relation from elsewhere, under what its own sentence supposes."""
+        fixed = _bare(relation) - relation.quantified if relation.role == "definition" else frozenset[str]()
+        premises = (*relation.suppositions, *relation.ranges, *self._choices_in_the_statement_of(relation))
+        return Offer(relation, nearness, premises, self._letters(relation, fixed))
+
+    def _choices_in_the_statement_of(self, relation: Relation) -> Iterator[Relation]:
+        """A result about y, where y = x + 1, is not about every y."""
+        for own in self._survey.within[relation.passage] if relation.passage and relation.role == "obligation" else ():
+            if own.role == "definition" and not own.in_proof and _bare(own) & self._indices & relation.heads:
+                yield own
+
+
+def _leads_on(offer: Offer, names: set[str]) -> bool:
+    """Whether the names of a fact are worth looking up: it is cited, or defines or bounds one that is."""
+    if offer.nearness <= Nearness.CITED:
+        return True
+    first = next((head_of(atom) for atom in offer.relation.sides[0] if atom.kind == "NAME"), None)
+    return first in names and (offer.nearness < Nearness.RESULT or bool(defined_by(offer.relation)))
+
+
+def defined_by(relation: Relation) -> str | None:
+    """The name that a relation gives a value, if it is an equation with one name on its left."""
+    left = relation.sides[relation.sign.text == "=:"]
+    is_an_equation = relation.sign.text in ("=", ":=", "=:", r"\equiv") and relation.chain[:1] == [relation]
+    is_one_name = bool(left) and left[0].kind == "NAME" and len(list(outermost(left))) == 1
+    is_given = relation.role != "obligation" or relation.passage is None
+    return head_of(left[0]) if is_an_equation and is_one_name and is_given else None
+
+
+def _bare(relation: Relation) -> frozenset[str]:
+    """The letter that a relation is about, if one stands alone on its left."""
+    left = relation.sides[0]
+    return frozenset([head_of(left[0])] if len(left) == 1 and left[0].is_plain else [])
+
+
+def _parameters(definition: Relation) -> frozenset[str]:
+    """The letters in the bracket of a function that is being defined."""
+    left, right = definition.sides
+    return frozenset(head_of(atom) for atom in left[1:] if atom.is_plain) & heads_in(right)
+
+
+def _compared_in(relation: Relation) -> frozenset[str]:
+    """The letters in which its sides differ, if that is all. For all x and y, f(x) <= f(y) would say nothing of use."""
+    own, other = map(heads_in, relation.sides)
+    if len(own - other) != 1 or len(other - own) != 1:
+        return frozenset()
+    (first,), (second,) = own - other, other - own
+    left, right = (latex(side).replace(second, first) for side in relation.sides)
+    return own ^ other if left == right else frozenset()
+
+
+def _is_an_update(relation: Relation) -> bool:
+    """Whether it is a step of an algorithm, such as m := m + 1, and so no equation."""
+    left, right = relation.sides
+    return relation.role == "definition" and len(left) == 1 and left[0] in right
+
+
+def _is_a_case(relation: Relation, indices: frozenset[str]) -> bool:
+    """Whether the running text of a proof sets a name to a number, as in "the claim holds for n = 1"."""
+    left, right = relation.sides
+    is_a_value = relation.sign.text == "=" and bool(left) and left[0].kind == "NAME" and not heads_in(right)
+    is_chosen = relation.role == "definition" and indices.isdisjoint(relation.heads)
+    return relation.in_proof and not relation.is_displayed and is_a_value and not is_chosen
+
+
+def _is_a_range(relation: Relation, indices: frozenset[str]) -> bool:
+    """Whether it compares one name that is no index with plain numbers."""
+    names = relation.heads - indices
+    return len(names) == 1 and relation.sign.text not in ("=", r"\ne") and len(relation.row) < 16

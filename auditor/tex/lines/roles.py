@@ -1,0 +1,247 @@
+"""The part that each relation of a passage plays, from the plain words before it.
+
+A relation is an obligation unless such words make it an assumption or a definition. So a word that is not known here
+can only leave more to be checked.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, TypeAlias
+
+from auditor.tex.formulas.atoms import Atom, Row, outermost, split
+from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.lines.relations import Relation, Role, head_of
+from auditor.tex.source.expansion import REFERENCES
+from auditor.tex.source.passages import Passage
+from auditor.tex.statements.pieces import REFERENCE, Piece
+from auditor.tex.statements.sentences import sentences_of
+
+Mood: TypeAlias = Literal["let", "where", "suppose", "if", "for", "assert"]
+
+
+def _words(mood: Mood, words: str) -> dict[str, Mood]:
+    return dict.fromkeys(words.split(), mood)
+
+
+_MOODS = {
+    **_words("let", "let letting define defined defining defines denote denotes denoting set setting fix fixing write"),
+    **_words("let", "choose choosing pick picking take taking put consider introduce select selecting tuning writing"),
+    **_words("let", "substituting plugging choice notation"),
+    **_words("where", "where with here"),
+    **_words("suppose", "suppose supposing assume assuming assumed case event conditioned conditioning hypothesis"),
+    **_words("if", "if when whenever provided unless long given once"),
+    **_words("for", "for"),
+    **_words("assert", "then have has get obtain holds follows implies imply gives yields hence thus therefore so"),
+    **_words("assert", "since because note notice observe recall using use used uses see show shows find conclude"),
+    **_words("assert", "deduce satisfies bounded due fact leads gets obtains prove know means remark clearly have"),
+    **_words("assert", "consequently moreover furthermore inequality equality follow implying giving yielding claim"),
+}
+_EVERY = {"all", "any", "every", "each"}
+_VERBS = ("holds", "satisfies", "has", "bounded", "inequality", "equality")
+_NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "next", "second", "overall"}
+_EXPLAINING = {"where", "here", "inequality", "equality", "line", "step", "follows", "holds"}
+_LIKELY = {"probability", "event", "w.p.", "w.h.p."}
+_HEDGES = re.compile(
+    r"enough|sufficient|loss|w\.?l\.?o\.?g|contradict|exists?|some|suitabl|appropriate|universal|absolute|roughly|"
+    r"approximat|ignor|up$|order|asymptot|informal|intuit|heurist|iff|equivalent|only|false"
+)
+_LEADING_HEDGES = re.compile(r"suffices|would|want|need|require|must|not$|cannot|never|example|e\.g\.|instance")
+"""These count only before the sentence's last formula."""
+_DEFINING = (":=", "=:")
+
+
+@dataclass
+class _Sentence:
+    """``own`` has what it supposes for itself, and ``ranges`` what it says of its variables."""
+
+    relations: list[Relation] = field(default_factory=list)
+    own: list[Relation] = field(default_factory=list)
+    ranges: list[Relation] = field(default_factory=list)
+    quantified: set[str] = field(default_factory=set)
+    cited: list[str] = field(default_factory=list)
+
+
+class Roles:
+    """Reads one passage: a statement, a proof or some running text."""
+
+    def __init__(self, passage: Passage | None, *, in_proof: bool) -> None:
+        self._passage, self._in_proof = passage, in_proof
+        self._is_a_premise = passage is not None and not passage.asserts and not in_proof
+        self._case: list[Relation] = []
+        self._last = _Sentence()
+        self._last_side: Row = ()
+        self._is_likely = False
+
+    def relations(self, pieces: Sequence[Piece]) -> Iterator[Relation]:
+        for words, end in sentences_of(pieces):
+            if words:
+                yield from self._sentence(words)
+            if end not in (".", ";") and self._in_proof:
+                self._case = []
+
+    def _sentence(self, pieces: Sequence[Piece]) -> list[Relation]:
+        texts = [piece.text for piece in pieces if piece.text]
+        if self._in_proof and not _NEW_CASE.isdisjoint(texts[:3]):
+            self._case = []
+        self._is_likely = self._is_likely or not _LIKELY.isdisjoint(texts)
+        sentence = _Sentence(cited=list(_labels(pieces)))
+        for piece, mood, is_for_all, follows_one in _with_moods(pieces):
+            self._formula(sentence, piece, mood, is_for_all=is_for_all, follows_one=follows_one)
+        explains = not _EXPLAINING.isdisjoint(texts) and not any(own.is_displayed for own in sentence.relations)
+        for relation in self._last.relations if explains else ():
+            relation.cited += sentence.cited
+        earlier = [] if any(own.is_displayed for own in self._last.relations) else self._last.cited
+        last = max((place for place, piece in enumerate(pieces) if piece.row), default=0)
+        is_hedged = any(map(_HEDGES.match, texts)) or any(_LEADING_HEDGES.match(piece.text) for piece in pieces[:last])
+        for relation in sentence.relations:
+            relation.cited += [*sentence.cited, *earlier]
+            relation.is_hedged, relation.is_likely = is_hedged, self._is_likely
+            if relation.role == "obligation":
+                relation.suppositions = list(dict.fromkeys([*self._case, *relation.suppositions, *sentence.own]))
+            if not relation.is_local:
+                relation.ranges += [bound for bound in sentence.ranges if _bounds_a_letter_of(bound, relation)]
+                relation.quantified |= sentence.quantified
+        if self._in_proof and sentence.own:
+            self._case = [*self._case, *sentence.own]
+        self._last = sentence
+        return sentence.relations
+
+    def _formula(self, sentence: _Sentence, piece: Piece, mood: Mood, *, is_for_all: bool, follows_one: bool) -> None:
+        if not piece.is_relation:
+            sentence.quantified |= _letters(piece.row) if is_for_all else set()
+            return
+        links = self._links(piece)
+        if mood not in ("assert", "suppose") and follows_one and piece.line and not _may_define(links[0]):
+            mood = "assert"
+        for place, link in enumerate(links):
+            link.role = self._role(link, mood, is_first=place == 0)
+            if link.role != "assumption":
+                continue
+            if mood == "for" and (is_for_all or self._in_proof or sentence.relations):
+                link.is_local = True
+                sentence.ranges.append(link)
+                sentence.quantified |= _subjects(link)
+            elif mood == "if" or (mood == "suppose" and self._in_proof):
+                link.is_local = True
+                self._case = [earlier for earlier in self._case if not _replaces(link, earlier, mood)]
+                sentence.own.append(link)
+        sentence.relations += links
+
+    def _role(self, link: Relation, mood: Mood, *, is_first: bool) -> Role:
+        if link.sign.text in _DEFINING:
+            return "definition"
+        if mood in ("let", "where") and is_first and _may_define(link):
+            return "definition"
+        if mood in ("let", "where") and not is_first and link.chain[0].role == "definition":
+            return "obligation"
+        if mood != "assert":
+            return "assumption"
+        if self._is_a_premise:
+            return "definition" if is_first and _may_define(link) else "assumption"
+        return "obligation"
+
+    def _links(self, piece: Piece) -> list[Relation]:
+        """A display that begins with its sign goes on from the last side of the one before."""
+        row = tuple(atom for atom in piece.row if atom.kind not in LAYOUT)
+        row = row[:-1] if row[-1].text == r"\\" else row  # only words went on from there
+        sides, signs = split(row, "RELATION"), [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+        if piece.line and _is_no_side(sides[0]):
+            sides[0] = self._last_side
+        if piece.line:
+            self._last_side = sides[-1]
+        first = Relation((), "obligation", bool(piece.line), self._passage, self._in_proof)
+        links = [
+            replace(first, row=(*left, sign, *right), suppositions=[], ranges=[], quantified=set(), cited=[], added=[])
+            for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+        ]
+        for link in links:
+            link.chain = links
+        return links
+
+
+def _replaces(supposed: Relation, earlier: Relation, mood: Mood) -> bool:
+    """Whether a supposition begins another case, as t > 0 does after t = 0."""
+    return earlier.heads == supposed.heads and (mood == "if" or earlier.sign.text == "=")
+
+
+def _is_no_side(row: Row) -> bool:
+    """Whether it is empty, is dots, or is a reason in brackets."""
+    is_bracketed = len(row) > 2 and (row[0].text, row[-1].latex) == ("(", ")")
+    is_a_reason = is_bracketed and all(atom.kind in ("WORDS", "OTHER") or len(atom.text) > 11 for atom in row[1:-1])
+    return is_a_reason or all(atom.kind == "DOTS" for atom in row)
+
+
+def _with_moods(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Mood, bool, bool]]:
+    """Each formula with the mood of its clause, whether "for all" governs it, and whether it comes after a comma."""
+    mood: Mood = "assert"
+    outer: Mood = "assert"
+    is_for_all = has_ended = has_a_main_clause = False
+    last = next((piece for piece in reversed(pieces) if piece.is_relation), None)
+    for before, piece, following in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
+        if piece.row:
+            if mood == "for" and piece.line and before and before.row and not before.line:
+                mood, is_for_all = outer, False
+            has_a_main_clause = has_a_main_clause or (mood != "for" and piece.is_relation)
+            yield piece, mood, is_for_all, has_ended
+        elif piece.text == "with" and following and following.text in ("probability", "high", "respect"):
+            mood = outer = "assert"
+        elif (new := _MOODS.get(piece.text)) and not _is_idle(piece, before, mood):
+            outer = new if new != "for" else outer if mood == "for" else mood
+            mood, is_for_all, has_ended = new, False, False
+        elif piece.text in _EVERY and mood == "for":
+            is_for_all = True
+        elif piece.text in (",", ":"):
+            has_ended = True
+            is_the_main_clause = following is last and not has_a_main_clause
+            if mood == "for" and following and (is_the_main_clause or not _goes_on_a_range(following)):
+                mood, is_for_all = outer, False
+        elif piece.text in ("and", "or", "such", "s.t."):
+            has_ended = has_ended and bool(piece.line)
+
+
+def _is_idle(word: Piece, before: Piece | None, mood: Mood) -> bool:
+    """Whether a word leaves the mood as it is, as "holds" does in "suppose that A holds and B"."""
+    if word.text in ("given", "set", "case", "event") and before and before.text in ("a", "an", "any", "some"):
+        return True
+    is_a_verb = word.text in _VERBS or (word.text == "have" and bool(before and before.row))
+    if mood in ("suppose", "if"):
+        return is_a_verb or _MOODS[word.text] in ("where", "let")
+    return is_a_verb and mood == "let"
+
+
+def _goes_on_a_range(piece: Piece) -> bool:
+    if not piece.row:
+        return piece.text in ("and", *_EVERY)
+    signs = [atom.text for _, atom in outermost(piece.row) if atom.kind == "RELATION"]
+    is_short = len(piece.row) <= 7 and not any(atom.kind in ("BUILT", "FUNCTION") for atom in piece.row)
+    return r"\in" in signs or is_short
+
+
+def _may_define(link: Relation) -> bool:
+    """Whether it is an equation whose left side is one name, perhaps at some arguments, which the right side lacks."""
+    left, right = link.sides
+    if link.sign.text not in ("=", r"\equiv", *_DEFINING) or not left or left[0].kind not in ("NAME", "FUNCTION"):
+        return False
+    outside = [atom for _, atom in outermost(left)]
+    return len(outside) == 1 and not (left[0].is_plain and left[0] in right)
+
+
+def _labels(pieces: Sequence[Piece]) -> Iterator[str]:
+    for piece in pieces:
+        if piece.text == REFERENCE:
+            yield from (label.strip() for label in (piece.at.inside(*REFERENCES) or "").split(","))
+
+
+def _letters(row: Sequence[Atom]) -> set[str]:
+    return {head_of(atom) for atom in row if atom.kind == "NAME" and not atom.sub}
+
+
+def _subjects(bound: Relation) -> set[str]:
+    """The letters whose range a relation gives, as k in "1 <= k <= K" or in "k >= 1"."""
+    inner = [link.sides[1] for link in bound.chain[:-1]]
+    return _letters([atom for side in inner for atom in side]) or _letters(bound.sides[0]) or _letters(bound.sides[1])
+
+
+def _bounds_a_letter_of(bound: Relation, relation: Relation) -> bool:
+    return not _subjects(bound).isdisjoint(relation.heads)

@@ -1,0 +1,137 @@
+"""Which names one line takes for integers, for random and for vectors."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from auditor.tex.formulas import symbols
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, split
+from auditor.tex.lines.meaning.dots import INDEX
+from auditor.tex.lines.meaning.reader import Sorts, Spread
+from auditor.tex.lines.meaning.trees import OVER_A_RANGE
+from auditor.tex.lines.meaning.vocabulary import Vocabulary, bound_by, limits_of
+from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.statements.pieces import Piece
+
+_OF_CHANCE = (symbols.EXPECTATION, symbols.PROBABILITY, symbols.VARIANCE)
+_CENTRED = {"centred", "centered", "zeromean", "meanzero"}
+_WHOLE = ("integer", "integers", "natural")
+_USUALLY_WHOLE = {"h", "k", "i", "j", "H", "K", "T", "S", "A", INDEX}
+
+
+def sorts_of(line: Relation, integers: frozenset[str], spread: Spread | None, vocabulary: Vocabulary) -> Sorts:
+    vectors = frozenset(vocabulary.vectors - vocabulary.matrices)
+    bare, ranges = frozenset(_bare_in(line.row)), _ranges_in([link.row for link in line.chain])
+    return Sorts(integers, _random_in(line.row, vocabulary), vectors, bare, spread, ranges)
+
+
+def _ranges_in(rows: Sequence[Row]) -> tuple[tuple[str, tuple[Row, Row]], ...]:
+    """A chain that has a sum from i = 1 to K, and no other range for i, means that one by a sum over i too."""
+    found = defaultdict(set)
+    for atom in (atom for row in rows for inner in rows_in(row) for atom in inner if atom.text == r"\sum"):
+        name, *first = split(atom.sub, "RELATION")
+        if len(name) == len(first) == 1 and atom.sub[1].text == "=" and atom.sup:
+            found[name[0].latex].add((first[0], atom.sup))
+    only = {letter: next(iter(ranges)) for letter, ranges in found.items() if len(ranges) == 1}
+    return tuple((letter, ends) for letter, ends in only.items() if latex(ends[0]).isdecimal() and len(ends[1]) == 1)
+
+
+def spread_in(pieces: Sequence[Piece]) -> Spread | None:
+    """From words such as "1-subgaussian", or from a use of Hoeffding's inequality beside the interval [0, 1]."""
+    words = [piece.text for piece in pieces]
+    is_centred = not _CENTRED.isdisjoint(words)
+    if "subgaussian" in words:
+        before = [piece for piece in pieces[: words.index("subgaussian")] if piece.text != "-"]
+        return Spread(latex(before[-1].row), is_centred) if before and len(before[-1].row) == 1 else None
+    is_named = any(word.startswith("hoeffding") for word in words)
+    return Spread("1/2", is_centred) if is_named and any("[0,1]" in latex(piece.row) for piece in pieces) else None
+
+
+def _bare_in(row: Row) -> Iterator[str]:
+    """A name in a script does not count, since a policy or an index there may be a function elsewhere."""
+    for atom, following in zip(row, [*row[1:], None], strict=False):
+        if atom.kind == "NAME" and not atom.sup and not (following and following.kind == "OPEN"):
+            yield atom.latex
+        for part in atom.parts:
+            yield from _bare_in(part)
+
+
+def integers_in(pieces: Sequence[Piece], vocabulary: Vocabulary) -> frozenset[str]:
+    """Those that a passage counts with, sums over or calls integers, and the paper's limits of sums."""
+    found = vocabulary.limits | _USUALLY_WHOLE
+    for place, piece in enumerate(pieces):
+        for row in rows_in(piece.row):
+            found |= set(_integers(tuple(row)))
+        if piece.text in _WHOLE:
+            near = (
+                other
+                for other in (*pieces[place + 1 : place + 2], *pieces[max(place - 4, 0) : place][::-1])
+                if other.row
+            )
+            found |= {
+                head_of(atom) for other in list(near)[:1] for _, atom in outermost(other.row) if atom.kind == "NAME"
+            }
+    return frozenset(found)
+
+
+def _integers(row: Row) -> Iterator[str]:
+    for place, atom in enumerate(row):
+        if atom.text in OVER_A_RANGE and atom.text != r"\int":
+            is_counted = atom.text in (r"\sum", r"\prod")
+            yield from (name for name in bound_by(atom) if is_counted or name[0] in "sa")
+            yield from limits_of(atom)
+            left_out = split(atom.sub, "RELATION")[-1] if is_counted and r"\ne" in latex(atom.sub[1:2]) else ()
+            yield from (head_of(other) for other in left_out[:1] if other.kind == "NAME")
+        elif atom.text == r"\in" and place and row[place + 1 :] and _is_of_integers(row[place + 1 :]):
+            yield head_of(row[place - 1])
+
+
+def _is_of_integers(whole: Row) -> bool:
+    closing = next((place for place, atom in enumerate(whole) if atom.kind == "CLOSE"), 0)
+    is_a_count = whole[0].text == "[" and not any(atom.kind == "COMMA" for atom in whole[:closing])
+    return is_a_count or whole[0].text in (r"\mathbb{N}", r"\mathbb{Z}")
+
+
+@lru_cache(1 << 12)
+def _random_in(row: Row, vocabulary: Vocabulary) -> frozenset[str]:
+    """Those inside a mean or a probability, unless the line has them outside one too, or they are plain parameters.
+
+    Some name in each mean is random, as X is in X - E[X].
+    """
+    means: list[list[Atom]] = []
+    outside: list[Atom] = []
+    _part(row, means, outside)
+    fixed, found = heads_in(tuple(outside)) - vocabulary.indices, set[str]()
+    for inside in means:
+        atoms = [atom for inner in rows_in(inside) for atom in inner if atom.kind == "NAME"]
+        drawn = {head_of(atom) for atom in atoms if atom.sub or not _is_a_parameter(atom, vocabulary)}
+        found |= drawn - fixed or drawn or set(map(head_of, atoms)) - vocabulary.indices
+    return frozenset(found)
+
+
+def _is_a_parameter(atom: Atom, vocabulary: Vocabulary) -> bool:
+    is_greek = atom.letter in symbols.GREEK and atom.letter not in (r"\xi", r"\tau", r"\zeta", r"\theta", r"\omega")
+    is_usual = is_greek or atom.text in "HKSATLCcdpu"
+    return atom.head in vocabulary.indices or (is_usual and not vocabulary.is_a_function(atom))
+
+
+def _part(row: Sequence[Atom], means: list[list[Atom]], outside: list[Atom]) -> None:
+    """Share out the atoms of a row, by whether they are in the argument of a mean."""
+    level = start = 0
+    until: int | None = None
+    for place, atom in enumerate(row):
+        level += (atom.kind == "OPEN") - (atom.kind == "CLOSE")
+        if until is not None:
+            means[-1].append(atom)
+            ends = atom.kind in ("SIGN", "RELATION") or (atom.kind == "CLOSE" and row[start].kind == "OPEN")
+            until = None if level < until or (level == until and ends) else until
+        elif (
+            atom.text in _OF_CHANCE and atom.kind == "FUNCTION" and r"\sim" not in latex(atom.sub) and row[place + 1 :]
+        ):
+            until, start = level, place + 1
+            means.append([])
+        elif atom.parts:
+            for part in atom.parts:
+                _part(part, means, outside)
+        else:
+            outside.append(atom)

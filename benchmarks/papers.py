@@ -1,0 +1,88 @@
+"""How many displayed proof lines of some papers follow, and how many planted slips are flagged.
+
+`python -m benchmarks.papers EVERY MAIN.tex ...` decides one line in EVERY, and plants slips in those that follow.
+"""
+
+import random
+import sys
+import time
+from collections import Counter
+from dataclasses import replace
+from pathlib import Path
+
+from auditor.tex.formulas.atoms import Atom, latex, outermost
+from auditor.tex.lines.deciding import Checker
+from auditor.tex.lines.survey import Survey
+from auditor.tex.source.tokens import Unread
+
+SLIPS_IN_A_LINE = 6
+OPPOSITE = {"+": "-", "-": "+", r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
+
+
+def slips_in(row, letters):
+    """Each way to change one atom of a row, at any depth, with its kind."""
+    for place, atom in enumerate(row):
+        for kind, new in slips_of(atom, letters):
+            yield kind, (*row[:place], *new, *row[place + 1 :])
+    signs = [place for place, atom in outermost(row) if atom.kind in ("SIGN", "RELATION")]
+    for start, stop in zip(signs, [*signs[1:], len(row)], strict=False):
+        if row[start].kind == "SIGN" and start:
+            yield "dropped term", (*row[:start], *row[stop:])
+
+
+def slips_of(atom, letters):
+    one = Atom("NUMBER", "1", atom.at)
+    if atom.kind == "NUMBER" and atom.text.isdecimal():
+        yield from (("constant", (replace(atom, text=str(new)),)) for new in (int(atom.text) + 1, 2 * int(atom.text)))
+    elif atom.text in OPPOSITE:
+        yield "sign" if atom.kind == "SIGN" else "direction", (replace(atom, text=OPPOSITE[atom.text]),)
+    elif atom.text == r"\sum" and atom.sup:
+        yield "limit", (replace(atom, sup=(*atom.sup, Atom("SIGN", "-", atom.at), one)),)
+    elif atom.is_plain:
+        yield from (("wrong symbol", (other,)) for other in letters if other != atom)
+        yield "dropped factor", (one,)
+    if latex(atom.sup) == "2":
+        yield "power", (atom.unraised,)
+    for number, part in enumerate(atom.parts):
+        for kind, new in slips_in(part, letters):
+            yield kind, (replace(atom, parts=(*atom.parts[:number], new, *atom.parts[number + 1 :])),)
+
+
+def planted(survey, line, rng):
+    """The kind and the status of some slips. One at which no example breaks the line may have left it true."""
+    row, by_kind = line.row, {}
+    for kind, new in slips_in(row, list(dict.fromkeys(atom for atom in row if atom.is_plain))):
+        by_kind.setdefault(kind, []).append(new)
+    for kind in rng.sample(sorted(by_kind), min(SLIPS_IN_A_LINE, len(by_kind))):
+        line.replace_row(rng.choice(by_kind[kind]))
+        checker = Checker(survey)
+        try:
+            is_broken = checker.question(line).fails_at_an_example
+        except Unread:
+            is_broken = True
+        yield kind, checker.decide(line).status if is_broken else "perhaps still true"
+    line.replace_row(row)
+
+
+def main(every, mains):
+    statuses, slips, seconds, rng = Counter(), Counter(), 0, random.Random(0)
+    for path in mains:
+        survey = Survey(path)
+        checker = Checker(survey)
+        lines = [line for line in survey.lines if line.in_proof and line.is_displayed and line.role == "obligation"]
+        for line in lines[::every]:
+            began = time.process_time()
+            decision = checker.decide(line)
+            seconds += time.process_time() - began
+            statuses[decision.status] += 1
+            if decision.status not in ("open", "unread"):
+                uses = [use.name or use.tex for use in decision.uses]
+                print(f"{line.at.file.name}:{line.line} {decision.status} {line.tex} {decision.edit or ''} {uses}")
+            slips.update(planted(survey, line, rng) if decision.status == "follows" else ())
+    print(f"{statuses.total()} lines in {seconds:.0f} CPU-seconds: {dict(statuses)}")
+    for (kind, status), count in sorted(slips.items()):
+        print(f"{kind}: {count} {status}")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]), map(Path, sys.argv[2:]))
