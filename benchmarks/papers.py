@@ -60,7 +60,10 @@ def planted(survey, line, rng):
             is_broken = checker.question(line).fails_at_an_example
         except Unread:
             is_broken = True
-        yield kind, checker.decide(line).status if is_broken else "perhaps still true"
+        decision = checker.decide(line) if is_broken else None
+        if decision and decision.status == "follows":
+            print(f"  with a slip: {line.tex} {[use.name or use.tex for use in decision.uses]}")
+        yield kind, decision.status if decision else "perhaps still true"
     line.replace_row(row)
 
 

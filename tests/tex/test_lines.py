@@ -60,6 +60,7 @@ LINES = {
     "an order": (r"Let $T \ge 1$.", r"3\sqrt{T} + 2 = O(%s)", r"\sqrt{T}", r"T^{1/3}"),
     "an integral": (r"Let $T \ge 1$.", r"\int_1^T \frac{c}{\sqrt{x}} dx = %s c (\sqrt{T} - 1)", "2", "4"),
     "an integral with no end": ("Let $b > 0$.", r"\int_0^\infty e^{-b x} \mathrm{d}x = \frac{%s}{b}", "1", "2"),
+    "a measure": ("", r"\int_\Omega 2 u \, dp = 2 \int_\Omega u \, d%s", "p", "q"),
     "the integral test": (r"Let $T \ge 1$.", r"\sum_{t=1}^T \frac{1}{t} \le %s \int_1^T \frac{1}{x} dx", "1 +", ""),
     "a geometric series": ("", r"\sum_{t=%s}^\infty \gamma^t = \frac{\gamma}{1 - \gamma}", "1", "0"),
     "a sum with dots": (r"Let $n \ge 1$.", r"x_1 + \dots + x_n = \sum_{i=%s}^n x_i", "1", "2"),

@@ -18,7 +18,7 @@ from auditor.logic.formulas import (
 )
 from auditor.logic.notation import log, series
 from auditor.tactics.base.polynomials import divided
-from auditor.tex.formulas.atoms import Atom, latex
+from auditor.tex.formulas.atoms import Atom, latex, names_in
 from auditor.tex.formulas.syntax import Factors, row_of
 from auditor.tex.lines.meaning import names
 from auditor.tex.lines.meaning.reader import At, Reader
@@ -44,7 +44,10 @@ def integral(reader: Reader, sign: Atom, body: Factors, at: At) -> Formula:
     reader.doubts.append("an integral is known only to be linear and monotone")
     size = reader.unknown("points of an integral", [], at, is_whole=True)
     inner, index = at.over(size)
-    point, weight = (reader.unknown(f"{what} of an integral", [*limits, index], inner) for what in ("point", "weight"))
+    measure = "" if letter.latex in names_in(row_of(*integrand)) else f" by {letter.latex}"
+    point, weight = (
+        reader.unknown(f"{what} of an integral{measure}", [*limits, index], inner) for what in ("point", "weight")
+    )
     reader.understand("an integral is monotone", weight >= 0, inner)
     if len(limits) == 2:
         reader.understand("an integral is monotone", (point >= limits[0]) & (point <= limits[1]), inner)
