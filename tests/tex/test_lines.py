@@ -172,6 +172,8 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         lemma(r"Let $w \in \mathbb{R}^d$, $w \ne 0$ and $w = 0$.", shown(r"\|w\|_2 \ge 1")),
         r"\begin{lemma}\label{l} Let $j = 1$. Then $u_j \le 1$. \end{lemma}"
         + lemma("", r"By Lemma \ref{l}, \[ u_2 \le 2 . \]"),
+        r"Take \[ f(x) = x^2 . \]" + lemma("", "") + lemma("", shown(r"f(u) \ge 0")),
+        r"At $\max_x g(x)$, \[ g(x) \le c . \]" + lemma("", "") + lemma("", shown(r"g(u) \le c + 1")),
         lemma(r"Let $f(u) = 1$.", shown(r"f(v) \le 2")),
         r"\begin{lemma} Let $y \le 0$. Then $x \le 1$. \end{lemma}" + lemma("", shown(r"x \le 2")),
     ],
@@ -188,6 +190,8 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         "a variable beside its mean",
         "a contradiction about a vector",
         "an index that a cited lemma chooses",
+        "an example far above",
+        "a point far above",
         "one value of a function",
         "what an uncited lemma supposes",
     ],

@@ -56,7 +56,7 @@ def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined
         if letter in ELEMENTS and mention.value.sort == INTEGER and size is not None:
             yield Fact(throughout(mention.ranges, between(mention.value, size)), "a state or an action is in its set")
     for letter, size_text in _SIZES.items():
-        size = by_text.get(size_text, by_text.get(f"|all {letter.lower()}|"))
+        size = by_text.get(size_text, by_text.get(f"|all {letter.lower()}|") if vocabulary.has("(s,a)") else None)
         if letter in by_text and size is not None:
             yield Fact(by_text[letter].equals(size), "S and A are the numbers of states and actions")
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import latex, outermost
 from auditor.tex.lines.meaning.arithmetic import free_in
+from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
 from auditor.tex.lines.relations import Relation, head_of, heads_in
 from auditor.tex.lines.survey import Survey
 from auditor.tex.lines.values import of_the_values
@@ -156,7 +157,7 @@ class Offers:
         if defined_by(relation):
             name, value = relation.sides[::-1] if relation.sign.text == "=:" else relation.sides
             is_a_choice = not letters.isdisjoint(free_in(value) - heads_in(name))  # as in "let f(x) = s"
-            letters &= heads_in(name) & heads_in(value) if is_a_choice else heads_in(name)
+            letters &= heads_in(name) & (heads_in(value) if is_a_choice else heads_in(value) | USUAL_INDICES)
             letters |= _parameters(relation)
         return (letters - fixed - _compared_in(relation)) | relation.quantified
 
@@ -193,14 +194,17 @@ class Offers:
             first = relation.sides[0][0]
             is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
             is_a_value = not heads_in(relation.sides[1]) and is_at_any_index
-            is_an_example = not relation.is_displayed and (relation.is_hedged or first.latex in ("f", "g"))
+            is_an_example = first.latex in ("f", "g") or (relation.is_hedged and not relation.is_displayed)
             may_stand = is_near or not (is_a_value or is_an_example or (is_in_a_result and first.is_plain))
             label = latex(first.sup) if not heads_in(first.sup) else ""
             return (name, label, len(relation.sides[0]), first.sub[1:] and relation.tex) if may_stand else None
         if _is_a_range(relation, self._indices):
             return None if is_in_a_result or relation.is_hedged else (relation.heads, relation.sign.text)
         is_assumed = relation.passage is not None and not is_in_a_result
-        may_stand = is_assumed or (relation.passage is None and (is_near or relation.is_displayed))
+        # Far from it, x and y are other points, and nothing says that it is about them all.
+        is_about_points = bool(relation.heads & self._indices - USUAL_INDICES - relation.quantified)
+        is_general = relation.is_displayed and not is_about_points
+        may_stand = is_assumed or (relation.passage is None and (is_near or is_general))
         return relation if may_stand and not relation.is_hedged else None
 
     def _may_use(self, relation: Relation) -> bool:

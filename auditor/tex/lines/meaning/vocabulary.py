@@ -14,8 +14,8 @@ from auditor.tex.statements.pieces import Piece
 ELEMENTS = ("s", "a")
 """The letters of a state and of an action."""
 
-_TELLING = ("[0,1]", "_{H+1}", r"\gamma", r"1-\gamma", r"\|_{*}", r"\lambda_{\m", r"\succ", r"\prec", r"^{\pi")
-_USUAL_INDICES = {*"saijkhtn", INDEX}
+_TELLING = ("[0,1]", "_{H+1}", r"\gamma", r"1-\gamma", r"\|_{*}", r"\lambda_{\m", r"\succ", r"\prec", r"^{\pi", "(s,a)")
+USUAL_INDICES = {*"saijkhtn", INDEX}
 _USUAL_FUNCTIONS = re.compile(r"[fgFG]$|\\(phi|varphi|psi|Phi|Psi)$|\\math(rm|cal)|\\nabla.* ")
 
 
@@ -42,7 +42,7 @@ class Vocabulary:
 
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self.applied: set[str] = set()
-        self.indices = set(_USUAL_INDICES)
+        self.indices = set(USUAL_INDICES)
         self.limits: set[str] = set()
         self.vectors: set[str] = set()
         self.matrices: set[str] = set()
