@@ -192,6 +192,8 @@ class Offers:
             return None
         if name := defined_by(relation):
             first = relation.sides[0][0]
+            if first.latex in self._indices and not heads_in(relation.sides[1]):
+                return None  # it only says where a loop or a sum begins
             is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
             is_a_value = not heads_in(relation.sides[1]) and is_at_any_index
             is_an_example = first.latex in ("f", "g") or (relation.is_hedged and not relation.is_displayed)
