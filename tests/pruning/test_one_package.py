@@ -61,7 +61,7 @@ MENTION = re.compile(
     re.VERBOSE,
 )
 # The same words where they mean something else: the Greek alphabet, LaTeX, the beta distribution, a paper's title.
-OTHER_MEANINGS = ("alpha beta gamma", r"\\beta", "stats.beta", '"Unpacking Reward Shaping"')
+OTHER_MEANINGS = ("alpha beta gamma", r"\\beta", "|beta|", "stats.beta", '"Unpacking Reward Shaping"')
 
 
 def mentions(text):
