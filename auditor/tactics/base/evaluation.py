@@ -134,7 +134,7 @@ def evaluator(formula: Formula) -> Evaluator:
 
 
 def _applying(operation: Callable[..., Any], operands: Sequence[Evaluator]) -> Evaluator:
-    """Most operations have one or two operands, and are twice as quick without a list of them."""
+    """Most operations have one or two operands, and need no list of them."""
     match operands:
         case [only]:
             return lambda point, bound: operation(only(point, bound))

@@ -105,6 +105,11 @@ def split(row: Sequence[Atom], *kinds: str) -> list[Row]:
     return [tuple(row[start + 1 : stop]) for start, stop in pairwise(cuts)]
 
 
+def signs_in(row: Sequence[Atom]) -> list[Atom]:
+    """The signs of relation outside all brackets."""
+    return [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+
+
 def enclosed(row: Sequence[Atom], at: Token) -> list[Atom]:
     return [Atom("OPEN", "", at), *row, Atom("CLOSE", "", at)]
 

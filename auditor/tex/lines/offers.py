@@ -69,8 +69,8 @@ class Offers:
         offers += (offer for offer in self._from_elsewhere if defined_by(offer.relation) not in defined - {None})
         usual = of_the_values(line, self._survey.vocabulary)
         offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
-        first = {offer.relation: offer for offer in reversed(offers) if offer.relation is not line}
-        first = {relation: offer for relation, offer in first.items() if not _is_an_update(relation)}
+        usable = [offer for offer in offers if offer.relation is not line and not _is_an_update(offer.relation)]
+        first = {offer.relation: offer for offer in reversed(usable)}
         distinct = sorted(first.values(), key=lambda offer: (offer.nearness, -offer.relation.order))
         return self._connected(line, distinct)[:MOST_OFFERS]
 
@@ -109,7 +109,7 @@ class Offers:
                 and (not relation.is_local or relation in self._lasting)
             ):
                 premises = [own for own in relation.suppositions if own not in (*line.suppositions, *self._lasting)]
-                letters = self._letters(relation, fixed=self._fixed(relation, line))
+                letters = self._letters(relation, fixed=self._fixed(relation))
                 nearness = Nearness.EARLIER if relation.in_proof else Nearness.PREMISE
                 ranges = () if relation in self._lasting else relation.ranges
                 is_a_link = relation in line.chain and relation.role == "obligation"
@@ -128,7 +128,7 @@ class Offers:
             and all(own in other.suppositions or not other.suppositions or own in other.ranges for other in conclusions)
         ] or ([] if conclusions else [own for own in local if own not in ranges_of_premises])
 
-    def _fixed(self, relation: Relation, line: Relation) -> frozenset[str]:
+    def _fixed(self, relation: Relation) -> frozenset[str]:
         """The letters of which something is supposed, so that a relation is not about all their values."""
         if relation in self._lasting and relation.role != "obligation":
             stated = (own for own in self._own if not own.in_proof and own.role == "obligation")
@@ -139,7 +139,7 @@ class Offers:
         given = (own for own in self._own if own.role != "obligation" and own.order <= relation.order)
         chosen = (own for own in given if own.role == "definition" or own in relation.suppositions)
         fixed = frozenset[str]()
-        for own in reversed(list(chosen)):
+        for own in chosen:
             if own.role != "definition":
                 fixed |= own.heads
             elif _bare(own):  # what is said of a letter holds only at the indices for which that was chosen

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, TypeAlias
 
-from auditor.tex.formulas.atoms import Atom, Row, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, outermost, signs_in, split
 from auditor.tex.formulas.syntax import LAYOUT
 from auditor.tex.lines.relations import Relation, Role, head_of
 from auditor.tex.source.expansion import REFERENCES
@@ -145,7 +145,7 @@ class Roles:
         """A display that begins with its sign goes on from the last side of the one before."""
         row = tuple(atom for atom in piece.row if atom.kind not in LAYOUT)
         row = row[:-1] if row[-1].text == r"\\" else row  # only words went on from there
-        sides, signs = split(row, "RELATION"), [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+        sides, signs = split(row, "RELATION"), signs_in(row)
         if piece.line and _is_no_side(sides[0]):
             sides[0] = self._last_side
         if piece.line:
@@ -213,7 +213,7 @@ def _is_idle(word: Piece, before: Piece | None, mood: Mood) -> bool:
 def _goes_on_a_range(piece: Piece) -> bool:
     if not piece.row:
         return piece.text in ("and", *_EVERY)
-    signs = [atom.text for _, atom in outermost(piece.row) if atom.kind == "RELATION"]
+    signs = [sign.text for sign in signs_in(piece.row)]
     is_short = len(piece.row) <= 7 and not any(atom.kind in ("BUILT", "FUNCTION") for atom in piece.row)
     return r"\in" in signs or is_short
 

@@ -126,7 +126,7 @@ def _delimiters(stream: Stream, at: Token) -> Definitions:
 
 
 def _glossary_entry(stream: Stream, at: Token) -> Definitions:
-    r"""The symbol that \gls prints for an entry. An entry that is no formula is left as an unknown command."""
+    r"""The symbol that \gls prints for an entry. An entry that is no formula has none, and prints as its key."""
     key, options = stream.name(), stream_of(stream.argument())
     fields: dict[str, list[Token]] = {}
     while token := options.take():

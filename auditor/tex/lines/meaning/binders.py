@@ -12,7 +12,7 @@ from auditor.logic.formulas import TRUE, Formula, abstracted, conjunction, facto
 from auditor.logic.notation import between, exp, floor, fold, indicator
 from auditor.logic.sorts import INTEGER
 from auditor.tactics.base.polynomials import divided
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.vocabulary import bound_names
 from auditor.tex.source.tokens import Unread
@@ -61,7 +61,7 @@ def over_a_range(reader: Reader, binder: Atom, reducer: str, body: Body, at: At)
 def _with_plain_limits(binder: Atom) -> Atom:
     """With "k = 1, ..., K" as two limits, and with "n >= k >= 1" turned round."""
     items, sides = split(binder.sub, "COMMA"), split(binder.sub, "RELATION")
-    signs = [atom for _, atom in outermost(binder.sub) if atom.kind == "RELATION"]
+    signs = signs_in(binder.sub)
     if latex(signs) == "=" and not binder.sup and len(items) > 2 and latex(items[-2]) == r"\dots" and items[-1]:
         return replace(binder, sub=items[0], sup=items[-1])
     if len(signs) == 2 and len(items) == 1 and all(sign.text in _TURNED for sign in signs):
@@ -130,7 +130,7 @@ def _conditions(reader: Reader, binder: Atom) -> Iterator[Row]:
     """Those parts of a script that do more than give a range."""
     first, *others = split(binder.sub, "COLON", "BAR")
     for item in split(first, "COMMA"):
-        signs = [atom.text for _, atom in outermost(item) if atom.kind == "RELATION"]
+        signs = [sign.text for sign in signs_in(item)]
         if signs and not _gives_a_range(reader, binder, item, signs):
             yield item
     yield from (item for other in others for item in split(other, "COMMA") if item)
@@ -164,7 +164,7 @@ def _range(reader: Reader, binder: Atom, name: Atom, at: At) -> tuple[Formula, F
     """The first value of a bound name, and the number of its values."""
     items = (item for item in split(split(binder.sub, "COLON", "BAR")[0], "COMMA") if name in bound_names(item))
     item = next(items)
-    sides, signs = split(item, "RELATION"), [atom.text for _, atom in outermost(item) if atom.kind == "RELATION"]
+    sides, signs = split(item, "RELATION"), [sign.text for sign in signs_in(item)]
     if signs == [r"\in"]:
         names, parts = bound_names(item), split(sides[1], "TIMES")
         whole = parts[names.index(name)] if len(parts) == len(names) else sides[1]

@@ -8,7 +8,8 @@ from itertools import pairwise
 
 from auditor.logic.formulas import TRUE, Formula, conjunction
 from auditor.logic.notation import indicator
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
+from auditor.tex.formulas.relations import has_relation
 from auditor.tex.lines.meaning.binders import is_a_member, over_a_range
 from auditor.tex.lines.meaning.dots import general_item
 from auditor.tex.lines.meaning.reader import At, Reader
@@ -42,7 +43,7 @@ def event(reader: Reader, row: Row, at: At) -> Formula:
             return reduce(join, (event(reader, part, at) for part in parts))
     if any(_words_of(atom) for _, atom in outermost(row)):
         return _named(reader, row, at)
-    if any(atom.kind == "RELATION" for _, atom in outermost(row)):
+    if has_relation(row):
         return chain(reader, row, at)
     if row[0].text in (r"\neg", r"\lnot"):
         return ~event(reader, row[1:], at)
@@ -56,7 +57,7 @@ def event(reader: Reader, row: Row, at: At) -> Formula:
 
 def chain(reader: Reader, row: Row, at: At) -> Formula:
     """Each link of a chain. A side may be a list, as in a, b > 0."""
-    sides, signs = split(row, "RELATION"), [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+    sides, signs = split(row, "RELATION"), signs_in(row)
     if not all(sides):
         raise Unread(signs[0].at, "one side of the relation is missing")
     links = []
@@ -125,7 +126,7 @@ def _cut_at(row: Row, words: set[str]) -> list[Row]:
 def _is_a_list(parts: list[Row]) -> bool:
     """Whether commas only list the names of one relation, as in "s, a in X"."""
     is_a_letter = len(parts[0]) == 1 and parts[0][0].is_plain and parts[0][0].text.islower()
-    return is_a_letter and any(atom.kind == "RELATION" for _, atom in outermost(parts[-1]))
+    return is_a_letter and has_relation(parts[-1])
 
 
 def _quantified(reader: Reader, row: Row, at: At) -> Formula:

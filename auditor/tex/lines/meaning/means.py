@@ -5,7 +5,7 @@ from dataclasses import replace
 from auditor.logic.formulas import Formula, abstracted
 from auditor.logic.notation import series
 from auditor.tactics.base.polynomials import divided
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, signs_in, split
 from auditor.tex.lines.meaning.binders import Body, size_for
 from auditor.tex.lines.meaning.reader import N_OUTCOMES, At, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER
@@ -62,7 +62,7 @@ def _with_total_one(number: Formula, total: Formula) -> Formula:
 
 
 def _is_a_draw(item: Row) -> bool:
-    return [atom.text for _, atom in outermost(item) if atom.kind == "RELATION"] == [r"\sim"]
+    return [sign.text for sign in signs_in(item)] == [r"\sim"]
 
 
 def _over_draws(reader: Reader, draws: list[list[Row]], body: Body, at: At) -> Formula:

@@ -10,6 +10,7 @@ from dataclasses import replace
 from auditor.logic.formulas import TRUE, Formula, apply, constant, summands
 from auditor.logic.notation import exp, log, sqrt
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
+from auditor.tex.formulas.relations import has_relation
 from auditor.tex.formulas.syntax import Factors, Node
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER, inside
@@ -152,7 +153,7 @@ def takes(reader: Reader, name: Atom, following: Node | Atom) -> bool:
     if not isinstance(following, Node) or following.pair not in ("()", "[]"):
         return False
     inner = inside(following)
-    if len(following.members) > 1 or any(atom.kind == "RELATION" for _, atom in outermost(inner)):
+    if len(following.members) > 1 or has_relation(inner):
         return True
     if _is_one_name(inner):
         is_a_function = reader.vocabulary.is_a_function(name) and name.latex not in reader.sorts.bare

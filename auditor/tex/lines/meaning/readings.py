@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from auditor.errors import DeclarationError
 from auditor.logic.formulas import TRUE, Formula
 from auditor.terms.operators import Declined
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
 from auditor.tex.lines.meaning import events, matrices, vectors
 from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic, free_in
 from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range
@@ -63,7 +63,7 @@ def _squared(formula: Formula, sides: tuple[Formula, ...]) -> Formula:
 
 
 def _as_a_whole(reader: Arithmetic, row: Row) -> Formula:
-    sides, signs = split(row, "RELATION"), [atom.text for _, atom in outermost(row) if atom.kind == "RELATION"]
+    sides, signs = split(row, "RELATION"), [sign.text for sign in signs_in(row)]
     if signs[0] not in ("=", ":=") or not any(len(side) == 1 for side in sides):
         return TRUE
     doubts = reader.doubts[:]
@@ -73,7 +73,7 @@ def _as_a_whole(reader: Arithmetic, row: Row) -> Formula:
 
 
 def _relation(reader: Arithmetic, row: Row) -> tuple[Formula, tuple[Formula, ...]]:
-    sides, (sign, *_) = split(row, "RELATION"), [atom for _, atom in outermost(row) if atom.kind == "RELATION"]
+    sides, (sign, *_) = split(row, "RELATION"), signs_in(row)
     if not all(sides) or not sign.text:
         raise Unread(sign.at, row[0].value if not sign.text else "one side of the relation is missing")
     if any(_has_an_order(side) for side in sides) or sign.text in _UP_TO_A_CONSTANT:

@@ -2,7 +2,7 @@
 
 from auditor.logic.formulas import TRUE, Formula, lift
 from auditor.tactics.base.polynomials import divided
-from auditor.tex.formulas.atoms import Row, latex, outermost, split
+from auditor.tex.formulas.atoms import Row, latex, signs_in, split
 from auditor.tex.lines.meaning.names import exponential
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.spelling import row_from
@@ -13,7 +13,7 @@ _AVERAGES = (r"\bar{", r"\hat{")
 def bound_the_tail(reader: Reader, event: Row, chance: Formula, at: At) -> None:
     """Notes the bound, if the event says that an average strays by some radius."""
     spread, sides = reader.sorts.spread, split(event, "RELATION")
-    signs = [atom.text for _, atom in outermost(event) if atom.kind == "RELATION"]
+    signs = [sign.text for sign in signs_in(event)]
     if spread is None or signs not in ([">"], [r"\ge"]) or not all(sides):
         return
     deviation, radius = sides
