@@ -9,6 +9,7 @@ from auditor.logic.formulas import FALSE, TRUE, Formula, conjunction, conjuncts
 from auditor.logic.sequents import NotDerived, Sequent
 from auditor.tactics.base.budget import Budget, Exhausted
 from auditor.tactics.base.context import Context, Prover
+from auditor.tactics.base.examples import Examples
 from auditor.tactics.base.known import Known, derived, discharged, follows, generalised
 from auditor.tactics.base.polynomials import unknowns
 from auditor.tactics.cases import by_both_directions, by_cases, by_contraposition, by_the_sign_of_a_sum
@@ -94,10 +95,19 @@ FROM_OUTSIDE = tuple(tactic for tactic in TACTICS if tactic.run not in (by_the_i
 """For a short try at a step whose facts may say all that is needed of its inner sums."""
 
 
-def solve(goal: Formula, facts: Sequence[Sequent], effort: float = 1, tactics: Sequence[Tactic] = TACTICS) -> Known:
-    """Shows a goal from facts, or raises `NotDerived`. ``effort`` multiplies the work that it may take."""
+def solve(
+    goal: Formula,
+    facts: Sequence[Sequent],
+    effort: float = 1,
+    tactics: Sequence[Tactic] = TACTICS,
+    examples: Examples | None = None,
+) -> Known:
+    """Shows a goal from facts, or raises `NotDerived`.
+
+    ``effort`` multiplies the work that it may take. A caller that has ``examples`` of the facts saves the search for them.
+    """
     n_parts = min(len(conjuncts(goal)), MOST_PARTS)
-    context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts))
+    context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts), examples)
     try:
         known = with_named_ranges(goal, context.facts, _as_algebra)
         known = known or linearly(context, goal) or _in_either_form(context, goal, tactics)

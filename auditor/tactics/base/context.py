@@ -41,8 +41,8 @@ class Context:
     worked_out: dict[Hashable, Any] = field(default_factory=dict)
 
     @classmethod
-    def of(cls, facts: Sequence[Known], budget: Budget) -> "Context":
-        return cls(Solver(budget), Examples([fact.statement for fact in facts])).knowing(facts)
+    def of(cls, facts: Sequence[Known], budget: Budget, examples: Examples | None = None) -> "Context":
+        return cls(Solver(budget), examples or Examples([fact.statement for fact in facts])).knowing(facts)
 
     @property
     def budget(self) -> Budget:

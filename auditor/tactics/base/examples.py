@@ -25,7 +25,7 @@ TRIES_AT_A_POINT = 8
 SECANT_STEPS = 6
 CLEAR_FAILURE = 1e-6
 
-_NO_VALUE = (Unknowable, OverflowError, RecursionError, ValueError)
+NO_VALUE = (Unknowable, OverflowError, RecursionError, ValueError)
 
 
 class Examples:
@@ -48,8 +48,8 @@ class Examples:
         """Whether a goal clearly fails at a point that meets some further assumptions."""
         for point in self._points(assumptions):
             point.steps = 0
-            with suppress(*_NO_VALUE):
-                if _fails(point, goal):
+            with suppress(*NO_VALUE):
+                if fails(point, goal):
                     return True
         return False
 
@@ -67,7 +67,7 @@ class Examples:
         for point in self._points(tuple(earlier)) * (2 if new else 1):
             for _ in range(TRIES_AT_A_POINT if new else 1):
                 extended = self._extended(point, new)
-                with suppress(*_NO_VALUE):
+                with suppress(*NO_VALUE):
                     if evaluator(last)(extended, ()):
                         yield extended
                         break
@@ -85,7 +85,7 @@ class Examples:
     def _drawn(self) -> Iterator[Point]:
         for _ in range(MOST_ATTEMPTS * self._most // POINTS):
             point = Point(self._rng, self._tally)
-            with suppress(*_NO_VALUE):
+            with suppress(*NO_VALUE):
                 if self._repairs <= self._most_repairs and self._is_repaired(point):
                     yield replace(point, is_frozen=True)
 
@@ -97,19 +97,19 @@ class Examples:
             point.is_cut_short = False
             for fact in self._facts:
                 point.steps = 0
-                for statement in _parts(point, fact):
-                    point.read, n_earlier = {}, len(point.values)
+                for statement in parts_at(point, fact):
+                    point.read = {}
                     if not evaluator(statement)(point, ()):
                         self._repairs += 1
                         if not point.read or self._repairs > self._most_repairs:
                             return False
-                        self.mend(point, statement, changes, n_earlier)
+                        self._mend(point, statement, changes)
             if changes.total() == before:
                 return True
         return False
 
-    def mend(self, point: Point, statement: Formula, changes: Counter[Hashable], n_earlier: int) -> None:
-        """Changes a value that a failing statement has read. The point's first values are from earlier statements."""
+    def _mend(self, point: Point, statement: Formula, changes: Counter[Hashable]) -> None:
+        """Changes a value that a failing statement has read."""
         key = min(point.read, key=lambda key: changes[key] + self._reluctance(point.read[key]))
         changes[key] += 1
         _repair(point, statement, key, point.read[key])
@@ -119,18 +119,18 @@ class Examples:
         return self._rng.random() + (1 if sort == INTEGER else 0)
 
 
-def _parts(point: Point, statement: Formula) -> Iterator[Formula]:
+def parts_at(point: Point, statement: Formula) -> Iterator[Formula]:
     """What a statement asserts at this point, a relation at a time."""
     if statement.op == "all":
         for body in throughout(point, statement):
-            yield from _parts(point, body)
+            yield from parts_at(point, body)
     elif statement.op == "and":
         for part in statement.args:
-            yield from _parts(point, part)
+            yield from parts_at(point, part)
     elif statement.op != "implies":
         yield statement
     elif evaluator(statement.args[0])(point, ()):
-        yield from _parts(point, statement.args[1])
+        yield from parts_at(point, statement.args[1])
 
 
 def _repair(point: Point, statement: Formula, key: Hashable, sort: Sort) -> None:
@@ -167,11 +167,12 @@ def _root(point: Point, number: Formula, key: Hashable, start: float, *, is_whol
     return later
 
 
-def _fails(point: Point, goal: Formula) -> bool:
+def fails(point: Point, goal: Formula) -> bool:
+    """Whether a goal fails by more than rounding could explain."""
     if goal.op == "and":
-        return any(_fails(point, part) for part in goal.args)
+        return any(fails(point, part) for part in goal.args)
     if goal.op == "implies":
-        return bool(evaluator(goal.args[0])(point, ())) and _fails(point, goal.args[1])
+        return bool(evaluator(goal.args[0])(point, ())) and fails(point, goal.args[1])
     if goal.op not in RELATIONS:
         is_plain = goal is FALSE or (goal.op == "not" and goal.args[0].op in RELATIONS)
         return is_plain and not evaluator(goal)(point, ())

@@ -44,15 +44,7 @@ class Instance(NamedTuple):
 
 
 class Context:
-    """The facts for a line with this ``goal``.
-
-    Attributes
-    ----------
-    useful
-        Those that can bear on it.
-    circles
-        None of them, those that speak of nothing else than the goal does, and then all.
-    """
+    """The facts for a line with this ``goal``. The ``useful`` ones can bear on it, and the likeliest come first."""
 
     def __init__(self, goal: Reading, offers: Sequence[Offer], read: Callable[[Relation], Reading | None]) -> None:
         self._taken: dict[Formula, Instance] = {}
@@ -60,11 +52,9 @@ class Context:
         self._read = read
         self._meet(goal.mentions)
         self._take_from(offers, most_loose=0, unfolds=False)
-        nearest = list(self._taken.values())
         for round in range(ROUNDS):
             self._take_from(offers, most_loose=MOST_LOOSE_FACTS if round == 0 else 0, unfolds=round < ROUNDS - 1)
         self.useful = _without_loose_ends(list(self._taken.values()), goal)
-        self.circles = [[], *([nearest] if 0 < len(nearest) < len(self.useful) else []), self.useful]
 
     def _take_from(self, offers: Sequence[Offer], most_loose: int, *, unfolds: bool) -> None:
         """A fact is taken if it brings in nothing new, or defines something that is mentioned.

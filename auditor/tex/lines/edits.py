@@ -1,21 +1,28 @@
 """The small edits that would undo a slip: to a constant, a sign, a power, a limit, a direction or a symbol."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
+from itertools import chain
 from typing import Literal, NamedTuple
 
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
+from auditor.tex.lines.copies import with_one_part_of
+from auditor.tex.lines.meaning.terms import terms_of, without_common_terms
 from auditor.tex.lines.meaning.trees import OVER_A_RANGE
+from auditor.tex.lines.relations import heads_in
+from auditor.tex.source.tokens import Unread
 
 MOST_MISSING_LETTERS = 2
+MOST_MODELS = 4
 
 _OPPOSITE = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _OTHER_END = {r"\max": r"\min", r"\min": r"\max"}
 _FACTORS = ("2", "4", "1/2", "1/4")
 
-Kind = Literal["constant", "sign", "power", "limit", "direction", "factor", "symbol"]
+Kind = Literal["constant", "sign", "power", "limit", "direction", "extreme", "factor", "symbol", "copy"]
 
 
 class Edit(NamedTuple):
@@ -23,23 +30,54 @@ class Edit(NamedTuple):
     row: Row
 
 
-def edits_of(row: Row) -> Iterator[Edit]:
-    """The smaller edits come first, and those on the right before those on the left."""
-    (left, right), sign = split(row, "RELATION"), next(atom for _, atom in outermost(row) if atom.kind == "RELATION")
+def edits_of(row: Row, models: Sequence[Row], *, only_copies: bool) -> Iterator[Edit]:
+    """The likelier edits come first. None is in a term that both sides have.
+
+    A part may be copied from the other side, or from one of the ``models``, which are the line's facts.
+    """
+    (left, right), (sign,) = split(row, "RELATION"), signs_in(row)
+    changed = {id(atom) for atom in without_common_terms(row)}
+    borrowed = [side for model in models[:MOST_MODELS] for side in split(model, "RELATION")]
+
+    def on_each_side(change: Callable[[Row, Row], Iterable[Edit]]) -> Iterator[Edit]:
+        yield from (Edit(kind, (*left, sign, *new)) for kind, new in change(right, left) if new)
+        yield from (Edit(kind, (*new, sign, *right)) for kind, new in change(left, right) if new)
+
     if sign.text in ("<", ">"):
         yield Edit("constant", (*left, replace(sign, text=r"\le" if sign.text == "<" else r"\ge"), *right))
-    for change in (_within, _scaled):
-        yield from (Edit(kind, (*left, sign, *edited)) for kind, edited in change(right))
-        yield from (Edit(kind, (*edited, sign, *right)) for kind, edited in change(left))
+    edits = [on_each_side(lambda side, other: _copied(side, [other, *borrowed]))]
     if sign.text in _OPPOSITE:
-        yield Edit("direction", (*left, replace(sign, text=_OPPOSITE[sign.text]), *right))
-    if sign.text == "=":
-        yield from (Edit(kind, (*left, sign, *edited)) for kind, edited in _restored(right, left))
-        yield from (Edit(kind, (*edited, sign, *right)) for kind, edited in _restored(left, right))
-    for missing in _missing_from(right, left):
-        yield from (Edit("symbol", (*left, sign, *edited)) for edited in _with_one_symbol(right, missing))
-    for missing in _missing_from(left, right):
-        yield from (Edit("symbol", (*edited, sign, *right)) for edited in _with_one_symbol(left, missing))
+        edits.append(iter([Edit("direction", (*left, replace(sign, text=_OPPOSITE[sign.text]), *right))]))
+    edits += [] if only_copies else [on_each_side(lambda side, _: _within(side))]
+    edits += [on_each_side(_with_a_missing_symbol), on_each_side(lambda side, other: _with_a_term(side, borrowed))]
+    edits += [] if only_copies else [on_each_side(lambda side, _: _scaled(side)), on_each_side(_restored)]
+    for edit in chain(*edits):
+        first = next((own for own, new in zip(row, edit.row, strict=False) if own is not new), sign)
+        if len(edit.row) > len(row) + 1 or id(first) in changed or first.kind == "SIGN":
+            yield edit
+
+
+def _copied(side: Row, models: Sequence[Row]) -> Iterator[Edit]:
+    """Only from a model that has at least half of the side's names."""
+    names = heads_in(side)
+    for model in models:
+        if 2 * len(names & heads_in(model)) >= len(names):
+            yield from (Edit("copy", new) for new in with_one_part_of(model, side))
+
+
+def _with_a_term(side: Row, models: Sequence[Row]) -> Iterator[Edit]:
+    """A term of a fact was lost, beside another that the side has."""
+    for model in models:
+        with suppress(Unread, ValueError):
+            own, others = ([term[1:] for term in terms_of(row)] for row in (side, model))
+            for term in others if any(heads_in(term) == heads_in(other) for term in own for other in others) else ():
+                signs = (Atom("SIGN", text, term[0].at) for text in "+-" if term not in own)
+                yield from (Edit("copy", (*side, sign, *term)) for sign in signs)
+
+
+def _with_a_missing_symbol(side: Row, other: Row) -> Iterator[Edit]:
+    for missing in _missing_from(side, other):
+        yield from (Edit("symbol", new) for new in _with_one_symbol(side, missing))
 
 
 def _missing_from(side: Row, other: Row) -> list[Atom]:
@@ -51,7 +89,7 @@ def _missing_from(side: Row, other: Row) -> list[Atom]:
 def _with_one_symbol(row: Row, letter: Atom) -> Iterator[Row]:
     """A letter stands for one other letter or for one 1, at any depth."""
     for place, atom in enumerate(row):
-        changed = [letter] if (atom.is_plain and atom != letter) or atom.latex == "1" else []
+        changed = [letter] if (atom.is_plain and atom.letter != letter.letter) or atom.latex == "1" else []
         if atom.kind == "NAME":
             changed += (replace(atom, sub=new) for new in _with_one_symbol(atom.sub, letter))
         for number, part in enumerate(atom.parts):
@@ -65,6 +103,9 @@ def _within(row: Row) -> Iterator[Edit]:
     for place, atom in enumerate(row):
         for kind, new in _of_an_atom(atom, is_first=place == 0 or row[place - 1].kind == "OPEN"):
             yield Edit(kind, (*row[:place], *new, *row[place + 1 :]))
+        ends_a_term = not row[place + 2 :] or row[place + 2].kind in ("SIGN", "CLOSE")
+        if place and ends_a_term and latex(row[place : place + 2]) in ("+1", "-1"):
+            yield Edit("constant", (*row[:place], *row[place + 2 :]))
 
 
 def _of_an_atom(atom: Atom, *, is_first: bool) -> Iterator[Edit]:
@@ -73,9 +114,9 @@ def _of_an_atom(atom: Atom, *, is_first: bool) -> Iterator[Edit]:
     elif atom.kind == "SIGN":
         yield Edit("sign", () if is_first and atom.text == "-" else (replace(atom, text="+-"[atom.text == "+"]),))
     elif atom.text in _OTHER_END and atom.kind == "FUNCTION":
-        yield Edit("direction", (replace(atom, text=_OTHER_END[atom.text]),))
+        yield Edit("extreme", (replace(atom, text=_OTHER_END[atom.text]),))
     elif latex(atom.sub) in _OTHER_END:
-        yield Edit("direction", (replace(atom, sub=(replace(atom.sub[0], text=_OTHER_END[atom.sub[0].text]),)),))
+        yield Edit("extreme", (replace(atom, sub=(replace(atom.sub[0], text=_OTHER_END[atom.sub[0].text]),)),))
     for number, part in enumerate(atom.parts):
         for kind, new in (*_within(part), *_scaled(part)):
             yield Edit(kind, (replace(atom, parts=(*atom.parts[:number], new, *atom.parts[number + 1 :])),))

@@ -1,42 +1,45 @@
 """What is said of a line that does not follow. A false accusation is worse than a miss, so a flag has many tests."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 
-from auditor.logic.formulas import TRUE, constant, lift, substitution, summands
-from auditor.logic.sorts import INTEGER
+from auditor.logic.formulas import TRUE, Formula, lift, substitution
 from auditor.tactics.base.examples import Examples
-from auditor.tactics.base.polynomials import RELATIONS
 from auditor.tex.formulas.atoms import Row, latex, split
+from auditor.tex.lines.conditions import holds_for_small_values, with_a_side_condition
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.edits import Edit, edits_of
-from auditor.tex.lines.meaning.reader import Mention, throughout
+from auditor.tex.lines.examples import is_a_range
 from auditor.tex.lines.meaning.readings import Reading
-from auditor.tex.lines.question import FEW_POINTS, SMALL_EFFORT, Question, breaks, derived_from, examples_of, uses_of
+from auditor.tex.lines.meaning.terms import without_common_terms
+from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision, Status
 from auditor.tex.lines.witnesses import witness
 from auditor.tex.source.tokens import Unread
 
-MOST_EDITS, MOST_EDITS_PROVED = 200, 3
-FEWEST_EXAMPLES = 4
-MOST_NEEDS = 2
+MOST_EDITS, MOST_EDITS_PROVED = 150, 2
+SHARPNESS = 3
+"""An edit is sharp if the line fails again when a share of it, one in this many and one, is taken back."""
 HUGE = 10**100
 
-_SIZES = (*"HKSATNLndtk", r"\iota")
+_UPWARD, _DOWNWARD = ("<", r"\le"), (">", r"\ge")
 
 
 def diagnosis(question: Question, read: Callable[[Row], Reading], given: Sequence[Relation]) -> Decision | None:
     """``given`` has all that the line's statement and proof assume or define."""
-    if not question.line.is_displayed:
+    line = question.line
+    if not line.is_displayed or line.sign.text not in ("=", *_UPWARD, *_DOWNWARD):
         return None
     if question.goal.has_an_order:
         return _of_an_order(question)
-    is_doubtful = question.goal.doubts or question.line.is_hedged or _lacks_a_fact(question, given)
-    if (is_doubtful and question.line.sign.text != "=") or not question.fails_at_an_example:
+    if (line.is_hedged and line.sign.text != "=") or not question.fails_at_an_example:
         return None
-    needs_an_identity = bool(is_doubtful) or not question.has_all_that_is_given
-    return _with_a_side_condition(question) or _after_an_edit(question, read, given, needs_an_identity)
+    flag = _after_an_edit(question, read, given)
+    if (flag or not question.goal.doubts) and (excused := with_a_side_condition(question)):
+        return excused
+    return None if flag and flag.status == "suspect" and holds_for_small_values(question) else flag
 
 
 def _of_an_order(question: Question) -> Decision | None:
@@ -51,120 +54,87 @@ def _of_an_order(question: Question) -> Decision | None:
     return Decision(status="suspect", edit=f"{latex(left)} = O({latex(growth)})")
 
 
-def _with_a_side_condition(question: Question) -> Decision | None:
-    """If a plain bound would do, the line is not accused, whether or not it can then be proved."""
-    goal, bounds = question.goal.formula, list(_bounds(question.goal))
-    strongest = [*bounds[0], *bounds[-1]] if bounds else []
-    if not bounds or breaks([*question.facts, *strongest], goal):
-        return None
-    for bound in bounds:
-        facts = [*question.facts, *bound]
-        if examples_of(facts, FEW_POINTS).count and not (breaks(facts, goal) or examples_of(facts).refute((), goal)):
-            used = derived_from(facts, goal, SMALL_EFFORT) or []
-            needed = dict.fromkeys(str(fact.source) for fact in used if fact in bound)
-            is_the_line_itself = any(fact.statement is goal for fact in bound)
-            is_doubtful = question.goal.doubts or question.goal.vectors
-            if is_the_line_itself or is_doubtful or not 0 < len(needed) <= MOST_NEEDS:
-                return Decision(status="open")
-            others = [fact for fact in used if fact not in bound]
-            return Decision(status="needs", needs=", ".join(needed), uses=uses_of(others))
-    return None
-
-
-def _bounds(goal: Reading) -> Iterator[list[Fact]]:
-    """That every unknown is at least 0, and then that every size is at least 1, 2 or 3."""
-    named = {mention: mention.name for mention in goal.mentions if mention.name}
-    sizes = [mention for mention, name in named.items() if mention.value.sort == INTEGER or name.letter in _SIZES]
-
-    def at_least(mentions: Sequence[Mention], least: int) -> list[Fact]:
-        return [
-            Fact(throughout(own.ranges, own.value >= least), rf"{named[own].latex} \ge {least}") for own in mentions
-        ]
-
-    if goal.formula.op != "zero":
-        yield at_least(list(named), 0)
-        yield from (at_least(sizes, least) for least in (1, 2, 3) if sizes)
-
-
-def _after_an_edit(
-    question: Question, read: Callable[[Row], Reading], given: Sequence[Relation], needs_an_identity: bool
-) -> Decision | None:
-    """Where something of the line is not known, only an edit that makes its two sides equal is evidence."""
-    if not question.goal.sides:
-        return None
-    examples = examples_of(question.facts)
-    plausible = [
-        (edit, reading)
-        for edit, reading in _plausible(question, read)
-        if not ((needs_an_identity or edit.kind == "symbol") and _has_slack(reading, examples))
-    ]
-    # An edit that leaves no slack is the likeliest, and then one that turns the line round.
-    plausible.sort(key=lambda found: (_has_slack(found[1], examples), found[0].kind != "direction"))
-    for edit, reading in plausible[:MOST_EDITS_PROVED]:
+def _after_an_edit(question: Question, read: Callable[[Row], Reading], given: Sequence[Relation]) -> Decision | None:
+    is_known = not (question.goal.doubts or _lacks_a_fact(question, given)) and question.has_all_that_is_given
+    values = _witness(question, given) if is_known else None
+    telling = (found for found in _plausible(question, read) if _is_telling(*found, question, values is not None))
+    for edit, reading in islice(telling, MOST_EDITS_PROVED):
         used = question.derivation(reading)
-        if used is not None and _is_evidence(edit, reading, used, question):
-            values = None if needs_an_identity else _witness(question, given)
+        if used is not None and (edit.kind != "direction" or _is_turned(question.line, used, is_known=is_known)):
             status: Status = "suspect" if values is None else "false"
             edited = Relation(edit.row, "obligation", is_displayed=True).tex
             return Decision(status=status, witness=values, edit=edited, uses=uses_of(used))
     return None
 
 
-def _is_evidence(edit: Edit, reading: Reading, used: Sequence[Fact], question: Question) -> bool:
-    """Not if it turns the line round by another, which may itself be turned, or only adds room to a bare line."""
-    if edit.kind == "direction":
-        return not any(fact.is_asserted for fact in used)
-    (left, right), (old_left, old_right) = reading.sides, question.goal.sides
-    only_adds = constant(left - right - old_left + old_right) is not None and bool((left - right).free)
-    is_bare = all(isinstance(fact.source, str) and fact.statement.op in RELATIONS for fact in used)
-    return not (only_adds and is_bare and _has_slack(reading, examples_of(question.facts)))
+def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[tuple[Edit, Reading]]:
+    """The edits after which the line holds at every example, and is still defined there."""
+    known = {mention.value for mention in question.mentions}
+    examples, seen = question.examples_of(question.facts), {question.goal.formula}
+    models = [fact.source.row for fact in question.facts if isinstance(fact.source, Relation)]
+    edits = edits_of(question.line.row, list(dict.fromkeys(models)), only_copies=_has_a_loose_unknown(question))
+    for edit in islice(edits, MOST_EDITS):
+        try:
+            reading = read(edit.row)
+        except Unread:
+            continue
+        if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts) or _says_nothing(edit.row):
+            continue
+        seen |= {reading.formula} - {TRUE}
+        has_a_stranger = any(mention.value not in known for mention in reading.mentions)
+        if not has_a_stranger and all(map(examples.hold, (reading.formula, *reading.needs))):
+            yield edit, reading
 
 
-def _has_slack(reading: Reading, examples: Examples) -> bool:
-    left, right = reading.sides
-    return examples.refute((), left.equals(right))
+def _has_a_loose_unknown(question: Question) -> bool:
+    """Whether one side alone has an unknown of which no fact speaks. No change of a number can make up for that."""
+    if not question.goal.sides:
+        return False
+    left, right = question.goal.sides
+    is_an_equation = question.line.sign.text == "="
+    telling = (fact.statement for fact in question.facts if not (is_an_equation and is_a_range(fact.statement)))
+    weighty = {mention.unknown for mention in question.goal.mentions if mention.arguments}
+    return bool(((left.free ^ right.free) & weighty).difference(*(statement.free for statement in telling)))
+
+
+def _says_nothing(row: Row) -> bool:
+    """Whether its sides are the same. Any step that rests on an unread fact is one edit away from that."""
+    left, right = split(without_common_terms(row), "RELATION")
+    return Counter(left) == Counter(right) and (left == right or not any(atom.kind == "OPEN" for atom in left))
+
+
+def _is_telling(edit: Edit, reading: Reading, question: Question, has_a_witness: bool) -> bool:
+    """Any inequality holds once it is given room enough. So an edit must be about the least that would do."""
+    examples = question.examples_of(question.facts)
+    if question.line.sign.text == "=" or edit.kind == "direction" or has_a_witness:
+        return not examples.breaks(reading.formula)
+    if not (reading.sides and question.goal.sides) or examples.breaks(reading.formula):
+        return False
+    direction = 1 if question.line.sign.text in _UPWARD else -1
+    (smaller, larger), (old_smaller, old_larger) = reading.sides[::direction], question.goal.sides[::direction]
+    room: Formula = larger - smaller
+    if examples.hold(room.equals(0)):
+        return True
+    is_split_by_zero = examples.hold(smaller <= 0) and examples.hold(larger >= 0)
+    return not is_split_by_zero and examples.breaks(SHARPNESS * room + old_larger - old_smaller >= 0)
+
+
+def _is_turned(line: Relation, used: Sequence[Fact], *, is_known: bool) -> bool:
+    """That the opposite follows is little evidence, unless the rest of its chain points the other way.
+
+    It may be one half of an equation, or a contradiction, or the fact that it uses may itself be turned.
+    """
+    opposite = _DOWNWARD if line.sign.text in _UPWARD else _UPWARD
+    if any(link.sign.text in opposite for link in line.chain):
+        return True
+    is_a_law = all(isinstance(fact.source, str) for fact in used)
+    return is_a_law or (is_known and not any(fact.is_asserted for fact in used))
 
 
 def _lacks_a_fact(question: Question, given: Sequence[Relation]) -> bool:
     """Whether something is supposed of the line's own symbols that is unread, or was taken to be out of its scope."""
     about_it = (own for own in given if len(own.heads) > 1 and own.heads <= question.line.heads)
     return any(own not in question.readable and own.sign.text != r"\in" for own in about_it)
-
-
-def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[tuple[Edit, Reading]]:
-    """The edits after which the line holds at every example, and is still defined there."""
-    known = {mention.value for mention in question.mentions}
-    few, examples = examples_of(question.facts, FEW_POINTS), examples_of(question.facts)
-    seen = {question.goal.formula}
-    for edit in islice(edits_of(question.line.row), MOST_EDITS):
-        try:
-            reading = read(edit.row)
-        except Unread:
-            continue
-        left, right = split(edit.row, "RELATION")
-        if left == right or reading.formula in seen or len(reading.doubts) != len(question.goal.doubts):
-            continue
-        seen |= {reading.formula} - {TRUE}
-        has_a_stranger = any(mention.value not in known for mention in reading.mentions)
-        if has_a_stranger or few.refute((), reading.formula) or examples.count < FEWEST_EXAMPLES:
-            continue
-        holds = not any(examples.refute((), part) for part in (reading.formula, *reading.needs))
-        if holds and not _is_cheap(edit, reading, examples):
-            yield edit, reading
-
-
-def _is_cheap(edit: Edit, reading: Reading, examples: Examples) -> bool:
-    """Whether an edit makes an inequality true by the signs of its sides alone, or by a sign that leaves slack."""
-    sign = Relation(edit.row, "obligation", is_displayed=True).sign.text
-    if sign == "=" or not reading.sides:
-        return not reading.sides
-    left, right = reading.sides
-    smaller, larger = (left, right) if sign in ("<", r"\le") else (right, left)
-    has_slack = _has_slack(reading, examples)
-    is_split_by_zero = not examples.refute((), smaller <= 0) and not examples.refute((), larger >= 0)
-    terms = (monomial * times for monomial, times in summands(larger - smaller))
-    only_adds = has_slack and edit.kind != "direction" and not any(examples.refute((), term >= 0) for term in terms)
-    return is_split_by_zero or only_adds or (edit.kind == "sign" and has_slack)
 
 
 def _witness(question: Question, given: Sequence[Relation]) -> dict[str, str] | None:

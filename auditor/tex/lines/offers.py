@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import latex, outermost
-from auditor.tex.lines.meaning.arithmetic import free_in
+from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
 from auditor.tex.lines.relations import Relation, head_of, heads_in
 from auditor.tex.lines.survey import Survey

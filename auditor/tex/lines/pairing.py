@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 
-from auditor.tex.formulas.atoms import Row
-from auditor.tex.formulas.syntax import Node, row_of
+from auditor.tex.formulas.atoms import Row, split
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.meaning.readings import Reading
-from auditor.tex.lines.meaning.trees import one_tree
-from auditor.tex.lines.question import SMALL_EFFORT, Question, breaks, derived_from
+from auditor.tex.lines.meaning.terms import terms_of, without_common_terms
+from auditor.tex.lines.question import SMALL_EFFORT, Question
 from auditor.tex.source.tokens import Unread
 
 MOST_PAIRS = 5
@@ -16,16 +15,20 @@ MOST_PAIRS = 5
 def derived_term_by_term(question: Question, read: Callable[[Row], Reading]) -> list[Fact] | None:
     """The facts from which each term is at most its partner, if the line follows from that."""
     line = question.line
+    if question.fails_at_an_example:
+        return None
     try:
-        left, right = map(_terms, line.sides)
+        left, right = map(terms_of, split(without_common_terms(line.row), "RELATION"))
         if len(left) != len(right) or line.sign.text not in (r"\le", r"\ge"):
             return None
         pairs = [read((*one, line.sign, *other)) for one, other in zip(left, right, strict=True) if one != other]
-    except Unread:
+    except (Unread, ValueError):
         return None
-    if not 2 <= len(pairs) <= MOST_PAIRS or any(breaks(question.facts, pair.formula) for pair in pairs):
+    if not 2 <= len(pairs) <= MOST_PAIRS or any(
+        question.examples_of(question.facts).breaks(pair.formula) for pair in pairs
+    ):
         return None
-    if derived_from([Fact(pair.formula, "") for pair in pairs], question.goal.formula, SMALL_EFFORT) is None:
+    if question.derived_from([Fact(pair.formula, "") for pair in pairs], question.goal.formula, SMALL_EFFORT) is None:
         return None
     used: list[Fact] = []
     for pair in pairs:
@@ -33,13 +36,3 @@ def derived_term_by_term(question: Question, read: Callable[[Row], Reading]) -> 
             return None
         used += facts
     return used
-
-
-def _terms(side: Row) -> list[Row]:
-    """Each with its sign."""
-    tree = one_tree(side)
-    terms: list[Row] = [()]
-    for part in tree.children if tree.kind == "sum" else [tree]:
-        terms[-1] += row_of(part)
-        terms += [()] if isinstance(part, Node) else []
-    return terms[:-1]

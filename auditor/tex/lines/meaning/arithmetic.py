@@ -11,6 +11,7 @@ from auditor.tex.lines.meaning import events, functions, names, vectors
 from auditor.tex.lines.meaning.binders import REDUCERS
 from auditor.tex.lines.meaning.dots import summed_up
 from auditor.tex.lines.meaning.reader import At, Reader
+from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.trees import OF_ONE_NUMBER, UNKNOWN_OPERATORS, inside, one_tree
 from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.lines.relations import head_of
@@ -322,16 +323,6 @@ class Arithmetic(Reader):
             )
             for atom in names_there
         )
-
-
-def free_in(row: Row) -> set[str]:
-    """The names in a row that no sum or maximum in it binds."""
-    binders = (atom for atom in _everywhere(row) if atom.kind != "NAME" and atom.sub and atom.kind != "CLOSE")
-    return names_in(row) - {name for binder in binders for name in bound_by(binder)}
-
-
-def _everywhere(row: Row) -> list[Atom]:
-    return [inner for atom in row for inner in (atom, *(each for part in atom.parts for each in _everywhere(part)))]
 
 
 def _taken(rest: Factors) -> Factors:

@@ -9,10 +9,11 @@ from auditor.logic.formulas import TRUE, Formula
 from auditor.terms.operators import Declined
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
 from auditor.tex.lines.meaning import events, matrices, vectors
-from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic, free_in
+from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic
 from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range
 from auditor.tex.lines.meaning.norms import note_the_laws
 from auditor.tex.lines.meaning.reader import At, Mention, Sorts, throughout
+from auditor.tex.lines.meaning.terms import free_in, without_common_terms
 from auditor.tex.lines.meaning.vocabulary import Vocabulary, bound_names
 from auditor.tex.lines.relations import head_of
 from auditor.tex.lines.spelling import GRADIENT, TRANSPOSE
@@ -44,6 +45,7 @@ def read(row: Row, vocabulary: Vocabulary, sorts: Sorts) -> Reading:
     """Raises `Unread` if a whole side has no reading."""
     reader = Arithmetic(vocabulary, sorts)
     try:
+        row = without_common_terms(row)
         formula, sides = _relation(reader, row)
         note_the_laws(reader)
         fact = formula & (_as_a_whole(reader, row) if formula.op == "all" else _squared(formula, sides))
