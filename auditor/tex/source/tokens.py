@@ -1,4 +1,4 @@
-"""TeX's tokens, as pylatexenc cuts them, each with its file and line."""
+"""TeX's tokens, each with its file and line."""
 
 import re
 import unicodedata
@@ -7,17 +7,24 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
-
-from pylatexenc.latexwalker import LatexWalker, LatexWalkerEndOfStream
-from pylatexenc.macrospec import LatexContextDb
 
 from auditor.errors import DeclarationError
 
 SPACE, PAR = " ", r"\par"
 
-_WORD, _INTERNAL_NAME = re.compile(r"[A-Za-z]+"), re.compile(r"\\[A-Za-z@]+")
+_INTERNAL_NAME = re.compile(r"\\[A-Za-z]*@[A-Za-z@]*")
+# A comment and a command's name swallow the blanks after them, but not an empty line.
+_TOKEN = re.compile(
+    r"""(?P<blank> (?: (?!\n\n) \s )*+ )
+    (?: % [^\n]* (?: \n (?!\n) \s* )?
+      | (?P<command> \\ [^\W\d_]+ ) (?: (?!\n\n) \s )*
+      | (?P<other> [A-Za-z]+ | \n\n | \$\$ | \\. | [^\\] )
+    )""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,28 +94,22 @@ class Cursor:
 
     def __init__(self, file: TexFile) -> None:
         self.file, self.at_is_a_letter = file, file.is_style
-        self._position, self._walker = 0, LatexWalker(file.text, latex_context=LatexContextDb())
-        self._state = self._walker.make_parsing_state()
+        self._position = 0
 
     def cut(self) -> list[Token]:
         """The next token and the space before it, in reverse. None at the end."""
-        start, source = self._position, self.file.text
-        try:
-            found = self._walker.get_token(start, environments=False, parsing_state=self._state)
-        except LatexWalkerEndOfStream:
+        file, before = self.file, self._position
+        found = _TOKEN.match(file.text, before)
+        if found is None:
             return []
-        text, end, blank = found.arg, found.pos + found.len, found.pre_space
-        if found.tok == "macro":
-            text = "\\" + text
-            if self.at_is_a_letter and (name := _INTERNAL_NAME.match(source, found.pos)) and "@" in name[0]:
-                text, end = name[0], name.end()
-        elif found.tok == "char" and (word := _WORD.match(source, found.pos)):
-            text, end = word[0], word.end()
-        self._position = end
-        spaces = [Token(SPACE, self.file, start)] if blank else []
-        if found.tok == "comment":
-            return spaces or [Token("", self.file, start)]
-        return [Token(PAR if text == "\n\n" else text, self.file, found.pos), *spaces]
+        start, self._position = found.end("blank"), found.end()
+        text = found["other"] or found["command"]
+        if self.at_is_a_letter and (name := _INTERNAL_NAME.match(file.text, start)):
+            text, self._position = name[0], name.end()
+        if text is None:  # a comment
+            return [Token(SPACE if start > before else "", file, before)]
+        token = Token(PAR if text == "\n\n" else text, file, start)
+        return [token, Token(SPACE, file, before)] if start > before else [token]
 
     def skip_past(self, end: str) -> bool:
         found = self.file.text.find(end, self._position)
@@ -166,6 +167,11 @@ class Stream:
             self.push([token.but(token.text[1:])])
             return token.but(token.text[0])
         return token
+
+    def peek(self, count: int) -> list[Token]:
+        """The next tokens as they were typed, which stay in the stream."""
+        self.push(seen := list(islice(iter(self.take, None), count)))
+        return seen
 
     def takes(self, text: str) -> Token | None:
         """The next token, if it is this one but for spaces."""
