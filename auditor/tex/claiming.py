@@ -91,7 +91,7 @@ class _Claims:
         return found
 
     def _steps(self, statement: Discourse) -> Iterator[Conclusion]:
-        for proof in self._passage.proofs:
+        for proof in (proof for proof in self._passage.proofs if not proof.is_guessed):
             doubts = [Doubt(proof.start, proof.doubt)] if proof.doubt else []
             try:
                 pieces = pieces_of(proof.tokens, self._paper.glossary)

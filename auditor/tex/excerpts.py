@@ -3,12 +3,11 @@
 import hashlib
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 
 from auditor.claims.source import Run
 from auditor.tex.formulas import symbols
 from auditor.tex.source.passages import Outline, Passage
-from auditor.tex.source.tokens import PAR, SPACE, Token, Unread, joined, stream_of, without
+from auditor.tex.source.tokens import PAR, SPACE, Token, joined, stream_of, without
 from auditor.tex.statements.segments import Segment, plain_text, segments
 
 _LAYOUT = {SPACE, PAR, "&", r"\\", r"\quad", r"\qquad", r"\newline", r"\linebreak", *symbols.LAYOUT}
@@ -39,7 +38,7 @@ _SYNONYMS = {
 def digest_of(passage: Passage) -> str:
     """Macros are expanded, and a reference counts by its label. Comments, spaces and line breaks do not count."""
     parts = []
-    for kind, _, tokens in _segments([*passage.title, *passage.body]):
+    for kind, _, tokens, _ in _segments([*passage.title, *passage.body]):
         if kind == "text":
             cited = [each.inside(r"\ref", r"\eqref", r"\cref") or "" for each in tokens]
             parts.append(_ACCENTED.sub("", plain_text(tokens)) + "".join(cited))
@@ -50,9 +49,8 @@ def digest_of(passage: Passage) -> str:
 
 
 def _segments(tokens: Sequence[Token]) -> list[Segment]:
-    with suppress(Unread):
-        return segments(tokens)
-    return [Segment("text", tokens[0], tokens)]
+    found = segments(tokens)
+    return [Segment("text", tokens[0], tokens)] if any(segment.problem for segment in found) else found
 
 
 def as_text(tokens: Sequence[Token], outline: Outline) -> str:
@@ -67,7 +65,7 @@ def typeset(tokens: Sequence[Token], outline: Outline) -> tuple[Run, ...]:
 
 def runs_of(tokens: Sequence[Token], outline: Outline) -> Iterator[tuple[Run, Sequence[Token]]]:
     """Cut a passage into text, formulas and rows of displays. Each comes with the tokens that it was made from."""
-    for kind, _, inner in _segments(list(_with_numbers(tokens, outline))):
+    for kind, _, inner, _ in _segments(list(_with_numbers(tokens, outline))):
         if kind == "text":
             yield Run("text", re.sub(r"\s+", " ", plain_text(inner))), inner
         elif kind == "inline":

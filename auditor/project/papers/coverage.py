@@ -17,7 +17,7 @@ class Omission(NamedTuple):
 def omissions_of(survey: Survey) -> Iterator[Omission]:
     owned = set()
     for statement in survey.outline.statements:
-        if statement.asserts and not statement.proofs:
+        if statement.asserts and not statement.has_a_proof:
             yield Omission("statement", statement.start, "no proof was found")
         signs = {line.at.place_in_file for line in survey.within[statement]}
         owned |= {token.place_in_file for token in statement.body}

@@ -42,7 +42,7 @@ class Reliances:
         """A line rests on its uses. A conclusion that does not follow may need its whole proof, and what that cites."""
         if isinstance(part, Passage):
             yield from (line for line in self._survey.within[part] if line.in_proof)
-            for cited in self._survey.outline.uses(part):
+            for cited in self._survey.outline.supports(part):
                 yield from self._conclusions(cited) or (cited,)
         elif part in self._outcomes:
             yield from filter(None, self._outcomes[part].used)

@@ -82,7 +82,7 @@ class Recorder:
             name=f"{statement.heading} {as_text(statement.number, self._outline)}".strip(),
             title=as_text(statement.title, self._outline),
             asserts=statement.asserts,
-            has_proof=bool(statement.proofs),
+            has_proof=statement.has_a_proof,
             reached=self._reliances.is_reached(statement),
             rests_on=[self._gap(relation) for relation in self._reliances.gaps_under(statement)],
             lines=sorted(self._indices[line] for line in lines),

@@ -17,6 +17,8 @@ Row: TypeAlias = tuple["Atom", ...]
 
 _SPLICED = ("aligned", "split", "gathered", "alignedat", "multlined", "array")
 _MARKUP = re.compile(r"\\mathrm|\W")
+# Over a sign, d and p say in what sense it holds. The other first letters of the alphabet point to a reason.
+_POINTER = re.compile(r"\(|ref|\w\w\w|^(\d+|[abcefg]|i+|\*+)$")
 _WORDLIKE = re.compile(r"[A-Z][a-z]*[aeiou][a-z]+|(?=.*[aeiou][^aeiou].*[aeiou]|gap$)[a-z]{3,}")
 
 
@@ -45,6 +47,8 @@ class Atom:
         parts = [f"{{{latex(each)}}}" for each in self.parts]
         if self.text == r"\sqrt" and len(parts) == 2:
             parts = [f"[{latex(self.parts[1])}]", parts[0]]
+        if self.text.startswith(r"\begin{") and parts:
+            parts = [latex(self.parts[0]), self.text.replace("begin", "end", 1)]
         hidden = {"OPEN": "{", "CLOSE": "}"}.get(self.kind, "")
         base = (self.head or hidden) + "".join(parts) + (f"_{{{latex(self.sub)}}}" if self.sub else "")
         return base if not self.sup else (f"{{{base}}}" if self.mark else base) + f"^{{{latex(self.sup)}}}"
@@ -292,6 +296,11 @@ class _Builder:
                 self._unit()
         elif text in (r"\overset", r"\underset", r"\stackrel"):
             self._stacked(token, self._unit(), self._unit())
+        elif text == r"\buildrel":
+            self._stacked(token, atoms_of(self._stream.until(token, r"\over"), self._nesting), self._unit())
+        elif text in symbols.STRETCHED:
+            self._stream.optional()
+            self._stacked(token, self._unit(), (Atom("RELATION", symbols.STRETCHED[text], token),))
         elif text == r"\substack":
             self._row += (replace(a, kind="COLON", text=":") if a.kind == "ROW" else a for a in self._unit())
         elif text in (r"\tag", r"\footnote"):
@@ -300,11 +309,29 @@ class _Builder:
             self._row.append(Atom("WORDS", text, token, value=[token.but(symbols.PHRASES[text])]))
         elif environment in _SPLICED:
             self._stream.optional(), environment in ("array", "alignedat") and self._stream.argument()
+            if environment == "array" and (brace := self._last("OPEN")) and brace.text == r"\{":
+                self._cases_in_an_array(token)
         elif environment in ("cases", "dcases"):
             inner = atoms_of(self._stream.until(token, rf"\end{{{environment}}}"), self._nesting)
             self._row.append(Atom("BUILT", r"\cases", token, (inner,)))
+        elif environment and environment.rstrip("*").endswith("matrix"):
+            self._table(token, environment)
         else:
             self._row.append(Atom("OTHER", text, token))
+
+    def _cases_in_an_array(self, token: Token) -> None:
+        r"""An array between \left\{ and \right. is a definition by cases, if a relation or an operator leads to it."""
+        inner = self._stream.until(token, r"\end{array}")
+        closing = [own.text for own in self._stream.peek(4) if own.text != SPACE]
+        if closing[:2] == [r"\right", "."] and len(self._row) > 1 and self._row[-2].kind in ("RELATION", "SIGN"):
+            self._row[-1] = Atom("BUILT", r"\cases", token, (atoms_of(inner, self._nesting),))
+        else:
+            self._stream.push(inner)
+
+    def _table(self, token: Token, environment: str) -> None:
+        """A matrix is one symbol, so that its rows are not taken for those of the display."""
+        entries = atoms_of(self._stream.until(token, rf"\end{{{environment}}}"), self._nesting)
+        self._row.append(Atom("OTHER", token.text, token, (entries,), value="a matrix is not read by its entries"))
 
     def _stacked(self, at: Token, note: Row, base: Row) -> None:
         """A note over a relation is a pointer to its reason, unless it changes the relation."""
@@ -313,9 +340,9 @@ class _Builder:
             self._row.append(replace(base[0], sub=note))
         elif latex(base) == "=" and words.lower() in ("def", "def.", ".", r"\delta", r"\triangle", r"\cdot"):
             self._row.append(replace(base[0], text=symbols.DEFINING))
-        elif len(base) == 1 and base[0].kind == "RELATION" and re.search(r"\(|ref|\w\w\w|^\d+$", words):
+        elif len(base) == 1 and base[0].kind == "RELATION":
             is_limit = any(each.kind == "RELATION" for each in note) or re.search("law|dist|calD", words)
-            self._row.append(replace(base[0], sup=note if is_limit else ()))
+            self._row.append(replace(base[0], sup=() if _POINTER.search(words) and not is_limit else note))
         else:
             self._row.append(Atom("OTHER", at.text, at, (note, base)))
 

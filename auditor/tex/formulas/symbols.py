@@ -29,7 +29,7 @@ KINDS = {
     "COLON": _synonyms(r": \colon", r"\mid"),
     "OPEN": _synonyms("(", r"[ \lbrack", r"\{ \lbrace", r"\lfloor", r"\lceil", r"\langle"),
     "CLOSE": _synonyms(")", r"] \rbrack", r"\} \rbrace", r"\rfloor", r"\rceil", r"\rangle"),
-    "BAR": _synonyms(r"| \vert \lvert \rvert", r"\| \Vert \lVert \rVert"),
+    "BAR": _synonyms(r"| \vert \lvert \rvert", r"\| \Vert \lVert \rVert \parallel"),
     "FUNCTION": _synonyms(
         r"\log \ln", r"\mathbb{P} \Pr", *r"\exp \min \max \sup \inf \sum \prod \det \sinh \cosh \tanh".split()
     ),
@@ -76,6 +76,8 @@ FONTS = _synonyms(
     r"\mathbf \bm \boldsymbol \pmb \textbf \bf",
     r"\mathfrak",
 )
+# These take a note, and stretch under it.
+STRETCHED = {r"\xlongequal": "=", r"\xrightarrow": r"\to"}
 SWITCHES = r"\rm \sf \tt \cal \bf".split()
 
 EXPECTATION, PROBABILITY, INDICATOR = r"\mathbb{E}", r"\mathbb{P}", r"\mathbf{1}"

@@ -96,7 +96,7 @@ class Expander:
         try:
             if isinstance(meaning, Token):
                 self.stream.push([token.but(meaning.text)._replace(frozen=True)])
-            elif meaning and self._can_follow(meaning):
+            elif meaning and self._can_follow(meaning) and not self._ends_what_was_not_followed(token):
                 self._call(token, meaning)
             elif token.text in self.primitives:
                 self.primitives[token.text](token)
@@ -110,6 +110,14 @@ class Expander:
 
     def _can_follow(self, macro: Macro) -> bool:
         return all(self.macros.get(each) or each in self.primitives for each in macro.internals)
+
+    def _ends_what_was_not_followed(self, token: Token) -> bool:
+        """The end of such an environment would close things that were never opened."""
+        name = token.inside(r"\end")
+        opening = self.macros.get(rf"\begin{{{name}}}") if name else None
+        return isinstance(opening, Macro) and any(
+            group.text == rf"\begin{{{name}}}" and not group.frozen for group, _ in self._groups
+        )
 
     def _call(self, call: Token, macro: Macro) -> None:
         result = macro.called(call, self.stream)

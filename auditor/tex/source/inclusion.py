@@ -77,7 +77,7 @@ class Inclusion:
 
     def _input(self, at: Token, name: str, base: Path | None = None) -> None:
         if not (path := self._find(at, name, ".tex", "")):
-            if name.removesuffix(".tex") in _INSTALLED:
+            if name.removesuffix(".tex") in _INSTALLED or name.endswith(".bbl"):  # BibTeX writes that one
                 return
             raise Unread(at, f"{at.text}{{{name}}} names no file")
         real = path.resolve()

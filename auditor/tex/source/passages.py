@@ -17,7 +17,9 @@ _BACKGROUND = re.compile(
 class Proof:
     """``nearest`` is the statement just before it. ``heading`` and ``text`` are what stands between the two, if any.
 
-    ``doubt`` says why it may belong to another statement than the one that it was given to.
+    ``doubt`` says why it may belong to another statement than the one that it was given to. ``sections`` has the
+    labels of the headings above it, the nearest first. One with no environment was cut out of the tokens ``around``.
+    It ``is_guessed`` if only the words about it tell where it stands, or whose it is.
     """
 
     start: Token
@@ -27,11 +29,17 @@ class Proof:
     heading: list[Token] | None = None
     text: list[Token] = field(default_factory=list)
     doubt: str = ""
+    sections: list[list[str]] = field(default_factory=list)
+    around: list[Token] | None = None
+    is_guessed: bool = False
 
 
 @dataclass(eq=False)
 class Passage:
-    """A theorem-like statement, or else a display with a label. ``before`` is the running text since the last one."""
+    """A theorem-like statement, or else a display with a label.
+
+    ``before`` is the running text since the last one, and ``after`` that up to the next.
+    """
 
     heading: str
     start: Token
@@ -41,6 +49,8 @@ class Passage:
     body: list[Token] = field(default_factory=list)
     proofs: list[Proof] = field(default_factory=list)
     before: list[Token] = field(default_factory=list)
+    after: list[Token] = field(default_factory=list)
+    restatements: list["Passage"] = field(default_factory=list)
     end: Token | None = None
     damage: Unread | None = None
 
@@ -52,6 +62,10 @@ class Passage:
     def asserts(self) -> bool:
         """A definition, an assumption or a remark does not."""
         return not _BACKGROUND.match(self.kind)
+
+    @property
+    def has_a_proof(self) -> bool:
+        return any(passage.proofs for passage in (self, *self.restatements))
 
 
 @dataclass
@@ -89,3 +103,7 @@ class Outline:
     def uses(self, statement: Passage) -> list[Passage]:
         cited = self.cited_in([token for proof in statement.proofs for token in proof.tokens])
         return [each for each in cited if each is not statement]
+
+    def supports(self, statement: Passage) -> list[Passage]:
+        """The statements that it rests on directly: those that its proof cites, and those that repeat it."""
+        return list(dict.fromkeys([*self.uses(statement), *statement.restatements]))

@@ -28,7 +28,7 @@ PRELUDE = r"""
 \newcommand\added[2][]{#2}\newcommand\deleted[2][]{}\newcommand\replaced[3][]{#2}\newcommand\highlight[2][]{#2}
 \def\chadded{\added}\def\chdeleted{\deleted}\def\chreplaced{\replaced}\def\DIFadd#1{#1}\def\DIFdel#1{}
 \def\DIFaddbegin{}\def\DIFaddend{}\def\DIFdelbegin{}\def\DIFdelend{}
-\def\relax{}\def\protect{}\def\xspace{}\def\noindent{}\def\qedhere{}\def\qed{}\def\ignorespaces{}\def\long{}
+\def\relax{}\def\protect{}\def\xspace{}\def\noindent{}\def\qedhere{}\def\ignorespaces{}\def\long{}
 \def\allowbreak{}\def\nobreak{}\def\displaybreak{}\def\notready{}\newcommand\MoveEqLeft[1][]{}\def\delimsize{}
 \newcommand\allowdisplaybreaks[1][]{}\def\imath{i}\def\jmath{j}\def\hdots{\dots}\def\dotsm{\dots}\def\dotso{\dots}
 \def\notag{\nonumber}\def\ldots{\dots}\def\cdots{\dots}\def\dotsc{\dots}\def\dotsb{\dots}\def\unskip{}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from itertools import groupby
+from dataclasses import replace
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import Atom, Row, atoms_of, latex, outermost, split
@@ -50,8 +51,10 @@ class Piece(NamedTuple):
 def pieces_of(tokens: Sequence[Token], glossary: Glossary, line: int = 0) -> list[Piece]:
     """``line`` is that of the display in which they stand."""
     found: list[Piece] = []
-    for kind, at, inner in segments(_with_texts_set_aside(tokens)):
-        if kind == "text":
+    for kind, at, inner, problem in segments(_with_texts_set_aside(tokens)):
+        if problem:
+            found.append(Piece("", at, unreadable(problem, spelled(inner).strip()), line))
+        elif kind == "text":
             found += _words(inner, line)
         elif kind in ("inline", "display"):
             formula = [token for token in inner if token.text not in _SET_ASIDE]
@@ -163,29 +166,85 @@ def _stripped(row: Sequence[Atom], *at_the_end: str) -> Row:
 def _lines(display: Row) -> list[tuple[Row, list[Row]]]:
     """Rows that go on with each other are one line. The remarks in their margins come after it."""
     lines: list[tuple[Row, list[Row]]] = []
-    rows = [each for each in split(display, "ROW") if _stripped(each)]
+    rows = _rows(display)
     for row, following in zip(rows, [*rows[1:], ()], strict=False):
         is_continued = bool(following) and _stripped(following)[0].kind in _OPERATORS
         body, note = _without_note(row, is_continued)
         earlier = _stripped(lines[-1][0], "COMMA", "STOP") if lines else ()
-        if earlier and (joint := _joint(earlier, body)) is not None:
-            lines[-1] = ((*earlier, *joint, *body), [*lines[-1][1], *filter(None, [note])])
+        if earlier and (rest := _continuation(earlier, body)) is not None:
+            lines[-1] = ((*earlier, *rest), [*lines[-1][1], *filter(None, [note])])
         else:
             lines.append((body, [note] if note else []))
     return lines
 
 
-def _joint(earlier: Row, row: Row) -> Row | None:
-    """What stands between a row and the line that it goes on with. None if it starts a new one."""
+def _rows(display: Row) -> list[Row]:
+    """A row of vertical dots stands for steps that are left out. So it is the left side of the sign below it."""
+    rows: list[Row] = []
+    dots: Row = ()
+    if any(atom.kind == "ROW" for atom in display):
+        display = _with_stray_brackets_marked(display)
+    for row in filter(_stripped, split(display, "ROW")):
+        if latex(_stripped(row)) == r"\vdots":
+            dots = _stripped(row)
+        else:
+            rows.append((*dots, *row) if _stripped(row)[0].kind == "RELATION" else _with_its_subject_named(row))
+            dots = ()
+    return rows
+
+
+def _with_its_subject_named(row: Row) -> Row:
+    r"""In "\text{total regret} = ...", the words are the left side, and no part of the sentence."""
+    first, *rest = _stripped(row)
+    following = _stripped(rest)
+    if first.kind != "WORDS" or first.text[:5] != r"\text" or not following or following[0].kind != "RELATION":
+        return row
+    words = spelled(first.value).lower().split()
+    if "$" in first.text or not words or words[0] in CONNECTING_WORDS or words[-1] in CONNECTING_WORDS:
+        return row
+    return replace(first, kind="OTHER", value=None), *rest
+
+
+def _with_stray_brackets_marked(display: Row) -> Row:
+    """A bracket with no partner would hide each later sign of its chain. Marked, it only leaves its side unread."""
+    unclosed, unopened = list[int](), list[int]()
+    for place, atom in enumerate(display):
+        if atom.kind == "OPEN":
+            unclosed.append(place)
+        elif atom.kind == "CLOSE" and unclosed:
+            unclosed.pop()
+        elif atom.kind == "CLOSE":
+            unopened.append(place)
+    if len(unclosed) == len(unopened):  # as in ]0, 1[
+        return display
+    marked = list(display)
+    for place in (*unclosed, *unopened):
+        rest_of_the_row = tuple(takewhile(lambda atom: atom.kind != "ROW", display[place + 1 :]))
+        if place in unopened or not has_relation(rest_of_the_row):
+            marked[place] = replace(display[place], kind="STRAY")
+    return tuple(marked)
+
+
+def _continuation(earlier: Row, row: Row) -> Row | None:
+    """What a row adds to the line before it. None if it starts a new one."""
     first, tabs = _stripped(row)[0], [place for place, atom in enumerate(row) if atom.kind == "TAB"]
     has_words = any(atom.kind == "WORDS" for _, atom in outermost((*earlier, *row)))
     if earlier[-1].kind in _OPERATORS or not (has_relation(earlier) or has_words):
-        return ()
+        return row
     if first.kind in _OPERATORS and not (first.text == "-" and row[0] is first and has_relation(row)):
-        return ()
+        return row
     if has_words or (has_relation(row) and (first.text != "-" or tabs)):
         return None
-    return (Atom("OTHER", r"\\", first.at, value="this row may go on with the last, or start anew; begin it with &"),)
+    if row[0].kind == "TAB" and _has_its_sign_before_the_tab(earlier):
+        return _stripped(row)
+    why = "this row may go on with the last, or start anew; begin it with &"
+    return Atom("OTHER", r"\\", first.at, value=why), *row
+
+
+def _has_its_sign_before_the_tab(line: Row) -> bool:
+    """Whether it is set as "a = & b". What is then set under b can only go on with b."""
+    kinds = [atom.kind for _, atom in outermost(line) if atom.kind in ("RELATION", "TAB")]
+    return kinds[:2] == ["RELATION", "TAB"]
 
 
 def _without_note(row: Row, is_continued: bool) -> tuple[Row, Row]:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from pylatexenc.latex2text import LatexNodes2Text
@@ -26,9 +27,12 @@ _TO_TEXT = LatexNodes2Text()
 
 
 class Segment(NamedTuple):
+    """A formula that is never closed has the ``problem``, and takes the rest of its paragraph."""
+
     kind: Literal["text", "inline", "display", "paragraph", "list", "item", "end"]
     at: Token
     tokens: Sequence[Token] = ()
+    problem: Unread | None = None
 
 
 def segments(tokens: Sequence[Token]) -> list[Segment]:
@@ -43,30 +47,39 @@ def segments(tokens: Sequence[Token]) -> list[Segment]:
 
 def _segments(stream: Stream) -> Iterator[Segment]:
     while token := stream.take():
-        text, opened = token.text, token.inside(r"\begin") or ""
-        if text == "$":
-            yield Segment("inline", token, _inline(stream, token))
-        elif text in (r"\(", r"\ensuremath") or opened == "math":
-            end = r"\)" if text == r"\(" else r"\end{math}"
-            yield Segment("inline", token, stream.argument() if text == r"\ensuremath" else stream.until(token, end))
-        elif text in ("$$", r"\[") or opened.rstrip("*") in DISPLAYS:
-            if opened.startswith(("alignat", "IEEEeqnarray")):
-                stream.argument()
-            yield Segment(
-                "display", token, stream.until(token, {"$$": "$$", r"\[": r"\]"}.get(text, rf"\end{{{opened}}}"))
-            )
-        elif text == r"\item" or opened in _LISTS:
-            label = stream.optional() or []
-            yield Segment("list", token) if opened else Segment("item", token, label)
-        elif token.inside(r"\end") in _LISTS:
-            yield Segment("end", token)
-        elif text == PAR or text in HEADINGS:
-            yield Segment("paragraph", token)
-        elif text.startswith(r"\cite"):
-            stream.takes("*"), stream.optional(), stream.optional()
-            yield Segment("text", token, [token.but(f"[{stream.name()}]")])
-        else:
-            yield Segment("text", token, [token])
+        try:
+            yield _segment(stream, token)
+        except Unread as problem:
+            rest = list(takewhile(lambda later: later.text != PAR, iter(stream.take, None)))
+            yield from (Segment("inline", token, rest, problem), Segment("paragraph", token))
+
+
+def _segment(stream: Stream, token: Token) -> Segment:
+    text, opened = token.text, token.inside(r"\begin") or ""
+    if text[0] not in "\\$":
+        return Segment("text", token, [token])
+    if text == "$":
+        return Segment("inline", token, _inline(stream, token))
+    if text == r"\ensuremath":
+        return Segment("inline", token, stream.argument())
+    if text == r"\(" or opened == "math":
+        return Segment("inline", token, stream.until(token, r"\end{math}" if opened else r"\)"))
+    if text in ("$$", r"\[") or opened.rstrip("*") in DISPLAYS:
+        if opened.startswith(("alignat", "IEEEeqnarray")):
+            stream.argument()
+        end = {"$$": "$$", r"\[": r"\]"}.get(text, rf"\end{{{opened}}}")
+        return Segment("display", token, stream.until(token, end))
+    if text == r"\item" or opened in _LISTS:
+        label = stream.optional() or []
+        return Segment("list", token) if opened else Segment("item", token, label)
+    if token.inside(r"\end") in _LISTS:
+        return Segment("end", token)
+    if text == PAR or text in HEADINGS:
+        return Segment("paragraph", token)
+    if text.startswith(r"\cite"):
+        stream.takes("*"), stream.optional(), stream.optional()
+        return Segment("text", token, [token.but(f"[{stream.name()}]")])
+    return Segment("text", token, [token])
 
 
 def _inline(stream: Stream, opening: Token) -> list[Token]:
@@ -77,6 +90,7 @@ def _inline(stream: Stream, opening: Token) -> list[Token]:
             return found
         level += (token.text == "{") - (token.text == "}")
         found.append(token)
+    stream.push([*found, token] if token else found)
     raise Unread(opening, "$ is not closed")
 
 
