@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ from auditor.limits import charge_z3
 from auditor.project.papers import deciding
 from auditor.tex.lines.deciding import Checker
 from auditor.tex.lines.results import Decision
+from auditor.tex.lines.survey import Survey
 
 ROOT = Path(__file__).parents[2]
 PAPER = r"""\newtheorem{lemma}{Lemma}
@@ -161,6 +163,27 @@ def test_only_lines_whose_key_changed_are_decided_again_and_places_move(check, d
     assert {use["line"] for use in ran.json["lines"][-1]["uses"] if "line" in use} == {9}
     assert check(edited, "--json", "--fresh").json == ran.json
     assert len(decided) == 5
+
+
+@pytest.mark.parametrize("lines_for_a_worker", [1, 8])
+def test_a_fact_that_a_line_is_not_given_does_not_have_it_decided_again(
+    check, monkeypatch, decided, lines_for_a_worker
+):
+    monkeypatch.setattr(deciding, "LINES_FOR_A_WORKER", lines_for_a_worker)
+    check(PAPER, "--jobs", 1)
+    decided.clear()
+    key_of = Checker.key_of
+    monkeypatch.setattr(Checker, "key_of", lambda checker, line: key_of(checker, line) + "with another offer")
+    assert check(PAPER + "% edited", "--jobs", 2).code == 0
+    assert decided == []
+
+
+def test_progress_shows_before_any_formula_is_read(tmp_path, monkeypatch):
+    (main := tmp_path / "main.tex").write_text(PAPER)
+    events = []
+    monkeypatch.setattr(Checker, "narrow_key_of", lambda _, line: events.append("key") or line.tex)
+    deciding.decide_all(Survey(main), main, 1, lambda _: events.append("bar") or nullcontext(int), fresh=False)
+    assert events[:2] == ["bar", "key"]
 
 
 def test_a_file_that_appears_is_noticed(check):

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import suppress
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -59,16 +59,10 @@ def decide_all(
             answers[line] = cached
         else:
             waiting[key].append(line)
-    narrow = {key: _key(checker.narrow_key_of, lines[0]) or key for key, lines in waiting.items()}
-    for key in [] if fresh else narrow:
-        if cached := _load(narrow[key]):
-            answers |= dict.fromkeys(waiting.pop(key), cached)
-            _save(key, cached)
     with progress(len(waiting)) as advance:
-        for key, answer in _answers(checker, main, {key: lines[0] for key, lines in waiting.items()}, jobs):
+        for key, answer in _answers(checker, main, {key: own[0] for key, own in waiting.items()}, jobs, fresh=fresh):
             answers |= dict.fromkeys(waiting[key], answer)
             _save(key, answer)
-            _save(narrow[key], answer)
             advance(1)
     return {line: Outcome(answer, _used(checker, line, answer)) for line, answer in answers.items()}
 
@@ -81,20 +75,49 @@ def _key(key_of: Callable[[Relation], str], line: Relation) -> str | None:
 
 
 def _answers(
-    checker: Checker, main: Path, lines: dict[str, Relation], jobs: int | None
+    checker: Checker, main: Path, lines: dict[str, Relation], jobs: int | None, *, fresh: bool
 ) -> Iterator[tuple[str, Answer]]:
-    """Yield the key and the answer of each line as it finishes."""
-    worthwhile = len(lines) // LINES_FOR_A_WORKER
+    """Yield the key and the answer of each line as it finishes.
+
+    After an edit, most are found under their narrow keys. Those are slow to work out, so that is done here only until
+    it is clear that workers are worth starting.
+    """
+    unknown: dict[str, str | None] = {}
+    later = iter(lines)
+    for key in later:
+        narrow = _key(checker.narrow_key_of, lines[key])
+        if not fresh and narrow and (cached := _load(narrow)):
+            yield key, cached
+        else:
+            unknown[key] = narrow
+        if len(unknown) == 2 * LINES_FOR_A_WORKER:
+            break
+    rest = list(later)
+    worthwhile = (len(unknown) + len(rest)) // LINES_FOR_A_WORKER
     count = min(cores(jobs), worthwhile) if worthwhile > 1 else 1
     if count == 1:
-        yield from ((key, _answer(checker, line)) for key, line in lines.items())
+        yield from ((key, _kept(narrow, _answer(checker, lines[key]))) for key, narrow in unknown.items())
+        yield from ((key, _found_or_decided(checker, lines[key], fresh=fresh)) for key in rest)
         return
     try:
         with workers(count) as pool:
-            keys = {pool.submit(_answer_in_a_worker, main, line.order, key): key for key, line in lines.items()}
+            work = partial(_answer_in_a_worker, main, fresh=fresh)
+            keys = {pool.submit(work, lines[key].order, key): key for key in (*unknown, *rest)}
             yield from ((keys[future], future.result()) for future in as_completed(keys))
     except BrokenExecutor:
         raise Crash("a worker died; the finished lines are kept, and the same command goes on from there") from None
+
+
+def _found_or_decided(checker: Checker, line: Relation, *, fresh: bool) -> Answer:
+    narrow = _key(checker.narrow_key_of, line)
+    cached = _load(narrow) if narrow and not fresh else None
+    return cached or _kept(narrow, _answer(checker, line))
+
+
+def _kept(key: str | None, answer: Answer) -> Answer:
+    if key:
+        _save(key, answer)
+    return answer
 
 
 @cache
@@ -103,12 +126,12 @@ def _checker_of(main: Path) -> Checker:
     return Checker(Survey(main))
 
 
-def _answer_in_a_worker(main: Path, order: int, key: str) -> Answer:
+def _answer_in_a_worker(main: Path, order: int, key: str, *, fresh: bool) -> Answer:
     checker = _checker_of(main)
     relations = checker.survey.relations
     if order >= len(relations) or not relations[order].passage or _key(checker.key_of, relations[order]) != key:
         raise InputError(f"{main} was edited during the check; run it again")
-    return _answer(checker, relations[order])
+    return _found_or_decided(checker, relations[order], fresh=fresh)
 
 
 def _answer(checker: Checker, line: Relation) -> Answer:
@@ -125,18 +148,21 @@ def _answer(checker: Checker, line: Relation) -> Answer:
         place = traceback.extract_tb(error.__traceback__)[-1]
         cause = f"the auditor crashed: {type(error).__name__} in {place.name}, line {place.lineno}: {error}"
         return Answer(decision=Decision(status="unread", cause=cause), ranks=[], stopped="crash")
-    ranks = [_rank(use, _namesakes(checker, line, use)) for use in decision.uses]
+    ranks = list(map(_rank, decision.uses, _namesakes(checker, line, decision.uses)))
     uses = [Use(tex=use.tex, name=use.name) for use in decision.uses]
     stopped: Literal["time-limit"] | None = "time-limit" if is_cut_short and decision.status != "follows" else None
     return Answer(decision=decision.model_copy(update={"uses": uses}), ranks=ranks, stopped=stopped)
 
 
-def _namesakes(checker: Checker, line: Relation, use: Use) -> list[Relation]:
-    """The relations that a line may use, and that have the text of this use."""
-    if use.name:
-        return []
-    offered = [offer.relation for offer in checker.offers_to(line) if offer.relation.tex == use.tex]
-    return offered or [relation for relation in checker.survey.relations if relation.tex == use.tex]
+def _namesakes(checker: Checker, line: Relation, uses: Sequence[Use]) -> Iterator[list[Relation]]:
+    """For each use, the relations that a line may use and that have its text. A convention or a lemma has none."""
+    offers = checker.offers_to(line) if any(not use.name for use in uses) else []
+    for use in uses:
+        if use.name:
+            yield []
+        else:
+            offered = [offer.relation for offer in offers if offer.relation.tex == use.tex]
+            yield offered or [relation for relation in checker.survey.relations if relation.tex == use.tex]
 
 
 def _rank(use: Use, namesakes: Sequence[Relation]) -> int:
@@ -145,8 +171,8 @@ def _rank(use: Use, namesakes: Sequence[Relation]) -> int:
 
 
 def _used(checker: Checker, line: Relation, answer: Answer) -> list[Relation | None]:
-    uses = zip(answer.decision.uses, answer.ranks, strict=True)
-    return [next(iter(_namesakes(checker, line, use)[rank:]), None) for use, rank in uses]
+    ranked = zip(_namesakes(checker, line, answer.decision.uses), answer.ranks, strict=True)
+    return [next(iter(namesakes[rank:]), None) for namesakes, rank in ranked]
 
 
 def _load(key: str) -> Answer | None:

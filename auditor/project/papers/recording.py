@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any
 
 from auditor.project.papers.coverage import omissions_of
@@ -27,7 +28,9 @@ class Recorder:
     def __init__(self, source: Source, survey: Survey, outcomes: Mapping[Relation, Outcome]) -> None:
         self._source, self._survey, self._outcomes = source, survey, outcomes
         self._outline, self._reliances = survey.outline, Reliances(survey, outcomes)
-        self._positions = {token.place_in_file: place for place, token in enumerate(survey.outline.printed)}
+        self._positions = {(token.file, token.offset): place for place, token in enumerate(survey.outline.printed)}
+        # Many lines use one fact, and many statements rest on one gap.
+        self._as_typed, self._name_of, self._gap = cache(as_typed), cache(source.name_of), cache(self._gap_at)
         in_order = sorted(survey.lines, key=lambda line: self._position(line.at))
         self._indices = {line: index for index, line in enumerate(in_order)}
 
@@ -49,19 +52,19 @@ class Recorder:
         return self._positions.get(token.place_in_file, len(self._outline.printed))
 
     def _place(self, token: Token) -> dict[str, Any]:
-        return {"file": self._source.name_of(token.file.name), "line": token.file.line(token.offset)}
+        return {"file": self._name_of(token.file.name), "line": token.file.line(token.offset)}
 
     def _line(self, line: Relation) -> Line:
         answer, used = self._outcomes[line]
         uses = [
-            Use(tex=as_typed(relation), read_as=use.tex, **self._place(relation.at)) if relation else use
+            Use(tex=self._as_typed(relation), read_as=use.tex, **self._place(relation.at)) if relation else use
             for use, relation in zip(answer.decision.uses, used, strict=True)
         ]
         return Line(
             **self._place(line.at),
             **answer.decision.model_dump(exclude={"uses"}),
             uses=uses,
-            tex=as_typed(line),
+            tex=self._as_typed(line),
             read_as=line.tex,
             statement=_label(line),
             in_proof=line.in_proof,
@@ -90,10 +93,10 @@ class Recorder:
             proofs=self._typeset([proof.tokens for proof in statement.proofs], proving),
         )
 
-    def _gap(self, relation: Relation) -> Gap:
+    def _gap_at(self, relation: Relation) -> Gap:
         return Gap(
             **self._place(relation.at),
-            tex=as_typed(relation),
+            tex=self._as_typed(relation),
             read_as=relation.tex,
             statement=_label(relation),
             status=self._reliances.status_of(relation),

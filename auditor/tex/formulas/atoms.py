@@ -16,6 +16,7 @@ MAX_NESTING = 40
 Row: TypeAlias = tuple["Atom", ...]
 
 _SPLICED = ("aligned", "split", "gathered", "alignedat", "multlined", "array")
+_ACCENTED = re.compile(r"\\(hat|bar|tilde|underline|check|breve)\{(.*)\}")
 _MARKUP = re.compile(r"\\mathrm|\W")
 # Over a sign, d and p say in what sense it holds. The other first letters of the alphabet point to a reason.
 _POINTER = re.compile(r"\(|ref|\w\w\w|^(\d+|[abcefg]|i+|\*+)$")
@@ -38,6 +39,14 @@ class Atom:
     sup: Row = ()
     value: Any = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Rows are the keys of many caches, and would otherwise be walked for each look-up."""
+        return hash((self.kind, self.text, self.parts, self.mark, self.sub, self.sup))
+
     @cached_property
     def head(self) -> str:
         return self.text + (f"^{{{latex(self.mark)}}}" if self.mark else "")
@@ -53,6 +62,11 @@ class Atom:
         base = (self.head or hidden) + "".join(parts) + (f"_{{{latex(self.sub)}}}" if self.sub else "")
         return base if not self.sup else (f"{{{base}}}" if self.mark else base) + f"^{{{latex(self.sup)}}}"
 
+    @cached_property
+    def inner_rows(self) -> tuple[Sequence["Atom"], ...]:
+        """Its arguments and its scripts, and every row inside those."""
+        return tuple(row for own in (*self.parts, self.mark, self.sub, self.sup) if own for row in rows_in(own))
+
     @property
     def unraised(self) -> "Atom":
         return replace(self, sup=()) if self.sup else self
@@ -60,7 +74,7 @@ class Atom:
     @property
     def letter(self) -> str:
         """What a name is made from, under its accents and scripts."""
-        return re.sub(r"\\(hat|bar|tilde|underline|check|breve)\{(.*)\}", r"\2", self.text)
+        return _ACCENTED.sub(r"\2", self.text) if "{" in self.text else self.text
 
     @property
     def is_plain(self) -> bool:
@@ -75,8 +89,8 @@ def rows_in(row: Sequence[Atom]) -> Iterator[Sequence[Atom]]:
     """It, and every row inside it."""
     yield row
     for atom in row:
-        for inner in filter(None, (*atom.parts, atom.mark, atom.sub, atom.sup)):
-            yield from rows_in(inner)
+        if atom.sub or atom.sup or atom.parts or atom.mark:
+            yield from atom.inner_rows
 
 
 def names_in(*rows: Sequence[Atom]) -> set[str]:

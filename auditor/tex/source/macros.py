@@ -34,7 +34,7 @@ class Macro:
         for token in body:
             if token.text == "#" and (token := next(body, token)).text.isdecimal():
                 given = arguments[int(token.text) - 1] if 0 < int(token.text) <= len(arguments) else ()
-                result += (each._replace(depth=depth) for each in given)
+                result += (Token(each.text, each.file, each.offset, depth, each.frozen) for each in given)
             else:
                 result.append(Token(token.text, call.file, call.offset, depth, token.frozen))
         return result

@@ -88,7 +88,7 @@ def _likely_owner(proof: Proof, outline: Outline, pointers: dict[str, set[Passag
     """The statement of a proof that does not name one in so many words. Such a proof already has its doubt."""
     title, is_a_section = spelled(proof.title), proof.start.text in HEADINGS
     announced = _named(_ANNOUNCING.search(spelled(proof.text[-_LONGEST:])), outline)
-    titled = [own for own in outline.statements if title and own.asserts and _is_called(own, title)]
+    titled = _called(title, outline) if title else []
     pointing = next((found for labels in proof.sections if (found := _pointing_to(labels, pointers))), [])
     is_apart = proof.nearest is None or proof.heading is not None
     for candidates in (announced, titled, pointing if is_apart else []):
@@ -106,10 +106,11 @@ def _pointing_to(labels: Sequence[str], pointers: dict[str, set[Passage]]) -> li
     return list({statement for label in labels for statement in pointers.get(label, ())})
 
 
-def _is_called(statement: Passage, title: str) -> bool:
-    """Whether a title is "Proof of" and the statement's own."""
-    own = _letters(spelled(statement.title))
-    return bool(own) and re.sub("^(proof)?of(the)?", "", _letters(title)) == own.removeprefix("the")
+def _called(title: str, outline: Outline) -> list[Passage]:
+    """The statements whose own title comes after "Proof of" in this one."""
+    name = re.sub("^(proof)?of(the)?", "", _letters(title))
+    results = (statement for statement in outline.statements if statement.title and statement.asserts)
+    return [result for result in results if name and _letters(spelled(result.title)).removeprefix("the") == name]
 
 
 def _letters(text: str) -> str:

@@ -86,6 +86,7 @@ class Outline:
     remarks: list[Unread] = field(default_factory=list)
     stray_proofs: list[Proof] = field(default_factory=list)
     printed: list[Token] = field(default_factory=list, repr=False)
+    _uses: dict[Passage, list[Passage]] = field(default_factory=dict, repr=False)
 
     @property
     def unread(self) -> list[str]:
@@ -101,8 +102,11 @@ class Outline:
         return list(dict.fromkeys(self.homes[label] for label in labels if label in self.homes))
 
     def uses(self, statement: Passage) -> list[Passage]:
-        cited = self.cited_in([token for proof in statement.proofs for token in proof.tokens])
-        return [each for each in cited if each is not statement]
+        """The statements that its proofs cite."""
+        if statement not in self._uses:
+            cited = self.cited_in([token for proof in statement.proofs for token in proof.tokens])
+            self._uses[statement] = [each for each in cited if each is not statement]
+        return self._uses[statement]
 
     def supports(self, statement: Passage) -> list[Passage]:
         """The statements that it rests on directly: those that its proof cites, and those that repeat it."""

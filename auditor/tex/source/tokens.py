@@ -16,6 +16,7 @@ from auditor.errors import DeclarationError
 SPACE, PAR = " ", r"\par"
 
 _INTERNAL_NAME = re.compile(r"\\[A-Za-z]*@[A-Za-z@]*")
+_ENDS_WITH_A_COMMAND = re.compile(r"\\[A-Za-z]+$")
 # A comment and a command's name swallow the blanks after them, but not an empty line.
 _TOKEN = re.compile(
     r"""(?P<blank> (?: (?!\n\n) \s )*+ )
@@ -77,8 +78,10 @@ class Token(NamedTuple):
 
     def inside(self, *commands: str) -> str | None:
         r"""The name in a token such as \begin{name} or \ref{name}, which the expander keeps whole."""
-        command, brace, rest = self.text.partition("{")
-        return rest[:-1] if brace and command in commands else None
+        if "{" not in self.text:
+            return None
+        command, _, rest = self.text.partition("{")
+        return rest[:-1] if command in commands else None
 
 
 class Unread(DeclarationError):
@@ -154,10 +157,13 @@ class Stream:
 
     def take(self) -> Token | None:
         pending, cursor = self._frames[-1]
-        while pending or (cursor and (pending.extend(cursor.cut()) or pending)):  # type: ignore[func-returns-value]
+        while True:
+            if not pending and cursor:
+                pending += cursor.cut()
+            if not pending:
+                return None
             if (token := pending.pop()).text:
                 return token
-        return None
 
     def take_one(self) -> Token | None:
         """The next token that is no space. Of a word, that is its first letter."""
@@ -245,6 +251,6 @@ def joined(texts: Iterable[str]) -> str:
     """
     parts: list[str] = []
     for text in filter(None, texts):
-        runs_on = parts and text[0].isalpha() and re.search(r"\\[A-Za-z]+$", parts[-1])
+        runs_on = parts and text[0].isalpha() and "\\" in parts[-1] and _ENDS_WITH_A_COMMAND.search(parts[-1])
         parts.append(SPACE + text if runs_on else text)
     return "".join(parts)

@@ -19,6 +19,7 @@ REFERENCE = "<ref>"
 
 _JOINING = "-\N{EN DASH}"
 _WORDS = re.compile(rf"(?:\w\.){{2,}}|\b(?:resp|cf|Eq|eq|al|Thm|Sec)\.|[^\W_]+(?:[{_JOINING}'][^\W_]+)*|\S")
+_HYPHEN = re.compile(rf"(?<=.)[{_JOINING}]")
 # The text of these is left out of a reading, and the command stays behind as a word that is not plain.
 _SET_ASIDE = (r"\footnote", r"\footnotetext", r"\sout", r"\xout", r"\st")
 _NOTING = (r"\underbrace", r"\overbrace", r"\overset", r"\underset", r"\stackrel", r"\tag")
@@ -107,7 +108,7 @@ def _words(text: Sequence[Token], line: int) -> Iterator[Piece]:
                 yield Piece(REFERENCE if token.inside(r"\ref", r"\eqref", r"\cref") else token.text, token, line=line)
         elif run_kind == "word":
             for word in _WORDS.findall(plain_text(run).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")):
-                yield Piece(re.sub(rf"(?<=.)[{_JOINING}]", "", word), run[0], line=line)
+                yield Piece(_HYPHEN.sub("", word), run[0], line=line)
 
 
 def _notes(formula: Sequence[Token]) -> Iterator[Token]:
@@ -249,8 +250,10 @@ def _has_its_sign_before_the_tab(line: Row) -> bool:
 
 def _without_note(row: Row, is_continued: bool) -> tuple[Row, Row]:
     for place, atom in enumerate(row):
+        if atom.kind not in (*LAYOUT, "WORDS"):
+            continue
         before, tail = _stripped(row[:place]), _stripped(row[place:], "COMMA", "STOP")
-        if not before or not tail or atom.kind not in (*LAYOUT, "WORDS") or before[-1].kind in _OPERATORS:
+        if not before or not tail or before[-1].kind in _OPERATORS:
             continue
         if sum((each.kind == "OPEN") - (each.kind == "CLOSE") for each in before) > 0:
             continue
@@ -266,15 +269,16 @@ def _without_note(row: Row, is_continued: bool) -> tuple[Row, Row]:
 def _unfolded(row: Row, glossary: Glossary, line: int) -> Iterator[Piece]:
     start, is_quantified = 0, False
     for place, atom in outermost(row):
-        before = _stripped(row[start:place], "COMMA")
         ends_quantifier = is_quantified and atom.kind in ("COLON", "GAP", "TAB")
         if atom.kind in ("WORDS", "STOP") or (ends_quantifier and atom.kind == "COLON"):
             yield from _formulas(row[start:place], line)
             yield from pieces_of(atom.value, glossary, line) if atom.kind == "WORDS" else [Piece(atom.text, atom.at)]
             start, is_quantified = place + 1, atom.text == r"\forall"
-        elif atom.kind in LAYOUT and before and (ends_quantifier or has_relation(before)):
+        elif atom.kind in LAYOUT and (before := _stripped(row[start:place], "COMMA")):
+            if before[-1].kind in _OPERATORS or not (ends_quantifier or has_relation(before)):
+                continue
             after = _stripped(split(row[place + 1 :], "WORDS")[0])
-            if has_relation(after) and before[-1].kind not in _OPERATORS and after[0].kind not in _OPERATORS:
+            if has_relation(after) and after[0].kind not in _OPERATORS:
                 yield from (*_formulas(before, line), Piece(",", atom.at))
                 start, is_quantified = place + 1, False
     yield from _formulas(row[start:], line)

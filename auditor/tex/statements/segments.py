@@ -102,6 +102,8 @@ def is_meaningful(token: Token) -> bool:
 
 def plain_text(tokens: Sequence[Token]) -> str:
     """With accents on their letters, and no other command."""
+    if len(tokens) == 1 and tokens[0].text.isascii() and tokens[0].text.isalpha():
+        return tokens[0].text
     kept = (SPACE if each.text in _BLANKS else each.text for each in tokens)
     text = joined(each for each in kept if each in _LETTERS or each[0] not in "\\{}$")
     is_plain = not any(each in text for each in ("\\", "--", "``", "''"))
