@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from auditor.tex.statements import discourse, sentences
+from auditor.tex.statements import discourse, sayings
 from tests.tex.trial import Unsound, try_paper
 
 
@@ -21,9 +21,7 @@ def test_a_tricky_paper_is_never_proved_when_false(kind, count, tmp_path):
 
 
 def trusting_guesses(monkeypatch):
-    monkeypatch.setattr(
-        sentences, "plain_sayings", lambda words, start, known: [sentences.guessed(words, start, known)]
-    )
+    monkeypatch.setattr(sayings, "plain_sayings", lambda words, start, known: [sayings.guessed(words, start, known)])
 
 
 def keeping_every_premise(monkeypatch):

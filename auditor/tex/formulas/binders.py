@@ -8,49 +8,27 @@ from auditor.terms.expressions import INFINITY, Expression, as_number, presuming
 from auditor.terms.functions import over_range, series, where
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in, split
 from auditor.tex.formulas.letters import Extent
+from auditor.tex.formulas.ranges import (
+    REDUCERS,
+    ends_of_list,
+    ends_of_set,
+    free_names,
+    indices_of,
+    is_binder,
+    subjects_of,
+)
 from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.formulas.syntax import Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
 from auditor.theory.definitions import max_over_actions, min_over_actions
 from auditor.theory.quantities import action
 
-_REDUCERS = {r"\sum": "add", r"\prod": "mul", r"\max": "max", r"\sup": "max", r"\min": "min", r"\inf": "min"}
 _POSITIVE = ("*", "+", ">0", r"\ge1", "++")
-
-
-def is_binder(atom: Atom) -> bool:
-    return atom.kind == "FUNCTION" and atom.text in _REDUCERS and (bool(atom.sub) or atom.text in (r"\sum", r"\prod"))
-
-
-def indices_of(binder: Atom) -> list[str]:
-    return subjects_of(split(binder.sub, "COLON")[0])
-
-
-def free_names(row: Row) -> set[str]:
-    return names_in(row) - {
-        name for each in rows_in(row) for atom in each if is_binder(atom) for name in indices_of(atom)
-    }
-
-
-def subjects_of(row: Row) -> list[str]:
-    """The names that a range is about: the inner ones of a chain, or else the first, or all of a list."""
-    sides = split(row, "RELATION")
-    has_dots = any(each.kind == "DOTS" for each in row)
-    about = (
-        sides[1:-1]
-        if len(sides) > 2
-        else sides[1:]
-        if sides[0] and sides[0][0].kind == "NUMBER" and not has_dots
-        else sides[:1]
-    )
-    return [
-        each[0].latex for side in about for each in split(side, "COMMA") if len(each) == 1 and each[0].kind == "NAME"
-    ]
 
 
 def bound_over(reader: FormulaReader, binder: Atom, factors: Factors) -> Any:
     """Takes its body from ``factors``: up to the last one that has its index."""
-    reducer, names, (header, *conditions) = _REDUCERS[binder.text], indices_of(binder), split(binder.sub, "COLON")
+    reducer, names, (header, *conditions) = REDUCERS[binder.text], indices_of(binder), split(binder.sub, "COLON")
     if not names or not factors or any(name.startswith(r"\mathrm") for name in names):
         raise needs_entry([binder, *factors], "has no index with a range")
     body = _body(binder, names, factors)
@@ -130,8 +108,8 @@ def extents(reader: FormulaReader, header: Row, upper: Row = (), usual: Extent |
     elif signs == [r"\in"] and not upper:
         yield from filter(None, (members(reader, name, only(sides[1], at)) for name in names))
     elif signs == ["="] and not upper:
-        ends = _listed(reader, parse(sides[1], at).operands)
-        yield from (Extent(name, *ends) for name in names if ends)
+        ends = ends_of_list(sides[1])
+        yield from (_extent(reader, name, ends) for name in names if ends)
     elif signs in (["="], [r"\ge"], [">"]) and sides[0][0].kind == "NAME":
         yield from (Extent(name, limit(sides[1], signs[0], 1), limit(upper) if upper else INFINITY) for name in names)
     elif len(signs) > 1 and set(signs) <= {"<", r"\le"} and not upper and len(signs) == len(sides) - 1:
@@ -144,10 +122,9 @@ def members(reader: FormulaReader, name: str, collection: Node) -> Extent | None
     """Those of a set of integers, or of one that is only named."""
     bracket, atom = collection.bracket, collection.atom
     if bracket and not (bracket.signs[1].sup or bracket.signs[1].sub):
-        if bracket.pair == "[]" and len(bracket.members) == 1:
-            return Extent(name, as_number(1), reader.integer(bracket.members[0]))
-        ends = _listed(reader, bracket.members) if bracket.pair == r"\{\}" else None
-        return Extent(name, *ends) if ends else None
+        is_a_set = bracket.pair == r"\{\}" or len(bracket.members) == 1  # in other brackets, a list may be a vector
+        ends = ends_of_set(bracket.row) if is_a_set else None
+        return _extent(reader, name, ends) if ends else None
     if atom and atom.text in (r"\mathbb{N}", r"\mathbb{Z}"):
         script = latex((*atom.sub, *atom.sup))
         # Where writers differ on whether 0 belongs, it does, since that claims more.
@@ -175,11 +152,6 @@ def _unlisted(reader: FormulaReader, name: str, size: str) -> Extent:
     return Extent(name, as_number(1), presuming(count, count >= 1), size)
 
 
-def _listed(reader: FormulaReader, items: list[Node]) -> tuple[Expression, Expression] | None:
-    r"""The ends of 1, \dots, n or of 1, 2, \dots, n."""
-    if len(items) not in (3, 4) or items[-2].row[0].kind != "DOTS":
-        return None
-    texts = [latex(each.row) for each in items[:-2]]
-    if len(texts) == 2 and texts[1] not in (f"{texts[0]}+1", texts[0].isdecimal() and str(int(texts[0]) + 1)):
-        return None
-    return reader.integer(items[0]), reader.integer(items[-1])
+def _extent(reader: FormulaReader, name: str, ends: tuple[Row, Row]) -> Extent:
+    first, last = (reader.integer(only(end, end[0].at)) for end in ends)
+    return Extent(name, first, last)

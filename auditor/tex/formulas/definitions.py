@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from auditor.terms.expressions import Expression
-from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, rows_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, rows_in, signs_in, split
 from auditor.tex.source.tokens import Token
 
 
@@ -51,7 +51,7 @@ def definition_of(atom: Atom, definitions: Mapping[str, Definition]) -> Definiti
 
 def definition_in(row: Row) -> Definition | None:
     """A recurrence is none."""
-    sides, signs = split(row, "RELATION"), [atom.text for _, atom in outermost(row) if atom.kind == "RELATION"]
+    sides, signs = split(row, "RELATION"), [sign.text for sign in signs_in(row)]
     if signs not in (["="], [":="], ["=:"]) or not all(sides):
         return None
     (name, *bracket), body = sides[:: -1 if signs == ["=:"] else 1]

@@ -8,10 +8,11 @@ from auditor.terms.functions import Max, Min, exp, log
 from auditor.terms.notation import operator
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, latex
-from auditor.tex.formulas.binders import bound_over, is_binder
+from auditor.tex.formulas.binders import bound_over
+from auditor.tex.formulas.conditions import truth
 from auditor.tex.formulas.opaque import unknown_quantity
+from auditor.tex.formulas.ranges import is_binder
 from auditor.tex.formulas.reader import FormulaReader
-from auditor.tex.formulas.relations import truth
 from auditor.tex.formulas.syntax import GROUPING, Factors, Node, needs_entry, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Unread
 from auditor.theory.laws import E, Var

@@ -12,8 +12,7 @@ from auditor.terms.functions import own
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, operands_in, rows_in
 from auditor.tex.formulas.definitions import Definition
 from auditor.tex.formulas.glossary import Glossary
-
-USUAL_FUNCTIONS = {"f", "g", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi"}
+from auditor.tex.formulas.symbols import USUAL_FUNCTIONS
 
 
 class Extent(NamedTuple):

@@ -11,13 +11,13 @@ from auditor.terms.expressions import INFINITY, Expression, as_number, expressio
 from auditor.terms.functions import Abs, Max, Min, floor, series, sqrt, where
 from auditor.terms.notation import named
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, split
-from auditor.tex.formulas.binders import indices_of, is_binder
+from auditor.tex.formulas.conditions import domain_of, truth
 from auditor.tex.formulas.definitions import Definition, Use, definition_of
 from auditor.tex.formulas.entailment import follows
 from auditor.tex.formulas.functions import applied
 from auditor.tex.formulas.letters import Extent, Letters, Sizes
 from auditor.tex.formulas.names import meaning_of
-from auditor.tex.formulas.relations import domain_of, truth
+from auditor.tex.formulas.ranges import indices_of, is_binder
 from auditor.tex.formulas.syntax import GROUPING, Factors, Node, needs_entry, only, parse, row_of, short, two_readings
 from auditor.tex.source.tokens import Token, Unread, spelled
 from auditor.theory import matrices

@@ -8,7 +8,7 @@ from dataclasses import replace
 from auditor.terms.expressions import Expression
 from auditor.terms.notation import operator
 from auditor.tex.formulas.atoms import Atom, Row, latex, rows_in
-from auditor.tex.formulas.binders import indices_of, is_binder
+from auditor.tex.formulas.ranges import indices_of, is_binder
 from auditor.tex.formulas.reader import FormulaReader
 from auditor.tex.source.tokens import Unread
 from auditor.theory.sequences import indexed

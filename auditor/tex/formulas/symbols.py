@@ -93,6 +93,8 @@ NAMED_FUNCTIONS = _synonyms(
     r"\log \mathrm{log} \mathrm{ln}",
     *(rf"\{name} \mathrm{{{name}}}" for name in ("exp", "min", "max", "det")),
 )
+# These letters are taken for functions wherever a bracket follows.
+USUAL_FUNCTIONS = {"f", "g", "F", "G", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi"}
 NUMBER_SETS = {rf"\mathbb{{{letter}}}" for letter in "RNZQC"}
 
 

@@ -3,18 +3,17 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from auditor.tex.formulas.atoms import Row, names_in, outermost, split
+from auditor.tex.formulas.atoms import Row, names_in, signs_in, split
 from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.relations import DEFINING, links_in
 from auditor.tex.statements.clauses import Clause, Conclusion
 from auditor.tex.statements.pieces import Piece
-
-_DEFINING = (":=", "=:")
 
 
 def links(chain: Conclusion) -> Iterator[Conclusion]:
     """Each link that is asserted. One that defines a new name is a premise of the others."""
     defined = definitions_in(chain)
-    for row in _links(chain.row):
+    for row in links_in(chain.row):
         if not any(row == each.row for each in defined):
             yield replace(chain, row=row, premises=[*chain.premises, *defined])
 
@@ -22,7 +21,7 @@ def links(chain: Conclusion) -> Iterator[Conclusion]:
 def definitions_in(chain: Conclusion) -> list[Clause]:
     """The links that give a meaning, with :=, to a name that no premise has brought in."""
     known = {name for each in chain.premises for name in each.subjects}
-    found = ((row, definition_in(row)) for row in _links(chain.row) if _sign(row) in _DEFINING)
+    found = ((row, definition_in(row)) for row in links_in(chain.row) if _sign(row) in DEFINING)
     return [
         Clause(Piece("", row[0].at, row), "let", has_own_cue=True)
         for row, definition in found
@@ -36,9 +35,9 @@ def unchained(premise: Clause, known: set[str]) -> tuple[list[Clause], list[Row]
     ``known`` names were brought in before. After "if" or "suppose" a bound is what is supposed, and so is one that
     brings in a name of its own, as b does in "let b >= c := 2".
     """
-    rows = _links(premise.row)
+    rows = links_in(premise.row)
     is_supposed = premise.cue in ("if", "suppose", "such_that")
-    defining = [row for row in rows if _sign(row) in _DEFINING]
+    defining = [row for row in rows if _sign(row) in DEFINING]
     *sides, _ = split(premise.row, "RELATION")
     names_alike = set(premise.signs) == {"="} and all(len(side) == 1 and side[0].kind == "NAME" for side in sides)
     if not (defining or is_supposed or (names_alike and names_in(*sides).isdisjoint(known))):  # as in "let a = b = 1"
@@ -62,10 +61,5 @@ def _defines_a_name(link: Row) -> bool:
     return bool(definition.indices) or names_in(definition.name.sub).isdisjoint(names_in(definition.body))
 
 
-def _links(chain: Row) -> list[Row]:
-    sides, signs = split(chain, "RELATION"), [atom for _, atom in outermost(chain) if atom.kind == "RELATION"]
-    return [(*left, sign, *right) for left, sign, right in zip(sides, signs, sides[1:], strict=False)]
-
-
 def _sign(link: Row) -> str:
-    return next(atom.text for _, atom in outermost(link) if atom.kind == "RELATION")
+    return signs_in(link)[0].text

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import Row, names_in, outermost, split
-from auditor.tex.formulas.binders import subjects_of
+from auditor.tex.formulas.atoms import Row, names_in, signs_in, split
 from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.ranges import subjects_of
 from auditor.tex.source.tokens import Token, Unread
 from auditor.tex.statements.pieces import Piece
 
@@ -46,7 +46,7 @@ class Clause:
 
     @property
     def signs(self) -> list[str]:
-        return [atom.text for _, atom in outermost(self.row) if atom.kind == "RELATION"]
+        return [sign.text for sign in signs_in(self.row)]
 
     @property
     def subjects(self) -> set[str]:
@@ -92,7 +92,7 @@ class Conclusion:
     @property
     def at(self) -> Token:
         """Where its first relation sign stands."""
-        return next((atom.at for _, atom in outermost(self.row) if atom.kind == "RELATION"), self.row[0].at)
+        return (signs_in(self.row) or self.row)[0].at
 
 
 @dataclass

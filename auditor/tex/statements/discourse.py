@@ -8,15 +8,16 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import latex, names_in
-from auditor.tex.formulas.binders import free_names
 from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.ranges import free_names
 from auditor.tex.formulas.syntax import short
 from auditor.tex.source.tokens import Token, Unread
 from auditor.tex.statements import natures
 from auditor.tex.statements.chains import definitions_in, links, unchained
 from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
 from auditor.tex.statements.pieces import REFERENCE, Piece
-from auditor.tex.statements.sentences import END, ITEM, LIST, PART, sayings_of, sentences_of
+from auditor.tex.statements.sayings import sayings_of
+from auditor.tex.statements.sentences import END, ITEM, LIST, PART, sentences_of
 
 _SUPPOSING = ("if", "suppose")
 

@@ -14,13 +14,15 @@ from auditor.terms.expressions import INFINITY, Expression, as_number, parts
 from auditor.terms.functions import every
 from auditor.terms.notation import definitions
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, split
-from auditor.tex.formulas.binders import extents, free_names, subscripts_in
+from auditor.tex.formulas.binders import extents, subscripts_in
+from auditor.tex.formulas.conditions import relations
 from auditor.tex.formulas.definitions import Definition, definition_in
 from auditor.tex.formulas.entailment import check_uses, narrows
 from auditor.tex.formulas.glossary import Glossary
-from auditor.tex.formulas.letters import USUAL_FUNCTIONS, Extent, Letters
+from auditor.tex.formulas.letters import Extent, Letters
 from auditor.tex.formulas.meaning import Evaluator
-from auditor.tex.formulas.relations import relations
+from auditor.tex.formulas.ranges import free_names
+from auditor.tex.formulas.symbols import USUAL_FUNCTIONS
 from auditor.tex.formulas.syntax import LAYOUT, short
 from auditor.tex.source.tokens import Unread
 from auditor.tex.statements import natures

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import groupby, takewhile
 from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import Atom, Row, atoms_of, latex, outermost, split
+from auditor.tex.formulas.atoms import Atom, Row, atoms_of, latex, outermost, signs_in, split
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.formulas.relations import has_relation
 from auditor.tex.formulas.symbols import CONNECTING_WORDS, WIDE_SPACES
@@ -311,9 +311,7 @@ def _belongs(group: Row, items: list[Row]) -> bool:
         return next_relation != 0
     if group[-1].kind == "DOTS":
         return True
-    signs = [
-        atom.text for row in (group, items[next_relation]) for _, atom in outermost(row) if atom.kind == "RELATION"
-    ]
+    signs = [sign.text for row in (group, items[next_relation]) for sign in signs_in(row)]
     is_between = (
         len(signs) == 2 and (signs[0] in _UPWARD) == (signs[1] in _UPWARD) and "=" not in signs and r"\in" not in signs
     )

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from auditor.tex.formulas.atoms import Row, latex, names_in, outermost
-from auditor.tex.formulas.binders import free_names
 from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.ranges import free_names
 from auditor.tex.statements.clauses import Clause, Conclusion, Doubt, Saying
 from auditor.tex.statements.grammar import Phrase, parses_of
 from auditor.tex.statements.pieces import REFERENCE, Piece, wording_of

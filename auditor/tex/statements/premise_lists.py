@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import Atom, names_in, operands_in, split
-from auditor.tex.formulas.binders import free_names, subscripts_in
+from auditor.tex.formulas.binders import subscripts_in
 from auditor.tex.formulas.definitions import definition_in
+from auditor.tex.formulas.ranges import free_names
 from auditor.tex.statements import natures
 from auditor.tex.statements.clauses import Clause
 from auditor.tex.statements.grammar import Phrase

@@ -1,7 +1,7 @@
 """A passage as text, formulas and the items of lists."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
@@ -36,28 +36,30 @@ class Segment(NamedTuple):
 
 
 def segments(tokens: Sequence[Token]) -> list[Segment]:
-    found: list[Segment] = []
-    for each in _segments(stream_of(tokens)):
-        if each.kind == "text" and found and isinstance(earlier := found[-1].tokens, list) and found[-1].kind == "text":
-            earlier += each.tokens
-        else:
-            found.append(each)
+    stream, found, text = stream_of(tokens), list[Segment](), list[Token]()
+    while token := stream.take():
+        if text and token.text[0] not in "\\$":
+            text.append(token)
+            continue
+        for segment in _segments_from(token, stream):
+            if text and segment.kind == "text":
+                text += segment.tokens
+            else:
+                text = list(segment.tokens) if segment.kind == "text" else []
+                found.append(segment._replace(tokens=text) if text else segment)
     return found
 
 
-def _segments(stream: Stream) -> Iterator[Segment]:
-    while token := stream.take():
-        try:
-            yield _segment(stream, token)
-        except Unread as problem:
-            rest = list(takewhile(lambda later: later.text != PAR, iter(stream.take, None)))
-            yield from (Segment("inline", token, rest, problem), Segment("paragraph", token))
+def _segments_from(token: Token, stream: Stream) -> list[Segment]:
+    try:
+        return [_segment(stream, token)]
+    except Unread as problem:
+        rest = list(takewhile(lambda later: later.text != PAR, iter(stream.take, None)))
+        return [Segment("inline", token, rest, problem), Segment("paragraph", token)]
 
 
 def _segment(stream: Stream, token: Token) -> Segment:
     text, opened = token.text, token.inside(r"\begin") or ""
-    if text[0] not in "\\$":
-        return Segment("text", token, [token])
     if text == "$":
         return Segment("inline", token, _inline(stream, token))
     if text == r"\ensuremath":

@@ -1,29 +1,16 @@
-"""A passage as sentences, and what each says: by the grammar if it is plain, and otherwise by a guess."""
+"""A passage as sentences."""
 
 import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from auditor.tex.statements.clauses import Doubt, Saying
-from auditor.tex.statements.guessing import guessed
 from auditor.tex.statements.pieces import Piece
-from auditor.tex.statements.plain import plain_sayings
 
 PART, PARAGRAPH, LIST, ITEM, END = "<part>", "<paragraph>", "<list>", "<item>", "<end>"
 
 _ENDS = (".", ";", PARAGRAPH, LIST, ITEM, END, PART)
 _NUMBERING = re.compile(r"[ivx]+|[a-h]|\d")
 _BEFORE_A_PART = (*_ENDS, ":", ",", "and", "then", "that", "have", "hold", "holds")
-
-
-def sayings_of(words: list[Piece], start: str, known: set[str]) -> list[Saying]:
-    """``start`` is the rule of the grammar that it should follow. A guess carries the doubt that made it one."""
-    found = plain_sayings(words, start, known)
-    if not isinstance(found, Doubt):
-        return found
-    guess = guessed(words, start, known)
-    guess.doubt = found
-    return [guess]
 
 
 def sentences_of(pieces: Sequence[Piece]) -> Iterator[tuple[list[Piece], str]]:

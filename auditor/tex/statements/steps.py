@@ -8,7 +8,8 @@ from auditor.tex.statements.chains import links
 from auditor.tex.statements.clauses import Clause, Conclusion, Saying
 from auditor.tex.statements.discourse import Citing, Context, Discourse, nothing_cited, still_supposed
 from auditor.tex.statements.pieces import Piece
-from auditor.tex.statements.sentences import sayings_of, sentences_of
+from auditor.tex.statements.sayings import sayings_of
+from auditor.tex.statements.sentences import sentences_of
 
 
 def steps_of(pieces: Sequence[Piece], statement: Discourse, citing: Citing = nothing_cited) -> Iterator[Conclusion]:
