@@ -32,6 +32,7 @@ _SYNONYMS = {
     r"\bm": r"\boldsymbol",
     r"\coloneqq": ":=",
     r"\emph": r"\text",
+    r"\gls": r"\text",
 }
 
 

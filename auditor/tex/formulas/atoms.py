@@ -310,6 +310,8 @@ class _Builder:
                 self._unit()
         elif text in (r"\overset", r"\underset", r"\stackrel"):
             self._stacked(token, self._unit(), self._unit())
+        elif text == r"\gls":
+            self._row.append(Atom("OTHER", rf"\gls{{{self._stream.name()}}}", token))
         elif text == r"\buildrel":
             self._stacked(token, atoms_of(self._stream.until(token, r"\over"), self._nesting), self._unit())
         elif text in symbols.STRETCHED:

@@ -2,14 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from auditor.tex.source.expansion import HEADINGS, Expander
 from auditor.tex.source.macros import Macro
 from auditor.tex.source.prelude import CHAPTERS
-from auditor.tex.source.tokens import Token, spelled, stream_of, tokens_of
+from auditor.tex.source.tokens import Token, options_in, spelled, tokens_of
 
 _NUMERALS = list(
     zip((1000, 900, 500, 400, 100, 90, 50, 40, 10, 9, 5, 4, 1), "M CM D CD C XC L XL X IX V IV I".split(), strict=True)
@@ -165,25 +165,6 @@ class Counters:
         for command, end in ((f"\\{name}", "begin"), (rf"\end{name}", "end")):
             self._expander.assign(command, at.but(rf"\{end}{{{name}}}"), everywhere=True)
             self._expander.assign(rf"\{end}{{{name}}}", None, everywhere=True)
-
-
-def options_in(tokens: Sequence[Token]) -> dict[str, list[Token]]:
-    """A list such as name={A, B}, label=a, without the braces around a value. An item with no = has no tokens."""
-    items, level = [list[Token]()], 0
-    for token in tokens:
-        level += (token.text == "{") - (token.text == "}")
-        if token.text == "," and not level:
-            items.append([])
-        else:
-            items[-1].append(token)
-    found = {}
-    for item in items:
-        sign = next((place for place, token in enumerate(item) if token.text == "="), len(item))
-        value = stream_of(item[sign + 1 :])
-        opening = value.takes("{")
-        inner = value.until(opening, "}") if opening else []
-        found[spelled(item[:sign]).strip()] = [*inner, *iter(value.take, None)]
-    return found
 
 
 def _keys(options: list[Token]) -> dict[str, str]:

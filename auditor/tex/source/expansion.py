@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 
 from auditor.tex.source.macros import DEFINERS, Macro
-from auditor.tex.source.tokens import SPACE, Stream, TexFile, Token, Unread, spelled
+from auditor.tex.source.tokens import SPACE, Stream, TexFile, Token, Unread, spelled, stream_of
 
 MAX_DEPTH, MAX_EXPANSION, MAX_PROBLEMS = 200, 300_000, 200
 
@@ -40,7 +40,6 @@ class Expander:
             **dict.fromkeys((r"\begin", r"\end"), self._environment),
             **dict.fromkeys((r"\makeatletter", r"\makeatother"), self._set_letters),
             r"\let": self._let,
-            r"\gls": self._print_entry,
             r"\global": self._make_global,
             r"\csname": lambda at: self.stream.push([at.but("\\" + self.text(self.stream.until(at, r"\endcsname")))]),
             r"\expandafter": self._expand_second,
@@ -51,7 +50,7 @@ class Expander:
             **dict.fromkeys((r"\verb", r"\lstinline", r"\url", r"\href"), self._skip_inline),
         }
         self._groups: list[tuple[Token, Meanings]] = []
-        self._is_global, self._expanded = False, 0
+        self._is_global, self._is_in_an_entry, self._expanded = False, False, 0
 
     def tokens(self, content: TexFile | Sequence[Token]) -> Iterator[Token]:
         floor = self.stream.height
@@ -100,6 +99,8 @@ class Expander:
                 self._call(token, meaning)
             elif token.text in self.primitives:
                 self.primitives[token.text](token)
+            elif token.text == r"\gls" and not self._is_in_an_entry and (symbol := self._glossary_symbol(token)):
+                self.stream.push(symbol)
             else:
                 self._track(token)
                 return False
@@ -147,15 +148,22 @@ class Expander:
             is_cleared = other.text in (r"\relax", r"\undefined", r"\@undefined")
             self.assign(name.text, None if is_cleared else self.macros.get(other.text) or other, everywhere=everywhere)
 
-    def _print_entry(self, at: Token) -> None:
-        """An entry of the glossary, with what its last optional argument adds to it."""
+    def _glossary_symbol(self, at: Token) -> list[Token]:
+        r"""The formula that an entry of the glossary prints, with what the last optional argument adds to it.
+
+        Any other entry stays as \gls{key}, an unknown command, since its key need not be what it prints.
+        """
         self.stream.takes("*"), self.stream.optional()
-        key = self.stream.name()
-        if not self.macros.get(rf"\gls@{key}"):
-            self.stream.push([at.but(key)])
-            return
-        added = self.stream.optional() or []
-        self.stream.push([at.but(r"\ensuremath"), at.but("{"), at.but(rf"\gls@{key}"), *added, at.but("}")])
+        key = self.stream.argument()
+        self._is_in_an_entry = True  # an entry may name itself
+        try:
+            printed = self.expanded([at.but(rf"\gls@{spelled(key).strip()}")])
+        finally:
+            self._is_in_an_entry = False
+        if all(token.text != r"\gls" for token in printed) and (symbol := _formula_in(printed)):
+            return [at.but(r"\ensuremath"), at.but("{"), *symbol, *(self.stream.optional() or []), at.but("}")]
+        self.stream.push([at.but("{"), *key, at.but("}")])
+        return []
 
     def _make_global(self, _: Token) -> None:
         if following := self.stream.take_one():
@@ -218,3 +226,14 @@ class Expander:
             self.macros.update(outer)
             if opening.inside(r"\begin") != "document":
                 self.complain(Unread(opening, f"{opening.text} is not closed"))
+
+
+def _formula_in(text: Sequence[Token]) -> list[Token]:
+    """The formula that is all of some text, if there is one. It is expanded already, and must not be again."""
+    stream = stream_of([token._replace(frozen=True) for token in text if token.text != SPACE])
+    formula = []
+    if opening := stream.takes("$"):
+        formula = stream.until(opening, "$")
+    elif stream.takes(r"\ensuremath"):
+        formula = stream.argument()
+    return [] if stream.take() else formula

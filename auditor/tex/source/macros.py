@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
-from auditor.tex.source.tokens import SPACE, Stream, Token, spelled, stream_of, tokens_of
+from auditor.tex.source.tokens import SPACE, Stream, Token, options_in, spelled, stream_of, tokens_of
 
 NO_VALUE, TRUE, FALSE = "-NoValue-", r"\BooleanTrue", r"\BooleanFalse"
 
@@ -125,18 +125,11 @@ def _delimiters(stream: Stream, at: Token) -> Definitions:
     yield name, Macro(parameters, tuple(tokens_of(rf"\left {left} {inside} \right {right}", at)))
 
 
-def _glossary_entry(stream: Stream, at: Token) -> Definitions:
-    r"""The symbol that \gls prints for an entry. An entry that is no formula has none, and prints as its key."""
-    key, options = stream.name(), stream_of(stream.argument())
-    fields: dict[str, list[Token]] = {}
-    while token := options.take():
-        if token.text in ("name", "text") and options.takes("="):
-            fields[token.text] = [each for each in options.argument() if each.text != SPACE]
-        elif token.text == "{":
-            options.until(token, "}")
-    if fields.get("name") and fields["name"][0].text in ("$", r"\ensuremath"):
-        symbol = [token for token in fields.get("text", fields["name"]) if token.text != "$"]
-        yield rf"\gls@{key}", Macro((), tuple(symbol))
+def _glossary_entry(stream: Stream, _: Token) -> Definitions:
+    r"""What \gls prints for an entry, unless that depends on whether it is the first use."""
+    key, fields = stream.name(), options_in(stream.argument())
+    if "first" not in fields and (printed := fields.get("text") or fields.get("name")):
+        yield rf"\gls@{key}", Macro((), tuple(printed))
 
 
 def _counted(stream: Stream) -> tuple[Parameter, ...]:

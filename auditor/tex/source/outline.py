@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from auditor.tex.source.conditionals import Conditionals
-from auditor.tex.source.counters import Counters, TheoremLike, options_in
+from auditor.tex.source.counters import Counters, TheoremLike
 from auditor.tex.source.expansion import DISPLAYS, HEADINGS, Expander
 from auditor.tex.source.inclusion import Inclusion
 from auditor.tex.source.mentions import unread_files
@@ -22,7 +22,7 @@ from auditor.tex.source.ownership import give_out, has_a_name
 from auditor.tex.source.passages import Outline, Passage, Proof
 from auditor.tex.source.prelude import PRELUDE, USUAL_STATEMENTS
 from auditor.tex.source.restatements import link_restatements
-from auditor.tex.source.tokens import PAR, TexFile, Token, Unread, spelled, stream_of, tokens_of
+from auditor.tex.source.tokens import PAR, TexFile, Token, Unread, options_in, spelled, stream_of, tokens_of
 
 _SHORT_NAMES = {"thm": "theorem", "lem": "lemma", "prop": "proposition", "cor": "corollary"}
 _STATEMENT_NAME = re.compile(r"(\w*(theorem|lemma|proposition|corollary)|thm|lem|prop|cor)\*?", re.IGNORECASE)

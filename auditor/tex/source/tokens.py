@@ -240,6 +240,25 @@ def without(tokens: Sequence[Token], commands: Iterable[str]) -> list[Token]:
     return kept
 
 
+def options_in(tokens: Sequence[Token]) -> dict[str, list[Token]]:
+    """A list such as name={A, B}, label=a, without the braces around a value. An item with no = has no tokens."""
+    items, level = [list[Token]()], 0
+    for token in tokens:
+        level += (token.text == "{") - (token.text == "}")
+        if token.text == "," and not level:
+            items.append([])
+        else:
+            items[-1].append(token)
+    found = {}
+    for item in items:
+        sign = next((place for place, token in enumerate(item) if token.text == "="), len(item))
+        value = stream_of(item[sign + 1 :])
+        opening = value.takes("{")
+        inner = value.until(opening, "}") if opening else []
+        found[spelled(item[:sign]).strip()] = [*inner, *iter(value.take, None)]
+    return found
+
+
 def spelled(tokens: Iterable[Token]) -> str:
     return joined(each.text for each in tokens)
 
