@@ -16,7 +16,10 @@ MAX_NESTING = 40
 Row: TypeAlias = tuple["Atom", ...]
 
 _SPLICED = ("aligned", "split", "gathered", "alignedat", "multlined", "array")
+_ACCENTED = re.compile(r"\\(hat|bar|tilde|underline|check|breve)\{(.*)\}")
 _MARKUP = re.compile(r"\\mathrm|\W")
+# Over a sign, d and p say in what sense it holds. The other first letters of the alphabet point to a reason.
+_POINTER = re.compile(r"\(|ref|\w\w\w|^(\d+|[abcefg]|i+|\*+)$")
 _WORDLIKE = re.compile(r"[A-Z][a-z]*[aeiou][a-z]+|(?=.*[aeiou][^aeiou].*[aeiou]|gap$)[a-z]{3,}")
 
 
@@ -36,6 +39,14 @@ class Atom:
     sup: Row = ()
     value: Any = field(default=None, compare=False)
 
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        """Rows are the keys of many caches, and would otherwise be walked for each look-up."""
+        return hash((self.kind, self.text, self.parts, self.mark, self.sub, self.sup))
+
     @cached_property
     def head(self) -> str:
         return self.text + (f"^{{{latex(self.mark)}}}" if self.mark else "")
@@ -45,9 +56,16 @@ class Atom:
         parts = [f"{{{latex(each)}}}" for each in self.parts]
         if self.text == r"\sqrt" and len(parts) == 2:
             parts = [f"[{latex(self.parts[1])}]", parts[0]]
+        if self.text.startswith(r"\begin{") and parts:
+            parts = [latex(self.parts[0]), self.text.replace("begin", "end", 1)]
         hidden = {"OPEN": "{", "CLOSE": "}"}.get(self.kind, "")
         base = (self.head or hidden) + "".join(parts) + (f"_{{{latex(self.sub)}}}" if self.sub else "")
         return base if not self.sup else (f"{{{base}}}" if self.mark else base) + f"^{{{latex(self.sup)}}}"
+
+    @cached_property
+    def inner_rows(self) -> tuple[Sequence["Atom"], ...]:
+        """Its arguments and its scripts, and every row inside those."""
+        return tuple(row for own in (*self.parts, self.mark, self.sub, self.sup) if own for row in rows_in(own))
 
     @property
     def unraised(self) -> "Atom":
@@ -56,7 +74,7 @@ class Atom:
     @property
     def letter(self) -> str:
         """What a name is made from, under its accents and scripts."""
-        return re.sub(r"\\(hat|bar|tilde|underline|check|breve)\{(.*)\}", r"\2", self.text)
+        return _ACCENTED.sub(r"\2", self.text) if "{" in self.text else self.text
 
     @property
     def is_plain(self) -> bool:
@@ -71,8 +89,8 @@ def rows_in(row: Sequence[Atom]) -> Iterator[Sequence[Atom]]:
     """It, and every row inside it."""
     yield row
     for atom in row:
-        for inner in filter(None, (*atom.parts, atom.mark, atom.sub, atom.sup)):
-            yield from rows_in(inner)
+        if atom.sub or atom.sup or atom.parts or atom.mark:
+            yield from atom.inner_rows
 
 
 def names_in(*rows: Sequence[Atom]) -> set[str]:
@@ -292,6 +310,13 @@ class _Builder:
                 self._unit()
         elif text in (r"\overset", r"\underset", r"\stackrel"):
             self._stacked(token, self._unit(), self._unit())
+        elif text == r"\gls":
+            self._row.append(Atom("OTHER", rf"\gls{{{self._stream.name()}}}", token))
+        elif text == r"\buildrel":
+            self._stacked(token, atoms_of(self._stream.until(token, r"\over"), self._nesting), self._unit())
+        elif text in symbols.STRETCHED:
+            self._stream.optional()
+            self._stacked(token, self._unit(), (Atom("RELATION", symbols.STRETCHED[text], token),))
         elif text == r"\substack":
             self._row += (replace(a, kind="COLON", text=":") if a.kind == "ROW" else a for a in self._unit())
         elif text in (r"\tag", r"\footnote"):
@@ -300,11 +325,29 @@ class _Builder:
             self._row.append(Atom("WORDS", text, token, value=[token.but(symbols.PHRASES[text])]))
         elif environment in _SPLICED:
             self._stream.optional(), environment in ("array", "alignedat") and self._stream.argument()
+            if environment == "array" and (brace := self._last("OPEN")) and brace.text == r"\{":
+                self._cases_in_an_array(token)
         elif environment in ("cases", "dcases"):
             inner = atoms_of(self._stream.until(token, rf"\end{{{environment}}}"), self._nesting)
             self._row.append(Atom("BUILT", r"\cases", token, (inner,)))
+        elif environment and environment.rstrip("*").endswith("matrix"):
+            self._table(token, environment)
         else:
             self._row.append(Atom("OTHER", text, token))
+
+    def _cases_in_an_array(self, token: Token) -> None:
+        r"""An array between \left\{ and \right. is a definition by cases, if a relation or an operator leads to it."""
+        inner = self._stream.until(token, r"\end{array}")
+        closing = [own.text for own in self._stream.peek(4) if own.text != SPACE]
+        if closing[:2] == [r"\right", "."] and len(self._row) > 1 and self._row[-2].kind in ("RELATION", "SIGN"):
+            self._row[-1] = Atom("BUILT", r"\cases", token, (atoms_of(inner, self._nesting),))
+        else:
+            self._stream.push(inner)
+
+    def _table(self, token: Token, environment: str) -> None:
+        """A matrix is one symbol, so that its rows are not taken for those of the display."""
+        entries = atoms_of(self._stream.until(token, rf"\end{{{environment}}}"), self._nesting)
+        self._row.append(Atom("OTHER", token.text, token, (entries,), value="a matrix is not read by its entries"))
 
     def _stacked(self, at: Token, note: Row, base: Row) -> None:
         """A note over a relation is a pointer to its reason, unless it changes the relation."""
@@ -313,9 +356,9 @@ class _Builder:
             self._row.append(replace(base[0], sub=note))
         elif latex(base) == "=" and words.lower() in ("def", "def.", ".", r"\delta", r"\triangle", r"\cdot"):
             self._row.append(replace(base[0], text=symbols.DEFINING))
-        elif len(base) == 1 and base[0].kind == "RELATION" and re.search(r"\(|ref|\w\w\w|^\d+$", words):
+        elif len(base) == 1 and base[0].kind == "RELATION":
             is_limit = any(each.kind == "RELATION" for each in note) or re.search("law|dist|calD", words)
-            self._row.append(replace(base[0], sup=note if is_limit else ()))
+            self._row.append(replace(base[0], sup=() if _POINTER.search(words) and not is_limit else note))
         else:
             self._row.append(Atom("OTHER", at.text, at, (note, base)))
 
