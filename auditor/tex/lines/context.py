@@ -9,10 +9,12 @@ from auditor.errors import DeclarationError
 from auditor.logic.formulas import FALSE, TRUE, Formula, conjunction, substitution, summands, variable
 from auditor.logic.sorts import INTEGER, fits
 from auditor.terms.operators import Declined
-from auditor.tex.lines.meaning.reader import OUTCOME, Mention, Ranges, throughout
+from auditor.tex.formulas.atoms import Row
+from auditor.tex.lines.meaning.reader import ARGUMENTS, OUTCOME, Mention, Ranges, throughout
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.offers import Nearness, Offer
-from auditor.tex.lines.relations import Relation
+from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.lines.subjects import subject_of, with_other_names
 
 ROUNDS = 3
 MOST_INSTANCES = 4
@@ -46,7 +48,7 @@ class Instance(NamedTuple):
 class Context:
     """The facts for a line with this ``goal``. The ``useful`` ones can bear on it, and the likeliest come first."""
 
-    def __init__(self, goal: Reading, offers: Sequence[Offer], read: Callable[[Relation], Reading | None]) -> None:
+    def __init__(self, goal: Reading, offers: Sequence[Offer], read: Callable[[Row], Reading | None]) -> None:
         self._taken: dict[Formula, Instance] = {}
         self.mentions: dict[Formula, dict[tuple[Formula, ...], Mention]] = {}
         self._read = read
@@ -83,10 +85,10 @@ class Context:
                 self._meet(instance.mentions)
 
     def _has_met_the_left_of(self, relation: Relation, instance: Instance) -> bool:
-        left = relation.sides[relation.sign.text == "=:"]
-        defined = (own for own in instance.mentions if own.name and own.name.unraised == left[0].unraised)
-        is_one_name = len(left) == 1 or (left[1].text == "(" and left[-1].text == ")")
-        return is_one_name and any(map(self._has_met, islice(defined, 1)))
+        name = subject_of(relation.sides[relation.sign.text == "=:"])
+        defined = (own for own in instance.mentions if name and own.name and own.name.text == name.text)
+        own_entries = (own for own in defined if own.name and name and own.name.sub == name.sub)
+        return any(map(self._has_met, islice(own_entries, 1)))
 
     def _meet(self, mentions: Iterable[Mention]) -> None:
         for mention in mentions:
@@ -99,19 +101,37 @@ class Context:
             return mention.arguments in met
         return any(_may_be_the_same(mention, other) for other in met.values())
 
-    def _instances(self, offer: Offer) -> Iterator[Instance]:
-        reading = self._read(offer.relation)
-        premises = [self._read(premise) for premise in offer.premises]
+    def _instances(self, offer: Offer, row: Row | None = None) -> Iterator[Instance]:
+        """``row`` is the offer with other functions in the place of its own."""
+        reading = self._read(row or offer.relation.row)
+        premises = [self._read(premise.row) for premise in offer.premises]
         if reading is None or reading.has_an_order or reading.formula in (TRUE, FALSE) or None in premises:
             return
         letters = {own for own in reading.formula.free if isinstance(own.sort, str) and own.value[0] in offer.letters}
-        letters |= set() if offer.relation.is_likely else {OUTCOME}
+        tables = {mention.name.head for mention in reading.mentions if mention.name and mention.arguments}
+        functions = {letter for letter in letters if letter.value[0] in tables and letter.sort != INTEGER}
+        if functions and row is None:
+            yield from self._at_other_functions(offer, reading, letters, functions)
+        letters = (letters - functions) | {*ARGUMENTS, *(() if offer.relation.is_likely else [OUTCOME])}
         conditions = conjunction(premise.formula for premise in premises if premise)
         for binding, ranges in islice(self._bindings(reading.mentions, letters), MOST_INSTANCES):
             try:
                 yield _instance(offer, reading, conditions, binding, ranges)
             except (Declined, DeclarationError):
                 continue
+
+    def _at_other_functions(
+        self, offer: Offer, reading: Reading, letters: set[Formula], functions: set[Formula]
+    ) -> Iterator[Instance]:
+        """A letter that stands for a function, as f does in R(f) = E[f(x)], is replaced in the text."""
+        met = (mention for entries in self.mentions.values() for mention in entries.values())
+        names = {own.value: own.name for own in met if own.name and not own.unknown.value[0].endswith(")")}
+        for binding, _ in list(islice(self._bindings(reading.mentions, letters), MOST_INSTANCES)):
+            others = {letter.value[0]: names.get(binding.get(letter, letter)) for letter in functions}
+            row = None if offer.premises else with_other_names(offer.relation.row, others)
+            if row and row != offer.relation.row:
+                indices = heads_in(row) - offer.relation.heads - {head_of(name) for name in others.values() if name}
+                yield from self._instances(offer._replace(letters=offer.letters | indices), row)
 
     def _bindings(self, patterns: Sequence[Mention], letters: set[Formula]) -> Iterator[tuple[Binding, Ranges]]:
         """Values for a fact's letters, from the entries of its tables that are mentioned. The fullest come first."""

@@ -34,6 +34,7 @@ _CONVENTIONS = [
         lambda value: value > 0,
     ),
     _Convention("a count is not negative", r"[NnT][_^(].*", lambda value: value >= 0),
+    _Convention("an index or a size is not negative", "[hijkmtMN]", lambda value: value >= 0),
     _Convention("a gap is not negative", r"\\Delta_\{\.\}", lambda value: value >= 0),
     _Convention("a probability is in [0, 1]", f"{_KERNEL}|{_POLICY}", lambda value: (value >= 0) & (value <= 1)),
 ]
@@ -47,7 +48,7 @@ def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined
     for mention in mentions:
         text = mention.unknown.value[0]
         for name, shape, says in _CONVENTIONS:
-            if re.fullmatch(shape, text) and not (name == _A_SIZE and text in defined):
+            if re.fullmatch(shape, text) and not (text in defined and "size" in name):
                 yield Fact(throughout(mention.ranges, says(mention.value)), name)
         if re.fullmatch(f"{_KERNEL}|{_POLICY}", text):
             yield from _rows(mention)
@@ -55,6 +56,9 @@ def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined
         size = by_text.get(f"|{vocabulary.sets.get(letter, f'all {letter}')}|")
         if letter in ELEMENTS and mention.value.sort == INTEGER and size is not None:
             yield Fact(throughout(mention.ranges, between(mention.value, size)), "a state or an action is in its set")
+    for index, last in ("hH", "tT"):
+        if index in by_text and last in by_text:
+            yield Fact(by_text[index] <= by_text[last], "a step is at most the horizon")
     for letter, size_text in _SIZES.items():
         size = by_text.get(size_text, by_text.get(f"|all {letter.lower()}|") if vocabulary.has("(s,a)") else None)
         if letter in by_text and size is not None:

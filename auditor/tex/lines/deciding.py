@@ -5,7 +5,8 @@ from functools import partial
 
 from auditor.limits import OutOfTime, cpu_limit
 from auditor.logic.formulas import TRUE
-from auditor.tex.formulas.atoms import latex
+from auditor.tex.formulas.atoms import Row, latex
+from auditor.tex.lines.context import Fact
 from auditor.tex.lines.flags import diagnosis
 from auditor.tex.lines.meaning.reader import Sorts
 from auditor.tex.lines.meaning.readings import Reading, read
@@ -14,7 +15,7 @@ from auditor.tex.lines.pairing import derived_term_by_term
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision
-from auditor.tex.lines.sorts import integers_in, sorts_of, spread_in
+from auditor.tex.lines.sorts import has_nested_sums, integers_in, sorts_of, spread_in
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.passages import Passage
 from auditor.tex.source.tokens import Unread
@@ -30,7 +31,7 @@ class Checker:
         self.survey = survey
         self._offers: dict[Passage, Offers] = {}
         self._integers: dict[Passage, frozenset[str]] = {}
-        self._readings: dict[tuple[Relation, Sorts], Reading | None] = {}
+        self._readings: dict[tuple[Row, Sorts], Reading | None] = {}
 
     def decide(self, line: Relation) -> Decision:
         if line.role != "obligation":
@@ -43,10 +44,10 @@ class Checker:
         except OutOfTime:
             return Decision(status="open")
 
-    def question(self, line: Relation) -> Question:
+    def question(self, line: Relation, *, joins_sums: bool = False) -> Question:
         """Raises `Unread`."""
-        vocabulary, sorts = self.survey.vocabulary, self._sorts_of(line)
-        goal = self._reading(line, sorts) or read(line.row, vocabulary, sorts)
+        vocabulary, sorts = self.survey.vocabulary, self._sorts_of(line)._replace(joins_sums=joins_sums)
+        goal = self._reading(line.row, sorts) or read(line.row, vocabulary, sorts)
         if line.sign.text == r"\in" and (goal.formula is TRUE or line.sides[1][0].kind == "SET"):
             raise Unread(line.at, "what kind of thing a symbol is cannot be checked")
         return Question(line, goal, self.offers_to(line), partial(self._reading, sorts=sorts), vocabulary)
@@ -76,12 +77,21 @@ class Checker:
 
     def _answer(self, question: Question) -> Decision:
         read_again = partial(read, vocabulary=self.survey.vocabulary, sorts=self._sorts_of(question.line))
-        used = question.derivation()
+        used = self._with_joined_sums(question)
+        if used is None:
+            used = question.derivation()
         if used is None and question.line.is_displayed:
             used = derived_term_by_term(question, read_again)
         if used is not None:
             return Decision(status="follows", uses=uses_of(used))
         return diagnosis(question, read_again, self._given(question.line)) or Decision(status="open")
+
+    def _with_joined_sums(self, question: Question) -> list[Fact] | None:
+        """One sum is far easier for the prover than two, so that reading is tried first if no example breaks it."""
+        if not has_nested_sums(question.line.row) or question.goal.formula is TRUE or question.fails_at_an_example:
+            return None
+        joined = self.question(question.line, joins_sums=True)
+        return None if joined.goal.formula is question.goal.formula else joined.derivation()
 
     def _given(self, line: Relation) -> list[Relation]:
         return [own for own in self.survey.within[line.passage] if own.role != "obligation"]
@@ -94,16 +104,16 @@ class Checker:
         return sorts_of(line, self._integers[line.passage], spread_in(pieces), vocabulary)
 
     def _sorts_of(self, line: Relation) -> Sorts:
-        """With the names that a first reading of the line takes for vectors."""
+        """With the names that a first reading of the line takes for vectors and for functions."""
         sorts = self._sorts_as_written(line)
-        reading = self._reading(line, sorts)
-        return sorts._replace(vectors=sorts.vectors | reading.vectors) if reading else sorts
+        reading = self._reading(line.row, sorts)
+        return sorts._replace(vectors=sorts.vectors | reading.vectors, arities=reading.arities) if reading else sorts
 
-    def _reading(self, relation: Relation, sorts: Sorts) -> Reading | None:
-        sorts = sorts.of(relation.row)
-        if (relation, sorts) not in self._readings:
+    def _reading(self, row: Row, sorts: Sorts) -> Reading | None:
+        sorts = sorts.of(row)
+        if (row, sorts) not in self._readings:
             reading = None
             with suppress(Unread):
-                reading = read(relation.row, self.survey.vocabulary, sorts)
-            self._readings[relation, sorts] = reading
-        return self._readings[relation, sorts]
+                reading = read(row, self.survey.vocabulary, sorts)
+            self._readings[row, sorts] = reading
+        return self._readings[row, sorts]

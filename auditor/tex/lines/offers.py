@@ -5,10 +5,12 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import latex, outermost
+from auditor.tex.formulas.atoms import latex
+from auditor.tex.lines.introductions import introduced_in
 from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
 from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.lines.subjects import bare_in, defined_by, general_letters, subject_of
 from auditor.tex.lines.survey import Survey
 from auditor.tex.lines.values import of_the_values
 from auditor.tex.source.passages import Passage
@@ -57,11 +59,13 @@ class Offers:
         self._survey, self._statement = survey, statement
         self._own = survey.within[statement]
         self._indices = frozenset(survey.vocabulary.indices)
+        self._introduced = introduced_in(survey.stated[statement])
 
     def to(self, line: Relation) -> list[Offer]:
         """Only those that share a name with the line, or with a near one that does."""
         supposed = [*line.suppositions, *line.ranges]
-        offers = [Offer(own, Nearness.SUPPOSED, (), frozenset()) for own in supposed]
+        bound = line.heads & self._indices - free_in(line.row)
+        offers = [Offer(own, Nearness.SUPPOSED, (), bound - bare_in(own)) for own in supposed]
         offers += (self._offer(own, Nearness.SUPPOSED) for own in line.added)
         offers += self._cited(line)
         offers += self._within(line)
@@ -69,7 +73,7 @@ class Offers:
         offers += (offer for offer in self._from_elsewhere if defined_by(offer.relation) not in defined - {None})
         usual = of_the_values(line, self._survey.vocabulary)
         offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
-        usable = [offer for offer in offers if offer.relation is not line and not _is_an_update(offer.relation)]
+        usable = [offer for offer in offers if offer.relation is not line and _may_be_a_fact(offer)]
         first = {offer.relation: offer for offer in reversed(usable)}
         distinct = sorted(first.values(), key=lambda offer: (offer.nearness, -offer.relation.order))
         return self._connected(line, distinct)[:MOST_OFFERS]
@@ -109,7 +113,7 @@ class Offers:
                 and (not relation.is_local or relation in self._lasting)
             ):
                 premises = [own for own in relation.suppositions if own not in (*line.suppositions, *self._lasting)]
-                letters = self._letters(relation, fixed=self._fixed(relation))
+                letters = general_letters(relation, self._survey.vocabulary, self._fixed(relation))
                 nearness = Nearness.EARLIER if relation.in_proof else Nearness.PREMISE
                 ranges = () if relation in self._lasting else relation.ranges
                 is_a_link = relation in line.chain and relation.role == "obligation"
@@ -135,15 +139,15 @@ class Offers:
             is_a_range = any(relation in own.ranges for own in stated)
             return relation.heads if is_a_range else relation.heads & self._concluded_of
         if not relation.in_proof:
-            return _bare(relation) if relation.role == "definition" else self._concluded_of | _bare(relation)
+            return bare_in(relation) if relation.role == "definition" else self._concluded_of | bare_in(relation)
         given = (own for own in self._own if own.role != "obligation" and own.order <= relation.order)
         chosen = (own for own in given if own.role == "definition" or own in relation.suppositions)
         fixed = frozenset[str]()
         for own in chosen:
             if own.role != "definition":
                 fixed |= own.heads
-            elif _bare(own):  # what is said of a letter holds only at the indices for which that was chosen
-                fixed |= own.heads if _bare(own) <= relation.heads else _bare(own)
+            elif bare_in(own):  # what is said of a letter holds only at the indices for which that was chosen
+                fixed |= own.heads if bare_in(own) <= relation.heads else bare_in(own)
         return fixed
 
     @cached_property
@@ -151,15 +155,6 @@ class Offers:
         """The index letters that are free in the statement's conclusions, and that no sum in it or its proof binds."""
         stated = (own for own in self._own if not own.in_proof and own.role == "obligation")
         return frozenset[str]().union(*(free_in(own.row) for own in stated)) & self._indices
-
-    def _letters(self, relation: Relation, fixed: frozenset[str] = frozenset()) -> frozenset[str]:
-        letters = self._indices
-        if defined_by(relation):
-            name, value = relation.sides[::-1] if relation.sign.text == "=:" else relation.sides
-            is_a_choice = not letters.isdisjoint(free_in(value) - heads_in(name))  # as in "let f(x) = s"
-            letters &= heads_in(name) & (heads_in(value) if is_a_choice else heads_in(value) | USUAL_INDICES)
-            letters |= _parameters(relation)
-        return (letters - fixed - _compared_in(relation)) | relation.quantified
 
     @cached_property
     def _from_elsewhere(self) -> list[Offer]:
@@ -173,9 +168,17 @@ class Offers:
             if passage and passage.asserts and relation.role == "obligation":
                 if relation.order < start and self._may_use(relation):
                     offers[relation] = self._with_its_premises(self._offer(relation, Nearness.RESULT))
-            elif relation.order < start and (key := self._key(relation, is_near=relation in just_before)):
+            elif relation.order >= start or self._is_of_a_namesake(relation):
+                continue
+            elif key := self._key(relation, is_near=relation in just_before):
                 offers[key] = self._offer(relation, Nearness.STANDING)
         return list(offers.values())
+
+    def _is_of_a_namesake(self, relation: Relation) -> bool:
+        """Whether the text gave a value to a letter that the statement brings in afresh."""
+        name = subject_of(relation.sides[0])
+        is_assumed = relation.role == "assumption" and relation.sign.text != "="
+        return name is not None and not name.sub and not is_assumed and head_of(name) in self._introduced
 
     def _with_its_premises(self, result: Offer) -> Offer:
         """A result that the line does not cite may be about another setting, so what it supposes must hold here."""
@@ -191,7 +194,8 @@ class Offers:
         if relation.suppositions or (relation.is_local and not _is_a_range(relation, self._indices)):
             return None
         if name := defined_by(relation):
-            first = relation.sides[0][0]
+            first = subject_of(relation.sides[relation.sign.text == "=:"])
+            assert first
             if first.latex in self._indices and not heads_in(relation.sides[1]):
                 return None  # it only says where a loop or a sum begins
             is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
@@ -219,14 +223,14 @@ class Offers:
 
     def _offer(self, relation: Relation, nearness: Nearness) -> Offer:
         """A relation from elsewhere, under what its own sentence supposes."""
-        fixed = _bare(relation) - relation.quantified if relation.role == "definition" else frozenset[str]()
+        fixed = bare_in(relation) - relation.quantified if relation.role == "definition" else frozenset[str]()
         premises = (*relation.suppositions, *relation.ranges, *self._choices_in_the_statement_of(relation))
-        return Offer(relation, nearness, premises, self._letters(relation, fixed))
+        return Offer(relation, nearness, premises, general_letters(relation, self._survey.vocabulary, fixed))
 
     def _choices_in_the_statement_of(self, relation: Relation) -> Iterator[Relation]:
         """A result about y, where y = x + 1, is not about every y."""
         for own in self._survey.within[relation.passage] if relation.passage and relation.role == "obligation" else ():
-            if own.role == "definition" and not own.in_proof and _bare(own) & self._indices & relation.heads:
+            if own.role == "definition" and not own.in_proof and bare_in(own) & self._indices & relation.heads:
                 yield own
 
 
@@ -238,35 +242,10 @@ def _leads_on(offer: Offer, names: set[str]) -> bool:
     return first in names and (offer.nearness < Nearness.RESULT or bool(defined_by(offer.relation)))
 
 
-def defined_by(relation: Relation) -> str | None:
-    """The name that a relation gives a value, if it is an equation with one name on its left."""
-    left = relation.sides[relation.sign.text == "=:"]
-    is_an_equation = relation.sign.text in ("=", ":=", "=:", r"\equiv") and relation.chain[:1] == [relation]
-    is_one_name = bool(left) and left[0].kind == "NAME" and len(list(outermost(left))) == 1
-    is_given = relation.role != "obligation" or relation.passage is None
-    return head_of(left[0]) if is_an_equation and is_one_name and is_given else None
-
-
-def _bare(relation: Relation) -> frozenset[str]:
-    """The letter that a relation is about, if one stands alone on its left."""
-    left = relation.sides[0]
-    return frozenset([head_of(left[0])] if len(left) == 1 and left[0].is_plain else [])
-
-
-def _parameters(definition: Relation) -> frozenset[str]:
-    """The letters in the bracket of a function that is being defined."""
-    left, right = definition.sides
-    return frozenset(head_of(atom) for atom in left[1:] if atom.is_plain) & heads_in(right)
-
-
-def _compared_in(relation: Relation) -> frozenset[str]:
-    """The letters in which its sides differ, if that is all. For all x and y, f(x) <= f(y) would say nothing of use."""
-    own, other = map(heads_in, relation.sides)
-    if len(own - other) != 1 or len(other - own) != 1:
-        return frozenset()
-    (first,), (second,) = own - other, other - own
-    left, right = (latex(side).replace(second, first) for side in relation.sides)
-    return own ^ other if left == right else frozenset()
+def _may_be_a_fact(offer: Offer) -> bool:
+    """What a proof sets out to show is none, unless the line cites it."""
+    relation = offer.relation
+    return not _is_an_update(relation) and not (relation.is_an_aim and offer.nearness > Nearness.CITED)
 
 
 def _is_an_update(relation: Relation) -> bool:

@@ -7,6 +7,7 @@ from functools import cached_property
 from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.sequents import NotDerived, assume
 from auditor.tactics.prover import solve
+from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.context import Context, Fact, Instance
 from auditor.tex.lines.conventions import conventions_for
 from auditor.tex.lines.examples import PaperExamples, is_a_range
@@ -15,9 +16,10 @@ from auditor.tex.lines.meaning.norms import CAUCHY_SCHWARZ, HOMOGENEITY, TRIANGL
 from auditor.tex.lines.meaning.reader import Mention
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
-from auditor.tex.lines.offers import Nearness, Offer, defined_by
+from auditor.tex.lines.offers import Nearness, Offer
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Use
+from auditor.tex.lines.subjects import defined_by
 
 EFFORT, SMALL_EFFORT = 0.3, 0.03
 MOST_SET_ASIDE = 3
@@ -35,7 +37,7 @@ class Question:
         line: Relation,
         goal: Reading,
         offers: Sequence[Offer],
-        read: Callable[[Relation], Reading | None],
+        read: Callable[[Row], Reading | None],
         vocabulary: Vocabulary,
     ) -> None:
         self.line, self.goal = line, goal
@@ -44,7 +46,7 @@ class Question:
         self._defined_letters = {name for offer in offers if (name := defined_by(offer.relation))}
         self._examples: dict[tuple[Formula, ...], PaperExamples] = {}
         self.mentions = _mentions_in(goal, *self._useful)
-        self.readable = {offer.relation for offer in offers if read(offer.relation)}
+        self.readable = {offer.relation for offer in offers if read(offer.relation.row)}
 
     @property
     def content(self) -> list[object]:

@@ -35,6 +35,8 @@ class Relation:
         Whether it is said to hold only with some probability, or on an event.
     is_hedged
         Whether words such as "large enough" or "without loss" add something to it that no formula says.
+    is_an_aim
+        Whether its sentence only says that it is to be shown.
     is_a_caption
         Whether it stands for a name under a brace. It is then a fact, but no line of the paper.
     added, is_accepted
@@ -56,6 +58,7 @@ class Relation:
     is_local: bool = False
     is_likely: bool = False
     is_hedged: bool = False
+    is_an_aim: bool = False
     is_a_caption: bool = False
     added: list["Relation"] = field(default_factory=list)
     is_accepted: bool = False

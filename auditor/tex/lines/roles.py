@@ -7,11 +7,15 @@ can only leave more to be checked.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import accumulate, takewhile
 from typing import Literal, TypeAlias
 
-from auditor.tex.formulas.atoms import Atom, Row, outermost, signs_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, signs_in, split
 from auditor.tex.formulas.syntax import LAYOUT
+from auditor.tex.lines.meaning.terms import free_in
+from auditor.tex.lines.meaning.vocabulary import OPERATOR, USUAL_INDICES
 from auditor.tex.lines.relations import Relation, Role, head_of
+from auditor.tex.lines.subjects import EQUALS, subject_of
 from auditor.tex.source.expansion import REFERENCES
 from auditor.tex.source.passages import Passage
 from auditor.tex.statements.pieces import REFERENCE, Piece
@@ -48,6 +52,12 @@ _HEDGES = re.compile(
 )
 _LEADING_HEDGES = re.compile(r"suffices|would|want|need|require|must|not$|cannot|never|example|e\.g\.|instance")
 """These count only before the sentence's last formula."""
+_AIMS = re.compile(
+    r"\b(suffices|sufficient to|enough to|remains|want|wish|need to|aim|goal|would|must (show|prove|check|verify)|"
+    r"(will|shall|now|first|next|us|to) (now |first )?(show|prove|verify|check|establish)|we claim|only if|iff)\b"
+)
+"""These count only for the formulas after them, and until a word that asserts."""
+_ASSERTING = re.compile(r"\b(have|note|observe|recall|since|because|obtain|get|use|using)\b")
 _DEFINING = (":=", "=:")
 
 
@@ -87,7 +97,12 @@ class Roles:
         self._is_likely = self._is_likely or not _LIKELY.isdisjoint(texts)
         sentence = _Sentence(cited=list(_labels(pieces)))
         for piece, mood, is_for_all, follows_one in _with_moods(pieces):
+            known = len(sentence.relations)
+            if _is_a_trailing_range(piece, sentence.relations):
+                mood, is_for_all, follows_one = "for", True, False
             self._formula(sentence, piece, mood, is_for_all=is_for_all, follows_one=follows_one)
+            for link in sentence.relations[known:]:
+                link.is_an_aim = link.role == "obligation" and self._in_proof and _is_an_aim(piece, pieces)
         explains = not _EXPLAINING.isdisjoint(texts) and not any(own.is_displayed for own in sentence.relations)
         for relation in self._last.relations if explains else ():
             relation.cited += sentence.cited
@@ -96,7 +111,8 @@ class Roles:
         is_hedged = any(map(_HEDGES.match, texts)) or any(_LEADING_HEDGES.match(piece.text) for piece in pieces[:last])
         for relation in sentence.relations:
             relation.cited += [*sentence.cited, *earlier]
-            relation.is_hedged, relation.is_likely = is_hedged, self._is_likely
+            relation.is_hedged = is_hedged
+            relation.is_likely = self._is_likely if relation.role == "obligation" else not _LIKELY.isdisjoint(texts)
             if relation.role == "obligation":
                 relation.suppositions = list(dict.fromkeys([*self._case, *relation.suppositions, *sentence.own]))
             if not relation.is_local:
@@ -145,7 +161,7 @@ class Roles:
         """A display that begins with its sign goes on from the last side of the one before."""
         row = tuple(atom for atom in piece.row if atom.kind not in LAYOUT)
         row = row[:-1] if row[-1].text == r"\\" else row  # only words went on from there
-        sides, signs = split(row, "RELATION"), signs_in(row)
+        sides, signs = list(map(_without_a_remark, split(row, "RELATION"))), signs_in(row)
         if piece.line and _is_no_side(sides[0]):
             sides[0] = self._last_side
         if piece.line:
@@ -160,9 +176,40 @@ class Roles:
         return links
 
 
+def _is_an_aim(formula: Piece, sentence: Sequence[Piece]) -> bool:
+    before = " ".join(piece.text for piece in takewhile(lambda piece: piece is not formula, sentence))
+    aims = list(_AIMS.finditer(before))
+    return bool(aims) and not _ASSERTING.search(before, aims[-1].end() + len(" have"))
+
+
+def _is_a_trailing_range(piece: Piece, earlier: Sequence[Relation]) -> bool:
+    """As in a display that ends with ", t >= 1"."""
+    if not (piece.line and piece.is_relation and earlier and earlier[-1].is_displayed) or len(piece.row) > 9:
+        return False
+    sides = split(piece.row, "RELATION")
+    letter = latex(sides[len(sides) == 3])
+    is_plain = all(atom.kind != "BUILT" and not atom.sub for atom in piece.row)
+    is_a_value = [sign.text for sign in signs_in(piece.row)] == ["="] and r"\dots" not in latex(piece.row)
+    is_on_its_line = piece.at.file.line(piece.at.offset) - earlier[-1].line <= 1
+    return letter in USUAL_INDICES & earlier[-1].heads and is_plain and not is_a_value and is_on_its_line
+
+
 def _replaces(supposed: Relation, earlier: Relation, mood: Mood) -> bool:
     """Whether a supposition begins another case, as t > 0 does after t = 0."""
     return earlier.heads == supposed.heads and (mood == "if" or earlier.sign.text == "=")
+
+
+def _without_a_remark(side: Row) -> Row:
+    """Without a last bracket that has words in it, unless that is the argument of a probability or an indicator."""
+    levels = list(accumulate((atom.kind == "CLOSE") - (atom.kind == "OPEN") for atom in reversed(side)))
+    if latex(side[-1:]) != ")" or 0 not in levels:
+        return side
+    start = len(side) - 1 - levels.index(0)
+    has_words = any(atom.kind == "WORDS" for _, atom in outermost(side[start + 1 : -1]))
+    is_an_operand = start > 0 and (
+        side[start - 1].kind in ("FUNCTION", "SIGN", "TIMES") or side[start - 1].text in "PI"
+    )
+    return side[:start] if has_words and not is_an_operand else side
 
 
 def _is_no_side(row: Row) -> bool:
@@ -221,6 +268,8 @@ def _goes_on_a_range(piece: Piece) -> bool:
 def _may_define(link: Relation) -> bool:
     """Whether it is an equation whose left side is one name, perhaps at some arguments, which the right side lacks."""
     left, right = link.sides
+    if link.sign.text in EQUALS and (name := subject_of(left)) and OPERATOR.match(name.text):
+        return True
     if link.sign.text not in ("=", r"\equiv", *_DEFINING) or not left or left[0].kind not in ("NAME", "FUNCTION"):
         return False
     outside = [atom for _, atom in outermost(left)]
@@ -244,4 +293,4 @@ def _subjects(bound: Relation) -> set[str]:
 
 
 def _bounds_a_letter_of(bound: Relation, relation: Relation) -> bool:
-    return not _subjects(bound).isdisjoint(relation.heads)
+    return not _subjects(bound).isdisjoint(relation.heads - (names_in(relation.row) - free_in(relation.row)))

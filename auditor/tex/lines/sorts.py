@@ -3,14 +3,18 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import pairwise
 
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, split
+from auditor.tex.formulas.relations import has_relation
 from auditor.tex.lines.meaning.dots import INDEX
+from auditor.tex.lines.meaning.means import is_drawing
 from auditor.tex.lines.meaning.reader import Sorts, Spread
 from auditor.tex.lines.meaning.trees import OVER_A_RANGE
 from auditor.tex.lines.meaning.vocabulary import Vocabulary, bound_by, limits_of
 from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.lines.spelling import first_bracket
 from auditor.tex.statements.pieces import Piece
 
 _OF_CHANCE = (symbols.EXPECTATION, symbols.PROBABILITY, symbols.VARIANCE)
@@ -22,7 +26,8 @@ _USUALLY_WHOLE = {"h", "k", "i", "j", "H", "K", "T", "S", "A", INDEX}
 def sorts_of(line: Relation, integers: frozenset[str], spread: Spread | None, vocabulary: Vocabulary) -> Sorts:
     vectors = frozenset(vocabulary.vectors - vocabulary.matrices)
     bare, ranges = frozenset(_bare_in(line.row)), _ranges_in([link.row for link in line.chain])
-    return Sorts(integers, _random_in(line.row, vocabulary), vectors, bare, spread, ranges)
+    raised = bare & {atom.unraised.latex for row in rows_in(line.row) for atom in row if atom.sup}
+    return Sorts(integers, _random_in(line.row, vocabulary), vectors, bare, spread, ranges, raised)
 
 
 def _ranges_in(rows: Sequence[Row]) -> tuple[tuple[str, tuple[Row, Row]], ...]:
@@ -34,6 +39,12 @@ def _ranges_in(rows: Sequence[Row]) -> tuple[tuple[str, tuple[Row, Row]], ...]:
             found[name[0].latex].add((first[0], atom.sup))
     only = {letter: next(iter(ranges)) for letter, ranges in found.items() if len(ranges) == 1}
     return tuple((letter, ends) for letter, ends in only.items() if latex(ends[0]).isdecimal() and len(ends[1]) == 1)
+
+
+def has_nested_sums(row: Row) -> bool:
+    """Whether a sum stands right after another, or binds several names."""
+    pairs = (pair for inner in rows_in(row) for pair in pairwise(inner) if pair[0].text == r"\sum")
+    return any(second.text == r"\sum" or len(bound_by(first)) > 1 for first, second in pairs)
 
 
 def spread_in(pieces: Sequence[Piece]) -> Spread | None:
@@ -115,6 +126,16 @@ def _is_a_parameter(atom: Atom, vocabulary: Vocabulary) -> bool:
     return atom.head in vocabulary.indices or (is_usual and not vocabulary.is_a_function(atom))
 
 
+def _is_a_mean(atom: Atom, after: Sequence[Atom]) -> bool:
+    """Not if it names what it draws, or is a kernel that acts on a value."""
+    if atom.text not in _OF_CHANCE or atom.kind != "FUNCTION" or not after:
+        return False
+    first = next((other for other in after if other.kind != "OPEN"), atom)
+    is_an_event = has_relation(first_bracket(tuple(after))[1:-1])
+    is_a_kernel = atom.text == symbols.PROBABILITY and first.letter == "V" and not is_an_event
+    return not is_a_kernel and not is_drawing(atom)
+
+
 def _part(row: Sequence[Atom], means: list[list[Atom]], outside: list[Atom]) -> None:
     """Share out the atoms of a row, by whether they are in the argument of a mean."""
     level = start = 0
@@ -125,9 +146,7 @@ def _part(row: Sequence[Atom], means: list[list[Atom]], outside: list[Atom]) -> 
             means[-1].append(atom)
             ends = atom.kind in ("SIGN", "RELATION") or (atom.kind == "CLOSE" and row[start].kind == "OPEN")
             until = None if level < until or (level == until and ends) else until
-        elif (
-            atom.text in _OF_CHANCE and atom.kind == "FUNCTION" and r"\sim" not in latex(atom.sub) and row[place + 1 :]
-        ):
+        elif _is_a_mean(atom, row[place + 1 :]):
             until, start = level, place + 1
             means.append([])
         elif atom.parts:

@@ -27,7 +27,15 @@ def row_from(source: str, like: Token) -> Row:
 
 def respelled(row: Row) -> Row:
     row = tuple(map(_with_its_insides_respelled, row))
-    for rule in (_abbreviations, _arguments_of_extremes, _gradients, _transposes, _of_chance, _negations):
+    for rule in (
+        _abbreviations,
+        _arguments_of_extremes,
+        _stacked_limits,
+        _gradients,
+        _transposes,
+        _of_chance,
+        _negations,
+    ):
         row = tuple(rule(row))
     return row
 
@@ -62,6 +70,16 @@ def _arguments_of_extremes(row: Row) -> Iterator[Atom]:
         elif before and before.latex == r"\arg" and atom.text in (r"\max", r"\min"):
             yield replace(atom, text=rf"\arg{atom.text[1:]}")
         elif not (atom.latex == r"\arg" and after and after.text in (r"\max", r"\min")):
+            yield atom
+
+
+def _stacked_limits(row: Row) -> Iterator[Atom]:
+    """Limits that are set over or under an operator by hand are its scripts."""
+    for atom in row:
+        note, base = atom.parts if atom.text in (r"\overset", r"\underset") else ((), ())
+        if len(base) == 1 and base[0].kind == "FUNCTION":
+            yield replace(base[0], sup=note) if atom.text == r"\overset" else replace(base[0], sub=note)
+        else:
             yield atom
 
 
@@ -102,7 +120,7 @@ def _has_a_plain_transpose(row: Row, place: int) -> bool:
 def _of_chance(row: Row) -> Iterator[Atom]:
     """A plain letter is a probability or an indicator before a bracketed relation, and a mean before a square one."""
     for place, atom in enumerate(row):
-        following = _first_bracket(row[place + 1 :]) if atom.kind in ("NAME", "NUMBER") else ()
+        following = first_bracket(row[place + 1 :]) if atom.kind in ("NAME", "NUMBER") else ()
         is_an_event = any(inner.kind == "RELATION" for inner in split(following[1:-1], "BAR", "COLON")[0])
         is_an_event = is_an_event or latex(following[1:2]) in (r"\exists", r"\forall")
         if is_an_event and atom.text in _INDICATORS:
@@ -111,13 +129,13 @@ def _of_chance(row: Row) -> Iterator[Atom]:
             yield replace(atom, kind="FUNCTION", text=symbols.PROBABILITY)
         elif is_an_event and atom.text in _OTHER_MEASURES and not atom.sup:
             yield Atom("FUNCTION", symbols.PROBABILITY, atom.at, sub=(atom,))
-        elif atom.text == "E" and latex(following[:1]) == "[":
+        elif (atom.text == "E" and (latex(following[:1]) == "[" or r"\sim" in latex(atom.sub))) or atom.text == r"\E":
             yield replace(atom, kind="FUNCTION", text=symbols.EXPECTATION)
         else:
             yield atom
 
 
-def _first_bracket(row: Row) -> Row:
+def first_bracket(row: Row) -> Row:
     """The bracket with which a row begins, if it does."""
     level = 0
     for place, atom in enumerate(row):

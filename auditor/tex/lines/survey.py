@@ -30,6 +30,8 @@ class Survey:
     ----------
     relations
         Those of the running text too.
+    pieces, stated
+        The words and formulas of each statement, with and without those of its proof.
     passed_over
         The places of the proofs and the passages that could not be cut into formulas, with the cause.
     """
@@ -39,10 +41,12 @@ class Survey:
         self.relations: list[Relation] = []
         self.passed_over: list[str] = []
         self.pieces: dict[Passage | None, list[Piece]] = defaultdict(list)
+        self.stated: dict[Passage, list[Piece]] = {}
         self.before: dict[Passage, list[Relation]] = {}
         for statement in self.outline.statements:
             self.before[statement] = self._read(statement.before, None)
             self._read(statement.body, statement)
+            self.stated[statement] = self.pieces[statement][:]
             for proof in statement.proofs:
                 self._read(proof.tokens, statement, in_proof=True)
         for order, relation in enumerate(self.relations):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from auditor.tex.formulas.atoms import Atom, Row, latex, rows_in
-from auditor.tex.lines.meaning.vocabulary import Vocabulary
+from auditor.tex.lines.meaning.vocabulary import OPERATOR, Vocabulary
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.spelling import row_from
 
@@ -14,10 +14,12 @@ def of_the_values(line: Relation, vocabulary: Vocabulary) -> Iterator[Relation]:
     """The equations are given only to a line that also has what they lead to."""
     letters = {atom.letter for row in rows_in(line.row) for atom in row}
     takes_a_step = not letters.isdisjoint([*_KERNELS, *_REWARDS, r"\mathbb{E}"])
-    for value in {_Value(atom, vocabulary).key: _Value(atom, vocabulary) for atom in _values_in(line.row)}.values():
+    values = (_Value(atom, vocabulary) for atom in _values_in(line.row))
+    for value in {value.key: value for value in values}.values():
         said = {"a value is at most the rewards that remain": list(value.ranges())}
         said["Bellman's equation"] = list(value.of_a_pair()) if takes_a_step else []
         said["Bellman's equation"] += value.of_a_state() if takes_a_step or {"V", "Q"} <= letters else []
+        said["Bellman's equation"] += value.of_an_operator(line.row)
         for name, sources in said.items():
             for source in sources:
                 relation = Relation(row_from(source, line.at), "assumption", is_displayed=False, convention=name)
@@ -71,6 +73,15 @@ class _Value:
             yield rf"{value} = \sum_a {policy}(a|s) {of_a_pair}(s,a)"
         else:
             yield f"{value} = {of_a_pair}(s,{policy}(s))"
+
+    def of_an_operator(self, row: Row) -> Iterator[str]:
+        """That it is the fixed point of the operator that has its policy and its accent."""
+        for operator in dict.fromkeys(atom for inner in rows_in(row) for atom in inner if OPERATOR.match(atom.text)):
+            is_its_own = (latex((*operator.mark, *operator.sup)) or "*") == self._policy
+            if is_its_own and operator.text == self._accented(operator.letter) and not self._has_steps:
+                yield from (
+                    f"{operator.latex} {self._named(letter, '')} = {self._named(letter, '')}" for letter in "VQ"
+                )
 
     def _accented(self, letter: str) -> str:
         return self._atom.text.replace(self._atom.letter, letter)

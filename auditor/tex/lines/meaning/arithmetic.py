@@ -293,7 +293,8 @@ class Arithmetic(Reader):
                 and last.kind == "FUNCTION"
                 and not (last.text in OF_ONE_NUMBER and groups[-1][1:])
             )
-            if is_open or (isinstance(last, Atom) and len(groups[-1]) == 1 and self._is_a_call(last, factor)):
+            acts = bool(groups) and isinstance(end := groups[-1][-1], Atom) and names.is_an_operator(end, factor)
+            if is_open or acts or (isinstance(last, Atom) and len(groups[-1]) == 1 and self._is_a_call(last, factor)):
                 groups[-1].append(factor)
             else:
                 groups.append([factor])

@@ -3,15 +3,15 @@
 A set is taken to be finite. Each letter has a largest one, and any other is a condition on the members of that.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
 
-from auditor.logic.formulas import TRUE, Formula, abstracted, conjunction, factors, lift, substitution, summands
+from auditor.logic.formulas import TRUE, Formula, abstracted, apply, conjunction, factors, lift, substitution, summands
 from auditor.logic.notation import between, exp, floor, fold, indicator
 from auditor.logic.sorts import INTEGER
-from auditor.tactics.base.polynomials import divided
+from auditor.tactics.base.polynomials import divided, product_of
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.vocabulary import bound_names
@@ -20,6 +20,7 @@ from auditor.tex.source.tokens import Unread
 REDUCERS = {r"\sum": "add", r"\prod": "mul", r"\max": "max", r"\sup": "max", r"\min": "min", r"\inf": "min"}
 
 _NO_END = r"\infty"
+_TUPLES = "nested sums are one sum over tuples"
 _TURNED = {">": "<", r"\ge": r"\le"}
 
 Body = Callable[[At], Formula]
@@ -58,6 +59,31 @@ def over_a_range(reader: Reader, binder: Atom, reducer: str, body: Body, at: At)
     return from_the(0, at)
 
 
+def over_tuples(reader: Reader, binders: Sequence[Atom], body: Body, at: At) -> Formula | None:
+    """Nested sums as one sum over the tuples of their indices, if no range depends on another index.
+
+    That forgets which tuples there are. But it lets Jensen and Cauchy-Schwarz apply to all of them at once.
+    """
+    binders = list(map(_with_plain_limits, binders))
+    names = [(binder, name) for binder in binders for name in bound_names(binder.sub)]
+    ranges = [_range(reader, binder, name, at) for binder, name in names]
+    letters = {name.unraised.latex for _, name in names}
+    free = [own.value for ends in ranges for end in ends for own in end.free]
+    if len(names) < 2 or any(name in (*letters, _NO_END) or origin == "binder" for name, origin in free):
+        return None
+    ordered = sorted(zip(names, ranges, strict=True), key=lambda pair: pair[0][1].latex)
+    text = ",".join(f"{name.latex}{first.key}{size.key}" for (_, name), (first, size) in ordered)
+    size = reader.unknown(f"number of {text}", [], at, is_whole=True)
+    reader.understand(_TUPLES, size.equals(product_of(own for _, own in ranges)) & (size >= 0), at)
+    inner, index = at.over(size)
+    for (_, name), (first, own) in ordered:
+        member = reader.unknown(f"{name.latex} of {text}", [index], inner, is_whole=True)
+        reader.understand(_TUPLES, between(member, own), inner)
+        inner = inner.binding(name.unraised.latex, first + member)
+    conditions = [condition for binder in binders for condition in _conditions(reader, binder)]
+    return fold("add", size, abstracted([index], _where_it_counts(reader, "add", conditions, body, inner)))
+
+
 def _with_plain_limits(binder: Atom) -> Atom:
     """With "k = 1, ..., K" as two limits, and with "n >= k >= 1" turned round."""
     items, sides = split(binder.sub, "COMMA"), split(binder.sub, "RELATION")
@@ -90,6 +116,8 @@ def _to_no_end(reader: Reader, term: Formula, index: Formula, size: Formula, at:
             ratio = slope.args[0] if slope.op == "log" else exp(slope)
             reader.need(ratio < 1, at)
             total += substitution({index: lift(0)})(monomial) * coefficient / (1 - ratio)
+        elif product_of(varying) in (1 / (index + 1) ** 2, (1 / (index + 1)) ** 2):
+            total += substitution({index: lift(0)})(monomial) * coefficient * apply("pi") ** 2 / 6
         else:
             reader.doubts.append("a sum with no end is taken to stop at any far index")
             total += fold("add", size, abstracted([index], monomial * coefficient))

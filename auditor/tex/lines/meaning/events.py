@@ -79,6 +79,9 @@ def chain(reader: Reader, row: Row, at: At) -> Formula:
 def _compared(reader: Reader, left: Row, sign: Atom, right: Row, at: At) -> Formula:
     if r"\infty" in (latex(left).lstrip("+-"), latex(right).lstrip("+-")):
         raise Unread(sign.at, "a comparison with infinity has no reading")
+    items = [split(side[1:-1], "COMMA") for side in (left, right) if side[0].text == "(" and not any(outermost(side))]
+    if sign.text == "=" and len(items) == 2 and len(items[0]) == len(items[1]) > 1:
+        return conjunction(_compared(reader, one, sign, other, at) for one, other in zip(*items, strict=True))
     return COMPARISONS[sign.text](reader.of_row(left, at), reader.of_row(right, at))
 
 

@@ -4,19 +4,20 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import reduce
+from itertools import takewhile
 
-from auditor.logic.formulas import Formula
+from auditor.logic.formulas import ONE, Formula
 from auditor.logic.notation import Max, Min, exp, indicator, log
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, Row, latex, split
 from auditor.tex.formulas.syntax import Factors, Node, row_of
 from auditor.tex.lines.meaning import matrices, names
-from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range, size_for
+from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range, over_tuples, size_for
 from auditor.tex.lines.meaning.integrals import integral
 from auditor.tex.lines.meaning.means import mean, weighted
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.tails import bound_the_tail
-from auditor.tex.lines.meaning.trees import OF_ONE_NUMBER, inside
+from auditor.tex.lines.meaning.trees import OF_ONE_NUMBER, PLACEHOLDER, inside
 from auditor.tex.source.tokens import Unread
 
 ACTED_ON = ("V", "f", "U", "W", "v")
@@ -30,6 +31,8 @@ def applied(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
     text = function.text
     if text in REDUCERS and (function.sub or text in (r"\sum", r"\prod")):
         body = _all_of(function, rest)
+        if reader.sorts.joins_sums and (joined := _joined(reader, [function, *body], at)) is not None:
+            return joined
         return over_a_range(reader, function, REDUCERS[text], lambda here: reader.product(body[:], here), at)
     if text in REDUCERS and rest and isinstance(rest[0], Node):
         bracket = _bracket(rest)
@@ -54,11 +57,40 @@ def applied(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
             return _of_a_matrix(reader, function, rest, at)
     if text == r"\lim" and rest:
         return _limit(reader, function, _all_of(function, rest), at)
-    if text in (symbols.PROBABILITY, symbols.DIVERGENCE, symbols.TRACE, r"\det", symbols.INDICATOR):
+    if text == symbols.DIVERGENCE:
+        return _divergence(reader, function, rest, at)
+    if text == symbols.INDICATOR and not rest and (at.component is not None or at.arguments):
+        return ONE
+    if text == symbols.VARIANCE and function.sub:
+        value = names.named(reader, replace(function, kind="NAME"), rest, at)
+        reader.understand("a variance is not negative", value >= 0, at)
+        return value
+    if text in (symbols.PROBABILITY, symbols.TRACE, r"\det", symbols.INDICATOR):
         reader.doubts += [] if text == symbols.PROBABILITY else [f"`{text}` is known only by its name"]
         return names.named(reader, replace(function, kind="NAME"), rest, at)
     argument = [rest.pop(0)] if rest and isinstance(rest[0], Node) else _all_of(function, rest, may_be_empty=True)
     return reader.opaque([function, *row_of(*argument)], at)
+
+
+def _joined(reader: Reader, factors: Factors, at: At) -> Formula | None:
+    sums = list(takewhile(lambda own: isinstance(own, Atom) and own.text == r"\sum" and own.sub, factors[:-1]))
+    return over_tuples(reader, row_of(*sums), lambda here: reader.product(factors[len(sums) :], here), at)
+
+
+def _divergence(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
+    """It is written out if both its distributions have a dot for their outcome. Otherwise only its sign is known."""
+    rows = split(inside(rest[0]), "BAR", "COMMA", "COLON") if rest and isinstance(rest[0], Node) else []
+    if len(rows := list(filter(None, rows))) == 2 and all(latex(row).count(PLACEHOLDER) == 1 for row in rows):
+        rest.pop(0)
+        size = size_for(reader, "s" if "," in latex(rows[0]).partition(PLACEHOLDER)[2] else "a", at)
+        inner, index = at.plain.over(size)
+        first, second = (reader.of_row(row, inner.binding(PLACEHOLDER, index)) for row in rows)
+        reader.need((first > 0) & (second > 0), inner)
+        return weighted(reader, first, log(first) - log(second), index, size, at)
+    reader.doubts.append(f"`{function.text}` is known only by its name")
+    value = names.named(reader, replace(function, kind="NAME"), rest, at)
+    reader.understand("a divergence is not negative", value >= 0, at)
+    return value
 
 
 def _of_a_matrix(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:

@@ -1,11 +1,13 @@
 """Means and probabilities, as weighted sums over finitely many outcomes."""
 
+import re
 from dataclasses import replace
 
-from auditor.logic.formulas import Formula, abstracted
-from auditor.logic.notation import series
+from auditor.logic.formulas import Formula, abstracted, factors, summands
+from auditor.logic.notation import indicator, series
 from auditor.tactics.base.polynomials import divided
 from auditor.tex.formulas.atoms import Atom, Row, latex, signs_in, split
+from auditor.tex.formulas.relations import has_relation
 from auditor.tex.lines.meaning.binders import Body, size_for
 from auditor.tex.lines.meaning.reader import N_OUTCOMES, At, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER
@@ -13,38 +15,81 @@ from auditor.tex.lines.meaning.vocabulary import bound_names
 
 LAW = "the weights of a mean are a distribution"
 
+_EVENT = re.compile(r"\\mathcal\{[EG]\}|^(\\bar\{)?[EG]\}?$|\\neg")
+
 
 def mean(reader: Reader, operator: Atom, condition: Row, body: Body, at: At) -> Formula:
     """The mean of a body. A script such as s' ~ P(.|s,a) names what is drawn, and any other names the distribution."""
-    draws = [split(item, "RELATION") for item in split(operator.sub, "COMMA") if _is_a_draw(item)]
-    if draws and not condition and all(len(bound_names(drawn)) == len(drawn) == 1 for drawn, _ in draws):
-        return _over_draws(reader, draws, body, at)
+    if is_drawing(operator) and not condition:
+        return _over_draws(reader, _draws(operator), body, at)
+    is_given_an_event = _is_an_event(condition)
+    is_given_the_past = bool(condition or _is_a_time(operator.sub)) and not is_given_an_event
+    if at.drops_conditions and is_given_the_past:
+        return body(at)
     scripts, arguments = reader.abstracted([*operator.sub, *operator.sup], at.plain)
     given, more = reader.abstracted(condition, at.plain)
     is_conditional = bool(condition or arguments)
-    arguments += [*more, at.outcome] if is_conditional else more
+    arguments += [*more, at.outcome] if is_conditional and not is_given_an_event else more
     inner, index = at.over(N_OUTCOMES)
     weight = reader.unknown(f"law {scripts}|{given}", [*arguments, index], inner)
     reader.laws.add(scripts)
+    reader.conditional_laws |= {weight.args[0]} if is_given_the_past else set()
     if is_conditional or len(reader.laws) > 1:
         reader.doubts.append("how this mean is related to the others is not known")
-    term = body(replace(inner, outcome=index, weight=None if condition else weight))
-    value = weighted(reader, weight, term, index, N_OUTCOMES, at)
-    if at.weight is not None and (condition or _is_a_time(operator.sub)):
-        _tower(reader, value, body(at), at)
-    return value
+    if is_given_an_event and not scripts:
+        _condition(reader, weight, condition, replace(inner, outcome=index))
+    inner = replace(inner, outcome=index)
+    term = body(inner)
+    inner_laws = reader.conditional_laws & term.free
+    if inner_laws and not (condition or at.drops_conditions) and _is_linear_in(inner_laws, term):
+        plain = body(replace(inner, drops_conditions=True))
+        first, second = (series(N_OUTCOMES, abstracted([index], weight * own)) for own in (term, plain))
+        reader.understand("the tower rule", first.equals(second), at)
+    return weighted(reader, weight, term, index, N_OUTCOMES, at)
+
+
+def is_drawing(operator: Atom) -> bool:
+    """Whether its script gives each name that it draws a distribution. A trajectory draws names that it does not list."""
+    draws = _draws(operator)
+    return bool(draws) and all(
+        len(bound_names(name)) == len(name) == 1 and name[0].text != r"\tau" for name, _ in draws
+    )
+
+
+def _draws(operator: Atom) -> list[list[Row]]:
+    return [split(item, "RELATION") for item in split(operator.sub, "COMMA", "COLON") if _is_a_draw(item)]
 
 
 def _is_a_time(script: Row) -> bool:
     return bool(script) and all(atom.kind in ("NUMBER", "SIGN") or atom.latex in "tkh" for atom in script)
 
 
-def _tower(reader: Reader, conditional: Formula, plain: Formula, at: At) -> None:
-    """A conditional mean has the same mean as its body."""
-    assert at.weight is not None
-    first, second = (series(N_OUTCOMES, abstracted([at.outcome], at.weight * term)) for term in (conditional, plain))
-    others = tuple(pair for pair in at.ranges if pair[0] is not at.outcome)
-    reader.understand("the tower rule", first.equals(second), replace(at, ranges=others))
+def _is_an_event(condition: Row) -> bool:
+    """Whether a condition is a relation or an event's usual name, and no variable or sigma-algebra."""
+    is_listed = len(split(condition, "COMMA")) > 1
+    return bool(condition) and not is_listed and (has_relation(condition) or bool(_EVENT.search(condition[0].text)))
+
+
+def _condition(reader: Reader, weight: Formula, event: Row, at: At) -> None:
+    """Given an event, the outcomes in it keep their proportions."""
+    plain = reader.unknown("law |", [at.outcome], at)
+    share = plain * indicator(reader.event(event, at.plain))
+    outer = replace(at, ranges=at.ranges[:-1])
+    chance = weighted(reader, plain, indicator(reader.event(event, at.plain)), at.outcome, N_OUTCOMES, outer)
+    reader.understand("the definition of a conditional probability", (weight * chance).equals(share), at)
+
+
+def _is_linear_in(laws: set[Formula], number: Formula) -> bool:
+    """Whether each mean with one of these laws is a factor. The other factors are taken to be known under it."""
+    for monomial, _ in summands(number):
+        having = [factor for factor in factors(monomial) if not laws.isdisjoint(factor.free)]
+        if len(having) > 1:
+            return False
+        for factor in having:
+            is_a_weight = factor.op == "call" and factor.args[0] in laws
+            if not (is_a_weight or (factor.op == "sum" and _is_linear_in(laws, factor.args[0].args[0]))):
+                return False
+    return True
 
 
 def weighted(reader: Reader, weight: Formula, term: Formula, index: Formula, size: Formula, at: At) -> Formula:

@@ -11,10 +11,10 @@ from auditor.logic.formulas import TRUE, Formula, apply, constant, summands
 from auditor.logic.notation import exp, log, sqrt
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
 from auditor.tex.formulas.relations import has_relation
-from auditor.tex.formulas.syntax import Factors, Node
+from auditor.tex.formulas.syntax import Factors, Node, row_of
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER, inside
-from auditor.tex.lines.meaning.vocabulary import ELEMENTS
+from auditor.tex.lines.meaning.vocabulary import ELEMENTS, OPERATOR
 from auditor.tex.lines.relations import has_a_policy, head_of
 from auditor.tex.lines.spelling import TRANSPOSE
 
@@ -22,6 +22,7 @@ LARGEST_POWER = 8
 
 _BASES = re.compile(r"\\(gamma|lambda|beta|alpha|rho|delta|epsilon|varepsilon|eta|kappa|nu|tau)$|[bcemnqCHKSAT]$")
 """The letters whose superscript is an exponent, if they have no other index."""
+_VALUES = tuple("VQJUWZfgvq")
 _EIGENVALUES = (r"\lambda_{\min}(.)", r"\lambda_{\max}(.)")
 
 
@@ -30,11 +31,15 @@ def named(reader: Reader, name: Atom, rest: Factors, at: At) -> Formula:
     if name.latex in at.bound:
         return at.bound[name.latex]
     if name.unraised.latex in at.bound:
-        return raised(reader, at.bound[name.unraised.latex], name.sup, at)
+        return raised(reader, at.bound[name.unraised.latex], () if latex(name.sup) == TRANSPOSE else name.sup, at)
     if name.head == "e" and name.sup and not name.sub:
         return exponential(reader.of_row(name.sup, at.plain))
     if name.latex == r"\pi" and not reader.vocabulary.has_a_policy:
         return apply("pi")
+    if name.latex == r"\pi^{2}" and not (rest and isinstance(rest[0], Node)):
+        return apply("pi") ** 2
+    if rest and is_an_operator(name, rest[0]):
+        return _acting(reader, name, rest, at)
     if name.latex == "e" and not (rest and takes(reader, name, rest[0])):
         return exp(1)
     call = rest.pop(0) if rest and takes(reader, name, rest[0]) else None
@@ -42,6 +47,22 @@ def named(reader: Reader, name: Atom, rest: Factors, at: At) -> Formula:
     value = entry(reader, replace(name, sup=()) if exponent else name, call, at)
     after = call.signs[1].sup if isinstance(call, Node) else ()
     return raised(reader, raised(reader, value, exponent, at), () if latex(after) == TRANSPOSE else after, at)
+
+
+def is_an_operator(name: Atom, following: Node | Atom) -> bool:
+    """Whether it is a Bellman operator that acts on what follows it. That need not be linear."""
+    first = next((atom for atom in row_of(following) if atom.kind != "OPEN"), name)
+    return bool(OPERATOR.match(name.text)) and (first.letter in _VALUES or bool(OPERATOR.match(first.text)))
+
+
+def _acting(reader: Reader, operator: Atom, rest: Factors, at: At) -> Formula:
+    """An unknown function of the value that it acts on, as a whole, and of the arguments after that."""
+    operand = [rest.pop(0)]
+    while rest and isinstance(operand[-1], Atom) and is_an_operator(operand[-1], rest[0]):
+        operand.append(rest.pop(0))
+    whole = reader.product(operand, at.plain)
+    call = rest.pop(0) if rest and isinstance(rest[0], Node) and rest[0].pair == "()" else None
+    return entry(reader, operator, call, at, whole, *(() if call else at.arguments))
 
 
 def entry(reader: Reader, name: Atom, call: Node | Atom | None, at: At, *more: Formula) -> Formula:
@@ -139,7 +160,7 @@ def _is_an_exponent(reader: Reader, name: Atom, *, is_applied: bool) -> bool:
     is_counted = name.text in {*reader.vocabulary.limits, "t"} and not name.sub
     if head_of(name) not in reader.sorts.vectors and (is_divided or is_counted):
         return True
-    is_a_number = name.unraised.latex in reader.sorts.bare and head_of(name) not in reader.sorts.vectors
+    is_a_number = name.unraised.latex in reader.sorts.raised and head_of(name) not in reader.sorts.vectors
     reader.doubts += [f"the superscript of `{name.latex}` is taken for a power"] if is_a_number else []
     return is_a_number
 

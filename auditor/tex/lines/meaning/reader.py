@@ -5,9 +5,22 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from auditor.logic.formulas import TRUE, Formula, abstracted, conjunction, universal, variable
+from auditor.logic.formulas import (
+    ONE,
+    TRUE,
+    Formula,
+    abstracted,
+    apply,
+    conjunction,
+    factors,
+    summands,
+    universal,
+    variable,
+)
 from auditor.logic.notation import between
 from auditor.logic.sorts import INTEGER, REAL
+from auditor.tactics.base.instances import opened
+from auditor.tactics.base.polynomials import RELATIONS, atoms, product_of
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in
 from auditor.tex.formulas.syntax import Factors, Node
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
@@ -17,6 +30,8 @@ from auditor.tex.source.tokens import Unread
 OUTCOME = variable("outcome", INTEGER, "paper")
 """The outcome of all chance. A relation outside any mean is about this one."""
 N_OUTCOMES = variable("outcomes", INTEGER, "paper")
+ARGUMENTS = tuple(variable(f"argument {place}", REAL, "paper") for place in range(3))
+"""Any arguments. A relation between whole functions is about these."""
 
 Ranges = tuple[tuple[Formula, Formula], ...]
 """The variable of each binder around a place, with the number of its values."""
@@ -36,8 +51,8 @@ class At:
         Inside a norm or an inner product, the index of the component that is being read.
     arguments
         Inside a bracket that is applied as a whole, as in (V - U)(s), the arguments that each function there gets.
-    weight
-        Inside a mean with no condition, the weight of its ``outcome``.
+    drops_conditions
+        Whether each conditional mean is read as its body, which is how the tower rule is stated.
     """
 
     bound: Mapping[str, Formula] = field(default_factory=dict)
@@ -46,7 +61,7 @@ class At:
     outcome: Formula = OUTCOME
     component: Formula | None = None
     arguments: tuple[Formula, ...] = ()
-    weight: Formula | None = None
+    drops_conditions: bool = False
 
     def over(self, size: Formula) -> tuple["At", Formula]:
         """The place inside a binder with so many values, and that binder's variable."""
@@ -98,7 +113,9 @@ class Sorts(NamedTuple):
     """The names that one line takes for ``integers``, for ``random`` and for ``vectors``.
 
     Those in ``bare`` stand somewhere in it with no bracket after them and no superscript, and so are no functions.
-    ``ranges`` has the first and the last value of each letter to which its sums give only one range.
+    Those of them that are ``raised`` have a superscript elsewhere in it, which is then a power.
+    ``ranges`` has the first and the last value of each letter to which its sums give only one range, and ``arities``
+    the number of arguments of each function. If it ``joins_sums``, a sum inside another is one sum over pairs.
     """
 
     integers: frozenset[str]
@@ -107,6 +124,9 @@ class Sorts(NamedTuple):
     bare: frozenset[str]
     spread: Spread | None
     ranges: tuple[tuple[str, tuple[Row, Row]], ...]
+    raised: frozenset[str]
+    arities: frozenset[tuple[str, int]] = frozenset()
+    joins_sums: bool = False
 
     def of(self, row: Row) -> "Sorts":
         """Only what bears on the reading of a row, so that lines can share that."""
@@ -115,6 +135,8 @@ class Sorts(NamedTuple):
             random=self.random & heads,
             vectors=self.vectors & heads,
             bare=self.bare & names,
+            raised=self.raised & names,
+            arities=frozenset(pair for pair in self.arities if pair[0] in heads),
             ranges=tuple(pair for pair in self.ranges if pair[0] in names),
         )
 
@@ -134,8 +156,8 @@ class Reader:
         Each guess that it made. A line with any is never flagged.
     vectors
         The names of which it has taken a component.
-    laws
-        The scripts of its means.
+    laws, conditional_laws
+        The scripts of its means, and the tables of weights of those that are conditional on variables or on the past.
     norms, inner_products
         Those that it has met. An inner product has the rows of its two vectors, and its value.
     """
@@ -151,6 +173,7 @@ class Reader:
         self.free_letters: frozenset[str] = frozenset()
         self.vectors: set[str] = set()
         self.laws: set[str] = set()
+        self.conditional_laws: set[Formula] = set()
         self.norms: list[Norm] = []
         self.inner_products: list[tuple[Row, Row, Formula, At]] = []
 
@@ -216,22 +239,51 @@ class Reader:
             self.mentions, self.needs, self.understood, self.doubts = before
 
     def need(self, relation: Formula, at: At) -> None:
-        self.needs[throughout(at.ranges, at.condition >> relation)] = None
+        if (relation := _without_plain_factors(relation)) is not TRUE:
+            self.needs[throughout(at.ranges, at.condition >> relation)] = None
 
     def understand(self, name: str, relation: Formula, at: At) -> None:
         self.understood[throughout(at.ranges, relation)] = name
 
 
 def throughout(ranges: Ranges, statement: Formula) -> Formula:
-    """That a statement holds at each value of those binders that it depends on."""
+    """That a statement holds at each value of those binders that it depends on. No quantifier stands inside another."""
+    premise, conclusion = statement.args if statement.op == "implies" else (TRUE, statement)
+    if conclusion.op == "and" and any(part.op == "all" for part in conclusion.args):
+        return conjunction(throughout(ranges, premise >> part) for part in conclusion.args)
     used: list[tuple[Formula, Formula]] = []
     mentioned = set(statement.free)
     for index, size in reversed(ranges):
         if index in mentioned:
             used.insert(0, (index, size))
             mentioned |= size.free
-    if not used:
-        return statement
-    premise, conclusion = statement.args if statement.op == "implies" else (TRUE, statement)
     limits = conjunction([*(between(index, size) for index, size in used), premise])
-    return universal(abstracted([index for index, _ in used], limits >> conclusion))
+    indices = [index for index, _ in used]
+    if conclusion.op == "all":
+        inner, conclusion = opened(conclusion)
+        indices += inner
+        if conclusion.op == "implies":
+            limits, conclusion = limits & conclusion.args[0], conclusion.args[1]
+    return universal(abstracted(indices, limits >> conclusion)) if indices else statement
+
+
+def _without_plain_factors(relation: Formula) -> Formula:
+    """A relation to 0 without the factors that are positive at every index, such as 1 / (i + 1)."""
+    if relation.op == "not":
+        return ~_without_plain_factors(relation.args[0])
+    if relation.op not in RELATIONS:
+        return relation
+    (number,) = relation.args
+    if _is_plainly_positive(number):
+        return apply(relation.op, 1)
+    (monomial, times), *others = summands(number)
+    kept = (factor for factor in factors(monomial) if not _is_plainly_positive(factor))
+    return relation if others else apply(relation.op, product_of(kept) * times)
+
+
+def _is_plainly_positive(number: Formula) -> bool:
+    if number.op in ("inv", "sqrt"):
+        return _is_plainly_positive(number.args[0])
+    terms = dict(summands(number))
+    is_of_indices = all(own.op == "variable" and own.value[1] == "binder" for own in atoms(number))
+    return number.op == "exp" or (is_of_indices and terms.get(ONE, 0) > 0 and min(terms.values()) > 0)

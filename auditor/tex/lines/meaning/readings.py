@@ -3,18 +3,20 @@
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from auditor.errors import DeclarationError
-from auditor.logic.formulas import TRUE, Formula
+from auditor.logic.formulas import ONE, TRUE, Formula
+from auditor.tactics.base.polynomials import replaced, unknowns
 from auditor.terms.operators import Declined
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
 from auditor.tex.lines.meaning import events, matrices, vectors
 from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic
 from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range
 from auditor.tex.lines.meaning.norms import note_the_laws
-from auditor.tex.lines.meaning.reader import At, Mention, Sorts, throughout
+from auditor.tex.lines.meaning.reader import ARGUMENTS, At, Mention, Sorts, throughout
 from auditor.tex.lines.meaning.terms import free_in, without_common_terms
-from auditor.tex.lines.meaning.vocabulary import Vocabulary, bound_names
+from auditor.tex.lines.meaning.vocabulary import OPERATOR, Vocabulary, bound_names
 from auditor.tex.lines.relations import head_of
 from auditor.tex.lines.spelling import GRADIENT, TRANSPOSE
 from auditor.tex.source.tokens import Unread
@@ -39,6 +41,16 @@ class Reading:
     doubts: tuple[str, ...]
     vectors: frozenset[str]
     has_an_order: bool
+
+    @property
+    def arities(self) -> frozenset[tuple[str, int]]:
+        """The number of arguments in the bracket of each name that it applies."""
+        texts = ((own.name, own.unknown.value[0]) for own in self.mentions)
+        return frozenset(
+            (head_of(name), text.rpartition("(")[2].count("."))
+            for name, text in texts
+            if name and text.endswith(".)") and not OPERATOR.match(text)
+        )
 
 
 def read(row: Row, vocabulary: Vocabulary, sorts: Sorts) -> Reading:
@@ -91,13 +103,23 @@ def _relation(reader: Arithmetic, row: Row) -> tuple[Formula, tuple[Formula, ...
         if sign.text in events.COMPARISONS and _is_a_set(sides):
             first, second = (reader.event(side, At()) for side in sides)
             return (first >> second) & (second >> first), ()
-        return events.chain(reader, row, At()), ()
-    at = At()
-    if sign.text != r"\ne" and any(_is_a_vector(reader, side) for side in sides):
+        return events.chain(reader, row, At(arguments=_any_arguments(reader, row))), ()
+    at = At(arguments=_any_arguments(reader, row))
+    if sign.text != r"\ne" and not at.arguments and any(_is_a_vector(reader, side) for side in sides):
         at, index = at.over(vectors.dimension(reader, at))
         at = replace(at, component=index)
     left, right = (_side(reader, side, other, at) for side, other in zip(sides, sides[::-1], strict=True))
     return throughout(at.ranges, events.COMPARISONS[sign.text](left, right)), () if at.ranges else (left, right)
+
+
+def _any_arguments(reader: Arithmetic, row: Row) -> tuple[Formula, ...]:
+    """A relation such as V >= U holds at all arguments, if the line applies those functions and the relation does not."""
+    arities = dict(sorted(reader.sorts.arities))
+    is_applied = any(atom.kind in ("NAME", "CLOSE") and after.text == "(" for atom, after in pairwise(row))
+    if is_applied or any(atom.kind == "BAR" and atom.text != "|" for atom in row) or "||" in latex(row):
+        return ()
+    first = next((atom for atom in row if atom.kind == "NAME" and head_of(atom) in arities), None)
+    return ARGUMENTS[: arities[head_of(first)]] if first and head_of(first) not in reader.sorts.vectors else ()
 
 
 def _is_attained(reader: Arithmetic, chosen: Row, choice: Row) -> Formula:
@@ -136,7 +158,16 @@ def _up_to_a_constant(reader: Arithmetic, sides: list[Row], sign: Atom) -> tuple
     elif is_weakened and not any(_is_an_order(term) for term in split(larger, "SIGN")):
         raise Unread(sign.at, "a big-O is compared with something that is none")
     reader.orders += 1
+    if any(atom.text in ORDERS and atom.text != atom.letter for atom in larger):
+        left = _without_logarithms(left, right)
     return left <= right, (left, right)
+
+
+def _without_logarithms(smaller: Formula, larger: Formula) -> Formula:
+    """An O with a tilde hides the logarithms that are factors, and the letters that usually stand for one."""
+    hidden = [own for own in unknowns(smaller) if own.op == "log" or own.value in ((r"\iota", "paper"), ("L", "paper"))]
+    inside = {inner for own in unknowns(smaller) if own.op in ("exp", "inv") for inner in unknowns(own.args[0])}
+    return replaced(smaller, {own: ONE for own in hidden if own not in inside and own not in unknowns(larger)})
 
 
 def _has_an_order(side: Row) -> bool:

@@ -14,7 +14,8 @@ from auditor.tex.formulas.syntax import Factors, Node, row_of
 from auditor.tex.lines.meaning.binders import size_for
 from auditor.tex.lines.meaning.reader import At, Norm, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER, inside
-from auditor.tex.lines.relations import head_of
+from auditor.tex.lines.meaning.vocabulary import OPERATOR
+from auditor.tex.lines.relations import head_of, heads_in
 from auditor.tex.lines.spelling import TRANSPOSE, row_from
 
 COMPONENT = variable("component", (REAL, REAL, REAL), "paper")
@@ -61,7 +62,9 @@ def norm(reader: Reader, bracket: Node, at: At) -> tuple[Formula, bool]:
     def vector(here: At) -> Formula:
         return reader.of_row(row, here)
 
-    if latex(kind) in ("1", r"\infty"):
+    if latex(kind) == r"\infty" and _is_a_function_of_pairs(reader, row):
+        value = _largest_at_a_pair(reader, row, at.plain)
+    elif latex(kind) in ("1", r"\infty"):
         value = over_components(reader, "add" if latex(kind) == "1" else "max", lambda here: abs(vector(here)), at)
     elif latex(kind) in ("", "2"):
         is_euclidean = bool(kind) or not reader.vocabulary.has(r"\|_{*}")
@@ -79,6 +82,21 @@ def norm(reader: Reader, bracket: Node, at: At) -> tuple[Formula, bool]:
         reader.doubts.append(f"the norm `{latex(kind)}` is not known")
     reader.norms.append(Norm(kind, row, value, at.plain))
     return (square, True) if square is not None and latex(bracket.signs[1].sup) == "2" else (value, False)
+
+
+def _is_a_function_of_pairs(reader: Reader, row: Row) -> bool:
+    """Whether it has an action value with no arguments."""
+    is_applied = any(atom.kind == "COMMA" for atom in row) or PLACEHOLDER in latex(row)
+    has_a_q = any(atom.letter == "Q" for atom in row) and any(map(reader.vocabulary.has, ("(s,a)", "(x,a)")))
+    return not is_applied and (has_a_q or any((head, 2) in reader.sorts.arities for head in heads_in(row)))
+
+
+def _largest_at_a_pair(reader: Reader, row: Row, at: At) -> Formula:
+    n_states, n_actions = size_for(reader, "s", at), size_for(reader, "a", at)
+    outer, state = at.over(n_states)
+    inner, action = outer.over(n_actions)
+    size = abs(reader.of_row(row, replace(inner, arguments=(state, action))))
+    return fold("max", n_states, abstracted([state], fold("max", n_actions, abstracted([action], size))))
 
 
 def names_a_matrix(script: Row) -> bool:
@@ -141,7 +159,8 @@ def component(reader: Reader, factors: Factors, at: At) -> Formula:
     if PLACEHOLDER in latex(row_of(*factors[1:])):
         reader.doubts.append("a dot is taken for a state")
         return reader.product(list(factors), at.plain.binding(PLACEHOLDER, at.component))
-    if len(factors) == 1 and reader.vocabulary.is_a_function(first) and head_of(first) not in reader.sorts.vectors:
+    is_a_function = len(factors) == 1 and reader.vocabulary.is_a_function(first)
+    if OPERATOR.match(first.text) or (is_a_function and head_of(first) not in reader.sorts.vectors):
         return reader.product(list(factors), replace(at.plain, arguments=(at.component,)))
     reader.vectors.add(head_of(first))
     return COMPONENT(reader.product(list(factors), at.plain), at.component)

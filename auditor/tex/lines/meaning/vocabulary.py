@@ -14,7 +14,22 @@ from auditor.tex.statements.pieces import Piece
 ELEMENTS = ("s", "a")
 """The letters of a state and of an action."""
 
-_TELLING = ("[0,1]", "_{H+1}", r"\gamma", r"1-\gamma", r"\|_{*}", r"\lambda_{\m", r"\succ", r"\prec", r"^{\pi", "(s,a)")
+OPERATOR = re.compile(r"(\\(hat|tilde|bar)\{)?\\mathcal\{[TB]\}")
+"""The letters of a Bellman operator."""
+
+_TELLING = (
+    "[0,1]",
+    "_{H+1}",
+    r"\gamma",
+    r"1-\gamma",
+    r"\|_{*}",
+    r"\lambda_{\m",
+    r"\succ",
+    r"\prec",
+    r"^{\pi",
+    "(s,a)",
+    "(x,a)",
+)
 USUAL_INDICES = {*"saijkhtn", INDEX}
 _USUAL_FUNCTIONS = re.compile(r"[fgFG]$|\\(phi|varphi|psi|Phi|Psi)$|\\math(rm|cal)|\\nabla.* ")
 
@@ -26,8 +41,8 @@ class Vocabulary:
     ----------
     applied
         Those that stand before a bracket with one name or a list in it.
-    indices
-        The letters that a sum binds somewhere, and the usual ones.
+    indices, counters
+        The usual letters of an index, with those that any binder binds somewhere, or with those that a sum does.
     limits
         Those that are the last value of a sum somewhere.
     vectors, matrices
@@ -43,6 +58,7 @@ class Vocabulary:
     def __init__(self, pieces: Iterable[Piece]) -> None:
         self.applied: set[str] = set()
         self.indices = set(USUAL_INDICES)
+        self.counters = {*USUAL_INDICES}
         self.limits: set[str] = set()
         self.vectors: set[str] = set()
         self.matrices: set[str] = set()
@@ -58,10 +74,14 @@ class Vocabulary:
         self._telling = {part: any(part in text for text in texts) for part in _TELLING}
         self.dimension = next((row for row, _ in self._dimensions.most_common()), ())
         self.sets = dict(home for home, _ in self._homes.most_common()[::-1])
+        if self.has("(x,a)"):
+            self.counters.add("x")
+            self.indices.add("x")
+            self.sets["x"] = self.sets["s"] = self.sets.get("x", self.sets.get("s", r"\mathcal{S}"))
 
     def about(self, names: frozenset[str]) -> list[object]:
         """All that it says of some names."""
-        kinds = (self.applied, self.indices, self.limits, self.vectors, self.matrices)
+        kinds = (self.applied, self.indices, self.counters, self.limits, self.vectors, self.matrices)
         return [
             *(sorted(kind & names) for kind in kinds),
             sorted(self.sets.items()),
@@ -86,6 +106,7 @@ class Vocabulary:
         for place, atom in enumerate(row):
             if atom.text in OVER_A_RANGE and atom.sub:
                 self.indices |= bound_by(atom)
+                self.counters |= bound_by(atom) if atom.text in (r"\sum", r"\prod") else set()
                 self.limits |= limits_of(atom)
             elif atom.text == r"\mathbb{R}" and len(atom.sup) == 1 and atom.sup[0].is_plain:
                 self._dimensions[atom.sup] += 1
