@@ -11,6 +11,7 @@ from itertools import accumulate, takewhile
 from typing import Literal, TypeAlias
 
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, signs_in, split
+from auditor.tex.formulas.relations import DEFINING, links_in
 from auditor.tex.formulas.syntax import LAYOUT
 from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import OPERATOR, USUAL_INDICES
@@ -58,7 +59,6 @@ _AIMS = re.compile(
 )
 """These count only for the formulas after them, and until a word that asserts."""
 _ASSERTING = re.compile(r"\b(have|note|observe|recall|since|because|obtain|get|use|using)\b")
-_DEFINING = (":=", "=:")
 
 
 @dataclass
@@ -145,7 +145,7 @@ class Roles:
         sentence.relations += links
 
     def _role(self, link: Relation, mood: Mood, *, is_first: bool) -> Role:
-        if link.sign.text in _DEFINING:
+        if link.sign.text in DEFINING:
             return "definition"
         if mood in ("let", "where") and is_first and _may_define(link):
             return "definition"
@@ -161,15 +161,19 @@ class Roles:
         """A display that begins with its sign goes on from the last side of the one before."""
         row = tuple(atom for atom in piece.row if atom.kind not in LAYOUT)
         row = row[:-1] if row[-1].text == r"\\" else row  # only words went on from there
-        sides, signs = list(map(_without_a_remark, split(row, "RELATION"))), signs_in(row)
+        sides = list(map(_without_a_remark, split(row, "RELATION")))
         if piece.line and _is_no_side(sides[0]):
             sides[0] = self._last_side
+        row = (
+            *sides[0],
+            *(atom for sign, side in zip(signs_in(row), sides[1:], strict=True) for atom in (sign, *side)),
+        )
         if piece.line:
             self._last_side = sides[-1]
         first = Relation((), "obligation", bool(piece.line), self._passage, self._in_proof)
         links = [
-            replace(first, row=(*left, sign, *right), suppositions=[], ranges=[], quantified=set(), cited=[], added=[])
-            for left, sign, right in zip(sides, signs, sides[1:], strict=False)
+            replace(first, row=own, suppositions=[], ranges=[], quantified=set(), cited=[], added=[])
+            for own in links_in(row)
         ]
         for link in links:
             link.chain = links
@@ -270,7 +274,7 @@ def _may_define(link: Relation) -> bool:
     left, right = link.sides
     if link.sign.text in EQUALS and (name := subject_of(left)) and OPERATOR.match(name.text):
         return True
-    if link.sign.text not in ("=", r"\equiv", *_DEFINING) or not left or left[0].kind not in ("NAME", "FUNCTION"):
+    if link.sign.text not in EQUALS or not left or left[0].kind not in ("NAME", "FUNCTION"):
         return False
     outside = [atom for _, atom in outermost(left)]
     return len(outside) == 1 and not (left[0].is_plain and left[0] in right)

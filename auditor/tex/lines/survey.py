@@ -83,7 +83,7 @@ class Survey:
         """The statements that its proof cites, directly or through others."""
         found, waiting = set[Passage](), [statement]
         while waiting:
-            new = set(self.outline.uses(waiting.pop())) - found
+            new = set(self.outline.supports(waiting.pop())) - found
             found |= new
             waiting += new
         return found

@@ -6,9 +6,9 @@ from fractions import Fraction
 from auditor.logic.formulas import ONE, Formula, lift
 from auditor.logic.notation import Max, Min, floor, sqrt
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost
+from auditor.tex.formulas.ranges import REDUCERS
 from auditor.tex.formulas.syntax import GROUPING, LAYOUT, Factors, Node, row_of
 from auditor.tex.lines.meaning import events, functions, names, vectors
-from auditor.tex.lines.meaning.binders import REDUCERS
 from auditor.tex.lines.meaning.dots import summed_up
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.terms import free_in

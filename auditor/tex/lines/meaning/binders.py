@@ -12,12 +12,11 @@ from auditor.logic.formulas import TRUE, Formula, abstracted, apply, conjunction
 from auditor.logic.notation import between, exp, floor, fold, indicator
 from auditor.logic.sorts import INTEGER
 from auditor.tactics.base.polynomials import divided, product_of
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
+from auditor.tex.formulas.atoms import Atom, Row, latex, signs_in, split
+from auditor.tex.formulas.ranges import ends_of_list, ends_of_set
 from auditor.tex.lines.meaning.reader import At, Reader
 from auditor.tex.lines.meaning.vocabulary import bound_names
 from auditor.tex.source.tokens import Unread
-
-REDUCERS = {r"\sum": "add", r"\prod": "mul", r"\max": "max", r"\sup": "max", r"\min": "min", r"\inf": "min"}
 
 _NO_END = r"\infty"
 _TUPLES = "nested sums are one sum over tuples"
@@ -88,8 +87,8 @@ def _with_plain_limits(binder: Atom) -> Atom:
     """With "k = 1, ..., K" as two limits, and with "n >= k >= 1" turned round."""
     items, sides = split(binder.sub, "COMMA"), split(binder.sub, "RELATION")
     signs = signs_in(binder.sub)
-    if latex(signs) == "=" and not binder.sup and len(items) > 2 and latex(items[-2]) == r"\dots" and items[-1]:
-        return replace(binder, sub=items[0], sup=items[-1])
+    if latex(signs) == "=" and not binder.sup and (ends := ends_of_list(sides[1])):
+        return replace(binder, sub=(*sides[0], *signs, *ends[0]), sup=ends[1])
     if len(signs) == 2 and len(items) == 1 and all(sign.text in _TURNED for sign in signs):
         upper, lower = (replace(sign, text=_TURNED[sign.text]) for sign in signs)
         return replace(binder, sub=(*sides[2], lower, *sides[1], upper, *sides[0]))
@@ -167,7 +166,7 @@ def _conditions(reader: Reader, binder: Atom) -> Iterator[Row]:
 def _gives_a_range(reader: Reader, binder: Atom, item: Row, signs: list[str]) -> bool:
     if signs == [r"\in"]:
         names, whole = bound_names(item), split(item, "RELATION")[1]
-        return _limits_of(whole) is not None or _are_their_own_sets(reader, names, whole)
+        return ends_of_set(whole) is not None or _are_their_own_sets(reader, names, whole)
     return (
         (signs == ["="] and bool(binder.sup))
         or (set(signs) <= {"<", r"\le"} and bool(bound_names(item)))
@@ -182,7 +181,7 @@ def _gives_a_range(reader: Reader, binder: Atom, item: Row, signs: list[str]) ->
 def _are_their_own_sets(reader: Reader, names: list[Atom], whole: Row) -> bool:
     parts = split(whole, "TIMES")
     return len(parts) == len(names) and all(
-        _limits_of(part) is not None
+        ends_of_set(part) is not None
         or latex(part) == reader.vocabulary.sets.get(name.letter, latex(part[:1]).split("_")[0])
         for name, part in zip(names, parts, strict=False)
     )
@@ -196,7 +195,7 @@ def _range(reader: Reader, binder: Atom, name: Atom, at: At) -> tuple[Formula, F
     if signs == [r"\in"]:
         names, parts = bound_names(item), split(sides[1], "TIMES")
         whole = parts[names.index(name)] if len(parts) == len(names) else sides[1]
-        if limits := _limits_of(whole):
+        if limits := ends_of_set(whole):
             return _between(reader, _whole(reader, limits[0], at), _whole(reader, limits[1], at), at)
     elif signs and _gives_a_range(reader, binder, item, signs):
         return _between(reader, *_ends(reader, binder, sides, signs, at), at)
@@ -235,17 +234,6 @@ def _endless(reader: Reader, at: At) -> Formula:
     return reader.unknown(_NO_END, [], at, is_whole=True)
 
 
-def _limits_of(whole: Row) -> tuple[Row, Row] | None:
-    """The first and the last member of [n] or of {m, ..., n}."""
-    if len(whole) < 3 or any(outermost(whole)):
-        return None
-    items = split(whole[1:-1], "COMMA")
-    if (whole[0].text, whole[-1].text) == ("[", "]") and len(items) == 1:
-        return (Atom("NUMBER", "1", whole[0].at),), items[0]
-    has_dots = any(atom.kind == "DOTS" for item in items[1:-1] for atom in item)
-    return (items[0], items[-1]) if has_dots and items[0] and items[-1] else None
-
-
 def size_for(reader: Reader, letter: str, at: At) -> Formula:
     """The size of the largest set over which a letter goes."""
     size = reader.unknown(f"|{reader.vocabulary.sets.get(letter, f'all {letter}')}|", [], at, is_whole=True)
@@ -256,7 +244,7 @@ def size_for(reader: Reader, letter: str, at: At) -> Formula:
 def is_a_member(reader: Reader, member: Row, whole: Row, at: At) -> Formula:
     """That a name or a list of names is in a set that is no interval."""
     names = [atom for atom in member if atom.kind == "NAME"]
-    if limits := _limits_of(whole):
+    if limits := ends_of_set(whole):
         value = reader.of_row(member, at)
         return (value >= reader.of_row(limits[0], at)) & (value <= reader.of_row(limits[1], at))
     have_sets = bool(names) and all(name.is_plain and name.letter in reader.vocabulary.sets for name in names)

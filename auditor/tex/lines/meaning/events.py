@@ -9,7 +9,7 @@ from itertools import pairwise
 from auditor.logic.formulas import TRUE, Formula, conjunction
 from auditor.logic.notation import indicator
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
-from auditor.tex.formulas.relations import has_relation
+from auditor.tex.formulas.relations import DEFINING, ORDERS, SIGNED_REALS, has_relation
 from auditor.tex.lines.meaning.binders import is_a_member, over_a_range
 from auditor.tex.lines.meaning.dots import general_item
 from auditor.tex.lines.meaning.reader import At, Reader
@@ -17,16 +17,12 @@ from auditor.tex.lines.meaning.trees import INTERSECTIONS, UNIONS
 from auditor.tex.source.tokens import Unread, spelled
 
 COMPARISONS: dict[str, Callable[[Formula, Formula], Formula]] = {
-    "<": operator.lt,
-    r"\le": operator.le,
-    ">": operator.gt,
-    r"\ge": operator.ge,
+    **ORDERS,
     r"\ne": lambda left, right: ~left.equals(right),
-    **dict.fromkeys(("=", ":=", "=:", r"\equiv"), Formula.equals),
+    **dict.fromkeys(("=", r"\equiv", *DEFINING), Formula.equals),
 }
 
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement", r"\mathcal{C}")
-_POSITIVE = {"+": operator.ge, r"\ge0": operator.ge, ">0": operator.gt, "++": operator.gt}
 
 
 def event(reader: Reader, row: Row, at: At) -> Formula:
@@ -106,9 +102,9 @@ def _is_in(reader: Reader, member: Row, whole: Row, at: At) -> Formula:
         return conjunction(bounds)
     if len(whole) == 1 and whole[0].kind == "SET":
         script = latex([*whole[0].sub, *whole[0].sup])
-        if whole[0].text == r"\mathbb{N}" and script in ("", "0", *_POSITIVE, "*"):
+        if whole[0].text == r"\mathbb{N}" and script in ("", "0", *SIGNED_REALS, "*"):
             return reader.of_row(member, at) >= (0 if script in ("", "0") else 1)
-        return _POSITIVE[script](reader.of_row(member, at), 0) if script in _POSITIVE else TRUE
+        return SIGNED_REALS[script](reader.of_row(member, at), 0) if script in SIGNED_REALS else TRUE
     return is_a_member(reader, member, whole, at)
 
 

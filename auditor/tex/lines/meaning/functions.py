@@ -10,9 +10,10 @@ from auditor.logic.formulas import ONE, Formula
 from auditor.logic.notation import Max, Min, exp, indicator, log
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, Row, latex, split
-from auditor.tex.formulas.syntax import Factors, Node, row_of
+from auditor.tex.formulas.ranges import REDUCERS, is_binder
+from auditor.tex.formulas.syntax import GROUPING, Factors, Node, row_of
 from auditor.tex.lines.meaning import matrices, names
-from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range, over_tuples, size_for
+from auditor.tex.lines.meaning.binders import over_a_range, over_tuples, size_for
 from auditor.tex.lines.meaning.integrals import integral
 from auditor.tex.lines.meaning.means import mean, weighted
 from auditor.tex.lines.meaning.reader import At, Reader
@@ -29,7 +30,7 @@ _KERNEL = re.compile(r"(\\(hat|tilde|bar)\{)?(P|p|\\mathbb\{P\}|\\mathcal\{P\})\
 def applied(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
     """The value of a function. It takes its argument from the front of the ``rest``."""
     text = function.text
-    if text in REDUCERS and (function.sub or text in (r"\sum", r"\prod")):
+    if is_binder(function):
         body = _all_of(function, rest)
         if reader.sorts.joins_sums and (joined := _joined(reader, [function, *body], at)) is not None:
             return joined
@@ -136,7 +137,7 @@ def _all_of(function: Atom, rest: Factors, *, may_be_empty: bool = False) -> Fac
 def _of_a_number(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
     """Without brackets, the argument goes on until the next function, bracket or product sign."""
     outer: Row = ()
-    if rest and isinstance(rest[0], Node) and rest[0].pair in ("()", "[]", r"\{\}", ""):
+    if rest and isinstance(rest[0], Node) and rest[0].pair in GROUPING:
         bracket = _bracket(rest)
         argument, outer = reader.of_row(inside(bracket), at.plain), bracket.signs[1].sup
         reader.doubts += ["a power after a logarithm's bracket is taken for the logarithm's"] if outer else []
@@ -188,7 +189,7 @@ def _goes_on(reader: Reader, last: Node | Atom, following: Node | Atom) -> bool:
 def _of_chance(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
     outer: Row = ()
     condition: Row = ()
-    if isinstance(rest[0], Node) and rest[0].pair in ("()", "[]", r"\{\}", ""):
+    if isinstance(rest[0], Node) and rest[0].pair in GROUPING:
         bracket = _bracket(rest)
         inner, *given = split(inside(bracket), "BAR", "COLON") if not _is_quantified(bracket) else [inside(bracket)]
         outer, condition = bracket.signs[1].sup, tuple(atom for part in given for atom in part)

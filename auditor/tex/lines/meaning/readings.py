@@ -10,9 +10,10 @@ from auditor.logic.formulas import ONE, TRUE, Formula
 from auditor.tactics.base.polynomials import replaced, unknowns
 from auditor.terms.operators import Declined
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
+from auditor.tex.formulas.ranges import REDUCERS
 from auditor.tex.lines.meaning import events, matrices, vectors
 from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic
-from auditor.tex.lines.meaning.binders import REDUCERS, over_a_range
+from auditor.tex.lines.meaning.binders import over_a_range
 from auditor.tex.lines.meaning.norms import note_the_laws
 from auditor.tex.lines.meaning.reader import ARGUMENTS, At, Mention, Sorts, throughout
 from auditor.tex.lines.meaning.terms import free_in, without_common_terms

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 from auditor.tex.formulas.atoms import Atom, Row, latex, rows_in, split
+from auditor.tex.formulas.symbols import USUAL_FUNCTIONS
 from auditor.tex.lines.meaning.dots import INDEX
 from auditor.tex.lines.meaning.trees import OVER_A_RANGE
 from auditor.tex.lines.relations import head_of
@@ -31,7 +32,7 @@ _TELLING = (
     "(x,a)",
 )
 USUAL_INDICES = {*"saijkhtn", INDEX}
-_USUAL_FUNCTIONS = re.compile(r"[fgFG]$|\\(phi|varphi|psi|Phi|Psi)$|\\math(rm|cal)|\\nabla.* ")
+_OPERATOR = re.compile(r"\\math(rm|cal)|\\nabla.* ")
 
 
 class Vocabulary:
@@ -100,7 +101,7 @@ class Vocabulary:
         return self._telling[text]
 
     def is_a_function(self, name: Atom) -> bool:
-        return head_of(name) in self.applied or bool(_USUAL_FUNCTIONS.match(name.text))
+        return head_of(name) in self.applied or name.text in USUAL_FUNCTIONS or bool(_OPERATOR.match(name.text))
 
     def _read(self, row: Row) -> None:
         for place, atom in enumerate(row):
