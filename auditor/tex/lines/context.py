@@ -10,7 +10,7 @@ from auditor.logic.formulas import FALSE, TRUE, Formula, conjunction, substituti
 from auditor.logic.sorts import INTEGER, fits
 from auditor.terms.operators import Declined
 from auditor.tex.formulas.atoms import Row
-from auditor.tex.lines.meaning.reader import ARGUMENTS, OUTCOME, Mention, Ranges, throughout
+from auditor.tex.lines.meaning.reader import ARGUMENTS, N_OUTCOMES, OUTCOME, Mention, Ranges, throughout
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.offers import Nearness, Offer
 from auditor.tex.lines.relations import Relation, head_of, heads_in
@@ -52,6 +52,7 @@ class Context:
         self._taken: dict[Formula, Instance] = {}
         self.mentions: dict[Formula, dict[tuple[Formula, ...], Mention]] = {}
         self._read = read
+        self._has_means = N_OUTCOMES in goal.formula.free
         self._meet(goal.mentions)
         self._take_from(offers, most_loose=0, unfolds=False)
         for round in range(ROUNDS):
@@ -112,7 +113,8 @@ class Context:
         functions = {letter for letter in letters if letter.value[0] in tables and letter.sort != INTEGER}
         if functions and row is None:
             yield from self._at_other_functions(offer, reading, letters, functions)
-        letters = (letters - functions) | {*ARGUMENTS, *(() if offer.relation.is_likely else [OUTCOME])}
+        letters = (letters - functions) | set(ARGUMENTS)
+        letters |= {OUTCOME} if self._has_means and not offer.relation.is_likely else set()
         conditions = conjunction(premise.formula for premise in premises if premise)
         for binding, ranges in islice(self._bindings(reading.mentions, letters), MOST_INSTANCES):
             try:

@@ -15,7 +15,7 @@ from auditor.tex.lines.pairing import derived_term_by_term
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision
-from auditor.tex.lines.sorts import has_nested_sums, integers_in, sorts_of, spread_in
+from auditor.tex.lines.sorts import has_nested_sums, integers_in, sorts_of, sorts_of_a_fact, spread_in
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.passages import Passage
 from auditor.tex.source.tokens import Unread
@@ -50,7 +50,11 @@ class Checker:
         goal = self._reading(line.row, sorts) or read(line.row, vocabulary, sorts)
         if line.sign.text == r"\in" and (goal.formula is TRUE or line.sides[1][0].kind == "SET"):
             raise Unread(line.at, "what kind of thing a symbol is cannot be checked")
-        return Question(line, goal, self.offers_to(line), partial(self._reading, sorts=sorts), vocabulary)
+
+        def read_a_fact(row: Row) -> Reading | None:
+            return self._reading(row, sorts_of_a_fact(row, line.row, sorts, vocabulary))
+
+        return Question(line, goal, self.offers_to(line), read_a_fact, vocabulary)
 
     def offers_to(self, line: Relation) -> list[Offer]:
         assert line.passage

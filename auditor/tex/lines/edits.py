@@ -46,11 +46,11 @@ def edits_of(row: Row, models: Sequence[Row], *, only_copies: bool) -> Iterator[
     if sign.text in ("<", ">"):
         yield Edit("constant", (*left, replace(sign, text=r"\le" if sign.text == "<" else r"\ge"), *right))
     edits = [on_each_side(lambda side, other: _copied(side, [other, *borrowed]))]
-    if sign.text in _OPPOSITE:
-        edits.append(iter([Edit("direction", (*left, replace(sign, text=_OPPOSITE[sign.text]), *right))]))
     edits += [] if only_copies else [on_each_side(lambda side, _: _within(side))]
     edits += [on_each_side(_with_a_missing_symbol), on_each_side(lambda side, other: _with_a_term(side, borrowed))]
     edits += [] if only_copies else [on_each_side(lambda side, _: _scaled(side)), on_each_side(_restored)]
+    if sign.text in _OPPOSITE:
+        yield Edit("direction", (*left, replace(sign, text=_OPPOSITE[sign.text]), *right))
     for edit in chain(*edits):
         first = next((own for own, new in zip(row, edit.row, strict=False) if own is not new), sign)
         if len(edit.row) > len(row) + 1 or id(first) in changed or first.kind == "SIGN":

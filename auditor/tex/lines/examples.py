@@ -21,7 +21,7 @@ from auditor.tactics.base.instances import opened
 from auditor.tactics.base.polynomials import RELATIONS
 
 POINTS, FEW_POINTS = 8, 3
-MOST_MISSES = 5
+MOST_MISSES = 4
 MOST_LOOKS = 7
 """How often one fact may be mended at one point."""
 MOST_MOVES = 4
@@ -31,44 +31,55 @@ _SIZES = (1, 2, 2, 2, 3, 3)
 
 
 class PaperExamples(Examples):
-    """``stubborn`` counts how often each fact was the one at which a point had to be given up."""
+    """Its points are found only as they are needed."""
 
     def __init__(self, facts: Sequence[Formula]) -> None:
-        super().__init__(sorted(facts, key=lambda fact: not is_a_range(fact)), POINTS)
-        self.stubborn = Counter[Formula]()
-        self._found: list[_Trial] = []
-        self._broken: dict[Formula, bool] = {}
+        super().__init__(_ranges_first(facts), POINTS)
+        self._misses = 0
+        self._found: list[Trial] = []
+        self._counterexamples: dict[Formula, Trial | None] = {}
 
     @property
     def are_met(self) -> bool:
         return any(islice(self._trials(), 1))
 
+    def adopt(self, trial: "Trial") -> None:
+        """Takes a point that is known to meet the facts."""
+        self._found.insert(0, trial)
+
+    def counterexample(self, goal: Formula) -> "Trial | None":
+        """One of the first points at which a goal fails, perhaps after it was bent towards that."""
+        if goal not in self._counterexamples:
+            plain = (trial for trial in islice(self._trials(), FEW_POINTS) if _fails_somewhere(trial.point, goal))
+            bent = (trial.also_meeting(self._facts, goal) for trial in islice(self._trials(), FEW_POINTS))
+            self._counterexamples[goal] = next(plain, None) or next(filter(None, bent), None)
+        return self._counterexamples[goal]
+
     def breaks(self, goal: Formula) -> bool:
-        """Whether a goal fails at one of the first points, or after one of them was bent towards that."""
-        if goal not in self._broken:
-            plainly = (_fails_somewhere(trial.point, goal) for trial in islice(self._trials(), FEW_POINTS))
-            bent = (trial.can_break(goal) for trial in islice(self._trials(), FEW_POINTS))
-            self._broken[goal] = any(plainly) or any(bent)
-        return self._broken[goal]
+        return self.counterexample(goal) is not None
 
     def hold(self, goal: Formula) -> bool:
-        """Whether a goal fails at none of the points. They are found only as they are needed."""
+        """Whether a goal fails at none of the points."""
         return not any(_fails_somewhere(trial.point, goal) for trial in islice(self._trials(), POINTS))
 
     def _drawn(self) -> Iterator[Point]:
         return (replace(trial.point, tally=self._tally) for trial in self._trials())
 
-    def _trials(self) -> Iterator["_Trial"]:
+    def _trials(self) -> Iterator["Trial"]:
         for place in count():
             while place == len(self._found):
-                if self.stubborn.total() >= MOST_MISSES + len(self._found):
+                if self._misses >= MOST_MISSES + len(self._found):
                     return
-                trial = _Trial(Point(self._rng, Tally()), list(self._facts))
-                if (failing := trial.settle(self._facts)) is None:
+                trial = Trial(Point(self._rng, Tally()), list(self._facts))
+                if trial.settle(self._facts):
                     self._found.append(trial)
                 else:
-                    self.stubborn[failing] += 1
+                    self._misses += 1
             yield self._found[place]
+
+
+def _ranges_first(facts: Sequence[Formula]) -> list[Formula]:
+    return sorted(facts, key=lambda fact: not is_a_range(fact))
 
 
 def _fails_somewhere(point: Point, goal: Formula) -> bool:
@@ -115,7 +126,7 @@ def _solvable_in(relation: Formula) -> list[Formula]:
 
 
 @dataclass
-class _Trial:
+class Trial:
     """One point while it is made to meet the ``facts``.
 
     ``read`` has the values on which each of those depends, and ``owners`` the equation that was solved for a value.
@@ -128,8 +139,8 @@ class _Trial:
     changes: Counter[Hashable] = field(default_factory=Counter)
     owners: dict[Hashable, Formula] = field(default_factory=dict)
 
-    def settle(self, unchecked: Sequence[Formula]) -> Formula | None:
-        """Changes values until all the facts hold. Gives the fact at which that failed, if it did."""
+    def settle(self, unchecked: Sequence[Formula]) -> bool:
+        """Changes values until all the facts hold, and says whether they do."""
         waiting, looks = set(unchecked), Counter[Formula]()
         while waiting:
             fact = next(own for own in self.facts if own in waiting)
@@ -141,17 +152,22 @@ class _Trial:
             self.point.bound.clear()
             looks[fact] += bool(changed)
             if changed is None or looks[fact] > MOST_LOOKS:
-                return fact
+                return False
             waiting.update(own for own, read in self.read.items() if not read.isdisjoint(changed))
-        return None
+        return True
 
-    def can_break(self, goal: Formula) -> bool:
-        """Whether a copy of the point can be changed so that the goal fails, and the facts still hold."""
-        if (opposite := _opposite(goal, self.point.rng)) is None:
-            return False
+    def also_meeting(self, facts: Sequence[Formula], goal: Formula) -> "Trial | None":
+        """A copy that meets these facts, among which are its own, and at which a goal fails."""
         point = replace(self.point, values=dict(self.point.values), tally=Tally())
-        bent = _Trial(point, [*self.facts, opposite], dict(self.read), dict(self.limits), owners=dict(self.owners))
-        return bent.settle([opposite]) is None and _fails_somewhere(point, goal)
+        read = {fact: self.read[fact] for fact in facts if fact in self.read}
+        copy = Trial(point, _ranges_first(facts), read, dict(self.limits), owners=dict(self.owners))
+        if not copy.settle([fact for fact in facts if fact not in read]):
+            return None
+        if not _fails_somewhere(point, goal) and (opposite := _opposite(goal, point.rng)) is not None:
+            copy.facts.append(opposite)
+            if not copy.settle([opposite]):
+                return None
+        return copy if _fails_somewhere(point, goal) else None
 
     def _meet(self, fact: Formula) -> set[Hashable] | None:
         """The values that it changed for a fact, or None if it could not mend a part of that."""

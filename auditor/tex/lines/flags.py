@@ -6,13 +6,14 @@ from itertools import islice
 
 from auditor.logic.formulas import TRUE, Formula, lift, substitution
 from auditor.tactics.base.examples import Examples
-from auditor.tex.formulas.atoms import Row, latex, split
+from auditor.tex.formulas.atoms import Row, latex, names_in, rows_in, split
 from auditor.tex.lines.conditions import holds_for_small_values, with_a_side_condition
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.edits import Edit, edits_of
 from auditor.tex.lines.examples import is_a_range
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.terms import without_common_terms
+from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision, Status
@@ -24,6 +25,7 @@ SHARPNESS = 3
 """An edit is sharp if the line fails again when a share of it, one in this many and one, is taken back."""
 HUGE = 10**100
 
+_EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
 _UPWARD, _DOWNWARD = ("<", r"\le"), (">", r"\ge")
 
 
@@ -60,7 +62,9 @@ def _after_an_edit(question: Question, read: Callable[[Row], Reading], given: Se
     telling = (found for found in _plausible(question, read) if _is_telling(*found, question, values is not None))
     for edit, reading in islice(telling, MOST_EDITS_PROVED):
         used = question.derivation(reading)
-        if used is not None and (edit.kind != "direction" or _is_turned(question.line, used, is_known=is_known)):
+        if used is None or any(fact.source in question.line.chain for fact in used):
+            continue
+        if edit.kind != "direction" or _is_turned(question.line, used, is_known=is_known):
             status: Status = "suspect" if values is None else "false"
             edited = Relation(edit.row, "obligation", is_displayed=True).tex
             return Decision(status=status, witness=values, edit=edited, uses=uses_of(used))
@@ -78,7 +82,9 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
             reading = read(edit.row)
         except Unread:
             continue
-        if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts) or _says_nothing(edit.row):
+        if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts):
+            continue
+        if _says_nothing(edit.row) or _has_an_idle_extreme(edit.row):
             continue
         seen |= {reading.formula} - {TRUE}
         has_a_stranger = any(mention.value not in known for mention in reading.mentions)
@@ -101,6 +107,15 @@ def _says_nothing(row: Row) -> bool:
     """Whether its sides are the same. Any step that rests on an unread fact is one edit away from that."""
     left, right = split(without_common_terms(row), "RELATION")
     return Counter(left) == Counter(right) and (left == right or not any(atom.kind == "OPEN" for atom in left))
+
+
+def _has_an_idle_extreme(row: Row) -> bool:
+    """Whether a maximum or a minimum binds a letter that nothing after it mentions."""
+    binders = ((inner, place, atom) for inner in rows_in(row) for place, atom in enumerate(inner) if atom.sub)
+    return any(
+        atom.text in _EXTREMES and bound_by(atom).isdisjoint(names_in(inner[place + 1 :])) and bound_by(atom)
+        for inner, place, atom in binders
+    )
 
 
 def _is_telling(edit: Edit, reading: Reading, question: Question, has_a_witness: bool) -> bool:

@@ -201,7 +201,7 @@ class Offers:
             is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
             is_a_value = not heads_in(relation.sides[1]) and is_at_any_index
             is_an_example = first.latex in ("f", "g") or (relation.is_hedged and not relation.is_displayed)
-            may_stand = is_near or not (is_a_value or is_an_example or (is_in_a_result and first.is_plain))
+            may_stand = not is_a_value and (is_near or not (is_an_example or (is_in_a_result and first.is_plain)))
             label = latex(first.sup) if not heads_in(first.sup) else ""
             return (name, label, len(relation.sides[0]), first.sub[1:] and relation.tex) if may_stand else None
         if _is_a_range(relation, self._indices):

@@ -114,15 +114,34 @@ def _random_in(row: Row, vocabulary: Vocabulary) -> frozenset[str]:
     _part(row, means, outside)
     fixed, found = heads_in(tuple(outside)) - vocabulary.indices, set[str]()
     for inside in means:
-        atoms = [atom for inner in rows_in(inside) for atom in inner if atom.kind == "NAME"]
-        drawn = {head_of(atom) for atom in atoms if atom.sub or not _is_a_parameter(atom, vocabulary)}
-        found |= drawn - fixed or drawn or set(map(head_of, atoms)) - vocabulary.indices
+        drawn = _drawn_in(inside, vocabulary)
+        found |= drawn - fixed or drawn or heads_in(tuple(inside)) - vocabulary.indices
     return frozenset(found)
+
+
+def sorts_of_a_fact(row: Row, line: Row, sorts: Sorts, vocabulary: Vocabulary) -> Sorts:
+    """A name that a line has in no mean may still be random in a fact. Else E[X] <= 1 would say that X <= 1."""
+    means: list[list[Atom]] = []
+    _part(line, means, [])
+    random = _random_in(row, vocabulary).difference(*(heads_in(tuple(inside)) for inside in means))
+    if means:
+        random |= _drawn_in(row, vocabulary) - heads_in(line)
+    return sorts._replace(random=sorts.random | random)
+
+
+def _drawn_in(row: Sequence[Atom], vocabulary: Vocabulary) -> frozenset[str]:
+    """The names that may be random. A small letter under a Greek one is a label or an index."""
+    scripts = (
+        atom.sub for inner in rows_in(row) for atom in inner if atom.kind == "NAME" and atom.letter in symbols.GREEK
+    )
+    labels = {id(atom) for script in scripts for atom in script if atom.is_plain and not atom.text.isupper()}
+    atoms = (atom for inner in rows_in(row) for atom in inner if atom.kind == "NAME" and id(atom) not in labels)
+    return frozenset(head_of(atom) for atom in atoms if atom.sub or not _is_a_parameter(atom, vocabulary))
 
 
 def _is_a_parameter(atom: Atom, vocabulary: Vocabulary) -> bool:
     is_greek = atom.letter in symbols.GREEK and atom.letter not in (r"\xi", r"\tau", r"\zeta", r"\theta", r"\omega")
-    is_usual = is_greek or atom.text in "HKSATLCcdpu"
+    is_usual = is_greek or atom.text in "HKSATLCcdpue" or (atom.text in vocabulary.limits and atom.text.isalpha())
     return atom.head in vocabulary.indices or (is_usual and not vocabulary.is_a_function(atom))
 
 

@@ -10,7 +10,7 @@ from auditor.tex.source.tokens import Token, tokens_of
 
 TRANSPOSE, GRADIENT = r"\top", r"\nabla"
 
-_UPRIGHT_T = re.compile(r"\\intercal|\\mathrm\{(\\\w+ ?)?T\}")
+_UPRIGHT_T = re.compile(r"\\intercal|\\scriptscriptstyle\\top|\\mathrm\{(\\\w+ ?)?T\}")
 _RAISED_TO_T = re.compile(r"\\(gamma|lambda|beta|alpha|rho|delta|eta|pi)$|[eNn]$")
 """The letters on which a plain T is a power or a time."""
 _ARGUMENT_OF = re.compile(r"\\mathrm\{(?:\\\w+\{?)?arg ?(max|min)\}+$|\\arg(max|min)$")

@@ -12,7 +12,7 @@ from auditor.logic.notation import exp, log, sqrt
 from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, split
 from auditor.tex.formulas.relations import has_relation
 from auditor.tex.formulas.syntax import Factors, Node, row_of
-from auditor.tex.lines.meaning.reader import At, Reader
+from auditor.tex.lines.meaning.reader import At, Reader, is_plainly_positive
 from auditor.tex.lines.meaning.trees import PLACEHOLDER, inside
 from auditor.tex.lines.meaning.vocabulary import ELEMENTS, OPERATOR
 from auditor.tex.lines.relations import has_a_policy, head_of
@@ -116,7 +116,8 @@ def power(reader: Reader, base: Formula, exponent: Formula, at: At) -> Formula:
         return base ** int(value.numerator)
     if constant(base) is not None and (base > 0) is not TRUE:
         return reader.unknown(f"power of {constant(base)}", [exponent], at)
-    reader.understand("the base of a power is positive", at.condition >> (base > 0), at)
+    if not is_plainly_positive(base):
+        reader.understand("the base of a power is positive", at.condition >> (base > 0), at)
     return exp(exponent * log(base))
 
 
@@ -128,7 +129,9 @@ def _script(reader: Reader, script: Row, at: At) -> tuple[str, list[Formula]]:
     for part in filter(None, split(script, "COMMA")):
         letters = [(atom,) for atom in part if atom.is_plain and atom.latex in {*at.bound, *reader.vocabulary.indices}]
         for index in letters if len(letters) == len(part) else [part]:
-            if _is_a_label(index):
+            if _is_a_word(index) and at.bound.keys().isdisjoint(atom.text for atom in index):
+                shape, inner = latex(index), list[Formula]()
+            elif _is_a_label(index):
                 shape, inner = reader.abstracted(index, at)
             else:
                 shape, inner = ".", [reader.of_row(index, at)]
@@ -137,11 +140,15 @@ def _script(reader: Reader, script: Row, at: At) -> tuple[str, list[Formula]]:
     return ",".join(shapes), values
 
 
+def _is_a_word(part: Row) -> bool:
+    return len(part) > 1 and all(atom.is_plain and atom.text.isalpha() for atom in part)
+
+
 def _is_a_label(part: Row) -> bool:
-    is_a_word = len(part) > 1 and all(atom.is_plain and atom.text.isalpha() for atom in part)
     is_upright = part[0].text.startswith((r"\mathrm", r"\text", r"\mathcal")) and not part[0].sub
     others = ("RELATION", "COLON", "DOTS", "MARK", "WORDS", "OTHER", "FUNCTION")
-    return is_a_word or is_upright or part[-1].kind == "SIGN" or any(atom.kind in others for _, atom in outermost(part))
+    has_another = any(atom.kind in others for _, atom in outermost(part))
+    return _is_a_word(part) or is_upright or part[-1].kind == "SIGN" or has_another
 
 
 def _is_an_exponent(reader: Reader, name: Atom, *, is_applied: bool) -> bool:

@@ -274,16 +274,16 @@ def _without_plain_factors(relation: Formula) -> Formula:
     if relation.op not in RELATIONS:
         return relation
     (number,) = relation.args
-    if _is_plainly_positive(number):
+    if is_plainly_positive(number):
         return apply(relation.op, 1)
     (monomial, times), *others = summands(number)
-    kept = (factor for factor in factors(monomial) if not _is_plainly_positive(factor))
+    kept = (factor for factor in factors(monomial) if not is_plainly_positive(factor))
     return relation if others else apply(relation.op, product_of(kept) * times)
 
 
-def _is_plainly_positive(number: Formula) -> bool:
+def is_plainly_positive(number: Formula) -> bool:
     if number.op in ("inv", "sqrt"):
-        return _is_plainly_positive(number.args[0])
+        return is_plainly_positive(number.args[0])
     terms = dict(summands(number))
     is_of_indices = all(own.op == "variable" and own.value[1] == "binder" for own in atoms(number))
     return number.op == "exp" or (is_of_indices and terms.get(ONE, 0) > 0 and min(terms.values()) > 0)

@@ -22,6 +22,7 @@ from auditor.tex.lines.relations import head_of
 from auditor.tex.lines.spelling import GRADIENT, TRANSPOSE
 from auditor.tex.source.tokens import Unread
 
+_RATES = (r"\eta", r"\alpha", r"\gamma", r"\lambda", r"\epsilon", r"\varepsilon", r"\delta")
 _UP_TO_A_CONSTANT = {r"\lesssim": r"\le", r"\gtrsim": r"\ge"}
 
 
@@ -197,6 +198,7 @@ def _is_a_vector(reader: Arithmetic, side: Row) -> bool:
         is_applied = bool(outside) and term[-1].latex == ")" and outside[-1].text.startswith(GRADIENT)
         last = outside[-1] if outside and (outside[-1] is term[-1] or is_applied) else None
         is_a_power = bool(last and last.sup and last.sup[0].kind == "NUMBER")
-        if last and head_of(last) in reader.sorts.vectors and not makes_a_number and not is_a_power:
+        is_a_rate = bool(last and last.latex in _RATES)
+        if last and head_of(last) in reader.sorts.vectors and not (makes_a_number or is_a_power or is_a_rate):
             return True
     return False
