@@ -67,9 +67,13 @@ def _needs_a_proof_on_points(inquiry: Inquiry) -> bool:
 
 
 def _may_follow_by_rules(inquiry: Inquiry) -> bool:
-    """With no script, the values of a claim's own MDPs are compared by contraction or backward induction."""
-    job = inquiry.job
-    has_a_way = job.claim.proofs or job.problem.has_values or isinstance(inquiry.stored_derivation, Trace)
+    """With no script, the values of a claim's own MDPs are compared by contraction or backward induction.
+
+    And a claim about matrices gets the library's lemmas that look like it.
+    """
+    claim, problem = inquiry.job.claim, inquiry.job.problem
+    has_matrices = inquiry.is_about_points and problem.has_matrices
+    has_a_way = claim.proofs or problem.has_values or has_matrices or isinstance(inquiry.stored_derivation, Trace)
     return bool(has_a_way) and not inquiry.theorem
 
 
@@ -85,6 +89,8 @@ def _is_worth_proving(inquiry: Inquiry) -> bool:
 
 
 def _may_follow_unaided(inquiry: Inquiry) -> bool:
+    if inquiry.job.problem.has_matrices:  # its one line has been through the automatic prover, with more facts
+        return False
     is_about_samples = inquiry.job.problem.space.has_samples and not inquiry.job.claim.proofs
     return (inquiry.is_about_points or is_about_samples) and _is_worth_proving(inquiry)
 

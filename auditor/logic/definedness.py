@@ -95,7 +95,7 @@ def _needs(reading: _Reading, seen: set[_Reading]) -> Iterator[Need]:
         yield Need(guard, ~TRUE, False)
     for operand in _operands(reading):
         yield from _needs(operand, seen)
-    if term.op == "series" and term.value in ("min", "max"):  # the range must not be empty
+    if term.op == "series" and term.value in ("min", "max", "eigenvalue"):  # the range must not be empty
         _, _, first, last = term.args
         yield Need(guard, first <= last, past_the_last_step)
 

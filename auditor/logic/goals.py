@@ -11,6 +11,7 @@ from auditor.logic import runs
 from auditor.logic.built_ins import OTHER_POWER, POWERS_OF_ZERO
 from auditor.logic.definedness import is_defined
 from auditor.logic.formulas import Formula, abstracted, conjunction
+from auditor.logic.matrices import is_the_best_bound
 from auditor.logic.meaning import Meaning
 from auditor.logic.notation import forall, length, series
 from auditor.logic.runs import E, H, O, W
@@ -76,7 +77,9 @@ def goal_of(problem: Problem, meaning: Meaning | None = None) -> Goal:
     statement = conjunction(concluded(meaning, condition) for condition in problem.conditions)
     if any(OTHER_POWER in formula.free for formula in (statement, *hypotheses, *of_the_run)):
         hypotheses.append(POWERS_OF_ZERO)
-    unquantified = Goal(meaning, hypotheses, of_the_run, statement, statement, is_defined(meaning, problem))
+    defined = is_defined(meaning, problem)
+    hypotheses += _of_eigenvalues(meaning, [statement, defined, *hypotheses, *of_the_run])
+    unquantified = Goal(meaning, hypotheses, of_the_run, statement, statement, defined)
     return _QUANTIFIERS[problem.quantifier](problem, unquantified)
 
 
@@ -88,6 +91,12 @@ def meaning_of(problem: Problem) -> Meaning:
             raise Declined("a table that is updated from the agent's own plan")
         known |= {VALUE: problem.plan.value, Q_VALUE: problem.plan.q_value}
     return Meaning(known, problem.layered, of_a_law=problem.space.has_numbers)
+
+
+def _of_eigenvalues(meaning: Meaning, formulas: list[Formula]) -> list[Formula]:
+    """The definition of each eigenvalue that these formulas mention."""
+    mentioned = frozenset[Formula]().union(*(formula.free for formula in formulas))
+    return [is_the_best_bound(*square, least) for least, square in meaning.eigenvalues.items() if least in mentioned]
 
 
 # What each space assumes

@@ -8,7 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, partial
 
-from auditor.logic import runs
+from auditor.logic import matrices, runs
 from auditor.logic.built_ins import INFINITY, OPERATIONS, QUANTITIES, STATE_NUMBERS
 from auditor.logic.cells import NOWHERE, Cell
 from auditor.logic.formulas import TRUE, Formula, conjunction, factors, function, lift, recursion, summands, variable
@@ -28,12 +28,14 @@ class Meaning:
     """Translates terms: ``meaning(term, cell)`` is the formula of the term's value at the cell.
 
     ``known`` says what some inputs stand for: the named constants, and the agent's V and Q. A claim ``of_a_law`` is
-    about numbers or one distribution, and has no MDP.
+    about numbers or one distribution, and has no MDP. ``eigenvalues`` has the size and the matrix of each variable
+    that it has made for a least eigenvalue.
     """
 
     known: Mapping[Term, Term] = field(default_factory=dict)
     layered: bool = False
     of_a_law: bool = False
+    eigenvalues: dict[Formula, tuple[Formula, Formula]] = field(default_factory=dict)
     _recursions: dict[Term, Formula] = field(default_factory=dict)
 
     def __call__(self, term: Term, cell: Cell = NOWHERE) -> Formula:
@@ -110,6 +112,8 @@ def _constant(meaning: Meaning, term: Term, cell: Cell) -> Formula:
 
 def _pointwise(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     """An operator that acts on one cell alone. A whole power of anything but a plain number is a product."""
+    if term.op in ("lt", "le") and term.args[0] is canonical.ZERO and _is_an_eigenvalue(-term.args[1]):
+        return _definiteness(meaning, term, cell)
     args = [meaning(arg, cell) for arg in term.args]
     if term.op == "pow" and term.args[0].op != "const" and args[1].sort == INTEGER:
         return whole_power(*args)
@@ -136,16 +140,65 @@ def _input(meaning: Meaning, term: Term, cell: Cell) -> Formula:
 def _entry(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     """A family is a variable that takes integers."""
     family = variable(term.value.name, (*_integers(term.args), term.sort), f"family {term.value.sort}")
-    return family(*(meaning(index, cell) for index in term.args))
+    indices = [meaning(index, cell) for index in term.args]
+    if any(index.sort == REAL for index in indices):
+        raise Declined("a determinant as an index")
+    return family(*indices)
 
 
 def _series(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     """The sum, product, minimum or maximum as an integer runs from its first value to its last."""
+    if term.value == "determinant":
+        return matrices.determinant(*square_of(meaning, term, cell))
+    if term.value == "eigenvalue":
+        return _largest_eigenvalue(meaning, term, cell)
     body, index, *limits = term.args
     first, last = (meaning(limit, cell) for limit in limits)
     if term.value not in ("add", "mul", "min", "max") or REAL in (first.sort, last.sort):
-        raise Declined("a matrix, or a limit that is no integer")
+        raise Declined("a row by itself, or a limit that is no integer")
     return fold(term.value, last - first + 1, lambda place: meaning(body, cell.binding({index: first + place})))
+
+
+# Matrices
+
+
+def square_of(meaning: Meaning, term: Term, cell: Cell) -> tuple[Formula, Formula]:
+    """The size and the entries of the matrix whose determinant or largest eigenvalue this term is."""
+    inner, row, first, last = term.args
+    if inner.op != "series" or inner.value != "row" or inner.args[2:] != (canonical.ONE, last):
+        raise Declined("a matrix that is not square")
+    body, column = inner.args[:2]
+    size = meaning(last, cell)
+    if first is not canonical.ONE or size.sort == REAL or row in canonical.free_inputs(last):
+        raise Declined("a matrix that is not square")
+    return size, function([INTEGER, INTEGER], lambda i, j: meaning(body, cell.binding({row: i + 1, column: j + 1})))
+
+
+def _is_an_eigenvalue(term: Term) -> bool:
+    return term.op == "series" and term.value == "eigenvalue"
+
+
+def _negated_square(meaning: Meaning, term: Term, cell: Cell) -> tuple[Formula, Formula]:
+    """The largest eigenvalue of a matrix is minus the least of this one."""
+    size, matrix = square_of(meaning, term, cell)
+    return size, function([INTEGER, INTEGER], lambda i, j: -matrix(i, j))
+
+
+def _definiteness(meaning: Meaning, term: Term, cell: Cell) -> Formula:
+    """That a least eigenvalue is above 0, or at least 0. This needs no variable, so the matrix may read any index."""
+    size, matrix = _negated_square(meaning, -term.args[1], cell)
+    return matrices.is_above_zero(size, matrix) if term.op == "lt" else matrices.is_at_least(size, matrix, 0)
+
+
+def _largest_eigenvalue(meaning: Meaning, term: Term, cell: Cell) -> Formula:
+    """A variable, which a hypothesis of the goal defines. It is one number, so the matrix must be one matrix."""
+    if term.axes or not canonical.free_inputs(term).isdisjoint(cell.bound):
+        raise Declined("an eigenvalue of a matrix that changes with an index")
+    square = _negated_square(meaning, term, NOWHERE)
+    least = matrices.least_eigenvalue(*square)
+    if square != _negated_square(meaning, term, cell) or meaning.eigenvalues.setdefault(least, square) != square:
+        raise Declined("this eigenvalue")
+    return -least
 
 
 # Sums, minima and maxima over the cells of an MDP. The term's value says which of the three it is.

@@ -51,15 +51,28 @@ def derived(claim: Claim, problem: Problem, *, stops_early: bool = False) -> Der
 
 def _derived(claim: Claim, problem: Problem, stops_early: bool) -> Derived:
     goal = goal_for(claim, problem)
+    if _is_one_line_about_matrices(claim, problem):
+        from auditor.proofs.matrices import in_one_line  # it is large, and few proofs need it
+
+        return in_one_line(claim, problem, goal, _library(claim, problem, goal, stops_early))
     is_one_line = isinstance(claim, Lemma) and problem.space.has_mdp and not _derivation(claim)
     if outline := outline_of(claim, problem.agent) or (one_line(claim) if is_one_line else None):
-        start = partial(ClaimProof, claim, problem, goal, _of_the_run(problem, goal))
-        library = Library(_background(problem), conclusion_of, start, lambda bound: start().compared(bound).sequent)
-        return follow(outline, claim, problem, goal, library._replace(stops_early=stops_early))
+        return follow(outline, claim, problem, goal, _library(claim, problem, goal, stops_early))
     proof = ClaimProof(claim, problem, goal, _of_the_run(problem, goal))
     reached = proof.have(goal.conclusion, (_derivation(claim) or ClaimProof.unaided)(proof))
     without_the_event = ClaimProof(claim, problem, goal, [IS_PLAYED] if problem.space.has_episodes else [])
     return Derived(reached.sequent, _defined(without_the_event, goal), proof.recorded())
+
+
+def _is_one_line_about_matrices(claim: Claim, problem: Problem) -> bool:
+    return not claim.proofs and problem.space.has_only_numbers and problem.has_matrices and not problem.has_values
+
+
+def _library(claim: Claim, problem: Problem, goal: Goal, stops_early: bool) -> Library:
+    start = partial(ClaimProof, claim, problem, goal, _of_the_run(problem, goal))
+    return Library(
+        _background(problem), conclusion_of, start, lambda bound: start().compared(bound).sequent, stops_early
+    )
 
 
 @lru_cache(256)
@@ -68,7 +81,7 @@ def conclusion_of(claim: Claim, problem: Problem) -> Sequent:
     if claim.open_constants:
         names = ", ".join(claim.open_constants)
         raise DeclarationError(f"{claim.id} leaves {names} open; to cite it, write in the value that its audit finds")
-    if _derivation(claim):
+    if _derivation(claim) or _is_one_line_about_matrices(claim, problem):
         return derived(claim, problem).conclusion
     if not claim.proofs and problem.quantifier is WITH_HIGH_PROBABILITY:
         from auditor.proofs.concentration import by_concentration  # it is large, and few proofs need it

@@ -8,7 +8,7 @@ from typing import Any
 from uuid import uuid4
 
 from auditor.errors import DeclarationError
-from auditor.terms.canonical import Key
+from auditor.terms.canonical import Key, Term
 from auditor.terms.expressions import (
     INFINITY,
     Compound,
@@ -32,6 +32,9 @@ _I = own("row ", sort="integer")
 _J = own("column ", sort="integer")
 _ONE = as_number(1)
 _OUTSIDE = "rows and columns count from 1. Add that premise, or go over the entries with every(...)"
+
+ANY_ENTRY = f"[{_I}, {_J}]"
+"""How the conditions of an equation between matrices write the entry that they compare."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -190,6 +193,11 @@ def unknown_matrix(key: Key, indices: Sequence[Expr], rows: Expr, columns: Expr 
     latex = latex_of_name(key.name)
     text, latex = (f"{key.name}[#*]", f"{{{latex}}}_{{#*}}") if indices else ("#1", "#1")
     return Matrix(operator(text, latex, meaning, *(indices or [own(key.name)])), rows, columns)
+
+
+def is_a_matrix_entry(term: Term) -> bool:
+    """Whether it is the term of an `unknown_matrix`."""
+    return term.op == "entry" and _ROW.term in term.args
 
 
 def identity(size: Expr) -> Matrix:

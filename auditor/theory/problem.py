@@ -10,6 +10,7 @@ from typing import final
 
 from auditor.terms import canonical
 from auditor.terms.canonical import Key, Term
+from auditor.terms.operators import OF_A_MATRIX
 from auditor.theory import quantities as q
 from auditor.theory.agent import Plan, RecordedPlan
 from auditor.theory.conditions import Condition, Span, parts_of
@@ -92,6 +93,11 @@ class Problem:
         """Whether it has MDPs of its own whose values are defined by equations among its premises."""
         return any(premise.is_a_definition for premise in self.assumptions)
 
+    @cached_property
+    def has_matrices(self) -> bool:
+        """Whether it has a determinant or an eigenvalue, as an inverse and definiteness do."""
+        return has_matrices(*self.subterms)
+
     def is_constant(self, symbol: Term) -> bool:
         """Whether an input is a named constant. `validate` sees to it that no two numbers have one name."""
         return not symbol.axes and symbol.value.name in self.constants
@@ -141,6 +147,10 @@ class Problem:
 
     def with_constants_in_place(self) -> "Problem":
         return self.substitute(self.numbers)
+
+
+def has_matrices(*roots: Term) -> bool:
+    return any(term.op == "series" and term.value in OF_A_MATRIX for term in canonical.walk(*roots))
 
 
 def digest(text: str) -> str:

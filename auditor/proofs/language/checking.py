@@ -29,8 +29,8 @@ from auditor.terms.axes import Axis
 from auditor.terms.expressions import Expression
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
-from auditor.theory.conditions import Condition, Statement
-from auditor.theory.problem import Problem
+from auditor.theory.conditions import Condition, Statement, parts_of
+from auditor.theory.problem import Problem, has_matrices
 
 SMALL_EFFORT = 0.25
 """The prover's effort on what is only worth a try."""
@@ -53,6 +53,7 @@ class Library(NamedTuple):
     The ``background`` is what holds in every MDP or run. ``derive`` proves another claim, and ``start`` gives a proof
     in formulas that knows the claim's premises. ``compare`` derives a bound on the values of the claim's own MDPs, by
     contraction or backward induction. A check that ``stops_early`` ends at the first line that fails.
+    One that is only a guess may put less ``effort`` into each line, and less again into the premises of its lemmas.
     """
 
     background: Sequence[Sequent]
@@ -60,6 +61,7 @@ class Library(NamedTuple):
     start: Callable[[], Proof]
     compare: Callable[[Condition], Sequent]
     stops_early: bool = False
+    effort: float = 1
 
 
 class Checker:
@@ -70,9 +72,11 @@ class Checker:
         self.transcript = Transcript(claim)
         self.translation = Translation(claim, problem, goal.meaning)
         self.setting = Setting(problem, goal, self.translation, library.background)
-        self.reasons = Reasons(problem, goal, self.translation, self.setting, self.transcript, library.derive)
+        self.reasons = Reasons(
+            problem, goal, self.translation, self.setting, self.transcript, library.derive, library.effort**2
+        )
         self.transcript.named([*self.setting.premises, *self.setting.equations])
-        self._compare, self._stops_early = library.compare, library.stops_early
+        self._compare, self._stops_early, self._effort = library.compare, library.stops_early, library.effort
 
     def check(self, steps: Sequence[Step], scope: Scope) -> None:
         """Check some steps, and add what each shows to the scope."""
@@ -91,6 +95,7 @@ class Checker:
         """Check one line, and record it. Whether it fails or not, later lines may use the facts that this returns."""
         try:
             sentences = self.sentences(line.statements, scope)
+            self.notice_matrices(sentences, scope, line.id)
             shown: list[Known] = []
             for sentence in sentences:
                 sequent = self._shown(line, sentence, scope, shown)
@@ -109,9 +114,21 @@ class Checker:
         conditions = self.translation.conditions(statements)
         return [self.translation.sentence(condition, scope.frame) for condition in conditions]
 
+    def notice_matrices(self, sentences: Sequence[Sentence], scope: Scope, id: int) -> None:
+        """Add to the scope what is known of the matrices of the line with this id."""
+        conditions = [sentence.condition for sentence in sentences if sentence.condition]
+        if self.reasons.problem.has_matrices or has_matrices(*parts_of(conditions)):
+            from auditor.proofs.language.matrices import matrix_facts  # it is large, and few proofs need it
+
+            signs, definite = matrix_facts(sentences, self.translation, scope.frame, self.reasons.hand([], scope))
+            scope.facts[-1 - id] = self.transcript.named(signs)  # no step has a negative id, so none can cite them
+            scope.verbatim.update(
+                {known.sequent.conclusion: known.sequent for known in self.transcript.named(definite)}
+            )
+
     def closed(self, sentence: Sentence, cited: Sequence[Known], scope: Scope, effort: float = 1) -> Sequent:
         """Derive a sentence from the facts that it cites, and all else in its scope. Raises `NotDerived`."""
-        return close(sentence, self.reasons.hand(cited, scope), effort)
+        return close(sentence, self.reasons.hand(cited, scope), effort * self._effort)
 
     def fail(
         self, line: Line, scope: Scope, cause: Cause, missing: Sequence[str] = (), at: Sentence | None = None

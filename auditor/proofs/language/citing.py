@@ -13,9 +13,10 @@ from auditor.logic import runs
 from auditor.logic.built_ins import QUANTITIES
 from auditor.logic.cells import Cell
 from auditor.logic.formulas import ONE, Formula, function, substitution
+from auditor.logic.matrices import least_eigenvalue
 from auditor.logic.sorts import HISTORY, fits
 from auditor.proofs.language.lemmas import LemmaMeaning, goal_for, is_free
-from auditor.proofs.language.shapes import MOST_MATCHES, OUTCOMES, Index, Matcher, Value, Values
+from auditor.proofs.language.shapes import MOST_MATCHES, OUTCOMES, Index, Matcher, Value, Values, with_standard_indices
 from auditor.proofs.language.translation import WRITTEN_OUT, Frame, Sentence, Translation
 from auditor.tactics.matching import parts
 from auditor.terms import canonical
@@ -25,6 +26,7 @@ from auditor.terms.expressions import Expression, name_of
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Condition
+from auditor.theory.matrices import is_a_matrix_entry
 from auditor.theory.problem import Problem
 from auditor.theory.run_state import reads_trajectory
 
@@ -150,7 +152,9 @@ class Cited:
                 axis = _outcomes_among(given)
                 indices = [WRITTEN_OUT[axis] if translation.is_written_out else axis]
                 values[OUTCOMES.value.name] = Value((q.n_actions if axis is Axis.ACTION else q.n_states).term)
-            values[symbol.value.name] = Value(body, tuple((index, ZERO) for index in indices))
+            value = Value(body, tuple((index, ZERO) for index in indices))
+            # In this form matching recognises a matrix, and so finds its size.
+            values[symbol.value.name] = with_standard_indices(value) if is_a_matrix_entry(symbol) else value
         return values
 
     def _called(self, name: str) -> Term | None:
@@ -171,7 +175,12 @@ class Cited:
                     raise DeclarationError(f"the value of {own} in {self.claim.id} is of the wrong sort")
             elif variable in frame.indices:
                 formulas[variable] = frame.indices[variable]
-        return formulas
+        return formulas | self._eigenvalues(formulas)
+
+    def _eigenvalues(self, formulas: Mapping[Formula, Formula]) -> dict[Formula, Formula]:
+        """Each matrix has its own variable for its least eigenvalue, so that changes with the matrix."""
+        with_values, squares = substitution(formulas), self.goal.meaning.eigenvalues
+        return {least: least_eigenvalue(*map(with_values, square)) for least, square in squares.items()}
 
     def _itself(self, name: str) -> Value | None:
         """A lemma's table with no value stands for the table of that name, which has another formula in a claim."""

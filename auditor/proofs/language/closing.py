@@ -21,6 +21,8 @@ SHARE_OF_A_TERM = 0.2
 
 def close(line: Sentence, hand: Hand, effort: float = 1) -> Sequent:
     """Derive a line at all values of its variables. Raises `NotDerived`."""
+    if line.variables and (known := _word_for_word(line.formula, hand)):
+        return known
     shown = under_its_premises(line.body, lambda goal: derive_at(line, goal, hand, effort))
     return for_all(shown, line.variables)
 
@@ -30,6 +32,8 @@ def derive_at(line: Sentence, goal: Formula, hand: Hand, effort: float = 1) -> S
 
     With no effort, it only combines the facts in hand and their sums, and does not search.
     """
+    if goal in hand.verbatim:
+        return hand.verbatim[goal]
     here = {variable: variable for variable in (*line.variables, *hand.fixed)}
     site = Site(hand, [here], list(map(assumed, peeled(line.body)[0])))
     if not (shown := _shown(site, goal, effort)):
@@ -40,6 +44,12 @@ def derive_at(line: Sentence, goal: Formula, hand: Hand, effort: float = 1) -> S
 def at_a_glance(line: Sentence, goal: Formula, hand: Hand) -> Sequent:
     """As `derive_at`, for a goal that is worth no search."""
     return derive_at(line, goal, hand, 0)
+
+
+def _word_for_word(statement: Formula, hand: Hand) -> Sequent | None:
+    """A fact about all values that is this very statement, and that the line has without naming it."""
+    always = (known.sequent for known in hand.always if not known.variables and known.sequent.conclusion is statement)
+    return hand.verbatim.get(statement) or next(always, None)
 
 
 def _shown(site: Site, goal: Formula, effort: float) -> Step | None:

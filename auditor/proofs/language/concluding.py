@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from auditor.claims.claim import Claim
+from auditor.logic.definedness import needs_of
 from auditor.logic.formulas import conjuncts
 from auditor.logic.goals import IS_PLAYED, Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic
@@ -14,8 +15,10 @@ from auditor.proofs.language.failures import LinesFail
 from auditor.proofs.language.outline import Citation, Line, Outline, WithProbability
 from auditor.proofs.language.scope import Scope
 from auditor.proofs.language.site import Hand
-from auditor.proofs.language.translation import Sentence
+from auditor.proofs.language.translation import Frame, Sentence
 from auditor.tactics.lines import Derived
+from auditor.terms import canonical
+from auditor.theory.conditions import Condition
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
 from auditor.theory.problem import Problem
 
@@ -53,8 +56,19 @@ def _defined(checker: Checker, ending: Line, goal: Goal, hand: Hand) -> Sequent:
     )
     try:
         if not checker.failures:
-            met = [close(Sentence(need, ()), Hand([], always, earlier)) for need in conjuncts(goal.defined)]
+            met = [close(need, Hand([], always, earlier)) for need in _needs(checker, goal)]
             return arithmetic(goal.defined, met, False)
     except NotDerived:
         checker.fail(ending, Scope(), "undefined")
     return granted(goal.defined)
+
+
+def _needs(checker: Checker, goal: Goal) -> list[Sentence]:
+    """What is known of a line's matrices is known at its own indices, so their needs are taken at those too."""
+    problem = checker.reasons.problem
+    opened = {}
+    for need in needs_of(problem) if problem.has_matrices and problem.space.has_only_numbers else ():
+        condition = Condition(canonical.where(need.relation, 0, 1), "le", canonical.ZERO, need.guard)
+        sentence = checker.translation.sentence(condition, Frame())
+        opened[sentence.formula] = sentence
+    return [opened.get(need, Sentence(need, ())) for need in conjuncts(goal.defined)]

@@ -13,7 +13,7 @@ from auditor.logic.goals import Goal
 from auditor.logic.sequents import NotDerived, Sequent, arithmetic, discharge, instantiate
 from auditor.logic.statements import stated
 from auditor.proofs.language.citing import Cited
-from auditor.proofs.language.closing import at_a_glance, close, derive_at, granted
+from auditor.proofs.language.closing import close, derive_at, granted
 from auditor.proofs.language.failures import Failure, LinesFail
 from auditor.proofs.language.known import Known, for_all, without_hypothesis
 from auditor.proofs.language.outline import Citation, Principle
@@ -22,9 +22,11 @@ from auditor.proofs.language.setting import Setting, as_text
 from auditor.proofs.language.site import Hand
 from auditor.proofs.language.transcript import Transcript
 from auditor.proofs.language.translation import INDICES, Frame, Sentence, Translation
+from auditor.terms import canonical
 from auditor.terms.axes import Axis
 from auditor.terms.operators import Declined
 from auditor.theory import quantities as q
+from auditor.theory.conditions import Condition
 from auditor.theory.problem import Problem
 
 MOST_LEMMAS_TRIED = 3
@@ -56,6 +58,7 @@ class Reasons:
     setting: Setting
     transcript: Transcript
     derive: Deriver
+    effort_on_premises: float = 1
     unproved: dict[Claim, Sequence[Failure]] = field(default_factory=dict)
 
     def gather(self, by: Sequence[Citation], line: Sentence, scope: Scope, *, on_trust: bool = False) -> Gathered:
@@ -76,7 +79,8 @@ class Reasons:
     def hand(self, cited: Sequence[Known], scope: Scope) -> Hand:
         """The facts that a line cites, with all that it may use without naming it."""
         always = scope.usable([*scope.supposed, *self.setting.premises, *self.transcript.named(self.setting.ends())])
-        return Hand(cited, always, [known for known in scope.earlier if known not in cited], scope.frame.fixed)
+        earlier = [known for known in scope.earlier if known not in cited]
+        return Hand(cited, always, earlier, scope.frame.fixed, {} if scope.is_before_the_run else scope.verbatim)
 
     def suggestions(
         self, by: Sequence[Citation], line: Sentence | None, scope: Scope, lemmas: Iterable[Claim]
@@ -219,8 +223,9 @@ class Reasons:
                 left.append(premise)
                 continue
             try:
-                show: Callable[..., Sequent] = derive_at if premise in typed else at_a_glance
-                instance = without_hypothesis(instance, show(line, premise, hand))
+                is_worth_a_search = premise in typed and not _is_definiteness(typed[premise])
+                shown = derive_at(line, premise, hand, self.effort_on_premises if is_worth_a_search else 0)
+                instance = without_hypothesis(instance, shown)
             except NotDerived:
                 left.append(premise)
                 unmet.append(f"{as_text(typed[premise]) if premise in typed else 'on the setting'} of {cited.claim.id}")
@@ -230,6 +235,11 @@ class Reasons:
 @cache
 def _cited(claim: Claim, problem: Problem) -> Cited:
     return Cited(claim, problem)
+
+
+def _is_definiteness(premise: Condition) -> bool:
+    """Whether it says that a matrix is definite or semidefinite. That is in hand, or else no search finds it."""
+    return premise.left is canonical.ZERO and (-premise.right).value == "eigenvalue"
 
 
 def _is_called(index: Formula, symbol: object) -> bool:

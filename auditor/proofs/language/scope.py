@@ -28,7 +28,7 @@ class Scope:
     ``blocks`` are those around the line, from the outermost in. ``defined`` has the needs of partial operations
     that have been looked at. A line that ``is_before_the_run`` may use nothing that rests on the run.
     A fact is ``absurd`` if it rests on a failing line and contradicts what is known. Anything would follow from it,
-    so a line gets it only by naming it.
+    so a line gets it only by naming it. ``verbatim`` says which matrices are definite; see `Hand`.
     """
 
     frame: Frame = field(default_factory=Frame)
@@ -39,13 +39,15 @@ class Scope:
     absurd: set[Known] = field(default_factory=set)
     is_before_the_run: bool = False
     events: tuple[Supposed, ...] = ()
+    verbatim: dict[Formula, Sequent] = field(default_factory=dict)
 
     def inside(
         self, block: Block, fixed: Sequence[Formula], supposed: Sequence[Known], indices: Mapping[Formula, Formula]
     ) -> "Scope":
         frame = Frame(self.frame.fixed.union(fixed), {**self.frame.indices, **indices})
         blocks, known = (*self.blocks, block), (*self.supposed, *supposed)
-        return Scope(frame, blocks, known, dict(self.facts), set(self.defined), self.absurd, events=self.events)
+        facts, defined, verbatim = dict(self.facts), set(self.defined), dict(self.verbatim)
+        return Scope(frame, blocks, known, facts, defined, self.absurd, events=self.events, verbatim=verbatim)
 
     def with_indices(self, indices: Mapping[Formula, Formula]) -> "Scope":
         """The same scope, in which some symbols stand for these values."""

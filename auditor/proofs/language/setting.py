@@ -17,6 +17,7 @@ from auditor.tactics.matching import parts
 from auditor.terms import canonical
 from auditor.terms.canonical import ENDLESS, ZERO
 from auditor.theory.conditions import Condition
+from auditor.theory.matrices import ANY_ENTRY
 from auditor.theory.problem import Problem
 
 
@@ -81,7 +82,7 @@ def _premise(condition: Condition, formula: Formula, translation: Translation) -
 def as_text(condition: Condition) -> str:
     """A premise as it was typed. One that is no comparison is kept as a bound on an indicator, which is left out."""
     inside = condition.names[0].removeprefix("1{not (")
-    return str(condition) if inside == condition.names[0] else inside.removesuffix(")}")
+    return str(condition).replace(ANY_ENTRY, "") if inside == condition.names[0] else inside.removesuffix(")}")
 
 
 def _after_the_last_step(known: Known) -> Known:

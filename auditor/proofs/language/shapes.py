@@ -109,7 +109,7 @@ class Matcher:
             return
         if symbol.sort == "integer" and value.body.sort != "integer":
             return
-        value = _with_standard_indices(value)
+        value = with_standard_indices(value)
         if values.get(symbol.value.name, value) == value:
             yield {**values, symbol.value.name: value}
 
@@ -214,7 +214,7 @@ def _standard_index(place: int) -> Term:
     return canonical.variable(f"argument {place}", sort="integer")
 
 
-def _with_standard_indices(value: Value) -> Value:
+def with_standard_indices(value: Value) -> Value:
     """The same function, with names for its indices that make equal functions equal."""
     renamed = {
         index: _standard_index(place) for place, (index, _) in enumerate(value.indices) if isinstance(index, Term)

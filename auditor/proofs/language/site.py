@@ -1,12 +1,14 @@
 """Where a goal stands, and the instances of the facts in hand that it needs there."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
+from types import MappingProxyType
 from typing import NamedTuple
 
 from auditor.logic.formulas import Formula, conjuncts, lift, substitution, variable
 from auditor.logic.notation import between
 from auditor.logic.runs import LAYERS
+from auditor.logic.sequents import Sequent
 from auditor.logic.sorts import INTEGER, Sort
 from auditor.proofs.language import places
 from auditor.proofs.language.known import THE_SETTING, Known, peeled
@@ -29,13 +31,15 @@ _ALWAYS_HAVE_A_FIRST = {index: lift(0) for index in (EPISODE, STEP, STATE, ACTIO
 class Hand(NamedTuple):
     """The facts for one line: those ``cited``, those that it ``always`` has, and the ``earlier`` lines.
 
-    The blocks around the line have ``fixed`` some variables.
+    The blocks around the line have ``fixed`` some variables. A fact in ``verbatim`` serves only a goal that is its very
+    statement, and so does not slow a search down.
     """
 
     cited: Sequence[Known]
     always: Sequence[Known] = ()
     earlier: Sequence[Known] = ()
     fixed: Collection[Formula] = ()
+    verbatim: Mapping[Formula, Sequent] = MappingProxyType({})
 
 
 class Site:

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import count
+from itertools import count, starmap
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
@@ -32,6 +32,7 @@ from auditor.terms.expressions import INFINITY, Expr, Expression, apply, as_numb
 from auditor.theory import quantities as q
 from auditor.theory.conditions import Statement, listed, statements_of
 from auditor.theory.kinds import WITH_HIGH_PROBABILITY
+from auditor.theory.matrices import Matrix, matrix
 
 Reasons: TypeAlias = Any
 """An earlier line, a chain, a block, a claim, a lemma, a principle or a `cite`; or a list of these."""
@@ -50,14 +51,26 @@ class Shown:
 def cite(fact: Reasons, values: Mapping[Expr, Expr] | None = None, /, **named: Expr) -> Citation:
     """A claim, a lemma or an earlier line, at values of its symbols that matching does not find.
 
-    A number or a table is given by its symbol or its name, and a family by an entry, as in ``{z[i]: 1 / i}``.
+    A number, a table or a matrix is given by its symbol or its name, and a family by an entry, as in ``{z[i]: 1 / i}``.
     """
     citations = _citations(fact)
     if len(citations) != 1 or isinstance(citations[0].source, Principle):
         raise DeclarationError("cite(...) takes one claim, lemma or line, and then the values of its symbols")
     (citation,) = citations
-    given = {symbol: as_number(value) for symbol, value in {**(values or {}), **named}.items()}
+    given = dict(starmap(_as_expressions, {**(values or {}), **named}.items()))
     return replace(citation, values={**citation.values, **given})
+
+
+def _as_expressions(symbol: Expr, value: Expr) -> tuple[Expression | str, Expression]:
+    """A symbol and its value. A vector or a matrix is given by its entry in any row and column."""
+    if not isinstance(value, Matrix):
+        if isinstance(symbol, Matrix):
+            raise DeclarationError(f"{symbol} is a vector or a matrix, and {brief(value)} is not")
+        return symbol, as_number(value)
+    own = matrix(symbol, value.rows, value.columns) if isinstance(symbol, str) else symbol
+    if not isinstance(own, Matrix):
+        raise DeclarationError(f"{value} is a vector or a matrix, and {brief(symbol)} is not")
+    return own.formula, value.formula
 
 
 class ProofWriter:

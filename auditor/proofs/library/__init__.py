@@ -4,9 +4,21 @@ from collections.abc import Iterable
 from types import ModuleType
 
 from auditor.claims.lemma import Lemma
-from auditor.proofs.library import bandits, deviations, layers, means, noise, numbers, runs, sums, totals, variances
+from auditor.proofs.library import (
+    bandits,
+    deviations,
+    layers,
+    matrices,
+    means,
+    noise,
+    numbers,
+    runs,
+    sums,
+    totals,
+    variances,
+)
 
-MODULES = (numbers, sums, means, variances, totals, runs, noise, deviations, bandits, layers)
+MODULES = (numbers, sums, means, variances, matrices, totals, runs, noise, deviations, bandits, layers)
 
 
 def _stated_in(modules: Iterable[ModuleType]) -> dict[Lemma, ModuleType]:
