@@ -109,6 +109,7 @@ from .theory.matrices import (
     trace,
 )
 from .theory.models import mdps, policies
+from .theory.orders import big_o
 from .theory.quantities import (
     action,
     beta,
@@ -169,6 +170,7 @@ __all__ = [
     "audit",
     "backward",
     "beta",
+    "big_o",
     "binomial",
     "concentration",
     "conforms",

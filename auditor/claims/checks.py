@@ -11,6 +11,7 @@ from auditor.terms.axes import CELL
 from auditor.terms.canonical import Term
 from auditor.terms.expressions import Expression, parts
 from auditor.terms.printing import quoted
+from auditor.theory.orders import check_places
 from auditor.theory.problem import Problem
 from auditor.theory.validation import check_names, validate
 
@@ -19,6 +20,8 @@ def check(claim: Declaration) -> None:
     """Raises `DeclarationError` at the first mistake in a claim."""
     if not claim.space.has_cases:
         return
+    premises = [part for premise in (*claim.assumptions, *claim.event_statements) for part in premise.parts]
+    check_places(claim.statements, [*premises, *claim.side_formulas])
     for problem in claim.problems:
         validate(problem, claim.spelled)
         check_names(problem, claim.spelled, described=True)

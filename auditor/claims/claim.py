@@ -11,8 +11,9 @@ from auditor.claims.keywords import fields_of, ids_of
 from auditor.claims.source import Source
 from auditor.displayed import Displayed
 from auditor.errors import DeclarationError
-from auditor.terms.expressions import Expr
+from auditor.terms.expressions import Expr, name_of
 from auditor.theory.agent import Agent
+from auditor.theory.orders import is_a_big_o, negation
 
 
 @dataclass(frozen=True)
@@ -93,6 +94,23 @@ class Claim(Declaration, Displayed):
     def use(self, letter: str, holds: Expr, given: Expr = (), **details: Any) -> "Claim":
         """What a later proof would need of this claim's repair. It is not printed, so it accuses no one."""
         return self._about_numbers(f"use-{letter}", holds, given, details, use_of=self.id)
+
+    def disproof(self, size: Expr, family: Mapping[Expr, Expr], **details: Any) -> "Claim":
+        """The claim that this big-O fails along a family, which gives its symbols values in terms of a ``size``.
+
+        It states that for each size from 1 on, the member meets the premises and breaks the bound with that constant.
+        """
+        orders = list(filter(is_a_big_o, self.statements))
+        if len(orders) != 1 or len(self.open_constants) != 1 or self.kind != "inequality":
+            raise DeclarationError(
+                f"{self.id}: a disproof is of an inequality with one big_o and no other open constant"
+            )
+        holds = negation(orders[0], [*self.presumptions, *self.assumptions], size, family)
+        if not {*map(name_of, self.constants)}.isdisjoint(map(name_of, [size, *family])):
+            raise DeclarationError(f"{self.id}: a family cannot change a constant")
+        keywords = {"id": f"{self.id}.disproof", "holds": holds, "given": size >= 1, **details}
+        printed = {symbol: value for symbol, value in self.constants.items() if value is not None}
+        return declare(_inequality, keywords, printed)
 
     def variant(self, suffix: str, **changes: Any) -> "Claim":
         """Another reading of this claim, or a stronger form. It takes keywords as `renamed` does."""

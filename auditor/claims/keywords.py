@@ -12,10 +12,11 @@ from auditor.errors import DeclarationError
 from auditor.mdp.model import MDP
 from auditor.numbers.exact import Number
 from auditor.simulate.python_agents import PythonAgent
-from auditor.terms.expressions import Expr, as_number
+from auditor.terms.expressions import Expr, as_number, name_of
 from auditor.theory.agent import Agent, values_of
 from auditor.theory.conditions import listed, statements_of
 from auditor.theory.kinds import KINDS
+from auditor.theory.orders import CONSTANT, is_a_big_o
 
 PYTHON_EPISODES = 1000
 """The usual length of a run for an agent in Python, which is far slower than a compiled one."""
@@ -78,6 +79,8 @@ def fields_of(kind: str, holds: Expr, keywords: Mapping[str, Any], **fields: Any
     fields["cited"] = tuple(listed(details.pop("uses", ())))
     ids_of(fields["cited"])  # it raises at a citation of the wrong type
     fields["constants"] = _constants(kind, details.pop("constants", {}))
+    if any(map(is_a_big_o, fields["statements"])):
+        fields["constants"] = _constants(kind, _with_that_of_a_big_o(fields["constants"]))
     return fields | details
 
 
@@ -92,6 +95,13 @@ def _constants(kind: str, given: object) -> dict[Expr, Number | None]:
     if len(printed) < len(constants) and not quantifier.is_decidable:
         raise DeclarationError(f"a claim of kind {kind} is never proved, so no constant of it can be left open")
     return constants
+
+
+def _with_that_of_a_big_o(constants: Mapping[Expr, Number | None]) -> dict[Expr, Number | None]:
+    """A counterexample at one value would not refute a big-O, so its constant is always left open."""
+    if str(CONSTANT) in map(name_of, constants):
+        raise DeclarationError(f"a big-O takes no value for {CONSTANT}; to state one, write the bound out")
+    return {**constants, CONSTANT: None}
 
 
 def _check_known(kind: str, details: Mapping[str, Any]) -> None:

@@ -20,6 +20,7 @@ from auditor.notes import note
 from auditor.numbers.exact import decimal
 from auditor.search.evidence import Budget, Evidence, Job
 from auditor.terms.expressions import Expression, name_of
+from auditor.theory.orders import is_a_big_o
 
 Values: TypeAlias = Mapping[str, Fraction]
 Test: TypeAlias = Callable[[Fraction], bool]
@@ -70,7 +71,8 @@ def find_values(claim: Claim, budget: Budget) -> dict[str, Best]:
 def why_none_was_found(claim: Claim, budget: Budget) -> list[Evidence]:
     """Say what was tried, and where a written proof fails. None of this evidence refutes the claim."""
     names = claim.open_constants
-    said = note("constant.not-found", names=names, count=len(_starts(names)), end=f"{int(MAGNITUDES[-1]):,}")
+    topic = "constant.of-a-big-o" if any(map(is_a_big_o, claim.statements)) else "constant.not-found"
+    said = note(topic, names=names, count=len(_starts(names)), end=f"{int(MAGNITUDES[-1]):,}")
     evidence = [Evidence(undecided=said)]
     if not claim.proofs:
         return evidence

@@ -42,7 +42,7 @@ _UNCHECKED = {
 }
 
 # The topics of the notes that even the briefest summary has.
-_ALWAYS_SAID = ("proof.fails", "reading.omitted", "constant.worked-out", "constant.not-found")
+_ALWAYS_SAID = ("proof.fails", "reading.omitted", "constant.worked-out", "constant.not-found", "constant.of-a-big-o")
 
 
 def meaning(finding: Finding) -> str:

@@ -55,6 +55,9 @@ class Notation(NamedTuple):
 class Compound:
     """A vector, a matrix or a family: no number, but made of them. It has operators of its own."""
 
+    is_a_bound = False
+    """Whether a number can be said to equal it, as one can a big-O."""
+
     def added_over(self, index: Expr, first: Expr, last: Expr) -> Any:
         """Its sum as an index runs from ``first`` to ``last``."""
         raise NotImplementedError
@@ -121,6 +124,8 @@ class Expression:
         return self._compared("ne", other)
 
     def _compared(self, op: str, other: object) -> "Expression":
+        if isinstance(other, Compound) and other.is_a_bound:
+            return NotImplemented  # type: ignore[no-any-return]
         if self.term.sort == "truth" and isinstance(other, Expression) and other.term.sort == "truth":
             return apply(op, indicator(self), indicator(other))
         return apply(op, self, other)

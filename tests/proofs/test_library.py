@@ -34,7 +34,7 @@ def test_a_lemma_about_runs_is_derived_from_its_own_premises_alone(lemma):
 def test_a_lemma_is_a_claim_with_a_theorem(lemma):
     check(lemma)
     (problem,) = lemma.problems
-    conclusion, defined, lines = (derived if lemma.proofs else automatic)(lemma, problem)
+    conclusion, defined, lines = (derived if lemma.proofs or problem.has_matrices else automatic)(lemma, problem)
     assert by_rules(problem, conclusion, defined)
     assert getattr(LEMMAS[lemma], lemma.id) is lemma
     assert str(lemma.statements[0].relation) in lines[-1].text in f"{lemma!r}".replace(" and ", ", ")

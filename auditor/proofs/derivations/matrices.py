@@ -108,6 +108,16 @@ def _(p: ClaimProof) -> list[Fact]:
     return [p.use(inverses.dual_norms(**_at(p, A=V, x=x, y=y)))]
 
 
+@_follows_from(matrices.solution)
+def _(p: ClaimProof) -> list[Fact]:
+    return [p.have(p.goal, lambda i, j: inverses.undoes_the_inverse(**_at(p, A=V, x=x), k=i - 1))]
+
+
+@_follows_from(matrices.norm_of_a_solution)
+def _(p: ClaimProof) -> list[Fact]:
+    return [p.use(inverses.form_of_a_solution(**_at(p, A=V, x=x)))]
+
+
 @_follows_from(matrices.ordered_forms)
 def _(p: ClaimProof) -> list[Fact]:
     return [p.use(forms.never_negative(**_at(p, A=W - V, x=x)))]

@@ -204,6 +204,55 @@ def semidefinite_inverse(p: Proof) -> Fact:
     return p.have(is_semidefinite(n, inverse(A)))
 
 
+def _applied(matrix: Square, vector: Vector) -> Vector:
+    """The matrix times the vector."""
+    return lambda i: dot(lambda j: matrix(i, j), vector)
+
+
+@lemma
+def _on_either_side(p: Proof) -> Fact:
+    """A symmetric matrix times a vector is that vector as a row, times the matrix."""
+    symmetric = p.assume(is_symmetric(n, A), keep=False)
+    p.assume(between(k, n))
+    return p.sum(forall(n, lambda j: (A(k, j) * x(j)).equals(x(j) * A(j, k))), lambda j: symmetric(k + 1, j + 1))
+
+
+@lemma
+def undoes_the_inverse(p: Proof) -> Fact:
+    _assume_definite(p)
+    p.assume(between(k, n))
+    p.use(semidefinite_inverse())
+    column, row = _applied(inverse(A), x), _solution(A, x)
+
+    def each(i: Formula) -> Reason:
+        return p.use(_on_either_side(A=inverse(A), k=i)) * A(i, k)
+
+    return p.have(
+        lift(_applied(A, column)(k)).equals(x(k)),
+        _on_either_side(x=column),
+        p.sum(forall(n, lambda i: (A(i, k) * column(i)).equals(A(i, k) * row(i))), each),
+        forms.times_a_unit(x=row),
+        _solves(y=unit(k)),
+        single_term(f=x),
+    )
+
+
+@lemma
+def form_of_a_solution(p: Proof) -> Fact:
+    _assume_definite(p)
+    solution = _applied(inverse(A), x)
+
+    def image(j: Formula) -> Formula:
+        return dot(solution, lambda i: A(i, j))
+
+    def each(j: Formula) -> Reason:
+        return p.have(image(j).equals(x(j)), undoes_the_inverse(k=j), _on_either_side(x=solution, k=j)) * solution(j)
+
+    added = p.sum(forall(n, lambda j: (image(j) * solution(j)).equals(x(j) * solution(j))), each)
+    exchanged = swapped(m=n, g=lambda i, j: x(i) * inverse(A)(i, j) * x(j))
+    return p.have(quadratic(A, solution).equals(quadratic(inverse(A), x)), added, exchanged)
+
+
 @lemma
 def dual_norms(p: Proof) -> Fact:
     _assume_definite(p)

@@ -89,6 +89,20 @@ dual_norms = lemma(
     holds=Abs(x.T @ y) <= norm(x, V) * norm(y, inverse(V)),
 )
 
+solution = lemma(
+    "solution",
+    "The inverse of a definite matrix solves its linear system (least squares)",
+    given=positive_definite(V),
+    holds=V @ (inverse(V) @ x) == x,
+)
+
+norm_of_a_solution = lemma(
+    "norm_of_a_solution",
+    "The weighted norm of the solution of a linear system with a definite matrix (least squares)",
+    given=positive_definite(V),
+    holds=norm(inverse(V) @ x, V) == norm(x, inverse(V)),
+)
+
 ordered_forms = lemma(
     "ordered_forms",
     "A larger matrix has a larger quadratic form (Loewner order)",

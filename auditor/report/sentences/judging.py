@@ -87,6 +87,10 @@ _OPEN_CONSTANTS = {
         "No value of {names:, } was found at which the claim is proved, among {count} trials between -{end} and {end}. "
         "To search for a counterexample, give each constant a value."
     ),
+    "constant.of-a-big-o": (
+        "No constant was found with which the big-O is proved, among {count} trials up to {end}. No single case can "
+        "refute a big-O. To disprove it, give a family with claim.disproof(...)."
+    ),
     "constant.tried": "The written proof is shown with {values:, }.",
 }
 
