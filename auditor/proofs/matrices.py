@@ -18,7 +18,7 @@ from auditor.theory.problem import Problem
 EFFORT_ON_A_GUESS = 0.2
 MOST_LEMMAS = 3
 
-_LEMMAS = [lemma for lemma, home in LEMMAS.items() if home is matrices]
+_LEMMAS: list[Claim] = [lemma for lemma, home in LEMMAS.items() if home is matrices]
 
 
 def in_one_line(claim: Claim, problem: Problem, goal: Goal, library: Library) -> Derived:

@@ -16,7 +16,7 @@ from auditor.proofs.foundations.premises import ClaimProof
 from auditor.proofs.library import matrices
 from auditor.tactics.facts import Fact
 from auditor.tactics.lemmas import products
-from auditor.theory.matrices import Matrix
+from auditor.theory.matrices import Matrix, trace
 
 Facts = Callable[[ClaimProof], list[Fact]]
 
@@ -173,7 +173,7 @@ def _(p: ClaimProof) -> list[Fact]:
 
 @_follows_from(matrices.determinant_by_trace)
 def _(p: ClaimProof) -> list[Fact]:
-    size, mean = p.read(matrices.d), p.read(matrices.trace(V) / matrices.d)
+    size, mean = p.read(matrices.d), p.read(trace(V) / matrices.d)
     p.use(inverses.positive_trace(**_at(p, A=V)))
     product = _as_exponential(p, function([INTEGER], lambda i: mean))
     logarithm = p.use(inverses.below_the_mean_diagonal(**_at(p, A=V), t=mean))

@@ -233,7 +233,7 @@ def cauchy_schwarz(p: Proof) -> Fact:
     first, mixed, second = quadratic(A, x), form(n, A, x, y), quadratic(A, y)
     exchanged = p.use(exchanged_vectors())
 
-    def mixture(one: Like, other: Like) -> Fact:
+    def mixture(one: Formula, other: Formula) -> Fact:
         value = one * one * first + 2 * one * other * mixed + other * other * second
         return p.have(value >= 0, never_negative(x=lambda i: one * x(i) + other * y(i)), exchanged * (one * other))
 

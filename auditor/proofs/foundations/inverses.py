@@ -303,5 +303,5 @@ def determinant_lemma(p: Proof) -> Fact:
     p.assume(n >= 0, ~whole.equals(0))
     weight, gain = p.assume(t.equals(1)), form(n, adjugate(n, A), y, x)
     updated = determinant(n, lambda i, j: A(i, j) + t * x(i) * y(j))
-    reasons = [rank_one_update(u=lambda i: t * x(i), v=y), weight * gain]
+    reasons: Reason = [rank_one_update(u=lambda i: t * x(i), v=y), weight * gain]
     return p.have(updated.equals(whole * (1 + form(n, inverse(A), y, x))), reasons)

@@ -2,7 +2,7 @@
 
 from auditor.logic.formulas import Formula, Like, variable
 from auditor.logic.matrices import Square, Vector, determinant
-from auditor.logic.notation import Max, Min, forall, log, series
+from auditor.logic.notation import Max, log, series
 from auditor.logic.sorts import INTEGER, REAL
 from auditor.proofs.foundations import forms, inverses
 from auditor.proofs.foundations.determinants import A, equal_determinants, n

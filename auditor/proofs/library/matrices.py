@@ -181,7 +181,8 @@ log_determinant = lemma(
 
 
 def _gram(start: Matrix, count: Expr) -> Matrix:
-    return start + series(z[j] @ z[j].T, j, 1, count)
+    outer_products: Matrix = series(z[j] @ z[j].T, j, 1, count)
+    return start + outer_products
 
 
 def _leverage(start: Matrix) -> Expr:
