@@ -101,7 +101,7 @@ class Claim(Declaration, Displayed):
         It states that for each size from 1 on, the member meets the premises and breaks the bound with that constant.
         """
         orders = list(filter(is_a_big_o, self.statements))
-        if len(orders) != 1 or len(self.open_constants) != 1 or self.kind != "inequality":
+        if len(orders) != 1 or len(self.open_constants) != 1 or not self.space.has_only_numbers:
             raise DeclarationError(
                 f"{self.id}: a disproof is of an inequality with one big_o and no other open constant"
             )

@@ -71,8 +71,11 @@ def find_values(claim: Claim, budget: Budget) -> dict[str, Best]:
 def why_none_was_found(claim: Claim, budget: Budget) -> list[Evidence]:
     """Say what was tried, and where a written proof fails. None of this evidence refutes the claim."""
     names = claim.open_constants
-    topic = "constant.of-a-big-o" if any(map(is_a_big_o, claim.statements)) else "constant.not-found"
-    said = note(topic, names=names, count=len(_starts(names)), end=f"{int(MAGNITUDES[-1]):,}")
+    count, end = len(_starts(names)), f"{int(MAGNITUDES[-1]):,}"
+    if any(map(is_a_big_o, claim.statements)):
+        said = note("constant.of-a-big-o", count=count, end=end)
+    else:
+        said = note("constant.not-found", names=names, count=count, end=end)
     evidence = [Evidence(undecided=said)]
     if not claim.proofs:
         return evidence

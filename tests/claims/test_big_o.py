@@ -83,3 +83,15 @@ def test_a_variant_keeps_the_constant_only_with_a_big_o():
 def test_what_has_no_one_meaning_is_refused(declare):
     with pytest.raises(DeclarationError):
         declare()
+
+
+def test_a_written_proof_gives_a_bound_from_which_the_constant_follows():
+    claim = inequality("d.a", given=n >= 1, holds=n + 3 == big_o(n))
+    claim.proof(lambda p: p.have(n + 3 <= 4 * n))
+    finding = a.audit(claim)
+    assert (finding.verdict, constant_of(finding) >= 4) == ("proved", True)
+
+
+def test_a_claim_about_mdps_may_have_one():
+    rewards = [a.least_reward >= 0, a.largest_reward <= 2]
+    assert a.audit(a.structural("d.a", assuming=rewards, holds=a.reward <= big_o(1))).verdict == "proved"

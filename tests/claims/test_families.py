@@ -203,7 +203,10 @@ def test_a_witness_lists_a_family_in_order():
     assert audit(claim).example.values in ("n = 3, z[1..3] = (1, 1, 1)", "n = 3, z[1..3] = (-1, -1, -1)")
 
 
-@pytest.mark.parametrize("holds", ["series(x**k, k, 0, oo) >= 1", "2*series(x**k, k, 0, oo) <= y", "det(A) <= 1"])
+@pytest.mark.parametrize(
+    "holds",
+    ["series(x**k, k, 0, oo) >= 1", "2*series(x**k, k, 0, oo) <= y", "series(least_eigenvalue(k*A), k, 1, n) <= 1"],
+)
 def test_the_logic_declines_what_it_cannot_state(holds):
     with pytest.raises(Declined):
         goal_of(inequality("d.a", holds=typed(holds)).problems[0])

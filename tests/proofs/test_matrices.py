@@ -119,3 +119,16 @@ def test_the_lemmas_are_found_by_word_and_by_shape(cli):
 
     assert names("elliptical potential") == ["elliptical_potential", "ridge_potential"]
     assert names("det(_) <= _") == ["hadamard", "determinant_by_trace"]
+
+
+def test_a_premise_about_each_matrix_is_stated_again_inside_a_block():
+    W = a.indexed("W", d, d)
+    claim = a.inequality("d.a", given=every(definite(W[t]), t, 1, T), holds=series(det(W[t]), t, 1, T) >= 0)
+
+    @claim.proof
+    def _(p):
+        with p.for_each(t, 1, T):
+            p.have(definite(W[t]))
+            p.have(det(W[t]) >= 0)
+
+    assert theorem_of(claim)

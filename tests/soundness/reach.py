@@ -20,6 +20,7 @@ NOT_REACHED = {
     **dict.fromkeys(["audit", "assert_holds"], _FRONT_DOOR),
     **dict.fromkeys(["to_latex", "to_sympy"], _CONVERSION),
     "lemma": "It picks the constructor by what its statement mentions, and each of those is reached.",
+    "big_o": "It is a bound with an open constant. No case refutes it, and its proof is of a plain inequality.",
     "from_sympy": "Its meaning is whatever sympy has made of the formula.",
     "library_agent": "It drives another library's training loop. A claim about it is that about a `python_agent`.",
     **dict.fromkeys(["Model.name", "Model.is_episodic", "Policy.name"], _INTERNAL),

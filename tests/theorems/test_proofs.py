@@ -78,7 +78,7 @@ SLIPS = Pack("slips", "theorems.slips").claims
 def test_no_slip_follows_by_the_proof_of_its_statement(id):
     parent = CLAIMS[id.partition(".slip-")[0]]
     slip = replace(SLIPS[id], proofs=parent.proofs)
-    # The logic may have no meaning for a statement that has no proof, such as one about matrices.
+    # The logic may have no meaning for a statement that has no proof.
     # A proof may speak of a value that the slip no longer has.
     with pytest.raises((NotDerived, MistakenLine) if parent.proofs else (NotDerived, Declined)):
         for problem in slip.problems:

@@ -108,9 +108,10 @@ class Reasons:
         return sorted(alike, key=lambda lemma: -likeness[lemma])[:MOST_LEMMAS_TRIED]
 
     def _may_apply(self, lemma: Claim) -> bool:
-        """Whether a line could cite a lemma: it never fails, and needs no MDP or run that the claim lacks."""
+        """Whether a line could cite a lemma: it never fails, and needs no MDP, run or matrix that the claim lacks."""
         needs, has = lemma.space, self.problem.space
         is_at_home = has.has_mdp >= needs.has_mdp and has.has_episodes >= needs.has_episodes
+        is_at_home &= self.problem.has_matrices >= lemma.problems[0].has_matrices
         return is_at_home and lemma.quantifier.holds_in_every_case
 
     def cited(self, claim: Claim) -> Cited:
