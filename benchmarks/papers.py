@@ -24,6 +24,9 @@ def slips_in(row, letters):
     for place, atom in enumerate(row):
         for kind, new in slips_of(atom, letters):
             yield kind, (*row[:place], *new, *row[place + 1 :])
+        if atom.kind in ("NAME", "BUILT") and place and row[place - 1].kind in ("NAME", "NUMBER", "BUILT"):
+            if latex(row[place + 1 : place + 2]) != "(":
+                yield "dropped factor", (*row[:place], *row[place + 1 :])
     signs = [place for place, atom in outermost(row) if atom.kind in ("SIGN", "RELATION")]
     for start, stop in zip(signs, [*signs[1:], len(row)], strict=False):
         if row[start].kind == "SIGN" and start:
@@ -40,7 +43,8 @@ def slips_of(atom, letters):
         yield "limit", (replace(atom, sup=(*atom.sup, Atom("SIGN", "-", atom.at), one)),)
     elif atom.is_plain:
         yield from (("wrong symbol", (other,)) for other in letters if other != atom)
-        yield "dropped factor", (one,)
+    elif atom.kind == "NAME" and atom.sub and atom.sub[-1].latex in ("h", "k", "t", "n", "i", "s"):
+        yield "wrong index", (replace(atom, sub=(*atom.sub, Atom("SIGN", "+", atom.at), one)),)
     if latex(atom.sup) == "2":
         yield "power", (atom.unraised,)
     for number, part in enumerate(atom.parts):

@@ -195,6 +195,8 @@ def _largest_eigenvalue(meaning: Meaning, term: Term, cell: Cell) -> Formula:
     if term.axes or not canonical.free_inputs(term).isdisjoint(cell.bound):
         raise Declined("an eigenvalue of a matrix that changes with an index")
     square = _negated_square(meaning, term, NOWHERE)
+    if any(name.sort == HISTORY for part in square for name in part.free):
+        raise Declined("an eigenvalue of a matrix that changes with the run")
     least = matrices.least_eigenvalue(*square)
     if square != _negated_square(meaning, term, cell) or meaning.eigenvalues.setdefault(least, square) != square:
         raise Declined("this eigenvalue")
