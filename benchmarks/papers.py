@@ -10,7 +10,7 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
-from auditor.tex.formulas.atoms import Atom, latex, outermost
+from auditor.tex.formulas.atoms import Atom, latex, outermost, split
 from auditor.tex.lines.deciding import Checker
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.tokens import Unread
@@ -29,7 +29,8 @@ def slips_in(row, letters):
                 yield "dropped factor", (*row[:place], *row[place + 1 :])
     signs = [place for place, atom in outermost(row) if atom.kind in ("SIGN", "RELATION")]
     for start, stop in zip(signs, [*signs[1:], len(row)], strict=False):
-        if row[start].kind == "SIGN" and start:
+        is_between_bars = sum(atom.kind == "BAR" for atom in row[start:stop]) % 2 or "||" in latex(row[start:stop])
+        if row[start].kind == "SIGN" and start and row[start - 1].kind != "RELATION" and not is_between_bars:
             yield "dropped term", (*row[:start], *row[stop:])
 
 
@@ -39,7 +40,7 @@ def slips_of(atom, letters):
         yield from (("constant", (replace(atom, text=str(new)),)) for new in (int(atom.text) + 1, 2 * int(atom.text)))
     elif atom.text in OPPOSITE:
         yield "sign" if atom.kind == "SIGN" else "direction", (replace(atom, text=OPPOSITE[atom.text]),)
-    elif atom.text == r"\sum" and atom.sup:
+    elif atom.text == r"\sum" and latex(atom.sup) not in ("", r"\infty"):
         yield "limit", (replace(atom, sup=(*atom.sup, Atom("SIGN", "-", atom.at), one)),)
     elif atom.is_plain:
         yield from (("wrong symbol", (other,)) for other in letters if other != atom)
@@ -52,13 +53,23 @@ def slips_of(atom, letters):
             yield kind, (replace(atom, parts=(*atom.parts[:number], new, *atom.parts[number + 1 :])),)
 
 
+def put_in(line, row, rows):
+    """A side of a chain is typed once, so the link beside it changes too. ``rows`` has each link as it was."""
+    first, *_, last = split(row, "RELATION")
+    for link, old in rows.items():
+        left, *_, right = split(old, "RELATION")
+        sign = old[len(left)]
+        changed = {-1: (*left, sign, *first), 0: row, 1: (*last, sign, *right)}
+        link.replace_row(changed.get(line.chain.index(link) - line.chain.index(line), old))
+
+
 def planted(survey, line, rng):
     """The kind and the status of some slips. One at which no example breaks the line may have left it true."""
-    row, by_kind = line.row, {}
+    row, by_kind, rows = line.row, {}, {link: link.row for link in line.chain}
     for kind, new in slips_in(row, list(dict.fromkeys(atom for atom in row if atom.is_plain))):
         by_kind.setdefault(kind, []).append(new)
     for kind in rng.sample(sorted(by_kind), min(SLIPS_IN_A_LINE, len(by_kind))):
-        line.replace_row(rng.choice(by_kind[kind]))
+        put_in(line, rng.choice(by_kind[kind]), rows)
         checker = Checker(survey)
         try:
             is_broken = checker.question(line).fails_at_an_example
@@ -68,7 +79,7 @@ def planted(survey, line, rng):
         if decision and decision.status == "follows":
             print(f"  with a slip: {line.tex} {[use.name or use.tex for use in decision.uses]}")
         yield kind, decision.status if decision else "perhaps still true"
-    line.replace_row(row)
+    put_in(line, row, rows)
 
 
 def main(every, mains):

@@ -41,7 +41,10 @@ def holds_for_small_values(question: Question) -> bool:
 
 
 def _is_saved_by(bounds: list[Fact], question: Question) -> bool:
-    examples, goal = question.examples_of([*question.facts, *bounds]), question.goal.formula
+    facts, goal = [*question.facts, *bounds], question.goal.formula
+    if question.counterexample and question.counterexample.also_meeting([fact.statement for fact in facts], goal):
+        return False
+    examples = question.examples_of(facts)
     return examples.are_met and not examples.breaks(goal) and examples.hold(goal)
 
 

@@ -1,12 +1,17 @@
 """The edits that copy one small part from another formula: a step carries most of its first side over unchanged."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
 
 from auditor.tex.formulas.atoms import Atom, Row, rows_in
+from auditor.tex.lines.meaning.terms import terms_of
+from auditor.tex.source.tokens import Unread
 
+MOST_NAMES = 2
 MOST_CHANGED = 3
 """A part that is replaced may have so many symbols, and so may what replaces it. A part that is missing may be longer."""
 
@@ -22,6 +27,56 @@ def with_one_part_of(model: Row, row: Row) -> Iterator[Row]:
         if change == "insert" or (change == "replace" and max(_size(old), _size(new)) <= MOST_CHANGED):
             if _level(old) == _level(new):
                 yield (*row[:start], *new, *row[stop:])
+
+
+def with_a_lost_term(model: Row, side: Row) -> Iterator[Row]:
+    """A side with one more of a model's terms."""
+    with suppress(Unread, ValueError):
+        own, others = terms_of(side), terms_of(model)
+        yield from ((*side, *term) for term in others if others[1:] and term not in own)
+
+
+def with_another_name(other: Row, side: Row) -> Iterator[Row]:
+    """A name that a side has more often than the other is replaced by one that it has less often, or as often."""
+    own, others = _names_in(side), _names_in(other)
+    surplus = [name for name, _ in (own - others).most_common(MOST_NAMES)]
+    missing = [name for name, _ in (others - own).most_common(MOST_NAMES)] or list(own)[: 2 * MOST_NAMES]
+
+    def changes(row: Row) -> Iterator[Row]:
+        for place, atom in enumerate(row):
+            if atom in surplus or (not surplus and (atom.is_plain or atom.latex == "1")):
+                names = (name for name in missing if name.letter != atom.letter)
+                yield from ((*row[:place], name, *row[place + 1 :]) for name in names)
+
+    return _at_any_depth(side, changes)
+
+
+def with_a_lost_factor(other: Row, side: Row) -> Iterator[Row]:
+    """One term of a side gets a name that the other side has more often."""
+    missing = [name for name, _ in (_names_in(other) - _names_in(side)).most_common(MOST_NAMES)]
+
+    def changes(row: Row) -> Iterator[Row]:
+        starts = [0, *(place + 1 for place, atom in enumerate(row[:-1]) if atom.kind == "SIGN" or atom.text == r"\sum")]
+        for start in (start for start in starts if row and row[start].kind != "SIGN"):
+            yield from ((*row[:start], name, Atom("TIMES", r"\cdot", name.at), *row[start:]) for name in missing)
+
+    return _at_any_depth(side, changes) if len(side) > 1 or side[0].kind != "NAME" else iter(())
+
+
+def _at_any_depth(row: Row, changes: Callable[[Row], Iterator[Row]]) -> Iterator[Row]:
+    """A row that is changed itself, or inside one of its fractions and roots."""
+    yield from changes(row)
+    for place, atom in enumerate(row):
+        for number, part in enumerate(atom.parts):
+            for new in _at_any_depth(part, changes):
+                edited = replace(atom, parts=(*atom.parts[:number], new, *atom.parts[number + 1 :]))
+                yield (*row[:place], edited, *row[place + 1 :])
+
+
+def _names_in(row: Row) -> Counter[Atom]:
+    """With their scripts, and without the names inside those."""
+    inner = (_names_in(part) for atom in row for part in atom.parts)
+    return sum(inner, Counter(atom for atom in row if atom.kind == "NAME"))
 
 
 def _shape(atom: Atom) -> tuple[str, str]:

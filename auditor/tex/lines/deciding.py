@@ -74,10 +74,21 @@ class Checker:
 
     def _about(self, line: Relation, heads: frozenset[str]) -> list[object]:
         given = [(own.tex, own.in_proof) for own in self._given(line) if own.heads & line.heads]
+        chain = [link.tex if abs(link.order - line.order) == 1 else link.sign.text for link in line.chain]
         sorts = self._sorts_as_written(line)
         of_the_names = [sorted(sorts.integers & heads), sorted(sorts.random), self.survey.vocabulary.about(heads)]
         ranges = [(letter, *map(latex, ends)) for letter, ends in sorts.ranges]
-        return [line.tex, line.is_displayed, line.is_hedged, given, of_the_names, sorts.spread, ranges]
+        return [
+            line.tex,
+            line.is_displayed,
+            line.is_hedged,
+            line.is_in_an_indirect_proof,
+            chain,
+            given,
+            of_the_names,
+            sorts.spread,
+            ranges,
+        ]
 
     def _answer(self, question: Question) -> Decision:
         read_again = partial(read, vocabulary=self.survey.vocabulary, sorts=self._sorts_of(question.line))

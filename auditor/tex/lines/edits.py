@@ -1,28 +1,22 @@
 """The small edits that would undo a slip: to a constant, a sign, a power, a limit, a direction or a symbol."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import chain
 from typing import Literal, NamedTuple
 
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in, signs_in, split
-from auditor.tex.lines.copies import with_one_part_of
-from auditor.tex.lines.meaning.terms import terms_of, without_common_terms
+from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, split
+from auditor.tex.lines.copies import with_a_lost_factor, with_a_lost_term, with_another_name, with_one_part_of
+from auditor.tex.lines.meaning.terms import without_common_terms
 from auditor.tex.lines.meaning.trees import OVER_A_RANGE
 from auditor.tex.lines.relations import heads_in
-from auditor.tex.source.tokens import Unread
-
-MOST_MISSING_LETTERS = 2
-MOST_MODELS = 4
 
 _OPPOSITE = {r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
 _OTHER_END = {r"\max": r"\min", r"\min": r"\max"}
 _FACTORS = ("2", "4", "1/2", "1/4")
 
-Kind = Literal["constant", "sign", "power", "limit", "direction", "extreme", "factor", "symbol", "copy"]
+Kind = Literal["constant", "sign", "power", "limit", "direction", "extreme", "symbol", "copy"]
 
 
 class Edit(NamedTuple):
@@ -31,13 +25,12 @@ class Edit(NamedTuple):
 
 
 def edits_of(row: Row, models: Sequence[Row], *, only_copies: bool) -> Iterator[Edit]:
-    """The likelier edits come first. None is in a term that both sides have.
+    """The likelier edits come first. None is inside a term that both sides have.
 
-    A part may be copied from the other side, or from one of the ``models``, which are the line's facts.
+    A part may be copied from the other side, or from one of the ``models``, which are sides of other relations.
     """
     (left, right), (sign,) = split(row, "RELATION"), signs_in(row)
-    changed = {id(atom) for atom in without_common_terms(row)}
-    borrowed = [side for model in models[:MOST_MODELS] for side in split(model, "RELATION")]
+    changed = {atom.latex for atom in without_common_terms(row)}
 
     def on_each_side(change: Callable[[Row, Row], Iterable[Edit]]) -> Iterator[Edit]:
         yield from (Edit(kind, (*left, sign, *new)) for kind, new in change(right, left) if new)
@@ -45,15 +38,15 @@ def edits_of(row: Row, models: Sequence[Row], *, only_copies: bool) -> Iterator[
 
     if sign.text in ("<", ">"):
         yield Edit("constant", (*left, replace(sign, text=r"\le" if sign.text == "<" else r"\ge"), *right))
-    edits = [on_each_side(lambda side, other: _copied(side, [other, *borrowed]))]
-    edits += [] if only_copies else [on_each_side(lambda side, _: _within(side))]
-    edits += [on_each_side(_with_a_missing_symbol), on_each_side(lambda side, other: _with_a_term(side, borrowed))]
-    edits += [] if only_copies else [on_each_side(lambda side, _: _scaled(side)), on_each_side(_restored)]
     if sign.text in _OPPOSITE:
         yield Edit("direction", (*left, replace(sign, text=_OPPOSITE[sign.text]), *right))
+    edits = [on_each_side(lambda side, other: _copied(side, [other, *models]))]
+    edits += [] if only_copies else [on_each_side(lambda side, _: _within(side))]
+    edits += [on_each_side(_with_a_missing_name)]
+    edits += [] if only_copies else [on_each_side(lambda side, _: _scaled(side))]
     for edit in chain(*edits):
         first = next((own for own, new in zip(row, edit.row, strict=False) if own is not new), sign)
-        if len(edit.row) > len(row) + 1 or id(first) in changed or first.kind == "SIGN":
+        if len(edit.row) > len(row) or first.latex in changed or first.kind == "SIGN":
             yield edit
 
 
@@ -62,44 +55,15 @@ def _copied(side: Row, models: Sequence[Row]) -> Iterator[Edit]:
     names = heads_in(side)
     for model in models:
         if 2 * len(names & heads_in(model)) >= len(names):
-            yield from (Edit("copy", new) for new in with_one_part_of(model, side))
+            yield from (Edit("copy", new) for new in (*with_one_part_of(model, side), *with_a_lost_term(model, side)))
 
 
-def _with_a_term(side: Row, models: Sequence[Row]) -> Iterator[Edit]:
-    """A term of a fact was lost, beside another that the side has."""
-    for model in models:
-        with suppress(Unread, ValueError):
-            own, others = ([term[1:] for term in terms_of(row)] for row in (side, model))
-            for term in others if any(heads_in(term) == heads_in(other) for term in own for other in others) else ():
-                signs = (Atom("SIGN", text, term[0].at) for text in "+-" if term not in own)
-                yield from (Edit("copy", (*side, sign, *term)) for sign in signs)
-
-
-def _with_a_missing_symbol(side: Row, other: Row) -> Iterator[Edit]:
-    for missing in _missing_from(side, other):
-        yield from (Edit("symbol", new) for new in _with_one_symbol(side, missing))
-
-
-def _missing_from(side: Row, other: Row) -> list[Atom]:
-    """The plain letters that the other side has more often, the one that it has most often first."""
-    own, others = (Counter(atom for row in rows_in(each) for atom in row if atom.is_plain) for each in (side, other))
-    return [letter for letter, _ in (others - own).most_common(MOST_MISSING_LETTERS)]
-
-
-def _with_one_symbol(row: Row, letter: Atom) -> Iterator[Row]:
-    """A letter stands for one other letter or for one 1, at any depth."""
-    for place, atom in enumerate(row):
-        changed = [letter] if (atom.is_plain and atom.letter != letter.letter) or atom.latex == "1" else []
-        if atom.kind == "NAME":
-            changed += (replace(atom, sub=new) for new in _with_one_symbol(atom.sub, letter))
-        for number, part in enumerate(atom.parts):
-            before, after = atom.parts[:number], atom.parts[number + 1 :]
-            changed += (replace(atom, parts=(*before, new, *after)) for new in _with_one_symbol(part, letter))
-        yield from ((*row[:place], new, *row[place + 1 :]) for new in changed)
+def _with_a_missing_name(side: Row, other: Row) -> Iterator[Edit]:
+    yield from (Edit("symbol", new) for new in chain(with_another_name(other, side), with_a_lost_factor(other, side)))
 
 
 def _within(row: Row) -> Iterator[Edit]:
-    """One atom is changed, at any depth. The index of a name is left alone, since it may be another name's."""
+    """One atom is changed, at any depth. A number in a name's index is left alone, since that is another name."""
     for place, atom in enumerate(row):
         for kind, new in _of_an_atom(atom, is_first=place == 0 or row[place - 1].kind == "OPEN"):
             yield Edit(kind, (*row[:place], *new, *row[place + 1 :]))
@@ -113,6 +77,10 @@ def _of_an_atom(atom: Atom, *, is_first: bool) -> Iterator[Edit]:
         yield from (Edit("constant", _number(value, atom)) for value in _near(Fraction(atom.text)))
     elif atom.kind == "SIGN":
         yield Edit("sign", () if is_first and atom.text == "-" else (replace(atom, text="+-"[atom.text == "+"]),))
+    elif atom.text in _OPPOSITE:
+        yield Edit("sign", (replace(atom, text=_OPPOSITE[atom.text]),))
+    elif atom.kind == "NAME" and latex(atom.sub[-2:]) in ("+1", "-1") and atom.sub[:-2]:
+        yield Edit("symbol", (replace(atom, sub=atom.sub[:-2]),))
     elif atom.text in _OTHER_END and atom.kind == "FUNCTION":
         yield Edit("extreme", (replace(atom, text=_OTHER_END[atom.text]),))
     elif latex(atom.sub) in _OTHER_END:
@@ -187,13 +155,3 @@ def _starts(side: Row) -> list[int]:
     """Where each term begins."""
     after_signs = [place + 1 for place, atom in outermost(side) if atom.kind == "SIGN" and side[place + 1 :]]
     return after_signs if side and side[0].kind == "SIGN" else [0, *after_signs] if side else []
-
-
-def _restored(side: Row, other: Row) -> Iterator[Edit]:
-    """A term gets back a plain letter of the other side as a factor, if it still has much in common with that."""
-    letters = dict.fromkeys(atom for _, atom in outermost(other) if atom.kind == "NAME" and not atom.sub)
-    for start in _starts(side) if len(side) > 2 else ():
-        yield from (
-            Edit("factor", (*side[:start], letter, Atom("TIMES", r"\cdot", letter.at), *side[start:]))
-            for letter in letters
-        )

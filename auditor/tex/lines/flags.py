@@ -20,9 +20,11 @@ from auditor.tex.lines.results import Decision, Status
 from auditor.tex.lines.witnesses import witness
 from auditor.tex.source.tokens import Unread
 
-MOST_EDITS, MOST_EDITS_PROVED = 150, 2
+MOST_EDITS, MOST_EDITS_PROVED, MOST_MODELS = 120, 2, 5
 SHARPNESS = 3
 """An edit is sharp if the line fails again when a share of it, one in this many and one, is taken back."""
+NEARNESS = 10
+"""A bound is all but attained if its room is less than one part in this many."""
 HUGE = 10**100
 
 _EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
@@ -75,8 +77,7 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
     """The edits after which the line holds at every example, and is still defined there."""
     known = {mention.value for mention in question.mentions}
     examples, seen = question.examples_of(question.facts), {question.goal.formula}
-    models = [fact.source.row for fact in question.facts if isinstance(fact.source, Relation)]
-    edits = edits_of(question.line.row, list(dict.fromkeys(models)), only_copies=_has_a_loose_unknown(question))
+    edits = edits_of(question.line.row, _models(question), only_copies=_has_a_loose_unknown(question))
     for edit in islice(edits, MOST_EDITS):
         try:
             reading = read(edit.row)
@@ -90,6 +91,15 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
         has_a_stranger = any(mention.value not in known for mention in reading.mentions)
         if not has_a_stranger and all(map(examples.hold, (reading.formula, *reading.needs))):
             yield edit, reading
+
+
+def _models(question: Question) -> list[Row]:
+    """The sides of the next links of its chain, and of its nearest facts."""
+    line = question.line
+    neighbours = [link for link in line.chain if abs(link.order - line.order) == 1]
+    facts = [fact.source for fact in question.facts if isinstance(fact.source, Relation)]
+    sides = (side for other in (*neighbours, *facts) for side in other.sides if side[1:] and side not in line.sides)
+    return list(dict.fromkeys(sides))[:MOST_MODELS]
 
 
 def _has_a_loose_unknown(question: Question) -> bool:
@@ -131,19 +141,21 @@ def _is_telling(edit: Edit, reading: Reading, question: Question, has_a_witness:
     if examples.hold(room.equals(0)):
         return True
     is_split_by_zero = examples.hold(smaller <= 0) and examples.hold(larger >= 0)
-    return not is_split_by_zero and examples.breaks(SHARPNESS * room + old_larger - old_smaller >= 0)
+    is_attained = edit.kind in ("sign", "copy") and examples.breaks(NEARNESS * room >= abs(larger))
+    return not is_split_by_zero and (is_attained or examples.breaks(SHARPNESS * room + old_larger - old_smaller >= 0))
 
 
 def _is_turned(line: Relation, used: Sequence[Fact], *, is_known: bool) -> bool:
     """That the opposite follows is little evidence, unless the rest of its chain points the other way.
 
-    It may be one half of an equation, or a contradiction, or the fact that it uses may itself be turned.
+    It may be one half of an equation, or a contradiction, or only restate a fact that is itself turned.
     """
     opposite = _DOWNWARD if line.sign.text in _UPWARD else _UPWARD
     if any(link.sign.text in opposite for link in line.chain):
         return True
-    is_a_law = all(isinstance(fact.source, str) for fact in used)
-    return is_a_law or (is_known and not any(fact.is_asserted for fact in used))
+    sources = [fact.source for fact in used if isinstance(fact.source, Relation)]
+    is_restated = any(source.heads == line.heads and len(source.row) == len(line.row) for source in sources)
+    return not sources or (is_known and not is_restated and not line.is_in_an_indirect_proof)
 
 
 def _lacks_a_fact(question: Question, given: Sequence[Relation]) -> bool:

@@ -11,7 +11,7 @@ from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.choosing import DEFINED, Choice, Chooser
 from auditor.tex.lines.context import Context, Fact, Instance
 from auditor.tex.lines.conventions import conventions_for
-from auditor.tex.lines.examples import PaperExamples
+from auditor.tex.lines.examples import PaperExamples, Trial
 from auditor.tex.lines.meaning.reader import Mention
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
@@ -79,8 +79,12 @@ class Question:
         return all(fact.is_asserted for fact in self._choice.unmet)
 
     @property
+    def counterexample(self) -> Trial | None:
+        return self._choice.counterexample
+
+    @property
     def fails_at_an_example(self) -> bool:
-        return self._choice.counterexample is not None
+        return self.counterexample is not None
 
     def derivation(self, other: Reading | None = None) -> list[Fact] | None:
         """The facts from which the line follows, or else some ``other`` form of it."""

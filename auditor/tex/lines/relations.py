@@ -35,6 +35,8 @@ class Relation:
         Whether it is said to hold only with some probability, or on an event.
     is_hedged
         Whether words such as "large enough" or "without loss" add something to it that no formula says.
+    is_in_an_indirect_proof
+        Whether its proof speaks of a contradiction or of a converse, where a bound may well point the other way.
     is_an_aim
         Whether its sentence only says that it is to be shown.
     is_a_caption
@@ -58,6 +60,7 @@ class Relation:
     is_local: bool = False
     is_likely: bool = False
     is_hedged: bool = False
+    is_in_an_indirect_proof: bool = False
     is_an_aim: bool = False
     is_a_caption: bool = False
     added: list["Relation"] = field(default_factory=list)

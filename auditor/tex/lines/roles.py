@@ -48,11 +48,12 @@ _NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "
 _EXPLAINING = {"where", "here", "inequality", "equality", "line", "step", "follows", "holds"}
 _LIKELY = {"probability", "event", "w.p.", "w.h.p."}
 _HEDGES = re.compile(
-    r"enough|sufficient|loss|w\.?l\.?o\.?g|contradict|exists?|some|suitabl|appropriate|universal|absolute|roughly|"
-    r"approximat|ignor|up$|order|asymptot|informal|intuit|heurist|iff|equivalent|only|false"
+    r"enough|sufficient|generality|w\.?l\.?o\.?g|contradict|exists?|some|suitabl|appropriate|universal|absolute|roughly|"
+    r"approximat|ignor|up$|asymptot|informal|intuit|heurist|iff|equivalent|only|false"
 )
 _LEADING_HEDGES = re.compile(r"suffices|would|want|need|require|must|not$|cannot|never|example|e\.g\.|instance")
 """These count only before the sentence's last formula."""
+_INDIRECT = re.compile("contra|convers|revers|opposite|direction|absurd|impossible|otherwise")
 _AIMS = re.compile(
     r"\b(suffices|sufficient to|enough to|remains|want|wish|need to|aim|goal|would|must (show|prove|check|verify)|"
     r"(will|shall|now|first|next|us|to) (now |first )?(show|prove|verify|check|establish)|we claim|only if|iff)\b"
@@ -84,9 +85,11 @@ class Roles:
         self._is_likely = False
 
     def relations(self, pieces: Sequence[Piece]) -> Iterator[Relation]:
+        is_indirect = any(_INDIRECT.match(piece.text) for piece in pieces)
         for words, end in sentences_of(pieces):
-            if words:
-                yield from self._sentence(words)
+            for relation in self._sentence(words) if words else ():
+                relation.is_in_an_indirect_proof = is_indirect
+                yield relation
             if end not in (".", ";") and self._in_proof:
                 self._case = []
 
