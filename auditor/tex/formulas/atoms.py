@@ -310,6 +310,10 @@ class _Builder:
                 self._unit()
         elif text in (r"\overset", r"\underset", r"\stackrel"):
             self._stacked(token, self._unit(), self._unit())
+        elif text == r"\mkern":
+            while self._peek() and self._peek() in "+-.0123456789m":
+                self._stream.take_one()
+            self._stream.take_one()  # the u of its unit
         elif text == r"\gls":
             self._row.append(Atom("OTHER", rf"\gls{{{self._stream.name()}}}", token))
         elif text == r"\buildrel":

@@ -47,8 +47,11 @@ def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined
     by_text = {mention.unknown.value[0]: mention.value for mention in mentions if not mention.arguments}
     for mention in mentions:
         text = mention.unknown.value[0]
+        if re.fullmatch(_POLICY, text) and mention.name and mention.name.text not in vocabulary.conditional:
+            continue  # it gives an action, and no probability
         for name, shape, says in _CONVENTIONS:
-            if re.fullmatch(shape, text) and not (text in defined and "size" in name):
+            is_no_size = text in defined or (text == "T" and vocabulary.has_an_operator)
+            if re.fullmatch(shape, text) and not (is_no_size and "size" in name):
                 yield Fact(throughout(mention.ranges, says(mention.value)), name)
         if re.fullmatch(f"{_KERNEL}|{_POLICY}", text):
             yield from _rows(mention)

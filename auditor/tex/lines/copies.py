@@ -25,7 +25,7 @@ def with_one_part_of(model: Row, row: Row) -> Iterator[Row]:
             for place, (own, other) in enumerate(zip(old, new, strict=True), start):
                 yield from ((*row[:place], edited, *row[place + 1 :]) for edited in _with_a_part_of(other, own))
         if change == "insert" or (change == "replace" and max(_size(old), _size(new)) <= MOST_CHANGED):
-            if _level(old) == _level(new):
+            if _level(old) == _level(new) and _letters(old) != _letters(new):
                 yield (*row[:start], *new, *row[stop:])
 
 
@@ -45,7 +45,7 @@ def with_another_name(other: Row, side: Row) -> Iterator[Row]:
     def changes(row: Row) -> Iterator[Row]:
         for place, atom in enumerate(row):
             if atom in surplus or (not surplus and (atom.is_plain or atom.latex == "1")):
-                names = (name for name in missing if name.letter != atom.letter)
+                names = (name for name in missing if name.letter.lower() != atom.letter.lower())
                 yield from ((*row[:place], name, *row[place + 1 :]) for name in names)
 
     return _at_any_depth(side, changes)
@@ -87,7 +87,7 @@ def _with_a_part_of(model: Atom, atom: Atom) -> Iterator[Atom]:
     if model == atom:
         return
     if _shape(model) != _shape(atom):
-        if model.kind == atom.kind and not (model.parts or atom.parts) and model.letter != atom.letter:
+        if model.kind == atom.kind and not (model.parts or atom.parts) and model.letter.lower() != atom.letter.lower():
             yield replace(atom, text=model.text)
         return
     for script in ("sub", "sup"):
@@ -102,6 +102,11 @@ def _with_a_part_of(model: Atom, atom: Atom) -> Iterator[Atom]:
 def _shortened(model: Row, script: Row) -> list[Row]:
     """A script may also have too much, as t + 1 has beside t."""
     return [model] if 0 < len(script) - len(model) < MOST_CHANGED and set(model) <= set(script) else []
+
+
+def _letters(row: Row) -> list[str]:
+    """A name with another accent or case is mostly a related quantity, and no slip."""
+    return [atom.letter.lower() for atom in row]
 
 
 def _size(row: Row) -> int:

@@ -1,5 +1,6 @@
 """The small edits that would undo a slip: to a constant, a sign, a power, a limit, a direction or a symbol."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from fractions import Fraction
@@ -55,7 +56,12 @@ def _copied(side: Row, models: Sequence[Row]) -> Iterator[Edit]:
     names = heads_in(side)
     for model in models:
         if 2 * len(names & heads_in(model)) >= len(names):
-            yield from (Edit("copy", new) for new in (*with_one_part_of(model, side), *with_a_lost_term(model, side)))
+            for new in (*with_one_part_of(model, side), *with_a_lost_term(model, side)):
+                yield Edit("constant" if _without_numbers(new) == _without_numbers(side) else "copy", new)
+
+
+def _without_numbers(row: Row) -> str:
+    return re.sub(r"\^\{\d+\}|[\d.]+", "", latex(row))
 
 
 def _with_a_missing_name(side: Row, other: Row) -> Iterator[Edit]:

@@ -15,7 +15,7 @@ from itertools import count, islice
 
 from auditor.logic.formulas import ONE, Formula, factors, summands
 from auditor.logic.sorts import INTEGER, Sort
-from auditor.tactics.base.evaluation import Point, Tally, evaluator
+from auditor.tactics.base.evaluation import Point, Tally, Unknowable, evaluator
 from auditor.tactics.base.examples import NO_VALUE, Examples, fails, parts_at
 from auditor.tactics.base.instances import opened
 from auditor.tactics.base.polynomials import RELATIONS
@@ -25,6 +25,8 @@ MOST_MISSES = 4
 MOST_LOOKS = 7
 """How often one fact may be mended at one point."""
 MOST_MOVES = 4
+MOST_WORK = 5000
+"""The terms of sums at which the search for one point may look."""
 SECANT_STEPS = 9
 
 _SIZES = (1, 2, 2, 2, 3, 3)
@@ -138,6 +140,7 @@ class Trial:
     limits: dict[Hashable, tuple[float, float]] = field(default_factory=dict)
     changes: Counter[Hashable] = field(default_factory=Counter)
     owners: dict[Hashable, Formula] = field(default_factory=dict)
+    work: int = 0
 
     def settle(self, unchecked: Sequence[Formula]) -> bool:
         """Changes values until all the facts hold, and says whether they do."""
@@ -187,9 +190,16 @@ class Trial:
             if moved is None:
                 return None
             changed.update(moved)
-            point.steps = point.tally.steps = 0
+            self._charge()
         self.read[fact] = read.union(point.read)
         return changed
+
+    def _charge(self) -> None:
+        """Counts the work of the last evaluation, and gives the point up once it has cost too much."""
+        self.work += self.point.steps + 1
+        self.point.steps = self.point.tally.steps = 0
+        if self.work > MOST_WORK:
+            raise Unknowable
 
     def _key_of(self, unknown: Formula) -> tuple[Hashable, Sort] | None:
         """None for the variable of a quantifier."""
@@ -269,7 +279,7 @@ class Trial:
         scales = {key: point.values[key] if keys[1:] else 1 for key in keys}
 
         def room_at(amount: float) -> float:
-            point.steps = point.tally.steps = 0
+            self._charge()
             for key, scale in scales.items():
                 point.values[key] = round(amount) if is_whole else amount * scale
             room: float = evaluator(relation.args[0])(point, ())

@@ -11,22 +11,29 @@ from auditor.tex.lines.conditions import holds_for_small_values, with_a_side_con
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.edits import Edit, edits_of
 from auditor.tex.lines.examples import is_a_range
+from auditor.tex.lines.meaning.norms import CAUCHY_SCHWARZ, TRIANGLE
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.terms import without_common_terms
 from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.lines.question import Question, uses_of
-from auditor.tex.lines.relations import Relation
+from auditor.tex.lines.relations import Relation, heads_in
 from auditor.tex.lines.results import Decision, Status
 from auditor.tex.lines.witnesses import witness
 from auditor.tex.source.tokens import Unread
 
 MOST_EDITS, MOST_EDITS_PROVED, MOST_MODELS = 120, 2, 5
+MOST_SYMBOLS_READ = 12_000
+"""A long line gets fewer edits, since each has to be read."""
 SHARPNESS = 3
 """An edit is sharp if the line fails again when a share of it, one in this many and one, is taken back."""
 NEARNESS = 10
 """A bound is all but attained if its room is less than one part in this many."""
+LONGEST_SMALL_EDIT = 12
 HUGE = 10**100
 
+_GRAVE_DOUBTS = ("no end", "not understood", "are not known")
+"""With one of these, a bound may look sharp only since a part of it was not read."""
+_LAWS = (TRIANGLE, CAUCHY_SCHWARZ, "Bellman's equation")
 _EXTREMES = (r"\max", r"\min", r"\sup", r"\inf")
 _UPWARD, _DOWNWARD = ("<", r"\le"), (">", r"\ge")
 
@@ -64,9 +71,7 @@ def _after_an_edit(question: Question, read: Callable[[Row], Reading], given: Se
     telling = (found for found in _plausible(question, read) if _is_telling(*found, question, values is not None))
     for edit, reading in islice(telling, MOST_EDITS_PROVED):
         used = question.derivation(reading)
-        if used is None or any(fact.source in question.line.chain for fact in used):
-            continue
-        if edit.kind != "direction" or _is_turned(question.line, used, is_known=is_known):
+        if used is not None and _is_evidence(edit, question.line, used, is_known=is_known):
             status: Status = "suspect" if values is None else "false"
             edited = Relation(edit.row, "obligation", is_displayed=True).tex
             return Decision(status=status, witness=values, edit=edited, uses=uses_of(used))
@@ -78,14 +83,15 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
     known = {mention.value for mention in question.mentions}
     examples, seen = question.examples_of(question.facts), {question.goal.formula}
     edits = edits_of(question.line.row, _models(question), only_copies=_has_a_loose_unknown(question))
-    for edit in islice(edits, MOST_EDITS):
+    most = min(MOST_EDITS, MOST_SYMBOLS_READ // len(latex(without_common_terms(question.line.row))))
+    for edit in islice((edit for edit in edits if _may_undo_a_slip(edit, question.line)), most):
         try:
             reading = read(edit.row)
         except Unread:
             continue
         if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts):
             continue
-        if _says_nothing(edit.row) or _has_an_idle_extreme(edit.row):
+        if _says_nothing(edit.row):
             continue
         seen |= {reading.formula} - {TRUE}
         has_a_stranger = any(mention.value not in known for mention in reading.mentions)
@@ -111,6 +117,15 @@ def _has_a_loose_unknown(question: Question) -> bool:
     telling = (fact.statement for fact in question.facts if not (is_an_equation and is_a_range(fact.statement)))
     weighty = {mention.unknown for mention in question.goal.mentions if mention.arguments}
     return bool(((left.free ^ right.free) & weighty).difference(*(statement.free for statement in telling)))
+
+
+def _may_undo_a_slip(edit: Edit, line: Relation) -> bool:
+    """A true step often puts one name for another. So an edit may lose no name, and leave no part with nothing to do."""
+    if edit.kind not in ("symbol", "copy"):
+        return True
+    inner = (triple for row in rows_in(edit.row) for triple in zip(row, row[1:], row[2:], strict=False))
+    cancels = any(first == last and sign.text == "-" and first.kind == "NAME" for first, sign, last in inner)
+    return heads_in(edit.row) >= line.heads and not cancels and not _has_an_idle_extreme(edit.row)
 
 
 def _says_nothing(row: Row) -> bool:
@@ -140,9 +155,28 @@ def _is_telling(edit: Edit, reading: Reading, question: Question, has_a_witness:
     room: Formula = larger - smaller
     if examples.hold(room.equals(0)):
         return True
-    is_split_by_zero = examples.hold(smaller <= 0) and examples.hold(larger >= 0)
+    is_much_longer = len(latex(edit.row)) > len(latex(question.line.row)) + LONGEST_SMALL_EDIT
+    if is_much_longer and edit.kind in ("copy", "symbol"):
+        return any(fact.statement is reading.formula for fact in question.facts)
+    if any(grave in doubt for doubt in question.goal.doubts for grave in _GRAVE_DOUBTS):
+        return False
+    cuts = (0, 1) if smaller.free and larger.free else (0,)
+    is_split = any(examples.hold(smaller <= cut) and examples.hold(larger >= cut) for cut in cuts)
     is_attained = edit.kind in ("sign", "copy") and examples.breaks(NEARNESS * room >= abs(larger))
-    return not is_split_by_zero and (is_attained or examples.breaks(SHARPNESS * room + old_larger - old_smaller >= 0))
+    return not is_split and (is_attained or examples.breaks(SHARPNESS * room + old_larger - old_smaller >= 0))
+
+
+def _is_evidence(edit: Edit, line: Relation, used: Sequence[Fact], *, is_known: bool) -> bool:
+    """Whether the facts from which an edited line follows are those that its author can have meant."""
+    asserted = [fact.source for fact in used if isinstance(fact.source, Relation) and fact.is_asserted]
+    if any(source in line.chain or line.is_hedged for source in asserted):
+        return False
+    if line.sign.text == "=":
+        return all(source.sign.text == "=" for source in asserted)
+    if edit.kind in ("symbol", "copy"):  # with no fact left to use, the edit has only undone the step
+        telling = (fact for fact in used if not is_a_range(fact.statement))
+        return any(isinstance(fact.source, Relation) or fact.source in _LAWS for fact in telling)
+    return edit.kind != "direction" or _is_turned(line, used, is_known=is_known)
 
 
 def _is_turned(line: Relation, used: Sequence[Fact], *, is_known: bool) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import latex
+from auditor.tex.lines.convexity import Curvature, curvatures_in, of_the_tangents
 from auditor.tex.lines.introductions import introduced_in
 from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
@@ -73,10 +74,19 @@ class Offers:
         offers += (offer for offer in self._from_elsewhere if defined_by(offer.relation) not in defined - {None})
         usual = of_the_values(line, self._survey.vocabulary)
         offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
-        usable = [offer for offer in offers if offer.relation is not line and _may_be_a_fact(offer)]
+        offers += (Offer(own, Nearness.CITED, (), bound) for own in of_the_tangents(line, self._curvatures))
+        usable = [offer for offer in offers if offer.relation is not line and _may_be_a_fact(offer, line)]
         first = {offer.relation: offer for offer in reversed(usable)}
         distinct = sorted(first.values(), key=lambda offer: (offer.nearness, -offer.relation.order))
         return self._connected(line, distinct)[:MOST_OFFERS]
+
+    @cached_property
+    def _curvatures(self) -> list[Curvature]:
+        """What the statement says of its functions, and what the paper's assumptions do."""
+        survey = self._survey
+        own = list(curvatures_in(survey.stated[self._statement]))
+        standing = (each for each in survey.curvatures if each.letter not in self._introduced)
+        return list(dict.fromkeys([*own, *standing]))
 
     def _connected(self, line: Relation, offers: list[Offer]) -> list[Offer]:
         names = set(line.heads)
@@ -242,10 +252,11 @@ def _leads_on(offer: Offer, names: set[str]) -> bool:
     return first in names and (offer.nearness < Nearness.RESULT or bool(defined_by(offer.relation)))
 
 
-def _may_be_a_fact(offer: Offer) -> bool:
-    """What a proof sets out to show is none, unless the line cites it."""
+def _may_be_a_fact(offer: Offer, line: Relation) -> bool:
+    """What a proof sets out to show is none, unless the line cites it. Nor is an earlier copy of the line itself."""
     relation = offer.relation
-    return not _is_an_update(relation) and not (relation.is_an_aim and offer.nearness > Nearness.CITED)
+    is_a_copy = line.in_proof and relation.in_proof and relation.role == "obligation" and relation.row == line.row
+    return not _is_an_update(relation) and not ((relation.is_an_aim or is_a_copy) and offer.nearness > Nearness.CITED)
 
 
 def _is_an_update(relation: Relation) -> bool:

@@ -1,11 +1,10 @@
 """One line with its facts, and the attempt to derive it from as few of them as will do."""
 
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.sequents import NotDerived, assume
-from auditor.tactics.matching import parts
 from auditor.tactics.prover import solve
 from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.choosing import DEFINED, Choice, Chooser
@@ -21,7 +20,7 @@ from auditor.tex.lines.results import Use
 from auditor.tex.lines.subjects import defined_by
 
 EFFORT, SMALL_EFFORT = 0.3, 0.03
-LARGEST_EASY = 150
+LARGEST_EASY = 130
 """A question with more parts is seldom answered, and each step on it is slow. So it gets less work."""
 
 
@@ -111,9 +110,10 @@ class Question:
         chooser = self._chooser(reading)
         facts, counterexample, unmet = self._choice if reading is self.goal else chooser.choice()
         if not counterexample:
-            size = sum(len(parts(statement)) for statement in (reading.formula, *(fact.statement for fact in facts)))
+            size = len(_all_parts(reading.formula).union(*(_all_parts(fact.statement) for fact in facts)))
             is_promising = self.line.is_displayed and self.examples_of(facts).are_met
-            yield facts, SMALL_EFFORT if not is_promising else EFFORT if size <= LARGEST_EASY else EFFORT / 3
+            effort = EFFORT if size <= LARGEST_EASY else EFFORT / 3
+            yield facts, effort if is_promising else SMALL_EFFORT
         others = unmet if counterexample else [fact for fact in self._all if fact not in facts]
         if near := [fact for fact in others if fact.statement.free <= reading.formula.free]:
             yield chooser.completed(near if counterexample else [*facts, *near]), SMALL_EFFORT
@@ -141,6 +141,11 @@ class Question:
     @cached_property
     def _conventions(self) -> list[Fact]:
         return list(conventions_for(self.mentions, self._vocabulary, self._defined_letters))
+
+
+@lru_cache(1 << 12)
+def _all_parts(formula: Formula) -> frozenset[Formula]:
+    return frozenset([formula]).union(*map(_all_parts, formula.args))
 
 
 def _mentions_in(*readings: Reading | Instance) -> list[Mention]:

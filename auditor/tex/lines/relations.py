@@ -38,7 +38,7 @@ class Relation:
     is_in_an_indirect_proof
         Whether its proof speaks of a contradiction or of a converse, where a bound may well point the other way.
     is_an_aim
-        Whether its sentence only says that it is to be shown.
+        Whether its sentence only says that it is to be shown, or what it would imply.
     is_a_caption
         Whether it stands for a name under a brace. It is then a fact, but no line of the paper.
     added, is_accepted

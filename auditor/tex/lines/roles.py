@@ -45,14 +45,16 @@ _MOODS = {
 _EVERY = {"all", "any", "every", "each"}
 _VERBS = ("holds", "satisfies", "has", "bounded", "inequality", "equality")
 _NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "next", "second", "overall"}
+_CONCLUDING = {"then", "have", "get", "obtain", "holds"}
 _EXPLAINING = {"where", "here", "inequality", "equality", "line", "step", "follows", "holds"}
 _LIKELY = {"probability", "event", "w.p.", "w.h.p."}
 _HEDGES = re.compile(
     r"enough|sufficient|generality|w\.?l\.?o\.?g|contradict|exists?|some|suitabl|appropriate|universal|absolute|roughly|"
-    r"approximat|ignor|up$|asymptot|informal|intuit|heurist|iff|equivalent|only|false"
+    r"approximat|ignor|up$|asymptot|informal|intuit|heurist|iff|equivalent|only|false|similar|analog|symmetr|likewise"
 )
 _LEADING_HEDGES = re.compile(r"suffices|would|want|need|require|must|not$|cannot|never|example|e\.g\.|instance")
 """These count only before the sentence's last formula."""
+_ENDING_A_CASE = re.compile("contradicts|contradicting|done$|trivial|nothing$|impossible")
 _INDIRECT = re.compile("contra|convers|revers|opposite|direction|absurd|impossible|otherwise")
 _AIMS = re.compile(
     r"\b(suffices|sufficient to|enough to|remains|want|wish|need to|aim|goal|would|must (show|prove|check|verify)|"
@@ -71,6 +73,7 @@ class _Sentence:
     ranges: list[Relation] = field(default_factory=list)
     quantified: set[str] = field(default_factory=set)
     cited: list[str] = field(default_factory=list)
+    has_a_then: bool = False
 
 
 class Roles:
@@ -98,14 +101,15 @@ class Roles:
         if self._in_proof and not _NEW_CASE.isdisjoint(texts[:3]):
             self._case = []
         self._is_likely = self._is_likely or not _LIKELY.isdisjoint(texts)
-        sentence = _Sentence(cited=list(_labels(pieces)))
+        sentence = _Sentence(cited=list(_labels(pieces)), has_a_then=not _CONCLUDING.isdisjoint(texts))
         for piece, mood, is_for_all, follows_one in _with_moods(pieces):
             known = len(sentence.relations)
             if _is_a_trailing_range(piece, sentence.relations):
                 mood, is_for_all, follows_one = "for", True, False
             self._formula(sentence, piece, mood, is_for_all=is_for_all, follows_one=follows_one)
             for link in sentence.relations[known:]:
-                link.is_an_aim = link.role == "obligation" and self._in_proof and _is_an_aim(piece, pieces)
+                is_an_aim = _is_in_an_implication(piece, pieces) or (self._in_proof and _is_an_aim(piece, pieces))
+                link.is_an_aim = link.role == "obligation" and is_an_aim
         explains = not _EXPLAINING.isdisjoint(texts) and not any(own.is_displayed for own in sentence.relations)
         for relation in self._last.relations if explains else ():
             relation.cited += sentence.cited
@@ -121,7 +125,10 @@ class Roles:
             if not relation.is_local:
                 relation.ranges += [bound for bound in sentence.ranges if _bounds_a_letter_of(bound, relation)]
                 relation.quantified |= sentence.quantified
-        if self._in_proof and sentence.own:
+        has_several_cases = sum(text in ("if", "when") for text in texts) > 1
+        if has_several_cases or any(map(_ENDING_A_CASE.match, texts)):
+            self._case = []
+        elif self._in_proof:
             self._case = [*self._case, *sentence.own]
         self._last = sentence
         return sentence.relations
@@ -132,6 +139,8 @@ class Roles:
             return
         links = self._links(piece)
         if mood not in ("assert", "suppose") and follows_one and piece.line and not _may_define(links[0]):
+            mood = "assert"
+        if mood == "if" and follows_one and sentence.own and not sentence.has_a_then:
             mood = "assert"
         for place, link in enumerate(links):
             link.role = self._role(link, mood, is_first=place == 0)
@@ -189,6 +198,14 @@ def _is_an_aim(formula: Piece, sentence: Sequence[Piece]) -> bool:
     return bool(aims) and not _ASSERTING.search(before, aims[-1].end() + len(" have"))
 
 
+def _is_in_an_implication(formula: Piece, sentence: Sequence[Piece]) -> bool:
+    """Whether an arrow in a line of text joins it to another, so that neither is asserted."""
+    place = next(place for place, piece in enumerate(sentence) if piece is formula)
+    beside = sentence[max(place - 1, 0) : place + 2]
+    is_an_arrow = (piece.text in ("implies", "iff") and piece.at.file.text[piece.at.offset] == "\\" for piece in beside)
+    return not formula.line and any(is_an_arrow)
+
+
 def _is_a_trailing_range(piece: Piece, earlier: Sequence[Relation]) -> bool:
     """As in a display that ends with ", t >= 1"."""
     if not (piece.line and piece.is_relation and earlier and earlier[-1].is_displayed) or len(piece.row) > 9:
@@ -222,8 +239,12 @@ def _without_a_remark(side: Row) -> Row:
 def _is_no_side(row: Row) -> bool:
     """Whether it is empty, is dots, or is a reason in brackets."""
     is_bracketed = len(row) > 2 and (row[0].text, row[-1].latex) == ("(", ")")
-    is_a_reason = is_bracketed and all(atom.kind in ("WORDS", "OTHER") or len(atom.text) > 11 for atom in row[1:-1])
+    is_a_reason = is_bracketed and all(atom.kind in ("WORDS", "OTHER") or _is_a_word(atom) for atom in row[1:-1])
     return is_a_reason or all(atom.kind == "DOTS" for atom in row)
+
+
+def _is_a_word(atom: Atom) -> bool:
+    return len(atom.text) > 11 or (len(atom.text) > 3 and atom.text.isalpha())
 
 
 def _with_moods(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Mood, bool, bool]]:

@@ -9,6 +9,7 @@ from pathlib import Path
 from auditor.tex.formulas.glossary import Glossary
 from auditor.tex.lines.braces import with_braced_names
 from auditor.tex.lines.comments import follow_comments
+from auditor.tex.lines.convexity import Curvature, curvatures_in
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.roles import Roles
@@ -51,6 +52,8 @@ class Survey:
                 self._read(proof.tokens, statement, in_proof=True)
         for order, relation in enumerate(self.relations):
             relation.order = order
+        for relation in self.lines:
+            self._go_on_from_a_reference(relation)
         self.passed_over += follow_comments(self.relations, self.outline)
 
     @cached_property
@@ -69,6 +72,12 @@ class Survey:
         for relation in self.relations:
             found[relation.passage].append(relation)
         return found
+
+    @cached_property
+    def curvatures(self) -> list[Curvature]:
+        """What the paper's assumptions say of its functions."""
+        assumptions = (self.stated[own] for own in self.outline.statements if own.kind.startswith("ass"))
+        return [curvature for pieces in assumptions for curvature in curvatures_in(pieces)]
 
     def labelled(self, label: str) -> list[Relation]:
         """The relations of the display or the statement that a label names."""
@@ -92,6 +101,14 @@ class Survey:
     def is_an_aside(passage: Passage | None) -> bool:
         """Whether it is an example or the like, whose values say nothing of the rest of the paper."""
         return passage is not None and bool(_ASIDES.match(passage.kind))
+
+    def _go_on_from_a_reference(self, line: Relation) -> None:
+        """A chain that begins with the number of an earlier display goes on from that display's last side."""
+        left = line.sides[0]
+        label = left[0].at.inside(*REFERENCES) if len(left) == 1 else None
+        earlier = [own for own in self.labelled(label) if own.order < line.order] if label else []
+        if earlier and label in self.outline.displays:
+            line.replace_row((*earlier[-1].sides[1], *line.row[1:]))
 
     def _read(self, tokens: Sequence[Token], passage: Passage | None, *, in_proof: bool = False) -> list[Relation]:
         try:

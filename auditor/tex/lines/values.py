@@ -14,7 +14,7 @@ def of_the_values(line: Relation, vocabulary: Vocabulary) -> Iterator[Relation]:
     """The equations are given only to a line that also has what they lead to."""
     letters = {atom.letter for row in rows_in(line.row) for atom in row}
     takes_a_step = not letters.isdisjoint([*_KERNELS, *_REWARDS, r"\mathbb{E}"])
-    values = (_Value(atom, vocabulary) for atom in _values_in(line.row))
+    values = (_Value(atom, vocabulary, letters) for atom in _values_in(line.row))
     for value in {value.key: value for value in values}.values():
         said = {"a value is at most the rewards that remain": list(value.ranges())}
         said["Bellman's equation"] = list(value.of_a_pair()) if takes_a_step else []
@@ -39,8 +39,8 @@ def _values_in(row: Row) -> Iterator[Atom]:
 class _Value:
     """One value function. An accent on it is looked for on the kernel and the reward too."""
 
-    def __init__(self, atom: Atom, vocabulary: Vocabulary) -> None:
-        self._atom, self._vocabulary = atom, vocabulary
+    def __init__(self, atom: Atom, vocabulary: Vocabulary, of_the_line: set[str]) -> None:
+        self._atom, self._vocabulary, self._of_the_line = atom, vocabulary, of_the_line
         self._policy, self._has_steps = latex((*atom.mark, *atom.sup)), bool(atom.sub)
         self.key = self._named("V", "h")
 
@@ -90,7 +90,8 @@ class _Value:
         return f"{self._accented(letter)}^{{{self._policy}}}" + (f"_{{{step}}}" if self._has_steps else "")
 
     def _found(self, letters: tuple[str, ...], *, is_plain: bool = False) -> str | None:
-        """The first of these that the paper has, with the step if the paper gives it one."""
-        texts = (letter if is_plain else self._accented(letter) for letter in letters)
+        """The first of these that the line has, or else the paper, with the step if the paper gives it one."""
+        ordered = sorted(letters, key=lambda letter: letter not in self._of_the_line)
+        texts = (letter if is_plain else self._accented(letter) for letter in ordered)
         text = next((text for text in texts if text in self._vocabulary.names), None)
         return text and text + ("_h" if self._has_steps and text in self._vocabulary.subscripted else "")

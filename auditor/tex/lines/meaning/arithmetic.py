@@ -4,7 +4,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from auditor.logic.formulas import ONE, Formula, lift
-from auditor.logic.notation import Max, Min, floor, sqrt
+from auditor.logic.notation import Max, Min, exp, floor, sqrt
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost
 from auditor.tex.formulas.ranges import REDUCERS
 from auditor.tex.formulas.syntax import GROUPING, LAYOUT, Factors, Node, row_of
@@ -111,6 +111,8 @@ class Arithmetic(Reader):
         return taken
 
     def _inverse(self, value: Formula, at: At) -> Formula:
+        if value.op == "exp":
+            return exp(-value.args[0])
         self.need(~value.equals(0), at)
         return 1 / value
 
@@ -340,7 +342,7 @@ def _fraction(number: Atom) -> Fraction:
 
 
 def _is_a_differential(row: Row) -> bool:
-    return row[0].text == r"\partial" or (row[0].text in _DIFFERENTIALS and len(row) > 1)
+    return row[0].text == r"\partial" or (row[0].text in _DIFFERENTIALS and len(row) > 1 and row[1].kind != "SIGN")
 
 
 def _is_a_set(row: Row) -> bool:

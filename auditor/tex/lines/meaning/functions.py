@@ -198,7 +198,7 @@ def _of_chance(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula
     else:
         inner = row_of(*_all_of(function, rest))
     if function.text == symbols.PROBABILITY:
-        value = mean(reader, function, condition, lambda here: indicator(reader.event(inner, here.plain)), at)
+        value = mean(reader, function, condition, lambda here: _happens(reader, inner, here), at)
         reader.understand("a probability is in [0, 1]", (value >= 0) & (value <= 1), at)
         if not condition:
             bound_the_tail(reader, inner, value, at)
@@ -207,6 +207,17 @@ def _of_chance(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula
     if function.text == symbols.VARIANCE:
         value = mean(reader, function, condition, lambda here: reader.of_row(inner, here) ** 2, at) - value**2
     return names.raised(reader, value, outer, at)
+
+
+def _happens(reader: Reader, row: Row, at: At) -> Formula:
+    """The indicator of an event. If the relation has the opposite event too, it is 1 less the indicator of that."""
+    event = reader.event(row, at.plain)
+    (side,) = event.args if event.op in ("nonnegative", "positive") else (ONE,)
+    opposite = {"nonnegative": side < 0, "positive": side <= 0}.get(event.op, ~event)
+    if opposite in reader.events:
+        return 1 - indicator(opposite)
+    reader.events.add(event)
+    return indicator(event)
 
 
 def _is_quantified(bracket: Node) -> bool:

@@ -1,6 +1,7 @@
 """Integrals. Powers and exponentials have their value, and of the rest only that it is linear and monotone is known."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from fractions import Fraction
 from math import prod
 
@@ -28,6 +29,8 @@ _VARIABLE = variable("x", origin="integral")
 
 def integral(reader: Reader, sign: Atom, body: Factors, at: At) -> Formula:
     """Its differential may stand first or last."""
+    if latex(sign.sub[1:2]) == "=":
+        sign = replace(sign, sub=sign.sub[2:])
     places = [place for place, factor in enumerate(body[:-1]) if latex(row_of(factor)) in ("d", r"\mathrm{d}")]
     place = next((place for place in places[::-1] if place in (0, len(body) - 2)), None)
     letter = None if place is None else body[place + 1]

@@ -15,7 +15,7 @@ from auditor.tex.lines.meaning.vocabulary import bound_names
 
 LAW = "the weights of a mean are a distribution"
 
-_EVENT = re.compile(r"\\mathcal\{[EG]\}|^(\\bar\{)?[EG]\}?$|\\neg")
+_EVENT = re.compile(r"\\mathcal\{E\}|^(\\bar\{)?[EG]\}?$|\\neg")
 
 
 def mean(reader: Reader, operator: Atom, condition: Row, body: Body, at: At) -> Formula:

@@ -14,7 +14,7 @@ from auditor.tex.formulas.relations import has_relation
 from auditor.tex.formulas.syntax import Factors, Node, row_of
 from auditor.tex.lines.meaning.reader import At, Reader, is_plainly_positive
 from auditor.tex.lines.meaning.trees import PLACEHOLDER, inside
-from auditor.tex.lines.meaning.vocabulary import ELEMENTS, OPERATOR
+from auditor.tex.lines.meaning.vocabulary import ELEMENTS, OPERATOR, USUAL_INDICES
 from auditor.tex.lines.relations import has_a_policy, head_of
 from auditor.tex.lines.spelling import TRANSPOSE
 
@@ -28,6 +28,8 @@ _EIGENVALUES = (r"\lambda_{\min}(.)", r"\lambda_{\max}(.)")
 
 def named(reader: Reader, name: Atom, rest: Factors, at: At) -> Formula:
     """The value of a name. It takes its arguments from the front of the ``rest``."""
+    if name.unraised.latex in at.bound and rest and _is_a_bound_function(reader, name, rest[0]):
+        return _applied_handle(reader, name, rest.pop(0), at)
     if name.latex in at.bound:
         return at.bound[name.latex]
     if name.unraised.latex in at.bound:
@@ -47,6 +49,20 @@ def named(reader: Reader, name: Atom, rest: Factors, at: At) -> Formula:
     value = entry(reader, replace(name, sup=()) if exponent else name, call, at)
     after = call.signs[1].sup if isinstance(call, Node) else ()
     return raised(reader, raised(reader, value, exponent, at), () if latex(after) == TRANSPOSE else after, at)
+
+
+def _is_a_bound_function(reader: Reader, name: Atom, following: Node | Atom) -> bool:
+    """As f is in a supremum of f(x) over f. A counter before a bracket is a factor."""
+    is_a_counter = name.text in reader.sorts.integers and name.text in USUAL_INDICES
+    return not is_a_counter and reader.vocabulary.is_a_function(name) and takes(reader, name, following)
+
+
+def _applied_handle(reader: Reader, name: Atom, call: Node | Atom, at: At) -> Formula:
+    assert isinstance(call, Node)
+    given = [reader.of_row(part, at.plain) for part in arguments_in(call)]
+    outcome = [at.outcome] if name.head in reader.sorts.random else []
+    value = reader.unknown(f"{name.head} at", [at.bound[name.unraised.latex], *given, *outcome], at)
+    return raised(reader, raised(reader, value, name.sup, at), call.signs[1].sup, at)
 
 
 def is_an_operator(name: Atom, following: Node | Atom) -> bool:

@@ -158,7 +158,7 @@ class Reader:
         The names of which it has taken a component.
     laws, conditional_laws
         The scripts of its means, and the tables of weights of those that are conditional on variables or on the past.
-    norms, inner_products
+    events, norms, inner_products
         Those that it has met. An inner product has the rows of its two vectors, and its value.
     """
 
@@ -174,6 +174,7 @@ class Reader:
         self.vectors: set[str] = set()
         self.laws: set[str] = set()
         self.conditional_laws: set[Formula] = set()
+        self.events: set[Formula] = set()
         self.norms: list[Norm] = []
         self.inner_products: list[tuple[Row, Row, Formula, At]] = []
 

@@ -92,6 +92,8 @@ def _relation(reader: Arithmetic, row: Row) -> tuple[Formula, tuple[Formula, ...
     sides, (sign, *_) = split(row, "RELATION"), signs_in(row)
     if not all(sides) or not sign.text:
         raise Unread(sign.at, row[0].value if not sign.text else "one side of the relation is missing")
+    if any(map(_has_a_small_order, sides)):
+        raise Unread(sign.at, "a little-o, or an order in probability, has no reading")
     if any(_has_an_order(side) for side in sides) or sign.text in _UP_TO_A_CONSTANT:
         return _up_to_a_constant(reader, sides, sign)
     if sign.text in matrices.ORDERINGS:
@@ -121,6 +123,8 @@ def _any_arguments(reader: Arithmetic, row: Row) -> tuple[Formula, ...]:
     if is_applied or any(atom.kind == "BAR" and atom.text != "|" for atom in row) or "||" in latex(row):
         return ()
     first = next((atom for atom in row if atom.kind == "NAME" and head_of(atom) in arities), None)
+    if first and first.latex in reader.sorts.bare:
+        return ()
     return ARGUMENTS[: arities[head_of(first)]] if first and head_of(first) not in reader.sorts.vectors else ()
 
 
@@ -131,7 +135,11 @@ def _is_attained(reader: Arithmetic, chosen: Row, choice: Row) -> Formula:
     if len(names) != 1:
         raise Unread(binder.at, f"the range of `{choice[0].latex}` is not understood")
     extreme = over_a_range(reader, binder, REDUCERS[binder.text], lambda here: reader.of_row(body, here), At())
-    return reader.of_row(body, At().binding(names[0].unraised.latex, reader.of_row(chosen, At()))).equals(extreme)
+    value = reader.of_row(chosen, At())
+    attained = reader.of_row(body, At().binding(names[0].unraised.latex, value))
+    if not value.free <= attained.free:
+        raise Unread(binder.at, f"it is not clear what `{choice[0].latex}` goes over")
+    return attained.equals(extreme)
 
 
 def _side(reader: Arithmetic, side: Row, other: Row, at: At) -> Formula:
@@ -174,6 +182,13 @@ def _without_logarithms(smaller: Formula, larger: Formula) -> Formula:
 
 def _has_an_order(side: Row) -> bool:
     return any(_is_an_order(tuple(row[place:])) for row in rows_in(side) for place in range(len(row)))
+
+
+def _has_a_small_order(side: Row) -> bool:
+    calls = (pair for row in rows_in(side) for pair in pairwise(row) if pair[1].text == "(")
+    return any(
+        name.latex == "o" or (name.text in ("o", *ORDERS) and latex(name.sub) in "pP" and name.sub) for name, _ in calls
+    )
 
 
 def _is_an_order(row: Row) -> bool:

@@ -19,6 +19,9 @@ OPERATOR = re.compile(r"(\\(hat|tilde|bar)\{)?\\mathcal\{[TB]\}")
 """The letters of a Bellman operator."""
 
 _TELLING = (
+    "TV",
+    "TJ",
+    "TQ",
     "[0,1]",
     "_{H+1}",
     r"\gamma",
@@ -89,12 +92,18 @@ class Vocabulary:
             latex(self.dimension),
             self._telling,
             self.has_a_policy,
+            self.has_an_operator,
         ]
 
     @property
     def has_a_policy(self) -> bool:
         """Whether pi is ever applied, indexed, bound or a superscript. Otherwise it is the number."""
         return any(r"\pi" in kind for kind in (self.applied, self.subscripted, self.indices)) or self.has(r"^{\pi")
+
+    @property
+    def has_an_operator(self) -> bool:
+        """Whether T acts on values, and is the end of no sum."""
+        return "T" not in self.limits and any(map(self.has, ("TV", "TJ", "TQ")))
 
     def has(self, text: str) -> bool:
         """Whether any formula has this text, which must be one of the telling ones."""
