@@ -1,10 +1,11 @@
 """What the field takes for granted of a letter. A line that uses one of these lists it by its name."""
 
 import re
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import permutations
 from typing import NamedTuple
 
-from auditor.logic.formulas import Formula, abstracted
+from auditor.logic.formulas import Formula, abstracted, substitution, variable
 from auditor.logic.notation import between, series
 from auditor.logic.sorts import INTEGER
 from auditor.tex.lines.context import Fact
@@ -66,6 +67,27 @@ def conventions_for(mentions: Iterable[Mention], vocabulary: Vocabulary, defined
         size = by_text.get(size_text, by_text.get(f"|all {letter.lower()}|") if vocabulary.has("(s,a)") else None)
         if letter in by_text and size is not None:
             yield Fact(by_text[letter].equals(size), "S and A are the numbers of states and actions")
+
+
+def members_among(mentions: Sequence[Mention]) -> Iterator[Fact]:
+    """A line that has f(k), and goes over f(i) for each i in a whole set, means one of those by k."""
+    for over_all, single in permutations(mentions, 2):
+        if over_all.unknown is not single.unknown or not over_all.ranges or over_all.ranges[-1] in single.ranges:
+            continue
+        (index, size), pairs = over_all.ranges[-1], zip(over_all.arguments, single.arguments, strict=True)
+        differing = {(any_one, chosen) for any_one, chosen in pairs if any_one is not chosen}
+        is_whole = size.op in ("variable", "call") and set(over_all.ranges[:-1]) <= set(single.ranges)
+        if len(differing) != 1 or not is_whole:
+            continue
+        ((any_one, chosen),) = differing
+        is_a_name = chosen.op in ("variable", "call") and (chosen.op == "call" or chosen.value[1] == "paper")
+        if is_a_name and index in any_one.free and chosen is not size and chosen not in any_one.free:
+            outer = [own for own, _ in single.ranges]
+            sort = (*(INTEGER for _ in outer), INTEGER) if outer else INTEGER
+            table = variable(f"place of {chosen.key} in {any_one.key}", sort, "paper")
+            place = table(*outer) if outer else table
+            is_there = between(place, size) & chosen.equals(substitution({index: place})(any_one))
+            yield Fact(throughout(single.ranges, is_there), "an index is in the set over which the line goes")
 
 
 def _rows(mention: Mention) -> Iterator[Fact]:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from difflib import SequenceMatcher
 from itertools import accumulate
 
-from auditor.tex.formulas.atoms import Atom, Row, rows_in
+from auditor.tex.formulas.atoms import Atom, Row, names_in, rows_in
 from auditor.tex.lines.meaning.terms import terms_of
 from auditor.tex.source.tokens import Unread
 
@@ -25,7 +25,8 @@ def with_one_part_of(model: Row, row: Row) -> Iterator[Row]:
             for place, (own, other) in enumerate(zip(old, new, strict=True), start):
                 yield from ((*row[:place], edited, *row[place + 1 :]) for edited in _with_a_part_of(other, own))
         if change == "insert" or (change == "replace" and max(_size(old), _size(new)) <= MOST_CHANGED):
-            if _level(old) == _level(new) and _letters(old) != _letters(new):
+            is_alike = not old or bool(names_in(old)) == bool(names_in(new))
+            if is_alike and _level(old) == _level(new) and _letters(old) != _letters(new):
                 yield (*row[:start], *new, *row[stop:])
 
 

@@ -16,6 +16,7 @@ from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision
 from auditor.tex.lines.sorts import has_nested_sums, integers_in, sorts_of, sorts_of_a_fact, spread_in
+from auditor.tex.lines.standing import Standing
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.passages import Passage
 from auditor.tex.source.tokens import Unread
@@ -29,6 +30,7 @@ class Checker:
 
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
+        self._standing = Standing(survey)
         self._offers: dict[Passage, Offers] = {}
         self._integers: dict[Passage, frozenset[str]] = {}
         self._readings: dict[tuple[Row, Sorts], Reading | None] = {}
@@ -59,7 +61,7 @@ class Checker:
     def offers_to(self, line: Relation) -> list[Offer]:
         assert line.passage
         if line.passage not in self._offers:
-            self._offers[line.passage] = Offers(self.survey, line.passage)
+            self._offers[line.passage] = Offers(self.survey, self._standing, line.passage)
         return self._offers[line.passage].to(line)
 
     def key_of(self, line: Relation) -> str:

@@ -24,7 +24,7 @@ POINTS, FEW_POINTS = 8, 3
 MOST_MISSES = 4
 MOST_LOOKS = 7
 """How often one fact may be mended at one point."""
-MOST_MOVES = 4
+MOST_MOVES, MOST_CLIMBS = 4, 12
 MOST_WORK = 5000
 """The terms of sums at which the search for one point may look."""
 SECANT_STEPS = 9
@@ -234,7 +234,7 @@ class Trial:
         return free
 
     def _mend(self, part: Formula, read: dict[Hashable, Sort]) -> list[Hashable] | None:
-        """Tries a few single values, then all the entries of one table together, and then new values for all."""
+        """Tries a few single values, then all the entries of one table together, and then many values."""
         relation = _as_a_relation(part, self.point.rng)
         before = {key: self.point.values[key] for key in read}
         for keys in self._moves(relation, read) if relation.op in RELATIONS else ():
@@ -243,6 +243,9 @@ class Trial:
                 self.owners |= dict.fromkeys(keys if part.op == "zero" else (), part)
                 return keys
             self.point.values |= before
+        if relation.op in ("nonnegative", "positive") and (keys := self._climb(relation, read)):
+            return keys
+        self.point.values |= before
         for _ in range(MOST_MOVES):
             keys = [key for key in read if self.point.rng.random() < 0.7]
             self.point.values |= {key: self._draw(key, read[key]) for key in keys}
@@ -294,6 +297,25 @@ class Trial:
                 if holds and all(map(self._is_in_its_range, keys)):
                     return True
         return False
+
+    def _climb(self, relation: Formula, read: dict[Hashable, Sort]) -> list[Hashable]:
+        """Where no one value can do it, each in turn takes the best of a few. Gives those that changed, if it works."""
+        point, changed = self.point, []
+        room = evaluator(relation.args[0])(point, ())
+        reals = sorted((key for key in read if read[key] != INTEGER), key=lambda key: key in self.owners)
+        for key in reals[:MOST_CLIMBS]:
+            best, (low, high) = point.values[key], self.limits.get(key, (-math.inf, math.inf))
+            near_its_ends = (end + (best - end) / 20 for end in (low, high) if math.isfinite(end))
+            for value in (*near_its_ends, self._draw(key, read[key])):
+                point.values[key] = value
+                self._charge()
+                if (other := evaluator(relation.args[0])(point, ())) > room:
+                    best, room = point.values[key], other
+                    changed.append(key)
+            point.values[key] = best
+            if room > 0:
+                return changed
+        return []
 
     def _is_in_its_range(self, key: Hashable) -> bool:
         low, high = self.limits.get(key, (-math.inf, math.inf))

@@ -5,12 +5,11 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from auditor.tex.formulas.atoms import latex
 from auditor.tex.lines.convexity import Curvature, curvatures_in, of_the_tangents
 from auditor.tex.lines.introductions import introduced_in
 from auditor.tex.lines.meaning.terms import free_in
-from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
 from auditor.tex.lines.relations import Relation, head_of, heads_in
+from auditor.tex.lines.standing import Standing
 from auditor.tex.lines.subjects import bare_in, defined_by, general_letters, subject_of
 from auditor.tex.lines.survey import Survey
 from auditor.tex.lines.values import of_the_values
@@ -56,8 +55,11 @@ class Offer(NamedTuple):
 class Offers:
     """What the paper has said that the lines of one statement and its proof may use."""
 
-    def __init__(self, survey: Survey, statement: Passage) -> None:
-        self._survey, self._statement = survey, statement
+    def __init__(self, survey: Survey, standing: Standing, statement: Passage) -> None:
+        self._survey, self._standing, self._statement = survey, standing, statement
+        self._just_before = set(survey.before[statement][-MOST_LEADING_IN:])
+        self._of_elsewhere: dict[Relation, tuple[object, Offer] | None] = {}
+        self._letters: dict[Relation, frozenset[str]] = {}
         self._own = survey.within[statement]
         self._indices = frozenset(survey.vocabulary.indices)
         self._introduced = introduced_in(survey.stated[statement])
@@ -70,15 +72,15 @@ class Offers:
         offers += (self._offer(own, Nearness.SUPPOSED) for own in line.added)
         offers += self._cited(line)
         offers += self._within(line)
-        defined = {defined_by(offer.relation) for offer in offers if offer.relation.passage is self._statement}
-        offers += (offer for offer in self._from_elsewhere if defined_by(offer.relation) not in defined - {None})
+        offers += self._from_elsewhere(line, offers)
         usual = of_the_values(line, self._survey.vocabulary)
         offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
         offers += (Offer(own, Nearness.CITED, (), bound) for own in of_the_tangents(line, self._curvatures))
         usable = [offer for offer in offers if offer.relation is not line and _may_be_a_fact(offer, line)]
         first = {offer.relation: offer for offer in reversed(usable)}
         distinct = sorted(first.values(), key=lambda offer: (offer.nearness, -offer.relation.order))
-        return self._connected(line, distinct)[:MOST_OFFERS]
+        names = self._names_around(line, distinct)
+        return [offer for offer in distinct if self._is_about(offer, names)][:MOST_OFFERS]
 
     @cached_property
     def _curvatures(self) -> list[Curvature]:
@@ -88,12 +90,13 @@ class Offers:
         standing = (each for each in survey.curvatures if each.letter not in self._introduced)
         return list(dict.fromkeys([*own, *standing]))
 
-    def _connected(self, line: Relation, offers: list[Offer]) -> list[Offer]:
+    def _names_around(self, line: Relation, offers: list[Offer]) -> set[str]:
         names = set(line.heads)
         for _ in range(2):
-            near = (offer.relation for offer in offers if _leads_on(offer, names - self._indices))
+            weighty = names - self._indices
+            near = [offer.relation for offer in offers if _leads_on(offer, weighty)]
             names = names.union(*(relation.heads for relation in near))
-        return [offer for offer in offers if self._is_about(offer, names)]
+        return names
 
     def _is_about(self, offer: Offer, names: set[str]) -> bool:
         if offer.nearness <= Nearness.CITED or offer.relation.convention:
@@ -123,11 +126,12 @@ class Offers:
                 and (not relation.is_local or relation in self._lasting)
             ):
                 premises = [own for own in relation.suppositions if own not in (*line.suppositions, *self._lasting)]
-                letters = general_letters(relation, self._survey.vocabulary, self._fixed(relation))
+                if relation not in self._letters:
+                    self._letters[relation] = general_letters(relation, self._survey.vocabulary, self._fixed(relation))
                 nearness = Nearness.EARLIER if relation.in_proof else Nearness.PREMISE
                 ranges = () if relation in self._lasting else relation.ranges
                 is_a_link = relation in line.chain and relation.role == "obligation"
-                yield Offer(relation, nearness, (*premises, *ranges), letters, is_a_link)
+                yield Offer(relation, nearness, (*premises, *ranges), self._letters[relation], is_a_link)
 
     @cached_property
     def _lasting(self) -> list[Relation]:
@@ -166,23 +170,38 @@ class Offers:
         stated = (own for own in self._own if not own.in_proof and own.role == "obligation")
         return frozenset[str]().union(*(free_in(own.row) for own in stated)) & self._indices
 
-    @cached_property
-    def _from_elsewhere(self) -> list[Offer]:
-        """The earlier results, and the last definition and the bounds of each name."""
-        start, offers = self._own[0].order, dict[object, Offer]()
-        just_before = set(self._survey.before[self._statement][-MOST_LEADING_IN:])
-        for relation in self._survey.relations:
-            passage = relation.passage
-            if passage is self._statement or relation.in_proof or self._survey.is_an_aside(passage):
-                continue
-            if passage and passage.asserts and relation.role == "obligation":
-                if relation.order < start and self._may_use(relation):
-                    offers[relation] = self._with_its_premises(self._offer(relation, Nearness.RESULT))
-            elif relation.order >= start or self._is_of_a_namesake(relation):
-                continue
-            elif key := self._key(relation, is_near=relation in just_before):
-                offers[key] = self._offer(relation, Nearness.STANDING)
-        return list(offers.values())
+    def _from_elsewhere(self, line: Relation, near: list[Offer]) -> Iterable[Offer]:
+        """The results, and the last definition and the bounds of each name, that are printed before a line.
+
+        A name that the statement or its proof defines keeps that definition.
+        """
+        defined = {defined_by(offer.relation) for offer in near if offer.relation.passage is self._statement} - {None}
+        names = self._names_around(line, near)
+        found: dict[Relation, None] = {}
+        for _ in range(2):
+            new = [own for own in self._standing.about(names, self._survey.place_of(line)) if own not in found]
+            found |= dict.fromkeys(new)
+            names = {name for own in new if defined_by(own) in names for name in own.heads} - names
+        keyed = map(self._keyed, sorted(found, key=self._survey.place_of))
+        return dict(pair for pair in keyed if pair and defined_by(pair[1].relation) not in defined).values()
+
+    def _keyed(self, relation: Relation) -> tuple[object, Offer] | None:
+        if relation not in self._of_elsewhere:
+            self._of_elsewhere[relation] = self._with_its_key(relation)
+        return self._of_elsewhere[relation]
+
+    def _with_its_key(self, relation: Relation) -> tuple[object, Offer] | None:
+        """What is printed between a statement and its proof may already rest on it, unless it is a lemma or a definition."""
+        passage, is_later = relation.passage, relation.order > self._own[0].order
+        if passage is self._statement or self._is_of_a_namesake(relation):
+            return None
+        if passage and passage.asserts and relation.role == "obligation":
+            may_use = self._may_use(relation) and (not is_later or passage.kind.startswith("lem"))
+            return (relation, self._with_its_premises(self._offer(relation, Nearness.RESULT))) if may_use else None
+        if is_later and not (defined_by(relation) and self._standing.is_defined_once(relation)):
+            return None
+        key = self._standing.key_of(relation, is_near=relation in self._just_before)
+        return (key, self._offer(relation, Nearness.STANDING)) if key else None
 
     def _is_of_a_namesake(self, relation: Relation) -> bool:
         """Whether the text gave a value to a letter that the statement brings in afresh."""
@@ -197,31 +216,6 @@ class Offers:
             own for own in stated if own.role != "obligation" and not own.is_local and own.sign.text in _COMPARING
         )
         return result._replace(premises=(*result.premises, *premises))
-
-    def _key(self, relation: Relation, *, is_near: bool) -> object:
-        """What a standing fact is about. A later one with the same key replaces it. None if it does not stand."""
-        is_in_a_result = relation.passage is not None and relation.passage.asserts
-        if relation.suppositions or (relation.is_local and not _is_a_range(relation, self._indices)):
-            return None
-        if name := defined_by(relation):
-            first = subject_of(relation.sides[relation.sign.text == "=:"])
-            assert first
-            if first.latex in self._indices and not heads_in(relation.sides[1]):
-                return None  # it only says where a loop or a sum begins
-            is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in first.sub)
-            is_a_value = not heads_in(relation.sides[1]) and is_at_any_index
-            is_an_example = first.latex in ("f", "g") or (relation.is_hedged and not relation.is_displayed)
-            may_stand = not is_a_value and (is_near or not (is_an_example or (is_in_a_result and first.is_plain)))
-            label = latex(first.sup) if not heads_in(first.sup) else ""
-            return (name, label, len(relation.sides[0]), first.sub[1:] and relation.tex) if may_stand else None
-        if _is_a_range(relation, self._indices):
-            return None if is_in_a_result or relation.is_hedged else (relation.heads, relation.sign.text)
-        is_assumed = relation.passage is not None and not is_in_a_result
-        # Far from it, x and y are other points, and nothing says that it is about them all.
-        is_about_points = bool(relation.heads & self._indices - USUAL_INDICES - relation.quantified)
-        is_general = relation.is_displayed and not is_about_points
-        may_stand = is_assumed or (relation.passage is None and (is_near or is_general))
-        return relation if may_stand and not relation.is_hedged else None
 
     def _may_use(self, relation: Relation) -> bool:
         """A result may not rest on the statement that is being proved."""
@@ -271,9 +265,3 @@ def _is_a_case(relation: Relation, indices: frozenset[str]) -> bool:
     is_a_value = relation.sign.text == "=" and bool(left) and left[0].kind == "NAME" and not heads_in(right)
     is_chosen = relation.role == "definition" and indices.isdisjoint(relation.heads)
     return relation.in_proof and not relation.is_displayed and is_a_value and not is_chosen
-
-
-def _is_a_range(relation: Relation, indices: frozenset[str]) -> bool:
-    """Whether it compares one name that is no index with plain numbers."""
-    names = relation.heads - indices
-    return len(names) == 1 and relation.sign.text not in ("=", r"\ne") and len(relation.row) < 16

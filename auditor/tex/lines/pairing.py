@@ -24,9 +24,7 @@ def derived_term_by_term(question: Question, read: Callable[[Row], Reading]) -> 
         pairs = [read((*one, line.sign, *other)) for one, other in zip(left, right, strict=True) if one != other]
     except (Unread, ValueError):
         return None
-    if not 2 <= len(pairs) <= MOST_PAIRS or any(
-        question.examples_of(question.facts).breaks(pair.formula) for pair in pairs
-    ):
+    if not 2 <= len(pairs) <= MOST_PAIRS or any(map(question.fails_in_the_form, pairs)):
         return None
     if question.derived_from([Fact(pair.formula, "") for pair in pairs], question.goal.formula, SMALL_EFFORT) is None:
         return None

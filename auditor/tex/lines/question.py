@@ -9,7 +9,7 @@ from auditor.tactics.prover import solve
 from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.choosing import DEFINED, Choice, Chooser
 from auditor.tex.lines.context import Context, Fact, Instance
-from auditor.tex.lines.conventions import conventions_for
+from auditor.tex.lines.conventions import conventions_for, members_among
 from auditor.tex.lines.examples import PaperExamples, Trial
 from auditor.tex.lines.meaning.reader import Mention
 from auditor.tex.lines.meaning.readings import Reading
@@ -39,6 +39,7 @@ class Question:
         self._vocabulary = vocabulary
         self._useful = Context(goal, offers, read).useful
         self._defined_letters = {name for offer in offers if (name := defined_by(offer.relation))}
+        self._choices: dict[Reading, Choice] = {}
         self._examples: dict[tuple[Formula, ...], PaperExamples] = {}
         self.mentions = _mentions_in(goal, *self._useful)
         self.readable = {offer.relation for offer in offers if read(offer.relation.row)}
@@ -61,29 +62,32 @@ class Question:
             self._examples[statements] = PaperExamples(statements)
         return self._examples[statements]
 
-    @cached_property
-    def _choice(self) -> Choice:
-        choice = self._chooser(self.goal).choice()
-        if choice.counterexample:
-            self.examples_of(choice.facts).adopt(choice.counterexample)
-        return choice
+    def _choice_for(self, reading: Reading) -> Choice:
+        if reading not in self._choices:
+            choice = self._choices[reading] = self._chooser(reading).choice()
+            if choice.counterexample:
+                self.examples_of(choice.facts).adopt(choice.counterexample)
+        return self._choices[reading]
 
     @property
     def facts(self) -> list[Fact]:
         """All those that a counterexample meets, if there is one. Otherwise those that seem to be needed."""
-        return self._choice.facts
+        return self._choice_for(self.goal).facts
 
     @property
     def has_all_that_is_given(self) -> bool:
-        return all(fact.is_asserted for fact in self._choice.unmet)
+        return all(fact.is_asserted for fact in self._choice_for(self.goal).unmet)
 
     @property
     def counterexample(self) -> Trial | None:
-        return self._choice.counterexample
+        return self._choice_for(self.goal).counterexample
 
     @property
     def fails_at_an_example(self) -> bool:
         return self.counterexample is not None
+
+    def fails_in_the_form(self, other: Reading) -> bool:
+        return self._choice_for(other).counterexample is not None
 
     def derivation(self, other: Reading | None = None) -> list[Fact] | None:
         """The facts from which the line follows, or else some ``other`` form of it."""
@@ -108,7 +112,7 @@ class Question:
     def _attempts(self, reading: Reading) -> Iterator[tuple[list[Fact], float]]:
         """The prover is quickest with few facts. But examples can miss that a fact is needed, or fail to meet it."""
         chooser = self._chooser(reading)
-        facts, counterexample, unmet = self._choice if reading is self.goal else chooser.choice()
+        facts, counterexample, unmet = self._choice_for(reading)
         if not counterexample:
             size = len(_all_parts(reading.formula).union(*(_all_parts(fact.statement) for fact in facts)))
             is_promising = self.line.is_displayed and self.examples_of(facts).are_met
@@ -140,7 +144,8 @@ class Question:
 
     @cached_property
     def _conventions(self) -> list[Fact]:
-        return list(conventions_for(self.mentions, self._vocabulary, self._defined_letters))
+        usual = conventions_for(self.mentions, self._vocabulary, self._defined_letters)
+        return [*usual, *members_among(_mentions_in(self.goal))]
 
 
 @lru_cache(1 << 12)

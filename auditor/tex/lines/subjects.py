@@ -25,10 +25,10 @@ def subject_of(side: Row) -> Atom | None:
 
 def defined_by(relation: Relation) -> str | None:
     """The name that a relation gives a value, if it is an equation with one name on its left."""
-    name = subject_of(relation.sides[relation.sign.text == "=:"])
     is_an_equation = relation.sign.text in EQUALS and relation.chain[:1] == [relation]
     is_given = relation.role != "obligation" or relation.passage is None
-    return head_of(name) if name and is_an_equation and is_given else None
+    name = subject_of(relation.sides[relation.sign.text == "=:"]) if is_an_equation and is_given else None
+    return head_of(name) if name else None
 
 
 def bare_in(relation: Relation) -> frozenset[str]:

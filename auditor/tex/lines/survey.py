@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from operator import attrgetter
 from pathlib import Path
 
 from auditor.tex.formulas.glossary import Glossary
@@ -42,6 +43,7 @@ class Survey:
         self.relations: list[Relation] = []
         self.passed_over: list[str] = []
         self.pieces: dict[Passage | None, list[Piece]] = defaultdict(list)
+        self._beneath: dict[Passage, set[Passage]] = {}
         self.stated: dict[Passage, list[Piece]] = {}
         self.before: dict[Passage, list[Relation]] = {}
         for statement in self.outline.statements:
@@ -50,6 +52,8 @@ class Survey:
             self.stated[statement] = self.pieces[statement][:]
             for proof in statement.proofs:
                 self._read(proof.tokens, statement, in_proof=True)
+        for last in self.outline.statements[-1:]:
+            self._read(last.after, None)
         for order, relation in enumerate(self.relations):
             relation.order = order
         for relation in self.lines:
@@ -79,23 +83,40 @@ class Survey:
         assumptions = (self.stated[own] for own in self.outline.statements if own.kind.startswith("ass"))
         return [curvature for pieces in assumptions for curvature in curvatures_in(pieces)]
 
+    def place_of(self, relation: Relation) -> int:
+        """How far into the printed paper it stands. A proof may stand long after its statement."""
+        return self._printed.get(relation.at.place_in_file, 0)
+
+    @cached_property
+    def _printed(self) -> dict[object, int]:
+        return {token.place_in_file: place for place, token in enumerate(self.outline.printed)}
+
+    @cached_property
+    def _at_a_place(self) -> dict[object, list[Relation]]:
+        found: dict[object, list[Relation]] = defaultdict(list)
+        for relation in self.relations:
+            found[relation.at.place_in_file].append(relation)
+        return found
+
     def labelled(self, label: str) -> list[Relation]:
         """The relations of the display or the statement that a label names."""
         if display := self.outline.displays.get(label):
-            places = {(token.file, token.offset) for token in display.body}
-            rows = [own for own in self.relations if (own.at.file, own.at.offset) in places]
+            places = dict.fromkeys(token.place_in_file for token in display.body)
+            rows = sorted((own for place in places for own in self._at_a_place.get(place, ())), key=attrgetter("order"))
             return list(dict.fromkeys(link for own in rows for link in own.chain if link.order <= rows[-1].order))
         home = self.outline.homes.get(label)
         return [own for own in self.within[home] if not own.in_proof] if home else []
 
     def rests_on(self, statement: Passage) -> set[Passage]:
         """The statements that its proof cites, directly or through others."""
-        found, waiting = set[Passage](), [statement]
-        while waiting:
-            new = set(self.outline.supports(waiting.pop())) - found
-            found |= new
-            waiting += new
-        return found
+        if statement not in self._beneath:
+            found, waiting = set[Passage](), [statement]
+            while waiting:
+                new = set(self.outline.supports(waiting.pop())) - found
+                found |= new
+                waiting += new
+            self._beneath[statement] = found
+        return self._beneath[statement]
 
     @staticmethod
     def is_an_aside(passage: Passage | None) -> bool:
