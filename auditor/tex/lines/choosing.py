@@ -7,12 +7,11 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from auditor.logic.formulas import Formula
-from auditor.tex.lines.context import Fact
+from auditor.tex.lines.context import DEFINED, Fact
 from auditor.tex.lines.examples import PaperExamples, Trial, is_a_range
 from auditor.tex.lines.meaning.means import LAW
 from auditor.tex.lines.meaning.norms import CAUCHY_SCHWARZ, HOMOGENEITY, TRIANGLE
 
-DEFINED = "both sides are defined"
 MOST_UNMET = 4
 
 _NEVER_SPARE = (LAW, DEFINED, TRIANGLE, CAUCHY_SCHWARZ, HOMOGENEITY)

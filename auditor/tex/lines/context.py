@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -20,6 +22,7 @@ ROUNDS = 3
 MOST_INSTANCES = 4
 MOST_LOOSE_FACTS = 6
 MOST_FACTS = 40
+DEFINED = "both sides are defined"
 
 Binding = dict[Formula, Formula]
 
@@ -51,7 +54,8 @@ class Context:
     def __init__(self, goal: Reading, offers: Sequence[Offer], read: Callable[[Row], Reading | None]) -> None:
         self._taken: dict[Formula, Instance] = {}
         self.mentions: dict[Formula, dict[tuple[Formula, ...], Mention]] = {}
-        self._read = read
+        self._made: dict[object, Instance] = {}
+        self._read = cache(read)
         self._has_means = N_OUTCOMES in goal.formula.free
         self._meet(goal.mentions)
         self._take_from(offers, most_loose=0, unfolds=False)
@@ -117,10 +121,11 @@ class Context:
         letters |= {OUTCOME} if self._has_means and not offer.relation.is_likely else set()
         conditions = conjunction(premise.formula for premise in premises if premise)
         for binding, ranges in islice(self._bindings(reading.mentions, letters), MOST_INSTANCES):
-            try:
-                yield _instance(offer, reading, conditions, binding, ranges)
-            except (Declined, DeclarationError):
-                continue
+            key = (offer.relation, reading, frozenset(binding.items()), ranges)
+            with suppress(Declined, DeclarationError):
+                if key not in self._made:
+                    self._made[key] = _instance(offer, reading, conditions, binding, ranges)
+                yield self._made[key]
 
     def _at_other_functions(
         self, offer: Offer, reading: Reading, letters: set[Formula], functions: set[Formula]
@@ -243,6 +248,8 @@ def _instance(offer: Offer, reading: Reading, conditions: Formula, binding: Bind
     )
     mentions = tuple(_with_only_its_ranges(mention) for mention in mentions)
     understood = {throughout(ranges, put(statement)): name for statement, name in reading.understood.items()}
+    if offer.relation.role == "definition":
+        understood |= {throughout(ranges, put(conditions >> need)): DEFINED for need in reading.needs}
     statement = throughout(ranges, put(conditions >> reading.fact))
     return Instance(Fact(statement, offer.relation.convention or offer.relation), mentions, understood, offer.nearness)
 

@@ -31,12 +31,12 @@ _CONVENTIONS = [
     _Convention(_A_SIZE, r"[HKSATdn]|\|\\mathcal\{[SA]\}\|", lambda value: value >= 1),
     _Convention(
         "an accuracy, a rate or a scale is positive",
-        r"\\(epsilon|varepsilon|eta|lambda|sigma|alpha|beta|iota|kappa)|\\eta_\{\.\}|[LC]|[cC]_\{\.\}",
+        r"\\(epsilon|varepsilon|eta|lambda|sigma|alpha|beta|iota|kappa|rho)|\\(eta|alpha)_\{\.\}|[LC]|[cC]_\{\.\}",
         lambda value: value > 0,
     ),
     _Convention("a count is not negative", r"[NnT][_^(].*", lambda value: value >= 0),
     _Convention("an index or a size is not negative", "[hijkmtMN]", lambda value: value >= 0),
-    _Convention("a gap is not negative", r"\\Delta_\{\.\}", lambda value: value >= 0),
+    _Convention("a gap is not negative", r"\\Delta_\{(\.|\\min|\\max)\}", lambda value: value >= 0),
     _Convention("a probability is in [0, 1]", f"{_KERNEL}|{_POLICY}", lambda value: (value >= 0) & (value <= 1)),
 ]
 _SIZES = {"S": r"|\mathcal{S}|", "A": r"|\mathcal{A}|"}

@@ -71,6 +71,7 @@ class Offers:
         offers = [Offer(own, Nearness.SUPPOSED, (), bound - bare_in(own)) for own in supposed]
         offers += (self._offer(own, Nearness.SUPPOSED) for own in line.added)
         offers += self._cited(line)
+        offers += (offer._replace(nearness=Nearness.CITED) for offer in self._within(line, line.reasons))
         offers += self._within(line)
         offers += self._from_elsewhere(line, offers)
         usual = of_the_values(line, self._survey.vocabulary)
@@ -112,12 +113,16 @@ class Offers:
                 yield self._offer(relation, Nearness.CITED)
 
     def _within(self, line: Relation, relations: Iterable[Relation] | None = None) -> Iterator[Offer]:
-        """The statement's premises, and the lines before this one. The statement itself may use its whole proof."""
+        """The statement's premises, and the lines before this one. The statement itself may use its whole proof.
+
+        A reason that follows a line counts as standing before it.
+        """
         for relation in self._own if relations is None else relations:
             is_earlier = relation.order < line.order
             if relation.in_proof:
                 is_explained = relation.role == "definition" and relation.order <= line.chain[-1].order + 4
-                may_use = is_earlier or is_explained or not line.in_proof
+                comes_first = relation in line.reasons or (is_earlier and line not in relation.reasons)
+                may_use = comes_first or is_explained or not line.in_proof
             else:
                 may_use = relation.role != "obligation" or (is_earlier and not line.in_proof)
             if (

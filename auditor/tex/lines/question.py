@@ -7,8 +7,8 @@ from auditor.logic.formulas import TRUE, Formula
 from auditor.logic.sequents import NotDerived, assume
 from auditor.tactics.prover import solve
 from auditor.tex.formulas.atoms import Row
-from auditor.tex.lines.choosing import DEFINED, Choice, Chooser
-from auditor.tex.lines.context import Context, Fact, Instance
+from auditor.tex.lines.choosing import Choice, Chooser
+from auditor.tex.lines.context import DEFINED, Context, Fact, Instance
 from auditor.tex.lines.conventions import conventions_for, members_among
 from auditor.tex.lines.examples import PaperExamples, Trial
 from auditor.tex.lines.meaning.reader import Mention
@@ -25,7 +25,10 @@ LARGEST_EASY = 130
 
 
 class Question:
-    """``mentions`` are the unknowns of the line and of its facts. ``readable`` has the relations that it could use."""
+    """``mentions`` are the unknowns of the line and of its facts.
+
+    ``readable`` has what is given of the line's own names, as far as that is in its scope and has a reading.
+    """
 
     def __init__(
         self,
@@ -42,7 +45,8 @@ class Question:
         self._choices: dict[Reading, Choice] = {}
         self._examples: dict[tuple[Formula, ...], PaperExamples] = {}
         self.mentions = _mentions_in(goal, *self._useful)
-        self.readable = {offer.relation for offer in offers if read(offer.relation.row)}
+        given = (offer.relation for offer in offers if offer.relation.role != "obligation")
+        self.readable = {relation for relation in given if relation.heads <= line.heads and read(relation.row)}
 
     @property
     def content(self) -> list[object]:
@@ -52,7 +56,7 @@ class Question:
             self.goal.formula.key,
             [(fact.statement.key, getattr(fact.source, "tex", fact.source), fact.is_asserted) for fact in facts],
             [int(instance.nearness) for instance in self._useful],
-            sorted(own.tex for own in self.readable if own.role != "obligation" and own.heads <= self.line.heads),
+            sorted(own.tex for own in self.readable),
         ]
 
     def examples_of(self, facts: Sequence[Fact]) -> PaperExamples:
@@ -161,7 +165,7 @@ def _mentions_in(*readings: Reading | Instance) -> list[Mention]:
 
 
 def _understood(named: dict[Formula, str]) -> list[Fact]:
-    return [Fact(statement, name) for statement, name in named.items()]
+    return [Fact(statement, name) for statement, name in named.items() if statement is not TRUE]
 
 
 def defining(reading: Reading) -> list[Fact]:

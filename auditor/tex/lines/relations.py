@@ -27,6 +27,8 @@ class Relation:
         The letters of which its sentence says "for all".
     cited
         The labels that stand in it, in its sentence, or in a sentence that explains it.
+    reasons
+        The relations that the words just after its display give as reasons, as in "where we used x <= 1".
     chain
         All the links of its chain, itself among them.
     is_local
@@ -56,6 +58,7 @@ class Relation:
     ranges: list["Relation"] = field(default_factory=list)
     quantified: set[str] = field(default_factory=set)
     cited: list[str] = field(default_factory=list)
+    reasons: list["Relation"] = field(default_factory=list)
     chain: list["Relation"] = field(default_factory=list)
     is_local: bool = False
     is_likely: bool = False

@@ -46,6 +46,10 @@ _EVERY = {"all", "any", "every", "each"}
 _VERBS = ("holds", "satisfies", "has", "bounded", "inequality", "equality")
 _NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "next", "second", "overall"}
 _CONCLUDING = {"then", "have", "get", "obtain", "holds"}
+MOST_WORDS_IN_A_MARGIN = 5
+
+_GIVING_A_REASON = tuple("since because as using used uses use by from fact due applying applied".split())
+_DRAWING_A_CONCLUSION = tuple("then hence thus therefore so implies get obtain gives yields conclude".split())
 _EXPLAINING = {"where", "here", "inequality", "equality", "line", "step", "follows", "holds"}
 _LIKELY = {"probability", "event", "w.p.", "w.h.p."}
 _HEDGES = re.compile(
@@ -110,6 +114,8 @@ class Roles:
             for link in sentence.relations[known:]:
                 is_an_aim = _is_in_an_implication(piece, pieces) or (self._in_proof and _is_an_aim(piece, pieces))
                 link.is_an_aim = link.role == "obligation" and is_an_aim
+            if _is_a_reason(piece, pieces):
+                self._give_as_reasons(sentence.relations[known:], sentence.relations[:known], texts)
         explains = not _EXPLAINING.isdisjoint(texts) and not any(own.is_displayed for own in sentence.relations)
         for relation in self._last.relations if explains else ():
             relation.cited += sentence.cited
@@ -132,6 +138,14 @@ class Roles:
             self._case = [*self._case, *sentence.own]
         self._last = sentence
         return sentence.relations
+
+    def _give_as_reasons(self, reasons: list[Relation], earlier: list[Relation], words: Sequence[str]) -> None:
+        """To the display of their sentence, or to that of the last one if this one speaks of its steps."""
+        explained = [own for own in earlier if own.is_displayed]
+        if not explained and not _EXPLAINING.isdisjoint(words):
+            explained = [own for own in self._last.relations if own.is_displayed]
+        for relation in explained if self._in_proof else ():
+            relation.reasons += (own for own in reasons if own.role == "obligation" and own.row != relation.row)
 
     def _formula(self, sentence: _Sentence, piece: Piece, mood: Mood, *, is_for_all: bool, follows_one: bool) -> None:
         if not piece.is_relation:
@@ -184,7 +198,7 @@ class Roles:
             self._last_side = sides[-1]
         first = Relation((), "obligation", bool(piece.line), self._passage, self._in_proof)
         links = [
-            replace(first, row=own, suppositions=[], ranges=[], quantified=set(), cited=[], added=[])
+            replace(first, row=own, suppositions=[], ranges=[], quantified=set(), cited=[], added=[], reasons=[])
             for own in links_in(row)
         ]
         for link in links:
@@ -196,6 +210,15 @@ def _is_an_aim(formula: Piece, sentence: Sequence[Piece]) -> bool:
     before = " ".join(piece.text for piece in takewhile(lambda piece: piece is not formula, sentence))
     aims = list(_AIMS.finditer(before))
     return bool(aims) and not _ASSERTING.search(before, aims[-1].end() + len(" have"))
+
+
+def _is_a_reason(formula: Piece, sentence: Sequence[Piece]) -> bool:
+    """Whether it is inline or in the margin, and the last word that bears on it is one such as "since"."""
+    before = list(takewhile(lambda piece: piece is not formula, sentence))
+    words = list(takewhile(lambda piece: not (piece.line and piece.is_relation), reversed(before)))
+    is_in_the_margin = any(piece.text == "(" for piece in words[:MOST_WORDS_IN_A_MARGIN])
+    last = next((piece.text for piece in words if piece.text in (*_GIVING_A_REASON, *_DRAWING_A_CONCLUSION)), "")
+    return last in _GIVING_A_REASON and (not formula.line or is_in_the_margin)
 
 
 def _is_in_an_implication(formula: Piece, sentence: Sequence[Piece]) -> bool:

@@ -20,6 +20,8 @@ from auditor.tex.statements.pieces import Piece
 _OF_CHANCE = (symbols.EXPECTATION, symbols.PROBABILITY, symbols.VARIANCE)
 _CENTRED = {"centred", "centered", "zeromean", "meanzero"}
 _WHOLE = ("integer", "integers", "natural")
+_COUNTING = (r"\tau", "n", "N", "m")
+"""These are integers if they are a subscript."""
 _USUALLY_WHOLE = {"h", "k", "i", "j", "H", "K", "T", "S", "A", INDEX}
 
 
@@ -93,6 +95,8 @@ def _integers(row: Row) -> Iterator[str]:
             yield from limits_of(atom)
             left_out = split(atom.sub, "RELATION")[-1] if is_counted and r"\ne" in latex(atom.sub[1:2]) else ()
             yield from (head_of(other) for other in left_out[:1] if other.kind == "NAME")
+        elif atom.kind == "NAME" and len(atom.sub) == 1 and atom.sub[0].text in _COUNTING:
+            yield head_of(atom.sub[0])
         elif atom.text == r"\in" and place and row[place + 1 :] and _is_of_integers(row[place + 1 :]):
             yield head_of(row[place - 1])
 
