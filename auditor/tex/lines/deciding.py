@@ -15,7 +15,7 @@ from auditor.tex.lines.pairing import derived_term_by_term
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision
-from auditor.tex.lines.sorts import has_nested_sums, integers_in, sorts_of, sorts_of_a_fact, spread_in
+from auditor.tex.lines.sorts import has_nested_sums, sorts_in, sorts_of, sorts_of_a_fact
 from auditor.tex.lines.standing import Standing
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.passages import Passage
@@ -32,7 +32,7 @@ class Checker:
         self.survey = survey
         self._standing = Standing(survey)
         self._offers: dict[Passage, Offers] = {}
-        self._integers: dict[Passage, frozenset[str]] = {}
+        self._shared_sorts: dict[Passage, Sorts] = {}
         self._readings: dict[tuple[Row, Sorts], Reading | None] = {}
 
     def decide(self, line: Relation) -> Decision:
@@ -115,10 +115,9 @@ class Checker:
 
     def _sorts_as_written(self, line: Relation) -> Sorts:
         assert line.passage
-        pieces, vocabulary = self.survey.pieces[line.passage], self.survey.vocabulary
-        if line.passage not in self._integers:
-            self._integers[line.passage] = integers_in(pieces, vocabulary)
-        return sorts_of(line, self._integers[line.passage], spread_in(pieces), vocabulary)
+        if line.passage not in self._shared_sorts:
+            self._shared_sorts[line.passage] = sorts_in(self.survey.pieces[line.passage], self.survey.vocabulary)
+        return sorts_of(line, self._shared_sorts[line.passage], self.survey.vocabulary)
 
     def _sorts_of(self, line: Relation) -> Sorts:
         """With the names that a first reading of the line takes for vectors and for functions."""

@@ -20,6 +20,7 @@ from auditor.tex.lines.results import Use
 from auditor.tex.lines.subjects import defined_by
 
 EFFORT, SMALL_EFFORT = 0.3, 0.03
+MOST_PREMISES_ADDED = 2
 LARGEST_EASY = 130
 """A question with more parts is seldom answered, and each step on it is slow. So it gets less work."""
 
@@ -117,13 +118,16 @@ class Question:
         """The prover is quickest with few facts. But examples can miss that a fact is needed, or fail to meet it."""
         chooser = self._chooser(reading)
         facts, counterexample, unmet = self._choice_for(reading)
-        if not counterexample:
-            size = len(_all_parts(reading.formula).union(*(_all_parts(fact.statement) for fact in facts)))
-            is_promising = self.line.is_displayed and self.examples_of(facts).are_met
-            effort = EFFORT if size <= LARGEST_EASY else EFFORT / 3
-            yield facts, effort if is_promising else SMALL_EFFORT
         others = unmet if counterexample else [fact for fact in self._all if fact not in facts]
-        if near := [fact for fact in others if fact.statement.free <= reading.formula.free]:
+        near = [fact for fact in others if fact.statement.free <= reading.formula.free]
+        if not counterexample:
+            given = [fact for fact in near if isinstance(fact.source, Relation) and not fact.is_asserted]
+            is_promising = self.line.is_displayed and self.examples_of(facts).are_met
+            has_sums = any(part.op == "sum" for part in _all_parts(reading.formula))
+            facts = chooser.completed([*facts, *(given if has_sums and len(given) <= MOST_PREMISES_ADDED else ())])
+            size = len(_all_parts(reading.formula).union(*(_all_parts(fact.statement) for fact in facts)))
+            yield facts, SMALL_EFFORT if not is_promising else EFFORT if size <= LARGEST_EASY else EFFORT / 3
+        if not set(near) <= set(facts):
             yield chooser.completed(near if counterexample else [*facts, *near]), SMALL_EFFORT
 
     def _chooser(self, reading: Reading) -> Chooser:

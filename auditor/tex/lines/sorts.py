@@ -25,15 +25,24 @@ _COUNTING = (r"\tau", "n", "N", "m")
 _USUALLY_WHOLE = {"h", "k", "i", "j", "H", "K", "T", "S", "A", INDEX}
 
 
-def sorts_of(line: Relation, integers: frozenset[str], spread: Spread | None, vocabulary: Vocabulary) -> Sorts:
-    vectors = frozenset(vocabulary.vectors - vocabulary.matrices)
-    bare, ranges = frozenset(_bare_in(line.row)), _ranges_in([link.row for link in line.chain])
+def sorts_in(pieces: Sequence[Piece], vocabulary: Vocabulary) -> Sorts:
+    """What holds for each line of a statement and its proof."""
+    vectors, none = frozenset(vocabulary.vectors - vocabulary.matrices), frozenset[str]()
+    ranges = _ranges_in([piece.row for piece in pieces])
+    return Sorts(_integers_in(pieces, vocabulary), none, vectors, none, _spread_in(pieces), ranges, none)
+
+
+def sorts_of(line: Relation, shared: Sorts, vocabulary: Vocabulary) -> Sorts:
+    bare = frozenset(_bare_in(line.row))
+    ranges = dict(shared.ranges) | dict(_ranges_in([link.row for link in line.chain]))
     raised = bare & {atom.unraised.latex for row in rows_in(line.row) for atom in row if atom.sup}
-    return Sorts(integers, _random_in(line.row, vocabulary), vectors, bare, spread, ranges, raised)
+    return shared._replace(
+        random=_random_in(line.row, vocabulary), bare=bare, raised=raised, ranges=tuple(ranges.items())
+    )
 
 
 def _ranges_in(rows: Sequence[Row]) -> tuple[tuple[str, tuple[Row, Row]], ...]:
-    """A chain that has a sum from i = 1 to K, and no other range for i, means that one by a sum over i too."""
+    """A chain or a proof that has a sum from i = 1 to K, and no other range for i, means that one by a sum over i too."""
     found = defaultdict(set)
     for atom in (atom for row in rows for inner in rows_in(row) for atom in inner if atom.text == r"\sum"):
         name, *first = split(atom.sub, "RELATION")
@@ -49,7 +58,7 @@ def has_nested_sums(row: Row) -> bool:
     return any(second.text == r"\sum" or len(bound_by(first)) > 1 for first, second in pairs)
 
 
-def spread_in(pieces: Sequence[Piece]) -> Spread | None:
+def _spread_in(pieces: Sequence[Piece]) -> Spread | None:
     """From words such as "1-subgaussian", or from a use of Hoeffding's inequality beside the interval [0, 1]."""
     words = [piece.text for piece in pieces]
     is_centred = not _CENTRED.isdisjoint(words)
@@ -69,7 +78,7 @@ def _bare_in(row: Row) -> Iterator[str]:
             yield from _bare_in(part)
 
 
-def integers_in(pieces: Sequence[Piece], vocabulary: Vocabulary) -> frozenset[str]:
+def _integers_in(pieces: Sequence[Piece], vocabulary: Vocabulary) -> frozenset[str]:
     """Those that a passage counts with, sums over or calls integers, and the paper's limits of sums."""
     found = vocabulary.limits | _USUALLY_WHOLE
     for place, piece in enumerate(pieces):

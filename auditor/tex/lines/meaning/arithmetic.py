@@ -216,7 +216,9 @@ class Arithmetic(Reader):
         call = following[1] if len(following) == 2 and isinstance(following[1], Node) else None
         if call is not None and len(call.members) == 2:
             at = replace(at, arguments=tuple(self.of_row(part, at.plain) for part in names.arguments_in(call)))
-        elif len(following) > 1 or len(at.arguments) != 2 or len(getattr(following[0], "members", "1")) != 1:
+        elif len(following) > 1 or len(getattr(following[0], "members", "1")) != 1:
+            return None
+        elif len(at.arguments) != 2 and not functions.is_a_row_on_a_value(kernels, following[0]):
             return None
         rest.clear()
         signed = [kernels] if isinstance(kernels, Atom) else list(inside(kernels))

@@ -19,7 +19,7 @@ from auditor.tex.lines.meaning.vocabulary import bound_names
 from auditor.tex.source.tokens import Unread
 
 _NO_END = r"\infty"
-_TUPLES = "nested sums are one sum over tuples"
+TUPLES = "nested sums are one sum over tuples"
 _TURNED = {">": "<", r"\ge": r"\le"}
 
 Body = Callable[[At], Formula]
@@ -65,19 +65,20 @@ def over_tuples(reader: Reader, binders: Sequence[Atom], body: Body, at: At) -> 
     """
     binders = list(map(_with_plain_limits, binders))
     names = [(binder, name) for binder in binders for name in bound_names(binder.sub)]
-    ranges = [_range(reader, binder, name, at) for binder, name in names]
     letters = {name.unraised.latex for _, name in names}
-    free = [own.value for ends in ranges for end in ends for own in end.free]
+    with reader.forgetting():
+        free = [own.value for pair in names for end in _range(reader, *pair, at) for own in end.free]
     if len(names) < 2 or any(name in (*letters, _NO_END) or origin == "binder" for name, origin in free):
         return None
+    ranges = [_range(reader, binder, name, at) for binder, name in names]
     ordered = sorted(zip(names, ranges, strict=True), key=lambda pair: pair[0][1].latex)
-    text = ",".join(f"{name.latex}{first.key}{size.key}" for (_, name), (first, size) in ordered)
+    text = ",".join(f"{name.latex} {first.key} {size.key}" for (_, name), (first, size) in ordered)
     size = reader.unknown(f"number of {text}", [], at, is_whole=True)
-    reader.understand(_TUPLES, size.equals(product_of(own for _, own in ranges)) & (size >= 0), at)
+    reader.understand(TUPLES, size.equals(product_of(own for _, own in ranges)) & (size >= 0), at)
     inner, index = at.over(size)
     for (_, name), (first, own) in ordered:
         member = reader.unknown(f"{name.latex} of {text}", [index], inner, is_whole=True)
-        reader.understand(_TUPLES, between(member, own), inner)
+        reader.understand(TUPLES, between(member, own), inner)
         inner = inner.binding(name.unraised.latex, first + member)
     conditions = [condition for binder in binders for condition in _conditions(reader, binder)]
     return fold("add", size, abstracted([index], _where_it_counts(reader, "add", conditions, body, inner)))

@@ -12,7 +12,7 @@ from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, signs_in, sp
 from auditor.tex.formulas.relations import DEFINING, ORDERS, SIGNED_REALS, has_relation
 from auditor.tex.lines.meaning.binders import is_a_member, over_a_range
 from auditor.tex.lines.meaning.dots import general_item
-from auditor.tex.lines.meaning.reader import At, Reader
+from auditor.tex.lines.meaning.reader import MEMBER, At, Reader, is_one_of
 from auditor.tex.lines.meaning.trees import INTERSECTIONS, UNIONS
 from auditor.tex.source.tokens import Unread, spelled
 
@@ -22,6 +22,7 @@ COMPARISONS: dict[str, Callable[[Formula, Formula], Formula]] = {
     **dict.fromkeys(("=", r"\equiv", *DEFINING), Formula.equals),
 }
 
+_OF_A_CHOICE = tuple("aijksx")
 _COMPLEMENTS = ("c", "C", r"\mathrm{c}", r"\mathrm{C}", r"\complement", r"\mathcal{C}")
 
 
@@ -78,7 +79,17 @@ def _compared(reader: Reader, left: Row, sign: Atom, right: Row, at: At) -> Form
     items = [split(side[1:-1], "COMMA") for side in (left, right) if side[0].text == "(" and not any(outermost(side))]
     if sign.text == "=" and len(items) == 2 and len(items[0]) == len(items[1]) > 1:
         return conjunction(_compared(reader, one, sign, other, at) for one, other in zip(*items, strict=True))
-    return COMPARISONS[sign.text](reader.of_row(left, at), reader.of_row(right, at))
+    first, second = reader.of_row(left, at), reader.of_row(right, at)
+    if sign.text == "=" and latex(right) in at.bound and right[0].text in _OF_A_CHOICE and first.op == "call":
+        _note_a_member(reader, first, second, at)
+    return COMPARISONS[sign.text](first, second)
+
+
+def _note_a_member(reader: Reader, chosen: Formula, any_one: Formula, at: At) -> None:
+    """A sum of the indicators that an arm or a state is i goes over all that it can be."""
+    for index, size in at.ranges:
+        if index in any_one.free - chosen.free and size.op == "variable" and size.value[0] not in ("T", "t", "n"):
+            reader.understood[is_one_of(chosen, any_one, (index, size), at.ranges)] = MEMBER
 
 
 def _listed(side: Row) -> list[Row]:
@@ -93,7 +104,7 @@ def _listed(side: Row) -> list[Row]:
 def _is_in(reader: Reader, member: Row, whole: Row, at: At) -> Formula:
     ends = split(whole[1:-1], "COMMA")
     is_an_interval = whole[0].text in "([]" and whole[-1].text in ")][" and len(ends) == 2 and all(ends)
-    if is_an_interval and not whole[-1].sup:
+    if is_an_interval and (at.arguments or not whole[-1].sup):
         value, bounds = reader.of_row(member, at), []
         if r"\infty" not in latex(ends[0]):
             bounds.append((operator.ge if whole[0].text == "[" else operator.gt)(value, reader.of_row(ends[0], at)))

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
-from functools import reduce
+from functools import partial, reduce
 from itertools import takewhile
 
 from auditor.logic.formulas import ONE, Formula
@@ -74,8 +74,17 @@ def applied(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
 
 
 def _joined(reader: Reader, factors: Factors, at: At) -> Formula | None:
+    """As many of the first sums as can be joined."""
     sums = list(takewhile(lambda own: isinstance(own, Atom) and own.text == r"\sum" and own.sub, factors[:-1]))
-    return over_tuples(reader, row_of(*sums), lambda here: reader.product(factors[len(sums) :], here), at)
+    for count in range(len(sums), 0, -1):
+        body = partial(_product_of, reader, factors[count:])
+        if (value := over_tuples(reader, row_of(*sums[:count]), body, at)) is not None:
+            return value
+    return None
+
+
+def _product_of(reader: Reader, factors: Factors, at: At) -> Formula:
+    return reader.product(factors[:], at)
 
 
 def _divergence(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula:
@@ -197,6 +206,9 @@ def _of_chance(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula
             reader.doubts.append("a power after a mean's bracket is taken for the mean's")
     else:
         inner = row_of(*_all_of(function, rest))
+    kernel, *values = split(inner, "COMMA")
+    if function.text == symbols.VARIANCE and len(kernel) == len(values) == 1 and names_a_kernel(kernel[0]):
+        return names.raised(reader, _variance_under(reader, kernel[0], values[0], at), outer, at)
     if function.text == symbols.PROBABILITY:
         value = mean(reader, function, condition, lambda here: _happens(reader, inner, here), at)
         reader.understand("a probability is in [0, 1]", (value >= 0) & (value <= 1), at)
@@ -207,6 +219,15 @@ def _of_chance(reader: Reader, function: Atom, rest: Factors, at: At) -> Formula
     if function.text == symbols.VARIANCE:
         value = mean(reader, function, condition, lambda here: reader.of_row(inner, here) ** 2, at) - value**2
     return names.raised(reader, value, outer, at)
+
+
+def _variance_under(reader: Reader, kernel: Atom, function: Row, at: At) -> Formula:
+    """As in V(P, f), with the kernel's state and action in its subscript."""
+    size = size_for(reader, "s", at)
+    inner, index = at.plain.over(size)
+    weight = names.entry(reader, replace(kernel, kind="NAME"), None, inner, index)
+    term = reader.of_row(function, replace(inner, arguments=(index,)))
+    return weighted(reader, weight, term**2, index, size, at) - weighted(reader, weight, term, index, size, at) ** 2
 
 
 def _happens(reader: Reader, row: Row, at: At) -> Formula:
@@ -250,3 +271,10 @@ def names_a_kernel(factor: Node | Atom) -> bool:
         return bool(_KERNEL.match(factor.text))
     terms = [term for term in split(inside(factor), "SIGN") if term]
     return factor.pair in ("()", "[]") and all(len(term) == 1 and _KERNEL.match(term[0].text) for term in terms)
+
+
+def is_a_row_on_a_value(kernels: Node | Atom, following: Node | Atom) -> bool:
+    """Whether each kernel has a state and an action in its subscript, and what follows is made of values."""
+    subscripts = ({own.letter for own in atom.sub} for atom in row_of(kernels) if _KERNEL.match(atom.text))
+    letters = [atom.letter for atom in row_of(following) if atom.kind == "NAME"]
+    return all({"s", "a"} <= own for own in subscripts) and bool(letters) and set(letters) <= {*ACTED_ON, "g"}

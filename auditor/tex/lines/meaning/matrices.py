@@ -61,7 +61,8 @@ def determinant(reader: Reader, matrix: Row, at: At) -> Formula:
     if len(matrix) == 1:
         total, size = trace(reader, matrix, at), dimension(reader, at)
         name = "a positive definite matrix has a determinant of at most (trace / d)^d"
-        reader.understand(name, (value > 0) & (total > 0) & (log(value) <= size * log(total / size)), at)
+        reader.understand("a positive definite matrix has a positive determinant", value > 0, at)
+        reader.understand(name, (total > 0) & (log(value) <= size * log(total / size)), at)
     return value
 
 

@@ -9,6 +9,7 @@ from auditor.tactics.base.polynomials import divided
 from auditor.tex.formulas.atoms import Atom, Row, latex, signs_in, split
 from auditor.tex.formulas.relations import has_relation
 from auditor.tex.lines.meaning.binders import Body, size_for
+from auditor.tex.lines.meaning.names import entry
 from auditor.tex.lines.meaning.reader import N_OUTCOMES, At, Reader
 from auditor.tex.lines.meaning.trees import PLACEHOLDER
 from auditor.tex.lines.meaning.vocabulary import bound_names
@@ -49,11 +50,11 @@ def mean(reader: Reader, operator: Atom, condition: Row, body: Body, at: At) -> 
 
 
 def is_drawing(operator: Atom) -> bool:
-    """Whether its script gives each name that it draws a distribution. A trajectory draws names that it does not list."""
+    """Whether its script gives a distribution to each name or pair that it draws. A trajectory has unlisted names."""
     draws = _draws(operator)
-    return bool(draws) and all(
-        len(bound_names(name)) == len(name) == 1 and name[0].text != r"\tau" for name, _ in draws
-    )
+    names = [bound_names(drawn) for drawn, _ in draws]
+    are_listed = all(len(drawn) == (5 if own[1:] else 1) for own, (drawn, _) in zip(names, draws, strict=True))
+    return bool(draws) and all(names) and are_listed and all(own[0].text != r"\tau" for own in names)
 
 
 def _draws(operator: Atom) -> list[list[Row]]:
@@ -113,14 +114,20 @@ def _is_a_draw(item: Row) -> bool:
 def _over_draws(reader: Reader, draws: list[list[Row]], body: Body, at: At) -> Formula:
     if not draws:
         return body(at)
-    ((name,), source), *others = draws
-    size = size_for(reader, name.letter, at)
+    (drawn, source), *others = draws
+    names = bound_names(drawn)
+    size = reader.unknown("pairs", [], at, is_whole=True) if names[1:] else size_for(reader, names[0].letter, at)
     inner, index = at.over(size)
-    if PLACEHOLDER in latex(source):
+    parts = (reader.unknown(f"{name.letter} of a pair", [index], inner, is_whole=True) for name in names)
+    values = list(parts) if names[1:] else [index]
+    if PLACEHOLDER in latex(source) and not names[1:]:
         weight = reader.of_row(source, inner.plain.binding(PLACEHOLDER, index))
+    elif len(source) == 1 and source[0].kind == "NAME" and source[0].letter != r"\pi":
+        weight = entry(reader, source[0], None, inner.plain, *values)
     else:
         text, arguments = reader.abstracted(source, at.plain)
         weight = reader.unknown(f"law {text}", [*arguments, index], inner)
         reader.doubts.append(f"the weights of `{latex(source)}` are not known")
-    term = _over_draws(reader, others, body, inner.binding(name.unraised.latex, index))
-    return weighted(reader, weight, term, index, size, at)
+    for name, value in zip(names, values, strict=True):
+        inner = inner.binding(name.unraised.latex, value)
+    return weighted(reader, weight, _over_draws(reader, others, body, inner), index, size, at)

@@ -22,7 +22,7 @@ LARGEST_POWER = 8
 
 _BASES = re.compile(r"\\(gamma|lambda|beta|alpha|rho|delta|epsilon|varepsilon|eta|kappa|nu|tau)$|[bcemnqCHKSAT]$")
 """The letters whose superscript is an exponent, if they have no other index."""
-_VALUES = tuple("VQJUWZfgvq")
+VALUES = tuple("VQJUWZfgvq")
 _EIGENVALUES = (r"\lambda_{\min}(.)", r"\lambda_{\max}(.)")
 
 
@@ -68,7 +68,7 @@ def _applied_handle(reader: Reader, name: Atom, call: Node | Atom, at: At) -> Fo
 def is_an_operator(name: Atom, following: Node | Atom) -> bool:
     """Whether it is a Bellman operator that acts on what follows it. That need not be linear."""
     first = next((atom for atom in row_of(following) if atom.kind != "OPEN"), name)
-    return bool(OPERATOR.match(name.text)) and (first.letter in _VALUES or bool(OPERATOR.match(first.text)))
+    return bool(OPERATOR.match(name.text)) and (first.letter in VALUES or bool(OPERATOR.match(first.text)))
 
 
 def _acting(reader: Reader, operator: Atom, rest: Factors, at: At) -> Formula:
@@ -89,7 +89,7 @@ def entry(reader: Reader, name: Atom, call: Node | Atom | None, at: At, *more: F
     arguments = [value for _, values in scripts for value in values]
     given = [reader.of_row(part, plain) for part in arguments_in(call)] if isinstance(call, Node) else []
     given = [*more, *given]
-    if not given and (reader.vocabulary.is_a_function(name) or name.sub):
+    if not given and (reader.vocabulary.is_a_function(name) or name.sub or name.letter in VALUES):
         given = list(at.arguments)
     if not (arguments or given or name.sub or sup):
         return reader.letter(name, at)

@@ -13,6 +13,7 @@ from auditor.logic.formulas import (
     apply,
     conjunction,
     factors,
+    substitution,
     summands,
     universal,
     variable,
@@ -30,6 +31,7 @@ from auditor.tex.source.tokens import Unread
 OUTCOME = variable("outcome", INTEGER, "paper")
 """The outcome of all chance. A relation outside any mean is about this one."""
 N_OUTCOMES = variable("outcomes", INTEGER, "paper")
+MEMBER = "an index is in the set over which the line goes"
 ARGUMENTS = tuple(variable(f"argument {place}", REAL, "paper") for place in range(3))
 """Any arguments. A relation between whole functions is about these."""
 
@@ -266,6 +268,15 @@ def throughout(ranges: Ranges, statement: Formula) -> Formula:
         if conclusion.op == "implies":
             limits, conclusion = limits & conclusion.args[0], conclusion.args[1]
     return universal(abstracted(indices, limits >> conclusion)) if indices else statement
+
+
+def is_one_of(chosen: Formula, any_one: Formula, over: tuple[Formula, Formula], ranges: Ranges) -> Formula:
+    """That, inside some binders, a value is what another is at some index of a range."""
+    (index, size), outer = over, [own for own, _ in ranges if own in chosen.free]
+    sort = (*(INTEGER for _ in outer), INTEGER) if outer else INTEGER
+    table = variable(f"place of {chosen.key} in {any_one.key}", sort, "paper")
+    place = table(*outer) if outer else table
+    return throughout(ranges, between(place, size) & chosen.equals(substitution({index: place})(any_one)))
 
 
 def _without_plain_factors(relation: Formula) -> Formula:

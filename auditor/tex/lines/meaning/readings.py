@@ -14,6 +14,7 @@ from auditor.tex.formulas.ranges import REDUCERS
 from auditor.tex.lines.meaning import events, matrices, vectors
 from auditor.tex.lines.meaning.arithmetic import ANY_CONSTANT, ORDERS, Arithmetic
 from auditor.tex.lines.meaning.binders import over_a_range
+from auditor.tex.lines.meaning.names import VALUES
 from auditor.tex.lines.meaning.norms import note_the_laws
 from auditor.tex.lines.meaning.reader import ARGUMENTS, At, Mention, Sorts, throughout
 from auditor.tex.lines.meaning.terms import free_in, without_common_terms
@@ -92,6 +93,10 @@ def _relation(reader: Arithmetic, row: Row) -> tuple[Formula, tuple[Formula, ...
     sides, (sign, *_) = split(row, "RELATION"), signs_in(row)
     if not all(sides) or not sign.text:
         raise Unread(sign.at, row[0].value if not sign.text else "one side of the relation is missing")
+    if sign.text == r"\to" and len(mapping := split(sides[0], "COLON")) == 2:
+        bounded = (*mapping[0], replace(sign, text=r"\in"), *sides[1])
+        if arguments := _any_arguments(reader, bounded):
+            return events.chain(reader, bounded, At(arguments=arguments)), ()
     if any(map(_has_a_small_order, sides)):
         raise Unread(sign.at, "a little-o, or an order in probability, has no reading")
     if any(_has_an_order(side) for side in sides) or sign.text in _UP_TO_A_CONSTANT:
@@ -123,7 +128,7 @@ def _any_arguments(reader: Arithmetic, row: Row) -> tuple[Formula, ...]:
     if is_applied or any(atom.kind == "BAR" and atom.text != "|" for atom in row) or "||" in latex(row):
         return ()
     first = next((atom for atom in row if atom.kind == "NAME" and head_of(atom) in arities), None)
-    if first and first.latex in reader.sorts.bare:
+    if first and first.latex in reader.sorts.bare and first.letter not in VALUES:
         return ()
     return ARGUMENTS[: arities[head_of(first)]] if first and head_of(first) not in reader.sorts.vectors else ()
 
