@@ -14,6 +14,8 @@ from auditor.tex.formulas.atoms import Atom, latex, outermost, split
 from auditor.tex.lines.deciding import Checker
 from auditor.tex.lines.survey import Survey
 from auditor.tex.source.tokens import Unread
+from benchmarks.processes import least
+from benchmarks.waiting import Z3_ALONE
 
 SLIPS_IN_A_LINE = 6
 OPPOSITE = {"+": "-", "-": "+", r"\le": r"\ge", r"\ge": r"\le", "<": ">", ">": "<"}
@@ -24,9 +26,9 @@ def slips_in(row, letters):
     for place, atom in enumerate(row):
         for kind, new in slips_of(atom, letters):
             yield kind, (*row[:place], *new, *row[place + 1 :])
-        if atom.kind in ("NAME", "BUILT") and place and row[place - 1].kind in ("NAME", "NUMBER", "BUILT"):
-            if latex(row[place + 1 : place + 2]) != "(":
-                yield "dropped factor", (*row[:place], *row[place + 1 :])
+        is_a_factor = atom.kind in ("NAME", "BUILT") and latex(row[place + 1 : place + 2]) != "("
+        if is_a_factor and place and row[place - 1].kind in ("NAME", "NUMBER", "BUILT"):
+            yield "dropped factor", (*row[:place], *row[place + 1 :])
     signs = [place for place, atom in outermost(row) if atom.kind in ("SIGN", "RELATION")]
     for start, stop in zip(signs, [*signs[1:], len(row)], strict=False):
         is_between_bars = sum(atom.kind == "BAR" for atom in row[start:stop]) % 2 or "||" in latex(row[start:stop])
@@ -97,7 +99,8 @@ def main(every, mains):
                 uses = [use.name or use.tex for use in decision.uses]
                 print(f"{line.at.file.name}:{line.line} {decision.status} {line.tex} {decision.edit or ''} {uses}")
             slips.update(planted(survey, line, rng) if decision.status == "follows" else ())
-    print(f"{statuses.total()} lines in {seconds:.0f} CPU-seconds: {dict(statuses)}")
+    z3 = least(sys.executable, "-c", Z3_ALONE, repeats=10).cpu
+    print(f"{statuses.total()} lines, each in {seconds / statuses.total() / z3:.1f} times z3 alone: {dict(statuses)}")
     for (kind, status), count in sorted(slips.items()):
         print(f"{kind}: {count} {status}")
 

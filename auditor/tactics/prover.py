@@ -104,7 +104,7 @@ def solve(
 ) -> Known:
     """Shows a goal from facts, or raises `NotDerived`.
 
-    ``effort`` multiplies the work that it may take. A caller that has ``examples`` of the facts saves the search for them.
+    ``effort`` multiplies the work that it may take. A caller may already have ``examples`` of the facts.
     """
     n_parts = min(len(conjuncts(goal)), MOST_PARTS)
     context = Context.of(list(map(derived, facts)), Budget(WORK * effort * n_parts), examples)

@@ -84,6 +84,58 @@ LINES = {
         "3",
     ),
     "a factor before a square": (r"Let $x(1) = 2$.", r"x(u)^2 + x = x %s u^2 + x", r"\cdot", "+"),
+    "whole functions": (r"Suppose $V \ge U$.", r"\sum_s V(s) \%s \sum_s U(s)", "ge", "le"),
+    "the range of a function": (r"Let $f : \mathcal{S} \to [0, H]$.", r"f(s)^2 \le %s f(s)", "H", "1"),
+    "an operator": (
+        r"Define $(\mathcal{T}Q)(s,a) := r(s,a) + \gamma \max_b Q(s,b)$.",
+        r"(\mathcal{T}Q_1)(s,a) - r(s,a) = \gamma \max_b Q_{%s}(s,b)",
+        "1",
+        "2",
+    ),
+    "a function as an argument": (r"Let $R(f) := f(1)^2$.", r"R(g) = %s(1)^2", "g", "f"),
+    "a kernel's row": ("", r"(P_{s,a} V)^2 \%s P_{s,a} V^2", "le", "ge"),
+    "a drawn state": ("", r"\mathbb{E}_{s \sim \nu}[f(s)] = \sum_s \%s(s) f(s)", "nu", "mu"),
+    "a drawn pair": (
+        "",
+        r"(\mathbb{E}_{(s,a) \sim \nu}[f(s,a)])^2 \%s \mathbb{E}_{(s,a) \sim \nu}[f(s,a)^2]",
+        "le",
+        "ge",
+    ),
+    "a known factor": ("", r"\mathbb{E}[M \mathbb{E}[X \mid Y]%s] = \mathbb{E}[M X]", "", "^2"),
+    "a condition that is an event": (
+        "",
+        r"\mathbb{E}[X \mid Y > 0] \mathbb{P}(Y > 0) = \mathbb{E}[X \mathbf{1}\{Y %s 0\}]",
+        ">",
+        "<",
+    ),
+    "the opposite event": ("", r"\mathbb{P}(X \le c)^d = (1 - \mathbb{P}(X %s c))^d", ">", "<"),
+    "a divergence": ("", r"\mathrm{KL}(p(\cdot) \| q(\cdot)) = \sum_a p(a) \log \frac{%s}{q(a)}", "p(a)", "1"),
+    "nested sums": (
+        "",
+        r"\sum_{k=1}^K \sum_{h=1}^H u_{k,h} \le \sqrt{%s \sum_{k=1}^K \sum_{h=1}^H u_{k,h}^2}",
+        "KH",
+        "K",
+    ),
+    "a mean inside a sum": ("", r"\sum_s N(s) \sum_a \pi(a|s) f(s,a) \le \sum_s N(s) \%s_a f(s,a)", "max", "min"),
+    "the arm that is played": ("", r"\sum_{i=1}^K \mathbf{1}\{I_t = i\} u_i = %s u_{I_t}", "", "2"),
+    "a member of the set": ("", r"f(x^*) \le \%s_{x \in X} f(x)", "max", "min"),
+    "a bound on a distance": (
+        r"Suppose $\sum_i |p(i) - q(i)| \le \epsilon$, and $0 \le u_i \le H$ for all $i$.",
+        r"\sum_i (p(i) - q(i)) u_i \le \frac{H \epsilon}{%s}",
+        "1",
+        "4",
+    ),
+    "convexity": (r"Let $f$ be a convex function.", r"f(x) - f(y) \%s \langle \nabla f(x), x - y \rangle", "le", "ge"),
+    "smoothness": (
+        r"Suppose that $f$ is $L$-smooth.",
+        r"f(x + u) \le f(x) + \langle \nabla f(x), u \rangle + \frac{L}{%s} \|u\|^2",
+        "2",
+        "4",
+    ),
+    "a hidden logarithm": ("", r"\sqrt{T} \log T = \tilde{O}(%s)", r"\sqrt{T}", r"T^{1/4}"),
+    "the sum of the inverse squares": ("", r"\sum_{n=1}^\infty \frac{1}{n^2} = \frac{\pi^2}{%s}", "6", "3"),
+    "limits that are set by hand": ("", r"\overset{n}{\sum_{i=1}} 2 x_i = %s \sum_{i=1}^n x_i", "2", "3"),
+    "a dimension in a fraction": ("", r"\frac{d - 1}{d - 2} (d - 2) = d - %s", "1", "2"),
     "the number pi": ("", r"\sqrt{2 \pi} \ge %s", "2", "3"),
     "a tail": (
         r"Let $Z_1, Z_2$ be centred and $1$-subgaussian, and let $x > 0$.",
@@ -108,6 +160,41 @@ def test_a_slip_is_flagged_with_an_edit_after_which_the_line_follows(decided, na
     (flagged,) = decided(lemma(premises, shown(line % false)))
     assert flagged.status in FLAGS
     assert [own.status for own in decided(lemma(premises, shown(flagged.edit)))] == ["follows"]
+
+
+@pytest.mark.parametrize(
+    ("premises", "line"),
+    [
+        ("", r"\eta (u + v) w = \eta u w + v w"),
+        (r"Let $R = u^2 + v + \sqrt{w}$.", r"R = u^2 + v"),
+        ("", r"\sum_{t=1}^T (x_t + y_t) = \sum_{t=1}^T x_{t+1} + \sum_{t=1}^T y_t"),
+        ("", r"(u - v)(u + w) = u^2 + uw - uv - uw"),
+        (r"Suppose $b \le c$.", r"7 u + 3 b \le 7 u + 11 c - 8 c + 5 - 2 \cdot 3"),
+    ],
+    ids=["a lost factor", "a lost term", "a wrong index", "a wrong name", "a constant beside a fact"],
+)
+def test_a_slip_of_the_pen_is_flagged(decided, premises, line):
+    (flagged,) = decided(lemma(premises, shown(line)))
+    assert flagged.status in FLAGS
+    assert [own.status for own in decided(lemma(premises, shown(flagged.edit)))] == ["follows"]
+
+
+def test_a_reason_after_a_display_serves_it_and_does_not_rest_on_it(tmp_path):
+    main = tmp_path / "main.tex"
+    main.write_text(r"\newtheorem{lemma}{Lemma}" + lemma("", r"Then \[ u + 1 \le v + 1 , \] where we used $u \le v$."))
+    survey = Survey(main)
+    assert [Checker(survey).decide(line).status for line in survey.lines] == ["follows", "open"]
+
+
+def test_a_late_proof_uses_a_definition_that_follows_its_statement(decided):
+    text = r"\begin{lemma}\label{l} It holds. \end{lemma} \section{Proofs} Define $c_0 := u^2$."
+    (line,) = decided(text + r"\begin{proof}[Proof of Lemma \ref{l}]" + shown(r"c_0 \ge 0") + r"\end{proof}")
+    assert line.status == "follows"
+
+
+def test_a_chain_goes_on_from_the_display_whose_number_it_begins_with(decided):
+    first = r"We have \begin{equation}\label{e} R \le 2uv . \end{equation}"
+    assert decided(lemma("", first + shown(r"\eqref{e} \le u^2 + v^2")))[-1].status == "follows"
 
 
 def test_a_definition_is_unfolded_however_often_its_left_side_has_been_read(decided):
@@ -138,6 +225,9 @@ def test_a_missing_side_condition_is_asked_for_and_not_accused(decided):
         r"For $x$ large enough, \[ 2x^2 + 4x \le 3x^2 . \]",
         r"It suffices to show \[ (x + y)^2 \le x^2 + y^2 . \]",
         r"By the line search, \[ 1 - f(x^{(k+1)}) \ge 1 - f(x^{(k+\frac{1}{2})}) . \]",
+        r"By Jensen's inequality, \[ f(\bar{x}) \le \frac{1}{T} \sum_{t=1}^T f(x_t) . \]",
+        r"As the sequence grows, \[ \sqrt{u_t u_{t-1}} + w \le \sqrt{u_t^2} + w . \]",
+        r"As the estimate is unbiased, \[ \mathbb{E}[\xi_1] = \theta . \]",
         r"By the choice of the index, \[ U_a \le U_b + \|w\|_2 . \]",
     ],
 )
@@ -177,6 +267,15 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         r"Start with $t = 1$." + lemma("", shown(r"t^2 \le 2t")),
         lemma(r"Let $f(u) = 1$.", shown(r"f(v) \le 2")),
         r"\begin{lemma} Let $y \le 0$. Then $x \le 1$. \end{lemma}" + lemma("", shown(r"x \le 2")),
+        r"Consider $f(x) = x^2$." + lemma("Let $f$ be a smooth function.", shown(r"f(u) \ge 0")),
+        r"In our experiments, $c = 2$." + lemma("", shown(r"c \le 3")),
+        lemma("", r"We will show that $u \le 1$." + shown(r"u \le 2")),
+        lemma(r"Suppose $\mathbb{E}[X] \le 1$.", shown(r"X \le 2")),
+        lemma(r"Let $X = Y + Z$.", shown(r"\mathbb{E}[X^2] \le \mathbb{E}[X]^2")),
+        lemma("", r"If $n = m$, the sum is empty, which contradicts that. " + shown(r"n - m \le 0")),
+        lemma("", r"When $t \le 1$, $u = v$, while when $t > 1$, $u = 2v$. " + shown(r"u \cdot u = v^2")),
+        lemma("", r"Now $u \le 1 \implies v \le 1$, so" + shown(r"u \le 2")),
+        lemma(r"Note that $g(1)$ exists.", shown(r"\max_{g} g(u + v) \le \max_g (g(u) + g(v))")),
     ],
     ids=[
         "another case",
@@ -196,6 +295,15 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         "the start of a loop",
         "one value of a function",
         "what an uncited lemma supposes",
+        "an example just before",
+        "the value in an experiment",
+        "an aim",
+        "a bound on a mean",
+        "a definition of a random variable",
+        "a case that has ended",
+        "two cases in one sentence",
+        "an implication",
+        "a function that is bound",
     ],
 )
 def test_a_fact_does_not_leave_its_scope(decided, text):
@@ -208,6 +316,7 @@ def test_a_fact_does_not_leave_its_scope(decided, text):
         (r"For all $x > 0$, $\log x \le x - 1$.", ["assumption", "obligation"]),
         (r"For all $t \ge 0$, $x \le t$.", ["assumption", "obligation"]),
         (r"For all $t \ge 0$ \[ x = t . \]", ["assumption", "obligation"]),
+        (r"Then \[ x_t = y, \quad t \ge 1 . \]", ["obligation", "assumption"]),
         (r"Let $\eta = 1/T \le 1$.", ["definition", "obligation"]),
         (r"Since $x \le 1$, note that $y = 2$.", ["obligation", "obligation"]),
         (r"Let $x$ have $|x| \le 1$. Then we have $y \le 1$.", ["assumption", "obligation"]),

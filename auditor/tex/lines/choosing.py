@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 from auditor.logic.formulas import Formula
 from auditor.tex.lines.context import DEFINED, Fact
-from auditor.tex.lines.conventions import SIZES
-from auditor.tex.lines.examples import PaperExamples, Trial, is_a_range
+from auditor.tex.lines.conventions import SIZES, TOTAL
+from auditor.tex.lines.examples import PaperExamples
 from auditor.tex.lines.meaning.binders import TUPLES
 from auditor.tex.lines.meaning.means import LAW
 from auditor.tex.lines.meaning.norms import CAUCHY_SCHWARZ, HOMOGENEITY, TRIANGLE
+from auditor.tex.lines.trials import Trial, is_a_range
 
 MOST_UNMET = 4
 
-_NEVER_SPARE = (LAW, DEFINED, TRIANGLE, CAUCHY_SCHWARZ, HOMOGENEITY, TUPLES, SIZES)
+_NEVER_SPARE = (LAW, TOTAL, DEFINED, TRIANGLE, CAUCHY_SCHWARZ, HOMOGENEITY, TUPLES, SIZES)
 """No example may need these, and yet the prover does."""
 
 

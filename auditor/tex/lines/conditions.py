@@ -1,4 +1,4 @@
-"""A line that fails only where a symbol is negative, too large or too small is not accused. It lacks a side condition."""
+"""A line that fails only where a symbol is negative or too small lacks a side condition, and is not accused."""
 
 from collections.abc import Iterable, Iterator
 

@@ -24,6 +24,7 @@ class _Convention(NamedTuple):
 _ACCENTED = r"(\\(hat|tilde|bar)\{{)?({})\}}?"
 _KERNEL = _ACCENTED.format(r"P|p|\\mathbb\{P\}") + r"[^(]*\(\.,\.,\.\)"
 _POLICY = _ACCENTED.format(r"\\pi") + r"[^(]*\(\.,\.\)"
+TOTAL = "the probabilities of a kernel or a policy add up to 1"
 SIZES = "S and A are the numbers of states and actions"
 _DISTRIBUTION = _ACCENTED.format("P|p|q") + r"(_\{[^(]*\})?\(\.\)|d(_\{[^(]*\})?\^\{\.\}\(\.\)"
 _PROBABILITY = f"{_KERNEL}|{_POLICY}|{_DISTRIBUTION}"
@@ -102,4 +103,4 @@ def _rows(mention: Mention) -> Iterator[Fact]:
         if is_in_one and is_first and size.op == "variable" and size.value[0] not in ("T", "t", "n", "H", r"\infty"):
             total = series(size, abstracted([index], mention.value)).equals(1)
             others = (*mention.ranges[:place], *mention.ranges[place + 1 :])
-            yield Fact(throughout(others, total), "the probabilities of a kernel or a policy add up to 1")
+            yield Fact(throughout(others, total), TOTAL)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import permutations
+from itertools import pairwise, permutations
 from typing import NamedTuple
 
 from auditor.tex.formulas.atoms import Atom, latex, rows_in
@@ -42,8 +42,8 @@ def curvatures_in(pieces: Sequence[Piece]) -> Iterator[Curvature]:
 def _described(words: Sequence[Piece], place: int) -> Atom | None:
     """The function before an "is", or else the one after the word "function"."""
     before, after = words[max(place - REACH, 0) : place], words[place : place + REACH]
-    subjects = [name for name, verb in zip(before, before[1:], strict=False) if verb.text in ("is", "be", "are")]
-    objects = [name for noun, name in zip(after, after[1:], strict=False) if noun.text.startswith("function")]
+    subjects = [name for name, verb in pairwise(before) if verb.text in ("is", "be", "are")]
+    objects = [name for noun, name in pairwise(after) if noun.text.startswith("function")]
     names = (piece.row[0] for piece in (*subjects[::-1], *objects) if piece.row)
     return next((name for name in names if name.text in _LETTERS), None)
 

@@ -13,7 +13,7 @@ from auditor.tex.source.tokens import Unread
 
 MOST_NAMES = 2
 MOST_CHANGED = 3
-"""A part that is replaced may have so many symbols, and so may what replaces it. A part that is missing may be longer."""
+"""A part that is replaced may have so many symbols, and so may its replacement. A missing one may be longer."""
 
 
 def with_one_part_of(model: Row, row: Row) -> Iterator[Row]:
@@ -53,8 +53,9 @@ def with_another_name(other: Row, side: Row) -> Iterator[Row]:
 
 
 def with_a_lost_factor(other: Row, side: Row) -> Iterator[Row]:
-    """One term of a side gets a name that the other side has more often."""
-    missing = [name for name, _ in (_names_in(other) - _names_in(side)).most_common(MOST_NAMES)]
+    """One term of a side gets a name that the other side has more often, or else has most often."""
+    others = _names_in(other)
+    missing = [name for name, _ in (others - _names_in(side) or others).most_common(MOST_NAMES)]
 
     def changes(row: Row) -> Iterator[Row]:
         starts = [0, *(place + 1 for place, atom in enumerate(row[:-1]) if atom.kind == "SIGN" or atom.text == r"\sum")]

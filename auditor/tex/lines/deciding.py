@@ -1,5 +1,6 @@
 """The status of each line of one paper, and the keys under which it may be kept."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -11,7 +12,7 @@ from auditor.tex.lines.flags import diagnosis
 from auditor.tex.lines.meaning.reader import Sorts
 from auditor.tex.lines.meaning.readings import Reading, read
 from auditor.tex.lines.offers import Offer, Offers
-from auditor.tex.lines.pairing import derived_term_by_term
+from auditor.tex.lines.pairing import derived_by_parts
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Decision
@@ -94,21 +95,22 @@ class Checker:
 
     def _answer(self, question: Question) -> Decision:
         read_again = partial(read, vocabulary=self.survey.vocabulary, sorts=self._sorts_of(question.line))
-        used = self._with_joined_sums(question)
+        used = self._by_an_easier_way(question, read_again)
         if used is None:
             used = question.derivation()
-        if used is None and question.line.is_displayed:
-            used = derived_term_by_term(question, read_again)
         if used is not None:
             return Decision(status="follows", uses=uses_of(used))
         return diagnosis(question, read_again, self._given(question.line)) or Decision(status="open")
 
-    def _with_joined_sums(self, question: Question) -> list[Fact] | None:
-        """One sum is far easier for the prover than two, so that reading is tried first if no example breaks it."""
-        if not has_nested_sums(question.line.row) or question.goal.formula is TRUE or question.fails_at_an_example:
+    def _by_an_easier_way(self, question: Question, read_again: Callable[[Row], Reading]) -> list[Fact] | None:
+        """Small parts are far easier for the prover than the whole, and one sum is easier than two."""
+        if question.goal.formula is TRUE or question.fails_at_an_example:
             return None
-        joined = self.question(question.line, joins_sums=True)
-        return None if joined.goal.formula is question.goal.formula else joined.derivation()
+        used = derived_by_parts(question, read_again)
+        if used is None and has_nested_sums(question.line.row):
+            joined = self.question(question.line, joins_sums=True)
+            return None if joined.goal.formula is question.goal.formula else joined.derivation()
+        return used
 
     def _given(self, line: Relation) -> list[Relation]:
         return [own for own in self.survey.within[line.passage] if own.role != "obligation"]

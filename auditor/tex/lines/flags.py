@@ -10,7 +10,6 @@ from auditor.tex.formulas.atoms import Row, latex, names_in, rows_in, split
 from auditor.tex.lines.conditions import holds_for_small_values, with_a_side_condition
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.edits import Edit, edits_of
-from auditor.tex.lines.examples import is_a_range
 from auditor.tex.lines.meaning.norms import CAUCHY_SCHWARZ, TRIANGLE
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.terms import without_common_terms
@@ -18,6 +17,7 @@ from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.lines.question import Question, uses_of
 from auditor.tex.lines.relations import Relation, heads_in
 from auditor.tex.lines.results import Decision, Status
+from auditor.tex.lines.trials import is_a_range
 from auditor.tex.lines.witnesses import witness
 from auditor.tex.source.tokens import Unread
 
@@ -94,8 +94,9 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
         if _says_nothing(edit.row):
             continue
         seen |= {reading.formula} - {TRUE}
-        has_a_stranger = any(mention.value not in known for mention in reading.mentions)
-        if not has_a_stranger and all(map(examples.hold, (reading.formula, *reading.needs))):
+        has_a_stranger = any(mention.name and mention.value not in known for mention in reading.mentions)
+        is_a_law = reading.understood.get(reading.formula) in _LAWS
+        if not has_a_stranger and (is_a_law or all(map(examples.hold, (reading.formula, *reading.needs)))):
             yield edit, reading
 
 
@@ -120,12 +121,20 @@ def _has_a_loose_unknown(question: Question) -> bool:
 
 
 def _may_undo_a_slip(edit: Edit, line: Relation) -> bool:
-    """A true step often puts one name for another. So an edit may lose no name, and leave no part with nothing to do."""
+    """A true step often puts one name for another. So an edit may lose no name, and leave no part idle."""
     if edit.kind not in ("symbol", "copy"):
         return True
-    inner = (triple for row in rows_in(edit.row) for triple in zip(row, row[1:], row[2:], strict=False))
-    cancels = any(first == last and sign.text == "-" and first.kind == "NAME" for first, sign, last in inner)
-    return heads_in(edit.row) >= line.heads and not cancels and not _has_an_idle_extreme(edit.row)
+    is_idle = _has_a_name_less_itself(edit.row) or _has_an_idle_extreme(edit.row)
+    return heads_in(edit.row) >= line.heads and not is_idle
+
+
+def _has_a_name_less_itself(row: Row) -> bool:
+    fives = (inner[place : place + 5] for inner in rows_in(row) for place in range(len(inner) - 4))
+    ends = ("OPEN", "CLOSE", "SIGN", "BAR", "RELATION")
+    return any(
+        first == second and sign.text == "-" and before.kind in ends and after.kind in ends
+        for before, first, sign, second, after in fives
+    )
 
 
 def _says_nothing(row: Row) -> bool:
@@ -146,18 +155,20 @@ def _has_an_idle_extreme(row: Row) -> bool:
 def _is_telling(edit: Edit, reading: Reading, question: Question, has_a_witness: bool) -> bool:
     """Any inequality holds once it is given room enough. So an edit must be about the least that would do."""
     examples = question.examples_of(question.facts)
+    if reading.understood.get(reading.formula) in _LAWS:
+        return True
     if question.line.sign.text == "=" or edit.kind == "direction" or has_a_witness:
         return not examples.breaks(reading.formula)
-    if not (reading.sides and question.goal.sides) or examples.breaks(reading.formula):
+    if not (reading.sides and question.goal.sides and examples.are_several) or examples.breaks(reading.formula):
         return False
     direction = 1 if question.line.sign.text in _UPWARD else -1
     (smaller, larger), (old_smaller, old_larger) = reading.sides[::direction], question.goal.sides[::direction]
     room: Formula = larger - smaller
-    if examples.hold(room.equals(0)):
-        return True
     is_much_longer = len(latex(edit.row)) > len(latex(question.line.row)) + LONGEST_SMALL_EDIT
     if is_much_longer and edit.kind in ("copy", "symbol"):
         return any(fact.statement is reading.formula for fact in question.facts)
+    if examples.hold(room.equals(0)):
+        return True
     if any(grave in doubt for doubt in question.goal.doubts for grave in _GRAVE_DOUBTS):
         return False
     cuts = (0, 1) if smaller.free and larger.free else (0,)

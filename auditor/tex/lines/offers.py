@@ -196,7 +196,7 @@ class Offers:
         return self._of_elsewhere[relation]
 
     def _with_its_key(self, relation: Relation) -> tuple[object, Offer] | None:
-        """What is printed between a statement and its proof may already rest on it, unless it is a lemma or a definition."""
+        """What stands between a statement and its proof may rest on it, unless it is a lemma or a definition."""
         passage, is_later = relation.passage, relation.order > self._own[0].order
         if passage is self._statement or self._is_of_a_namesake(relation):
             return None

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
+from operator import attrgetter
 
-from auditor.logic.formulas import TRUE, Formula
-from auditor.logic.sequents import NotDerived, assume
+from auditor.logic.formulas import TRUE, Formula, substitution, summands, variable
+from auditor.logic.sequents import NotDerived, Sequent, assume, generalise, specialise
+from auditor.logic.sorts import INTEGER, REAL
+from auditor.tactics.matching import parts
 from auditor.tactics.prover import solve
 from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.choosing import Choice, Chooser
 from auditor.tex.lines.context import DEFINED, Context, Fact, Instance
 from auditor.tex.lines.conventions import conventions_for, members_among
-from auditor.tex.lines.examples import PaperExamples, Trial
+from auditor.tex.lines.examples import PaperExamples
 from auditor.tex.lines.meaning.reader import Mention
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
@@ -18,11 +21,14 @@ from auditor.tex.lines.offers import Offer
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Use
 from auditor.tex.lines.subjects import defined_by
+from auditor.tex.lines.trials import Trial, is_a_range
 
 EFFORT, SMALL_EFFORT = 0.3, 0.03
 MOST_PREMISES_ADDED = 2
 LARGEST_EASY = 130
 """A question with more parts is seldom answered, and each step on it is slow. So it gets less work."""
+
+_A_STEP = "a step on the way"
 
 
 class Question:
@@ -99,20 +105,47 @@ class Question:
         reading = other or self.goal
         if reading.formula is TRUE:
             return []
+        if (used := self._through_a_bound(reading)) is not None:
+            return used
         for facts, effort in self._attempts(reading):
             if (used := self.derived_from(facts, reading.formula, effort)) is not None:
                 return used
         return None
 
+    def derivation_given(self, statements: Sequence[Formula]) -> list[Fact] | None:
+        """The further facts with which the line follows from some statements."""
+        assumed = [Fact(statement, _A_STEP) for statement in statements if statement is not TRUE]
+        facts = Chooser([*assumed, *self._all], self.goal.formula, self.examples_of).completed(assumed)
+        used = self.derived_from(facts, self.goal.formula, EFFORT / 3)
+        return None if used is None else [fact for fact in used if fact not in assumed]
+
     def derived_from(self, facts: Sequence[Fact], goal: Formula, effort: float) -> list[Fact] | None:
         """The facts from which the logic derives a goal, if it does, and some example meets them."""
         try:
-            known = solve(goal, [assume(fact.statement) for fact in facts], effort, examples=self.examples_of(facts))
-            used = [fact for fact in facts if fact.statement in known.sequent.hypotheses]
+            hypotheses = _derived(
+                goal, [assume(fact.statement) for fact in facts], effort, self.examples_of(facts)
+            ).hypotheses
         except NotDerived:
             return None
+        used = [fact for fact in facts if fact.statement in hypotheses]
         is_of_the_paper = any(not isinstance(fact.source, str) for fact in used)
         return used if not is_of_the_paper or any(self.examples_of(own).are_met for own in (facts, used)) else None
+
+    def _through_a_bound(self, reading: Reading) -> list[Fact] | None:
+        """A letter that bounds a sum is put in last. Before that, the sum can be compared with the line's own."""
+        facts, counterexample, _ = self._choice_for(reading)
+        goal = reading.formula
+        premises = [fact for fact in self._all if fact in facts or fact.statement.free <= goal.free]
+        for bound in premises if not counterexample and any(own.op == "sum" for own in parts(goal)) else ():
+            if (replaced := _with_the_sum_of(bound.statement, goal)) is not None:
+                others = [fact for fact in facts if fact is not bound]
+                if self.examples_of(others).breaks(replaced):
+                    continue
+                first = self.derived_from(others, replaced, EFFORT)
+                step = Fact(replaced, _A_STEP)
+                last = None if first is None else self.derived_from([*others, bound, step], goal, SMALL_EFFORT)
+                return None if first is None or last is None else [own for own in (*first, *last) if own is not step]
+        return None
 
     def _attempts(self, reading: Reading) -> Iterator[tuple[list[Fact], float]]:
         """The prover is quickest with few facts. But examples can miss that a fact is needed, or fail to meet it."""
@@ -154,6 +187,26 @@ class Question:
     def _conventions(self) -> list[Fact]:
         usual = conventions_for(self.mentions, self._vocabulary, self._defined_letters)
         return [*usual, *members_among(_mentions_in(self.goal))]
+
+
+def _derived(goal: Formula, facts: list[Sequent], effort: float, examples: PaperExamples) -> Sequent:
+    """A goal about all indices is shown at any one, with the totals there. The prover would not look for those."""
+    if goal.op != "all":
+        return solve(goal, facts, effort, examples=examples).sequent
+    indices = [variable(str(place), INTEGER, "any index") for place, _ in enumerate(goal.args[0].sort[:-1])]
+    general = (fact for fact in facts if fact.conclusion.op == "all" and not is_a_range(fact.conclusion))
+    there = [specialise(fact, indices) for fact in general if fact.conclusion.args[0].sort == goal.args[0].sort]
+    return generalise(solve(goal.args[0](*indices), [*facts, *there], effort, examples=examples).sequent, indices)
+
+
+def _with_the_sum_of(bound: Formula, goal: Formula) -> Formula | None:
+    """The goal with a sum in the place of a variable, if a fact only compares those two, and the goal lacks the sum."""
+    terms = dict(summands(bound.args[0])) if bound.op == "nonnegative" else {}
+    if sorted((term.op, times) for term, times in terms.items()) != [("sum", -1), ("variable", 1)]:
+        return None
+    total, letter = sorted(terms, key=attrgetter("op"))
+    is_new = letter in goal.free and letter.sort == REAL and total not in parts(goal)
+    return substitution({letter: total})(goal) if is_new else None
 
 
 @lru_cache(1 << 12)

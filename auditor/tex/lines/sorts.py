@@ -42,7 +42,7 @@ def sorts_of(line: Relation, shared: Sorts, vocabulary: Vocabulary) -> Sorts:
 
 
 def _ranges_in(rows: Sequence[Row]) -> tuple[tuple[str, tuple[Row, Row]], ...]:
-    """A chain or a proof that has a sum from i = 1 to K, and no other range for i, means that one by a sum over i too."""
+    """Rows that have a sum from i = 1 to K, and no other range for i, mean that one by a sum over i too."""
     found = defaultdict(set)
     for atom in (atom for row in rows for inner in rows_in(row) for atom in inner if atom.text == r"\sum"):
         name, *first = split(atom.sub, "RELATION")
@@ -104,10 +104,17 @@ def _integers(row: Row) -> Iterator[str]:
             yield from limits_of(atom)
             left_out = split(atom.sub, "RELATION")[-1] if is_counted and r"\ne" in latex(atom.sub[1:2]) else ()
             yield from (head_of(other) for other in left_out[:1] if other.kind == "NAME")
+        elif atom.kind == "NAME" and _is_a_choice(row[place : place + 4]):
+            yield head_of(atom)
         elif atom.kind == "NAME" and len(atom.sub) == 1 and atom.sub[0].text in _COUNTING:
             yield head_of(atom.sub[0])
         elif atom.text == r"\in" and place and row[place + 1 :] and _is_of_integers(row[place + 1 :]):
             yield head_of(row[place - 1])
+
+
+def _is_a_choice(row: Row) -> bool:
+    """As in the event that I_t = i."""
+    return len(row) == 4 and latex(row[1:3]) in ("=i", "=j", "=k", "=a") and row[3].kind in ("CLOSE", "COMMA")
 
 
 def _is_of_integers(whole: Row) -> bool:

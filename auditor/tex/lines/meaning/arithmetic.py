@@ -10,9 +10,9 @@ from auditor.tex.formulas.ranges import REDUCERS
 from auditor.tex.formulas.syntax import GROUPING, LAYOUT, Factors, Node, row_of
 from auditor.tex.lines.meaning import events, functions, names, vectors
 from auditor.tex.lines.meaning.dots import summed_up
-from auditor.tex.lines.meaning.reader import At, Reader
+from auditor.tex.lines.meaning.reader import At, Reader, throughout
 from auditor.tex.lines.meaning.terms import free_in
-from auditor.tex.lines.meaning.trees import OF_ONE_NUMBER, UNKNOWN_OPERATORS, inside, one_tree
+from auditor.tex.lines.meaning.trees import HOLE, OF_ONE_NUMBER, UNKNOWN_OPERATORS, inside, one_tree
 from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.lines.relations import head_of
 from auditor.tex.lines.spelling import TRANSPOSE
@@ -137,10 +137,18 @@ class Arithmetic(Reader):
             return functions.applied(self, first, rest, at)
         if first.kind == "BUILT":
             return names.raised(self, self._built(first, rest, at), first.sup, at)
+        if first.text == HOLE:
+            return self._compared(first, at)
         if first.kind in ("DOTS", "BANG") or first.text == r"\\":
             raise Unread(first.at, f"`{first.latex}` has no reading")
         call = [rest.pop(0)] if rest and isinstance(rest[0], Node) and rest[0].pair == "()" else []
         return self.opaque([first, *row_of(*call)], at)
+
+    def _compared(self, hole: Atom, at: At) -> Formula:
+        left, (sign,), right = hole.parts
+        first, second = self.of_row(left, at), self.of_row(right, at)
+        self.comparisons.append(throughout(at.ranges, at.condition >> events.COMPARISONS[sign.text](first, second)))
+        return first
 
     def _has_matrices(self, rest: Factors) -> bool:
         return any(head_of(atom) in {*self.vocabulary.matrices, *self.sorts.vectors} for atom in row_of(*rest))
@@ -214,11 +222,10 @@ class Arithmetic(Reader):
         if not following or (isinstance(following[0], Atom) and following[0].letter not in functions.ACTED_ON):
             return None
         call = following[1] if len(following) == 2 and isinstance(following[1], Node) else None
+        is_alone = len(following) == len(getattr(following[0], "members", "1")) == 1
         if call is not None and len(call.members) == 2:
             at = replace(at, arguments=tuple(self.of_row(part, at.plain) for part in names.arguments_in(call)))
-        elif len(following) > 1 or len(getattr(following[0], "members", "1")) != 1:
-            return None
-        elif len(at.arguments) != 2 and not functions.is_a_row_on_a_value(kernels, following[0]):
+        elif not is_alone or not (len(at.arguments) == 2 or functions.is_a_row_on_a_value(kernels, following[0])):
             return None
         rest.clear()
         signed = [kernels] if isinstance(kernels, Atom) else list(inside(kernels))

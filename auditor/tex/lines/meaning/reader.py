@@ -160,6 +160,8 @@ class Reader:
         The names of which it has taken a component.
     laws, conditional_laws
         The scripts of its means, and the tables of weights of those that are conditional on variables or on the past.
+    comparisons
+        What each hole in it stands for, at every index of the binders around that.
     events, norms, inner_products
         Those that it has met. An inner product has the rows of its two vectors, and its value.
     """
@@ -177,6 +179,7 @@ class Reader:
         self.laws: set[str] = set()
         self.conditional_laws: set[Formula] = set()
         self.events: set[Formula] = set()
+        self.comparisons: list[Formula] = []
         self.norms: list[Norm] = []
         self.inner_products: list[tuple[Row, Row, Formula, At]] = []
 

@@ -18,6 +18,7 @@ from auditor.tex.lines.meaning.names import VALUES
 from auditor.tex.lines.meaning.norms import note_the_laws
 from auditor.tex.lines.meaning.reader import ARGUMENTS, At, Mention, Sorts, throughout
 from auditor.tex.lines.meaning.terms import free_in, without_common_terms
+from auditor.tex.lines.meaning.trees import HOLE
 from auditor.tex.lines.meaning.vocabulary import OPERATOR, Vocabulary, bound_names
 from auditor.tex.lines.relations import head_of
 from auditor.tex.lines.spelling import GRADIENT, TRANSPOSE
@@ -62,8 +63,12 @@ def read(row: Row, vocabulary: Vocabulary, sorts: Sorts) -> Reading:
     try:
         row = without_common_terms(row)
         formula, sides = _relation(reader, row)
+        if HOLE in latex(row):
+            formula, sides = reader.comparisons[0], ()
         note_the_laws(reader)
-        fact = formula & (_as_a_whole(reader, row) if formula.op == "all" else _squared(formula, sides))
+        fact = formula & (
+            _as_a_whole(reader, row) if formula.op == "all" and not reader.comparisons else _squared(formula, sides)
+        )
     except (ValueError, IndexError, StopIteration, Declined, DeclarationError, RecursionError) as error:
         if isinstance(error, Unread):
             raise
@@ -122,7 +127,7 @@ def _relation(reader: Arithmetic, row: Row) -> tuple[Formula, tuple[Formula, ...
 
 
 def _any_arguments(reader: Arithmetic, row: Row) -> tuple[Formula, ...]:
-    """A relation such as V >= U holds at all arguments, if the line applies those functions and the relation does not."""
+    """A relation such as V >= U holds at all arguments, if the line gives those functions any."""
     arities = dict(sorted(reader.sorts.arities))
     is_applied = any(atom.kind in ("NAME", "CLOSE") and after.text == "(" for atom, after in pairwise(row))
     if is_applied or any(atom.kind == "BAR" and atom.text != "|" for atom in row) or "||" in latex(row):

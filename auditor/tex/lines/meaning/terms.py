@@ -3,7 +3,7 @@
 from collections import Counter
 
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, rows_in, signs_in, split
-from auditor.tex.formulas.syntax import Node, row_of
+from auditor.tex.formulas.syntax import Factors, Node, row_of
 from auditor.tex.lines.meaning.trees import OVER_A_RANGE, one_tree
 from auditor.tex.lines.meaning.vocabulary import bound_by
 from auditor.tex.source.tokens import Unread
@@ -16,7 +16,7 @@ _NO_NUMBERS = ("O", "o", r"\Omega", r"\Theta", r"\mathcal{O}", r"\mathrm{O}", r"
 def terms_of(side: Row) -> list[Row]:
     """Each with its sign. Those that a sum may reach, since they mention its index, belong to its term."""
     tree = one_tree(side)
-    parts = list(tree.children) if tree.kind == "sum" else [tree]
+    parts: Factors = list(tree.children) if tree.kind == "sum" else [tree]
     parts[:0] = [Atom("SIGN", "+", side[0].at)] if isinstance(parts[0], Node) else []
     pairs = list(zip(parts[::2], parts[1::2], strict=True))
     terms: list[Row] = []

@@ -9,6 +9,8 @@ from auditor.tex.formulas.syntax import LAYOUT, Node, parse
 from auditor.tex.source.tokens import Unread
 
 PLACEHOLDER = r"\cdot"
+HOLE = "<hole>"
+"""It stands for a comparison of two parts, inside all that the sides of a line share."""
 UNIONS, INTERSECTIONS = (r"\bigcup", r"\cup"), (r"\bigcap", r"\cap")
 OVER_A_RANGE = (r"\sum", r"\prod", r"\max", r"\min", r"\sup", r"\inf", r"\int", r"\bigcup", r"\bigcap")
 UNKNOWN_OPERATORS = (r"\nabla", r"\partial", r"\lim", r"\limsup", r"\liminf", r"\arg", r"\argmax", r"\argmin")
