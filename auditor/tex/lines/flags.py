@@ -45,7 +45,8 @@ def diagnosis(question: Question, read: Callable[[Row], Reading], given: Sequenc
         return None
     if question.goal.has_an_order:
         return _of_an_order(question)
-    if (line.is_hedged and line.sign.text != "=") or not question.fails_at_an_example:
+    has_a_limit = any(atom.text.startswith(r"\lim") for row in rows_in(line.row) for atom in row)
+    if has_a_limit or (line.is_hedged and line.sign.text != "=") or not question.fails_at_an_example:
         return None
     flag = _after_an_edit(question, read, given)
     if (flag or not question.goal.doubts) and (excused := with_a_side_condition(question)):
@@ -186,7 +187,9 @@ def _is_evidence(edit: Edit, line: Relation, used: Sequence[Fact], *, is_known: 
         return all(source.sign.text == "=" for source in asserted)
     if edit.kind in ("symbol", "copy"):  # with no fact left to use, the edit has only undone the step
         telling = (fact for fact in used if not is_a_range(fact.statement))
-        return any(isinstance(fact.source, Relation) or fact.source in _LAWS for fact in telling)
+        return set(asserted) <= set(line.reasons) and any(
+            isinstance(fact.source, Relation) or fact.source in _LAWS for fact in telling
+        )
     return edit.kind != "direction" or _is_turned(line, used, is_known=is_known)
 
 

@@ -3,14 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from operator import attrgetter
 
+from auditor.logic.formulas import Formula, substitution, summands
+from auditor.logic.sorts import REAL
+from auditor.tactics.matching import parts
 from auditor.tex.formulas import symbols
 from auditor.tex.formulas.atoms import Atom, Row, outermost, split
 from auditor.tex.lines.context import Fact
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.terms import terms_of, without_common_terms
 from auditor.tex.lines.meaning.trees import HOLE, OVER_A_RANGE
-from auditor.tex.lines.question import Question
+from auditor.tex.lines.question import EFFORT, Question
 from auditor.tex.source.tokens import Unread
 
 MOST_PAIRS = 5
@@ -27,18 +31,43 @@ def derived_by_parts(question: Question, read: Callable[[Row], Reading]) -> list
         for rows in _ways(left, question.line.sign, right):
             if (used := _derived_from_parts(question, list(map(read, rows)))) is not None:
                 return used
-    return None
+    return _through_a_bound(question, question.goal)
 
 
-def _derived_from_parts(question: Question, parts: Sequence[Reading]) -> list[Fact] | None:
-    if any(part.formula is question.goal.formula or question.fails_in_the_form(part) for part in parts):
+def _derived_from_parts(question: Question, pairs: Sequence[Reading]) -> list[Fact] | None:
+    goal = question.goal.formula
+    if any(pair.formula is goal or question.choice_for(pair).counterexample for pair in pairs):
         return None
-    used = question.derivation_given([part.formula for part in parts])
-    for part in parts:
-        if used is None or (facts := question.derivation(part)) is None:
+    used = question.derivation_given([pair.formula for pair in pairs], goal)
+    for pair in pairs:
+        if used is None or (facts := _through_a_bound(question, pair) or question.derivation(pair)) is None:
             return None
         used += facts
     return used
+
+
+def _through_a_bound(question: Question, reading: Reading) -> list[Fact] | None:
+    """A letter that bounds a sum is put in last. Before that, the sum can be compared with the line's own."""
+    goal, chosen = reading.formula, question.choice_for(reading).facts
+    if all(part.op != "sum" for part in parts(goal)):
+        return None
+    for bound in (fact for fact in question.all_facts if fact in chosen or fact.statement.free <= goal.free):
+        step, others = _with_the_sum_of(bound.statement, goal), [fact for fact in chosen if fact is not bound]
+        if step is not None and not question.examples_of(others).breaks(step):
+            last = question.derivation_given([step], goal, [bound])
+            first = None if last is None else question.derived_from(others, step, EFFORT)
+            return None if first is None or last is None else [*first, *last]
+    return None
+
+
+def _with_the_sum_of(bound: Formula, goal: Formula) -> Formula | None:
+    """The goal with a sum in the place of a variable, if a fact only compares those two, and the goal lacks the sum."""
+    terms = dict(summands(bound.args[0])) if bound.op == "nonnegative" else {}
+    if sorted((term.op, times) for term, times in terms.items()) != [("sum", -1), ("variable", 1)]:
+        return None
+    total, letter = sorted(terms, key=attrgetter("op"))
+    is_new = letter in goal.free and letter.sort == REAL and total not in parts(goal)
+    return substitution({letter: total})(goal) if is_new else None
 
 
 def _ways(left: Row, sign: Atom, right: Row) -> Iterator[list[Row]]:

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from operator import attrgetter
 
-from auditor.logic.formulas import TRUE, Formula, substitution, summands, variable
+from auditor.logic.formulas import TRUE, Formula, variable
 from auditor.logic.sequents import NotDerived, Sequent, assume, generalise, specialise
-from auditor.logic.sorts import INTEGER, REAL
-from auditor.tactics.matching import parts
+from auditor.logic.sorts import INTEGER
 from auditor.tactics.prover import solve
 from auditor.tex.formulas.atoms import Row
 from auditor.tex.lines.choosing import Choice, Chooser
@@ -27,8 +25,6 @@ EFFORT, SMALL_EFFORT = 0.3, 0.03
 MOST_PREMISES_ADDED = 2
 LARGEST_EASY = 130
 """A question with more parts is seldom answered, and each step on it is slow. So it gets less work."""
-
-_A_STEP = "a step on the way"
 
 
 class Question:
@@ -58,7 +54,7 @@ class Question:
     @property
     def content(self) -> list[object]:
         """All that it asks, for a key."""
-        facts = self._all
+        facts = self.all_facts
         return [
             self.goal.formula.key,
             [(fact.statement.key, getattr(fact.source, "tex", fact.source), fact.is_asserted) for fact in facts],
@@ -73,7 +69,8 @@ class Question:
             self._examples[statements] = PaperExamples(statements)
         return self._examples[statements]
 
-    def _choice_for(self, reading: Reading) -> Choice:
+    def choice_for(self, reading: Reading) -> Choice:
+        """The facts for the line, or for a part or an edited form of it."""
         if reading not in self._choices:
             choice = self._choices[reading] = self._chooser(reading).choice()
             if choice.counterexample:
@@ -83,75 +80,47 @@ class Question:
     @property
     def facts(self) -> list[Fact]:
         """All those that a counterexample meets, if there is one. Otherwise those that seem to be needed."""
-        return self._choice_for(self.goal).facts
+        return self.choice_for(self.goal).facts
 
     @property
     def has_all_that_is_given(self) -> bool:
-        return all(fact.is_asserted for fact in self._choice_for(self.goal).unmet)
+        return all(fact.is_asserted for fact in self.choice_for(self.goal).unmet)
 
     @property
     def counterexample(self) -> Trial | None:
-        return self._choice_for(self.goal).counterexample
+        return self.choice_for(self.goal).counterexample
 
     @property
     def fails_at_an_example(self) -> bool:
         return self.counterexample is not None
-
-    def fails_in_the_form(self, other: Reading) -> bool:
-        return self._choice_for(other).counterexample is not None
 
     def derivation(self, other: Reading | None = None) -> list[Fact] | None:
         """The facts from which the line follows, or else some ``other`` form of it."""
         reading = other or self.goal
         if reading.formula is TRUE:
             return []
-        if (used := self._through_a_bound(reading)) is not None:
-            return used
         for facts, effort in self._attempts(reading):
             if (used := self.derived_from(facts, reading.formula, effort)) is not None:
                 return used
         return None
 
-    def derivation_given(self, statements: Sequence[Formula]) -> list[Fact] | None:
-        """The further facts with which the line follows from some statements."""
-        assumed = [Fact(statement, _A_STEP) for statement in statements if statement is not TRUE]
-        facts = Chooser([*assumed, *self._all], self.goal.formula, self.examples_of).completed(assumed)
-        used = self.derived_from(facts, self.goal.formula, EFFORT / 3)
+    def derivation_given(self, steps: Sequence[Formula], goal: Formula, more: Sequence[Fact] = ()) -> list[Fact] | None:
+        """The further facts with which a goal follows from some steps, and perhaps from some ``more`` facts."""
+        assumed = [Fact(step, "a step on the way") for step in steps if step is not TRUE]
+        facts = Chooser([*assumed, *self.all_facts], goal, self.examples_of).completed([*assumed, *more])
+        used = self.derived_from(facts, goal, EFFORT / 3)
         return None if used is None else [fact for fact in used if fact not in assumed]
 
     def derived_from(self, facts: Sequence[Fact], goal: Formula, effort: float) -> list[Fact] | None:
-        """The facts from which the logic derives a goal, if it does, and some example meets them."""
-        try:
-            hypotheses = _derived(
-                goal, [assume(fact.statement) for fact in facts], effort, self.examples_of(facts)
-            ).hypotheses
-        except NotDerived:
-            return None
-        used = [fact for fact in facts if fact.statement in hypotheses]
-        is_of_the_paper = any(not isinstance(fact.source, str) for fact in used)
-        return used if not is_of_the_paper or any(self.examples_of(own).are_met for own in (facts, used)) else None
-
-    def _through_a_bound(self, reading: Reading) -> list[Fact] | None:
-        """A letter that bounds a sum is put in last. Before that, the sum can be compared with the line's own."""
-        facts, counterexample, _ = self._choice_for(reading)
-        goal = reading.formula
-        premises = [fact for fact in self._all if fact in facts or fact.statement.free <= goal.free]
-        for bound in premises if not counterexample and any(own.op == "sum" for own in parts(goal)) else ():
-            if (replaced := _with_the_sum_of(bound.statement, goal)) is not None:
-                others = [fact for fact in facts if fact is not bound]
-                if self.examples_of(others).breaks(replaced):
-                    continue
-                first = self.derived_from(others, replaced, EFFORT)
-                step = Fact(replaced, _A_STEP)
-                last = None if first is None else self.derived_from([*others, bound, step], goal, SMALL_EFFORT)
-                return None if first is None or last is None else [own for own in (*first, *last) if own is not step]
-        return None
+        """The facts from which the logic derives a goal, if it does, and if some example meets them."""
+        used = _used_for(goal, facts, effort, self.examples_of(facts))
+        return used if not used or any(self.examples_of(own).are_met for own in (facts, used)) else None
 
     def _attempts(self, reading: Reading) -> Iterator[tuple[list[Fact], float]]:
         """The prover is quickest with few facts. But examples can miss that a fact is needed, or fail to meet it."""
         chooser = self._chooser(reading)
-        facts, counterexample, unmet = self._choice_for(reading)
-        others = unmet if counterexample else [fact for fact in self._all if fact not in facts]
+        facts, counterexample, unmet = self.choice_for(reading)
+        others = unmet if counterexample else [fact for fact in self.all_facts if fact not in facts]
         near = [fact for fact in others if fact.statement.free <= reading.formula.free]
         if not counterexample:
             given = [fact for fact in near if isinstance(fact.source, Relation) and not fact.is_asserted]
@@ -165,7 +134,7 @@ class Question:
 
     def _chooser(self, reading: Reading) -> Chooser:
         """A convention gives way where the paper or the line says otherwise."""
-        facts = list(dict.fromkeys([*self._all, *_understood(reading.understood), *defining(reading)]))
+        facts = list(dict.fromkeys([*self.all_facts, *_understood(reading.understood), *defining(reading)]))
         chooser = Chooser(facts, reading.formula, self.examples_of)
         if not self.examples_of(chooser.completed([])).are_met:
             without = Chooser([own for own in facts if own not in self._conventions], reading.formula, self.examples_of)
@@ -173,7 +142,7 @@ class Question:
         return chooser
 
     @cached_property
-    def _all(self) -> list[Fact]:
+    def all_facts(self) -> list[Fact]:
         """The facts of the paper, with what is taken for granted of all that they and the line mention."""
         facts = [instance.fact for instance in self._useful]
         for understood in (self.goal.understood, *(instance.understood for instance in self._useful)):
@@ -189,6 +158,14 @@ class Question:
         return [*usual, *members_among(_mentions_in(self.goal))]
 
 
+def _used_for(goal: Formula, facts: Sequence[Fact], effort: float, examples: PaperExamples) -> list[Fact] | None:
+    try:
+        derived = _derived(goal, [assume(fact.statement) for fact in facts], effort, examples)
+    except NotDerived:
+        return None
+    return [fact for fact in facts if fact.statement in derived.hypotheses]
+
+
 def _derived(goal: Formula, facts: list[Sequent], effort: float, examples: PaperExamples) -> Sequent:
     """A goal about all indices is shown at any one, with the totals there. The prover would not look for those."""
     if goal.op != "all":
@@ -197,16 +174,6 @@ def _derived(goal: Formula, facts: list[Sequent], effort: float, examples: Paper
     general = (fact for fact in facts if fact.conclusion.op == "all" and not is_a_range(fact.conclusion))
     there = [specialise(fact, indices) for fact in general if fact.conclusion.args[0].sort == goal.args[0].sort]
     return generalise(solve(goal.args[0](*indices), [*facts, *there], effort, examples=examples).sequent, indices)
-
-
-def _with_the_sum_of(bound: Formula, goal: Formula) -> Formula | None:
-    """The goal with a sum in the place of a variable, if a fact only compares those two, and the goal lacks the sum."""
-    terms = dict(summands(bound.args[0])) if bound.op == "nonnegative" else {}
-    if sorted((term.op, times) for term, times in terms.items()) != [("sum", -1), ("variable", 1)]:
-        return None
-    total, letter = sorted(terms, key=attrgetter("op"))
-    is_new = letter in goal.free and letter.sort == REAL and total not in parts(goal)
-    return substitution({letter: total})(goal) if is_new else None
 
 
 @lru_cache(1 << 12)

@@ -35,6 +35,7 @@ def respelled(row: Row) -> Row:
         _transposes,
         _of_chance,
         _negations,
+        _stars,
     ):
         row = tuple(rule(row))
     return row
@@ -151,6 +152,13 @@ def _negations(row: Row) -> Iterator[Atom]:
             yield replace(atom, text=r"\notin")
         elif not (after and (atom.text, after.text) == (r"\not", r"\in")):
             yield atom
+
+
+def _stars(row: Row) -> Iterator[Atom]:
+    """A star after a number is a product sign, also in an exponent."""
+    for before, atom in zip([None, *row], row, strict=False):
+        is_a_product = atom.text == "*" and before is not None and before.kind in ("NUMBER", "BUILT")
+        yield replace(atom, kind="TIMES", text=r"\cdot") if is_a_product else atom
 
 
 def _opens_with_a_number(row: Row) -> bool:

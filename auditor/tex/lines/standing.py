@@ -61,7 +61,9 @@ class Standing:
         side, value = relation.sides[::-1] if relation.sign.text == "=:" else relation.sides
         name = subject_of(side)
         assert name
-        if not heads_in(value) and all(atom.kind == "COMMA" or atom.latex in self._indices for atom in name.sub):
+        is_at_any_index = all(atom.kind == "COMMA" or atom.latex in self._indices for atom in name.sub)
+        is_an_end_value = not is_at_any_index and latex(value) in ("0", "1")
+        if not heads_in(value) and not is_an_end_value:
             return None
         is_an_example = name.latex in ("f", "g") or (relation.is_hedged and not relation.is_displayed)
         if not is_near and (is_an_example or (is_in_a_result and name.is_plain)):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from auditor.tex.formulas.atoms import Atom, Row, latex, outermost, rows_in
+from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, rows_in
 from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import ELEMENTS, OPERATOR, USUAL_INDICES, Vocabulary
 from auditor.tex.lines.relations import Relation, head_of, heads_in
@@ -48,8 +48,9 @@ def general_letters(relation: Relation, vocabulary: Vocabulary, fixed: frozenset
         name, value = relation.sides[::-1] if relation.sign.text == "=:" else relation.sides
         is_a_choice = not vocabulary.indices.isdisjoint(free_in(value) - heads_in(name))  # as in "let f(x) = s"
         letters = frozenset(vocabulary.indices) & heads_in(name)
-        letters &= heads_in(value) if is_a_choice else heads_in(value) | USUAL_INDICES
-        letters |= _parameters(name) & heads_in(value)
+        on_the_right = heads_in(value) - (names_in(value) - free_in(value))
+        letters &= on_the_right if is_a_choice else on_the_right | USUAL_INDICES
+        letters |= _parameters(name) & on_the_right
     if relation.sign.text in EQUALS:
         letters -= _on_one_side_only(relation)
     return (letters - fixed - _compared_in(relation)) | relation.quantified

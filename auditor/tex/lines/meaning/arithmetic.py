@@ -162,7 +162,7 @@ class Arithmetic(Reader):
         plain = replace(at, component=None)
         if not all(atom.parts):
             raise Unread(atom.at, f"`{atom.latex}` lacks an argument")
-        if atom.text == r"\frac" and all(map(_is_a_differential, atom.parts)):
+        if atom.text == r"\frac" and _is_a_derivative(*atom.parts):
             return self.opaque([replace(atom, sup=()), *row_of(*([] if atom.parts[0][1:] else _taken(rest)))], at)
         if atom.text == r"\frac":
             return self.of_row(atom.parts[0], at) * self._inverse(self.of_row(atom.parts[1], plain), at)
@@ -350,8 +350,10 @@ def _fraction(number: Atom) -> Fraction:
         raise Unread(number.at, f"`{number.text}` is no number") from None
 
 
-def _is_a_differential(row: Row) -> bool:
-    return row[0].text == r"\partial" or (row[0].text in _DIFFERENTIALS and len(row) > 1 and row[1].kind != "SIGN")
+def _is_a_derivative(above: Row, below: Row) -> bool:
+    """In (d - 1) / (d - 2), d is a number."""
+    is_signed = any(row[1:] and row[1].kind == "SIGN" for row in (above, below))
+    return above[0].text in _DIFFERENTIALS and below[0].text in _DIFFERENTIALS and len(below) > 1 and not is_signed
 
 
 def _is_a_set(row: Row) -> bool:

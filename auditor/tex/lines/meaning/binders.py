@@ -32,7 +32,10 @@ def over_a_range(reader: Reader, binder: Atom, reducer: str, body: Body, at: At)
     conditions = list(_conditions(reader, binder))
     if binder.text in (r"\sup", r"\inf"):
         reader.doubts.append("a supremum is taken to be attained")
-    if reducer in ("max", "min") and (conditions or not names):
+    are_indices = all(name.head in reader.sorts.integers or name.letter in reader.vocabulary.counters for name in names)
+    is_over_points = not are_indices and not any(ends_of_set(side) for side in split(binder.sub, "RELATION")[1:])
+    is_over_points = is_over_points and not binder.sup and latex(signs_in(binder.sub)) in ("", r"\in")
+    if reducer in ("max", "min") and (conditions or not names or is_over_points):
         return _over_an_unknown_set(reader, binder, reducer, body, at)
     if not names:
         raise Unread(binder.at, f"the range of `{binder.latex}` is not understood")
