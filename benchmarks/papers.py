@@ -13,7 +13,6 @@ from pathlib import Path
 from auditor.tex.formulas.atoms import Atom, latex, outermost, split
 from auditor.tex.lines.deciding import Checker
 from auditor.tex.lines.survey import Survey
-from auditor.tex.source.tokens import Unread
 from benchmarks.processes import least
 from benchmarks.waiting import Z3_ALONE
 
@@ -66,21 +65,18 @@ def put_in(line, row, rows):
 
 
 def planted(survey, line, rng):
-    """The kind and the status of some slips. One at which no example breaks the line may have left it true."""
+    """The kind and the status of some slips. Those that follow are printed, since a slip may leave a line true."""
     row, by_kind, rows = line.row, {}, {link: link.row for link in line.chain}
     for kind, new in slips_in(row, list(dict.fromkeys(atom for atom in row if atom.is_plain))):
         by_kind.setdefault(kind, []).append(new)
     for kind in rng.sample(sorted(by_kind), min(SLIPS_IN_A_LINE, len(by_kind))):
         put_in(line, rng.choice(by_kind[kind]), rows)
         checker = Checker(survey)
-        try:
-            is_broken = checker.question(line).fails_at_an_example
-        except Unread:
-            is_broken = True
-        decision = checker.decide(line) if is_broken else None
-        if decision and decision.status == "follows":
+        decision = checker.decide(line)
+        if decision.status == "follows":
             print(f"  with a slip: {line.tex} {[use.name or use.tex for use in decision.uses]}")
-        yield kind, decision.status if decision else "perhaps still true"
+        is_undecided = decision.status == "open" and not checker.question(line).fails_at_an_example
+        yield kind, "open, with no counterexample" if is_undecided else decision.status
     put_in(line, row, rows)
 
 

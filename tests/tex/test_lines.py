@@ -180,6 +180,12 @@ def test_a_slip_of_the_pen_is_flagged(decided, premises, line):
     assert [own.status for own in decided(lemma(premises, shown(flagged.edit)))] == ["follows"]
 
 
+def test_a_slip_in_a_side_of_a_chain_does_not_prove_the_next_link(decided):
+    lines = decided(lemma(r"Let $R = u + v$ and $R \le 1$.", shown(r"R = u + 2v \le 1")))
+    assert lines[0].status in FLAGS
+    assert lines[1].status != "follows"
+
+
 def test_a_reason_after_a_display_serves_it_and_does_not_rest_on_it(tmp_path):
     main = tmp_path / "main.tex"
     main.write_text(r"\newtheorem{lemma}{Lemma}" + lemma("", r"Then \[ u + 1 \le v + 1 , \] where we used $u \le v$."))
@@ -276,6 +282,7 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         r"In our experiments, $\mu_1 = 0.9$." + lemma("", shown(r"\mu_1 \le 1")),
         lemma(r"Let $D(u, v) = \inf_{u, v} |u - v|$.", shown(r"D(x, y) = D(z, w)")),
         lemma("", shown(r"\inf_\theta (2\theta - 1)^2 \ge 1")),
+        lemma("", r"Let $N_i = \sum_{n=1}^N b_n$." + shown(r"N_{i+1} \le N_i")),
         lemma("", r"We will show that $u \le 1$." + shown(r"u \le 2")),
         lemma(r"Suppose $\mathbb{E}[X] \le 1$.", shown(r"X \le 2")),
         lemma(r"Let $X = Y + Z$.", shown(r"\mathbb{E}[X^2] \le \mathbb{E}[X]^2")),
@@ -308,6 +315,7 @@ def test_a_line_names_the_equation_and_the_convention_that_it_uses(decided):
         "a mean in an experiment",
         "arguments that the definition binds",
         "a point that is no integer",
+        "an index on one side only",
         "an aim",
         "a bound on a mean",
         "a definition of a random variable",
@@ -337,6 +345,20 @@ def test_a_relation_is_an_obligation_unless_plain_words_say_otherwise(tmp_path, 
     main = tmp_path / "main.tex"
     main.write_text(rf"\newtheorem{{lemma}}{{Lemma}} \begin{{lemma}} {sentence} \end{{lemma}}")
     assert [line.role for line in Survey(main).lines] == roles
+
+
+@pytest.mark.parametrize(
+    ("proof", "status"),
+    [
+        (r"One can write \[ y = (u + v)^2 . \]", "open"),
+        (r"Plugging that in results in \[ |u + v| \le 2 \|w\|_2 + 4 . \]", "open"),
+        (r"On that event, it holds that \[ u \le v . \]", "open"),
+        (r"The rate is given by \[ \eta = 1 / T . \]", "given"),
+        (r"Suppose that \[ |u + v| \le 2 \|w\|_2 + 4 . \]", "given"),
+    ],
+)
+def test_a_calculation_in_a_proof_is_not_taken_as_given(decided, proof, status):
+    assert [line.status for line in decided(lemma("", proof))] == [status]
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,13 @@
 from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from auditor.tex.lines.convexity import Curvature, curvatures_in, of_the_tangents
 from auditor.tex.lines.introductions import introduced_in
 from auditor.tex.lines.meaning.terms import free_in
+from auditor.tex.lines.meaning.vocabulary import USUAL_INDICES
 from auditor.tex.lines.relations import Relation, head_of, heads_in
 from auditor.tex.lines.standing import Standing
 from auditor.tex.lines.subjects import bare_in, defined_by, general_letters, subject_of
@@ -73,7 +75,7 @@ class Offers:
         offers += self._cited(line)
         offers += (offer._replace(nearness=Nearness.CITED) for offer in self._within(line, line.reasons))
         offers += self._within(line)
-        offers += self._from_elsewhere(line, offers)
+        offers += [_also_about(bound, offer) for offer in self._from_elsewhere(line, offers)]
         usual = of_the_values(line, self._survey.vocabulary)
         offers += (Offer(own, Nearness.STANDING, (), frozenset(own.quantified)) for own in usual)
         offers += (Offer(own, Nearness.CITED, (), bound) for own in of_the_tangents(line, self._curvatures))
@@ -243,6 +245,12 @@ class Offers:
                 yield own
 
 
+def _also_about(bound: frozenset[str], offer: Offer) -> Offer:
+    """A definition such as that of a constant rate is about each index over which the line goes."""
+    is_of_entries = defined_by(offer.relation) and not bare_in(offer.relation)
+    return offer._replace(letters=offer.letters | (bound & USUAL_INDICES)) if is_of_entries else offer
+
+
 def _leads_on(offer: Offer, names: set[str]) -> bool:
     """Whether the names of a fact are worth looking up: it is cited, or defines or bounds one that is."""
     if offer.nearness <= Nearness.CITED:
@@ -252,8 +260,13 @@ def _leads_on(offer: Offer, names: set[str]) -> bool:
 
 
 def _may_be_a_fact(offer: Offer, line: Relation) -> bool:
-    """What a proof sets out to show is none, unless the line cites it. Nor is an earlier copy of the line itself."""
+    """What a proof sets out to show is none, unless the line cites it. Nor is an earlier copy of the line itself.
+
+    Nor is the link before it. The two share a side, so a slip there would be in both.
+    """
     relation = offer.relation
+    if relation.role == "obligation" and (relation, line) in pairwise(line.chain):
+        return False
     is_a_copy = line.in_proof and relation.in_proof and relation.role == "obligation" and relation.row == line.row
     return not _is_an_update(relation) and not ((relation.is_an_aim or is_a_copy) and offer.nearness > Nearness.CITED)
 

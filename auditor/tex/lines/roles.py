@@ -42,11 +42,19 @@ _MOODS = {
     **_words("assert", "deduce satisfies bounded due fact leads gets obtains prove know means remark clearly have"),
     **_words("assert", "consequently moreover furthermore inequality equality follow implying giving yielding claim"),
 }
+_PHRASES: dict[tuple[str, str], Mood] = {
+    ("can", "write"): "assert",
+    ("may", "write"): "assert",
+    ("it", "holds"): "assert",
+    ("given", "by"): "let",
+}
 _EVERY = {"all", "any", "every", "each"}
 _VERBS = ("holds", "satisfies", "has", "bounded", "inequality", "equality")
 _NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "next", "second", "overall"}
 _CONCLUDING = {"then", "have", "get", "obtain", "holds"}
 MOST_WORDS_IN_A_MARGIN = 5
+MOST_SUPPOSED_LINKS, LONGEST_RANGE = 2, 9
+"""In a proof, a display with more links or more symbols than these is a calculation, whatever leads up to it."""
 
 _GIVING_A_REASON = tuple("since because as using used uses use by from fact due applying applied".split())
 _DRAWING_A_CONCLUSION = tuple("then hence thus therefore so implies get obtain gives yields conclude".split())
@@ -173,9 +181,13 @@ class Roles:
     def _role(self, link: Relation, mood: Mood, *, is_first: bool) -> Role:
         if link.sign.text in DEFINING:
             return "definition"
-        if mood in ("let", "where") and is_first and _may_define(link):
+        is_on_both_sides = link.sides[0][:1] == link.sides[1][:1] and len(link.chain) > 1
+        if mood in ("let", "where") and is_first and _may_define(link) and not is_on_both_sides:
             return "definition"
         if mood in ("let", "where") and not is_first and link.chain[0].role == "definition":
+            return "obligation"
+        is_worked_out = mood in ("let", "where") or len(link.chain) > MOST_SUPPOSED_LINKS
+        if self._in_proof and link.is_displayed and is_worked_out and len(link.row) > LONGEST_RANGE:
             return "obligation"
         if mood != "assert":
             return "assumption"
@@ -231,7 +243,10 @@ def _is_in_an_implication(formula: Piece, sentence: Sequence[Piece]) -> bool:
 
 def _is_a_trailing_range(piece: Piece, earlier: Sequence[Relation]) -> bool:
     """As in a display that ends with ", t >= 1"."""
-    if not (piece.line and piece.is_relation and earlier and earlier[-1].is_displayed) or len(piece.row) > 9:
+    if (
+        not (piece.line and piece.is_relation and earlier and earlier[-1].is_displayed)
+        or len(piece.row) > LONGEST_RANGE
+    ):
         return False
     sides = split(piece.row, "RELATION")
     letter = latex(sides[len(sides) == 3])
@@ -284,6 +299,9 @@ def _with_moods(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Mood, bool, bo
             yield piece, mood, is_for_all, has_ended
         elif piece.text == "with" and following and following.text in ("probability", "high", "respect"):
             mood = outer = "assert"
+        elif before and (before.text, piece.text) in _PHRASES and not (mood == "suppose" and not has_ended):
+            mood = outer = _PHRASES[before.text, piece.text]
+            is_for_all = has_ended = False
         elif (new := _MOODS.get(piece.text)) and not _is_idle(piece, before, mood):
             outer = new if new != "for" else outer if mood == "for" else mood
             mood, is_for_all, has_ended = new, False, False

@@ -65,10 +65,7 @@ def _on_one_side_only(equation: Relation) -> frozenset[str]:
     """For all their values, a name would be a constant. That is usual only of a total, or of a last step's values."""
     left, right = equation.sides
     loose = (free_in(left) ^ free_in(right)) & equation.heads
-    is_one_entry = subject_of(left) is not None and all(
-        atom.kind != "FUNCTION" for row in rows_in(right) for atom in row
-    )
-    return frozenset(loose - {*ELEMENTS, "x"} if is_one_entry and not _has_a_fixed_index(left) else ())
+    return frozenset(loose - {*ELEMENTS, "x"} if subject_of(left) and not _has_a_fixed_index(left) else ())
 
 
 def _has_a_fixed_index(side: Row) -> bool:
