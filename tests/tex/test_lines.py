@@ -68,6 +68,7 @@ LINES = {
     "a range with dots": (r"Let $K \ge 2$.", r"\%s_{k=1,\dots,K} u_k \ge u_1", "max", "min"),
     "all but one index": ("", r"\sum_{i=1}^K u_i = u_j %s \sum_{i \ne j} u_i", "+", "-"),
     "a name under a brace": ("", r"\underbrace{a + b}_{=: T_1} + c = T_1 + %s", "c", "b"),
+    "a bound under a brace": ("", r"\underbrace{u - v}_{\le 0} + w \%s w", "le", "ge"),
     "any norm": ("", r"\|u - w\|_p \le \|u - v\|_p %s \|v - w\|_p", "+", "-"),
     "a dual norm": ("", r"\langle g, u \rangle \le %s \|g\|_* \|u\|", "", r"\frac{1}{2}"),
     "a plain P": ("", r"P(X > 1 \text{ %s } Y > 1) \le P(X > 1)", "and", "or"),
@@ -373,6 +374,13 @@ def test_a_comment_makes_a_line_follow(decided, line, comment, before):
     (plain,) = decided(lemma("", shown(line), before))
     (helped,) = decided(lemma("", f"\n% auditor: {comment}\n{shown(line)}", before))
     assert plain.status != "follows" == helped.status
+
+
+def test_the_fact_of_a_comment_holds_from_there_on(decided):
+    proof = (
+        shown(r"u \le v + 3") + "\n% auditor: given $u \\le v$\n" + shown(r"w \le w + 1") + "\n" + shown(r"u^3 \le v^3")
+    )
+    assert [line.status for line in decided(lemma("", proof))] == ["open", "follows", "follows"]
 
 
 @pytest.mark.parametrize(

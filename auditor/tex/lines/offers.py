@@ -72,6 +72,8 @@ class Offers:
         bound = line.heads & self._indices - free_in(line.row)
         offers = [Offer(own, Nearness.SUPPOSED, (), bound - bare_in(own)) for own in supposed]
         offers += (self._offer(own, Nearness.SUPPOSED) for own in line.added)
+        earlier = (fact for own in self._own if own.order < line.order for fact in own.added)
+        offers += (self._offer(fact, Nearness.EARLIER) for fact in earlier)
         offers += self._cited(line)
         offers += (offer._replace(nearness=Nearness.CITED) for offer in self._within(line, line.reasons))
         offers += self._within(line)

@@ -42,7 +42,7 @@ class Relation:
     is_an_aim
         Whether its sentence only says that it is to be shown, or what it would imply.
     is_a_caption
-        Whether it stands for a name under a brace. It is then a fact, but no line of the paper.
+        Whether it stands for a name or a bound under a brace. It is then a fact, but no line of the paper.
     added, is_accepted
         The facts that the author gives it in a comment, and whether she accepts it there.
     convention

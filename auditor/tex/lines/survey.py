@@ -8,7 +8,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from auditor.tex.formulas.glossary import Glossary
-from auditor.tex.lines.braces import with_braced_names
+from auditor.tex.lines.braces import with_captions
 from auditor.tex.lines.comments import follow_comments
 from auditor.tex.lines.convexity import Curvature, curvatures_in
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
@@ -71,7 +71,7 @@ class Survey:
 
     @cached_property
     def within(self) -> dict[Passage | None, list[Relation]]:
-        """The relations of each statement, and then of its proof. The names under braces are among them."""
+        """The relations of each statement, and then of its proof. The captions of braces are among them."""
         found = defaultdict(list)
         for relation in self.relations:
             found[relation.passage].append(relation)
@@ -140,7 +140,7 @@ class Survey:
         self.pieces[passage] += pieces
         found = list(Roles(passage, in_proof=in_proof).relations(pieces))
         _cite_what_stands_beside(found, tokens)
-        found = with_braced_names(found, tokens)
+        found = with_captions(found, tokens)
         self.relations += found
         return found
 
