@@ -59,7 +59,8 @@ WIDE_SPACES = {r"\;", "\\ ", "\\\n", "~", r"\:", r"\enspace"}
 LAYOUT = WIDE_SPACES | {
     *r"\, \! \> \/ \par \thinspace \limits \nolimits \displaystyle \textstyle \scriptstyle \nonumber".split(),
     *r"\mathop \mathopen \mathclose \mathrel \mathbin \mathord \ensuremath \boxed \smash \mathclap \mathstrut".split(),
-    *r"\small \footnotesize \normalsize \large \Large \huge \lefteqn \shoveleft \shoveright \footnotemark \centering".split(),
+    *r"\small \footnotesize \normalsize \large \Large \huge \lefteqn \shoveleft \shoveright".split(),
+    *r"\footnotemark \centering".split(),
 }
 ACCENTS = _synonyms(
     r"\hat \widehat",

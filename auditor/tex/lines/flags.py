@@ -90,9 +90,7 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
             reading = read(edit.row)
         except Unread:
             continue
-        if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts):
-            continue
-        if _says_nothing(edit.row):
+        if reading.formula in seen or len(reading.doubts) > len(question.goal.doubts) or _says_nothing(edit.row):
             continue
         seen |= {reading.formula} - {TRUE}
         has_a_stranger = any(mention.name and mention.value not in known for mention in reading.mentions)

@@ -7,14 +7,15 @@ can only leave more to be checked.
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, takewhile
-from typing import Literal, TypeAlias
+from itertools import accumulate
 
 from auditor.tex.formulas.atoms import Atom, Row, latex, names_in, outermost, signs_in, split
 from auditor.tex.formulas.relations import DEFINING, links_in
 from auditor.tex.formulas.syntax import LAYOUT
 from auditor.tex.lines.meaning.terms import free_in
 from auditor.tex.lines.meaning.vocabulary import OPERATOR, USUAL_INDICES
+from auditor.tex.lines.moods import Mood, with_moods
+from auditor.tex.lines.purposes import is_a_reason, is_an_aim, is_in_an_implication
 from auditor.tex.lines.relations import Relation, Role, head_of
 from auditor.tex.lines.subjects import EQUALS, subject_of
 from auditor.tex.source.expansion import REFERENCES
@@ -22,42 +23,11 @@ from auditor.tex.source.passages import Passage
 from auditor.tex.statements.pieces import REFERENCE, Piece
 from auditor.tex.statements.sentences import sentences_of
 
-Mood: TypeAlias = Literal["let", "where", "suppose", "if", "for", "assert"]
-
-
-def _words(mood: Mood, words: str) -> dict[str, Mood]:
-    return dict.fromkeys(words.split(), mood)
-
-
-_MOODS = {
-    **_words("let", "let letting define defined defining defines denote denotes denoting set setting fix fixing write"),
-    **_words("let", "choose choosing pick picking take taking put consider introduce select selecting tuning writing"),
-    **_words("let", "substituting plugging choice notation"),
-    **_words("where", "where with here"),
-    **_words("suppose", "suppose supposing assume assuming assumed case event conditioned conditioning hypothesis"),
-    **_words("if", "if when whenever provided unless long given once"),
-    **_words("for", "for"),
-    **_words("assert", "then have has get obtain holds follows implies imply gives yields hence thus therefore so"),
-    **_words("assert", "since because note notice observe recall using use used uses see show shows find conclude"),
-    **_words("assert", "deduce satisfies bounded due fact leads gets obtains prove know means remark clearly have"),
-    **_words("assert", "consequently moreover furthermore inequality equality follow implying giving yielding claim"),
-}
-_PHRASES: dict[tuple[str, str], Mood] = {
-    ("can", "write"): "assert",
-    ("may", "write"): "assert",
-    ("it", "holds"): "assert",
-    ("given", "by"): "let",
-}
-_EVERY = {"all", "any", "every", "each"}
-_VERBS = ("holds", "satisfies", "has", "bounded", "inequality", "equality")
 _NEW_CASE = {"otherwise", "conversely", "finally", "combining", "case", "now", "next", "second", "overall"}
 _CONCLUDING = {"then", "have", "get", "obtain", "holds"}
-MOST_WORDS_IN_A_MARGIN = 5
 MOST_SUPPOSED_LINKS, LONGEST_RANGE = 2, 9
 """In a proof, a display with more links or more symbols than these is a calculation, whatever leads up to it."""
 
-_GIVING_A_REASON = tuple("since because as using used uses use by from fact due applying applied".split())
-_DRAWING_A_CONCLUSION = tuple("then hence thus therefore so implies get obtain gives yields conclude".split())
 _EXPLAINING = {"where", "here", "inequality", "equality", "line", "step", "follows", "holds"}
 _LIKELY = {"probability", "event", "w.p.", "w.h.p."}
 _HEDGES = re.compile(
@@ -68,12 +38,6 @@ _LEADING_HEDGES = re.compile(r"suffices|would|want|need|require|must|not$|cannot
 """These count only before the sentence's last formula."""
 _ENDING_A_CASE = re.compile("contradicts|contradicting|done$|trivial|nothing$|impossible")
 _INDIRECT = re.compile("contra|convers|revers|opposite|direction|absurd|impossible|otherwise")
-_AIMS = re.compile(
-    r"\b(suffices|sufficient to|enough to|remains|want|wish|need to|aim|goal|would|must (show|prove|check|verify)|"
-    r"(will|shall|now|first|next|us|to) (now |first )?(show|prove|verify|check|establish)|we claim|only if|iff)\b"
-)
-"""These count only for the formulas after them, and until a word that asserts."""
-_ASSERTING = re.compile(r"\b(have|note|observe|recall|since|because|obtain|get|use|using)\b")
 
 
 @dataclass
@@ -114,15 +78,15 @@ class Roles:
             self._case = []
         self._is_likely = self._is_likely or not _LIKELY.isdisjoint(texts)
         sentence = _Sentence(cited=list(_labels(pieces)), has_a_then=not _CONCLUDING.isdisjoint(texts))
-        for piece, mood, is_for_all, follows_one in _with_moods(pieces):
+        for piece, mood, is_for_all, follows_one in with_moods(pieces):
             known = len(sentence.relations)
             if _is_a_trailing_range(piece, sentence.relations):
                 mood, is_for_all, follows_one = "for", True, False
             self._formula(sentence, piece, mood, is_for_all=is_for_all, follows_one=follows_one)
             for link in sentence.relations[known:]:
-                is_an_aim = _is_in_an_implication(piece, pieces) or (self._in_proof and _is_an_aim(piece, pieces))
-                link.is_an_aim = link.role == "obligation" and is_an_aim
-            if _is_a_reason(piece, pieces):
+                is_withheld = is_in_an_implication(piece, pieces) or (self._in_proof and is_an_aim(piece, pieces))
+                link.is_an_aim = link.role == "obligation" and is_withheld
+            if is_a_reason(piece, pieces):
                 self._give_as_reasons(sentence.relations[known:], sentence.relations[:known], texts)
         explains = not _EXPLAINING.isdisjoint(texts) and not any(own.is_displayed for own in sentence.relations)
         for relation in self._last.relations if explains else ():
@@ -218,29 +182,6 @@ class Roles:
         return links
 
 
-def _is_an_aim(formula: Piece, sentence: Sequence[Piece]) -> bool:
-    before = " ".join(piece.text for piece in takewhile(lambda piece: piece is not formula, sentence))
-    aims = list(_AIMS.finditer(before))
-    return bool(aims) and not _ASSERTING.search(before, aims[-1].end() + len(" have"))
-
-
-def _is_a_reason(formula: Piece, sentence: Sequence[Piece]) -> bool:
-    """Whether it is inline or in the margin, and the last word that bears on it is one such as "since"."""
-    before = list(takewhile(lambda piece: piece is not formula, sentence))
-    words = list(takewhile(lambda piece: not (piece.line and piece.is_relation), reversed(before)))
-    is_in_the_margin = any(piece.text == "(" for piece in words[:MOST_WORDS_IN_A_MARGIN])
-    last = next((piece.text for piece in words if piece.text in (*_GIVING_A_REASON, *_DRAWING_A_CONCLUSION)), "")
-    return last in _GIVING_A_REASON and (not formula.line or is_in_the_margin)
-
-
-def _is_in_an_implication(formula: Piece, sentence: Sequence[Piece]) -> bool:
-    """Whether an arrow in a line of text joins it to another, so that neither is asserted."""
-    place = next(place for place, piece in enumerate(sentence) if piece is formula)
-    beside = sentence[max(place - 1, 0) : place + 2]
-    is_an_arrow = (piece.text in ("implies", "iff") and piece.at.file.text[piece.at.offset] == "\\" for piece in beside)
-    return not formula.line and any(is_an_arrow)
-
-
 def _is_a_trailing_range(piece: Piece, earlier: Sequence[Relation]) -> bool:
     """As in a display that ends with ", t >= 1"."""
     if (
@@ -277,61 +218,12 @@ def _without_a_remark(side: Row) -> Row:
 def _is_no_side(row: Row) -> bool:
     """Whether it is empty, is dots, or is a reason in brackets."""
     is_bracketed = len(row) > 2 and (row[0].text, row[-1].latex) == ("(", ")")
-    is_a_reason = is_bracketed and all(atom.kind in ("WORDS", "OTHER") or _is_a_word(atom) for atom in row[1:-1])
-    return is_a_reason or all(atom.kind == "DOTS" for atom in row)
+    is_a_remark = is_bracketed and all(atom.kind in ("WORDS", "OTHER") or _is_a_word(atom) for atom in row[1:-1])
+    return is_a_remark or all(atom.kind == "DOTS" for atom in row)
 
 
 def _is_a_word(atom: Atom) -> bool:
     return len(atom.text) > 11 or (len(atom.text) > 3 and atom.text.isalpha())
-
-
-def _with_moods(pieces: Sequence[Piece]) -> Iterator[tuple[Piece, Mood, bool, bool]]:
-    """Each formula with the mood of its clause, whether "for all" governs it, and whether it comes after a comma."""
-    mood: Mood = "assert"
-    outer: Mood = "assert"
-    is_for_all = has_ended = has_a_main_clause = False
-    last = next((piece for piece in reversed(pieces) if piece.is_relation), None)
-    for before, piece, following in zip([None, *pieces], pieces, [*pieces[1:], None], strict=False):
-        if piece.row:
-            if mood == "for" and piece.line and before and before.row and not before.line:
-                mood, is_for_all = outer, False
-            has_a_main_clause = has_a_main_clause or (mood != "for" and piece.is_relation)
-            yield piece, mood, is_for_all, has_ended
-        elif piece.text == "with" and following and following.text in ("probability", "high", "respect"):
-            mood = outer = "assert"
-        elif before and (before.text, piece.text) in _PHRASES and not (mood == "suppose" and not has_ended):
-            mood = outer = _PHRASES[before.text, piece.text]
-            is_for_all = has_ended = False
-        elif (new := _MOODS.get(piece.text)) and not _is_idle(piece, before, mood):
-            outer = new if new != "for" else outer if mood == "for" else mood
-            mood, is_for_all, has_ended = new, False, False
-        elif piece.text in _EVERY and mood == "for":
-            is_for_all = True
-        elif piece.text in (",", ":"):
-            has_ended = True
-            is_the_main_clause = following is last and not has_a_main_clause
-            if mood == "for" and following and (is_the_main_clause or not _goes_on_a_range(following)):
-                mood, is_for_all = outer, False
-        elif piece.text in ("and", "or", "such", "s.t."):
-            has_ended = has_ended and bool(piece.line)
-
-
-def _is_idle(word: Piece, before: Piece | None, mood: Mood) -> bool:
-    """Whether a word leaves the mood as it is, as "holds" does in "suppose that A holds and B"."""
-    if word.text in ("given", "set", "case", "event") and before and before.text in ("a", "an", "any", "some"):
-        return True
-    is_a_verb = word.text in _VERBS or (word.text == "have" and bool(before and before.row))
-    if mood in ("suppose", "if"):
-        return is_a_verb or _MOODS[word.text] in ("where", "let")
-    return is_a_verb and mood == "let"
-
-
-def _goes_on_a_range(piece: Piece) -> bool:
-    if not piece.row:
-        return piece.text in ("and", *_EVERY)
-    signs = [sign.text for sign in signs_in(piece.row)]
-    is_short = len(piece.row) <= 7 and not any(atom.kind in ("BUILT", "FUNCTION") for atom in piece.row)
-    return r"\in" in signs or is_short
 
 
 def _may_define(link: Relation) -> bool:
