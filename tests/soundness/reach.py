@@ -24,7 +24,7 @@ NOT_REACHED = {
     "from_sympy": "Its meaning is whatever sympy has made of the formula.",
     "library_agent": "It drives another library's training loop. A claim about it is that about a `python_agent`.",
     **dict.fromkeys(["Model.name", "Model.is_episodic", "Policy.name"], _INTERNAL),
-    **dict.fromkeys(["Matrix.at", "Matrix.added_over", "Matrix.formula"], _INTERNAL),
+    **dict.fromkeys(["Matrix.at", "Matrix.added_over", "Matrix.formula", "Matrix.is_a_bound"], _INTERNAL),
 }
 
 _OPERATORS_OF_MATRICES = "getitem add sub neg mul rmul truediv matmul eq"
