@@ -85,7 +85,9 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
     examples, seen = question.examples_of(question.facts), {question.goal.formula}
     edits = edits_of(question.line.row, _models(question), only_copies=_has_a_loose_unknown(question))
     most = min(MOST_EDITS, MOST_SYMBOLS_READ // len(latex(without_common_terms(question.line.row))))
-    for edit in islice((edit for edit in edits if _may_undo_a_slip(edit, question.line)), most):
+    tried = islice((edit for edit in edits if _may_undo_a_slip(edit, question.line)), most)
+    # An added term can make up for a wrong number or sign, but is then not what the author meant.
+    for edit in sorted(tried, key=lambda edit: _number_of_signs(edit.row) > _number_of_signs(question.line.row)):
         try:
             reading = read(edit.row)
         except Unread:
@@ -97,6 +99,10 @@ def _plausible(question: Question, read: Callable[[Row], Reading]) -> Iterator[t
         is_a_law = reading.understood.get(reading.formula) in _LAWS
         if not has_a_stranger and (is_a_law or all(map(examples.hold, (reading.formula, *reading.needs)))):
             yield edit, reading
+
+
+def _number_of_signs(row: Row) -> int:
+    return sum(atom.kind == "SIGN" for atom in row)
 
 
 def _models(question: Question) -> list[Row]:

@@ -15,7 +15,7 @@ from auditor.tex.lines.examples import PaperExamples
 from auditor.tex.lines.meaning.reader import Mention
 from auditor.tex.lines.meaning.readings import Reading
 from auditor.tex.lines.meaning.vocabulary import Vocabulary
-from auditor.tex.lines.offers import Offer
+from auditor.tex.lines.offers import Nearness, Offer
 from auditor.tex.lines.relations import Relation
 from auditor.tex.lines.results import Use
 from auditor.tex.lines.subjects import defined_by
@@ -126,11 +126,22 @@ class Question:
             given = [fact for fact in near if isinstance(fact.source, Relation) and not fact.is_asserted]
             is_promising = self.line.is_displayed and self.examples_of(facts).are_met
             has_sums = any(part.op == "sum" for part in _all_parts(reading.formula))
-            facts = chooser.completed([*facts, *(given if has_sums and len(given) <= MOST_PREMISES_ADDED else ())])
+            given = given if has_sums and len(given) <= MOST_PREMISES_ADDED else []
+            cited = [instance.fact for instance in self._useful if instance.nearness is Nearness.CITED]
+            facts = chooser.completed([*facts, *given, *(cited if len(cited) <= MOST_PREMISES_ADDED else ())])
             size = len(_all_parts(reading.formula).union(*(_all_parts(fact.statement) for fact in facts)))
             yield facts, SMALL_EFFORT if not is_promising else EFFORT if size <= LARGEST_EASY else EFFORT / 3
         if not set(near) <= set(facts):
             yield chooser.completed(near if counterexample else [*facts, *near]), SMALL_EFFORT
+        if others and reading is self.goal and not self.line.in_proof:
+            yield from self._by_its_proof(chooser)
+
+    def _by_its_proof(self, chooser: Chooser) -> Iterator[tuple[list[Fact], float]]:
+        """A conclusion often only joins the ends of its proof. Those lines must agree with their symbols' ranges."""
+        proof = [fact for fact in self.all_facts if isinstance(fact.source, Relation) and fact.source.in_proof]
+        facts = chooser.completed(proof)
+        if proof and self.examples_of(facts).are_met:
+            yield facts, SMALL_EFFORT
 
     def _chooser(self, reading: Reading) -> Chooser:
         """A convention gives way where the paper or the line says otherwise."""
